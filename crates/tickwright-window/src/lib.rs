@@ -1,0 +1,1 @@
+//! Runs a game in a desktop window or a browser.

@@ -1,0 +1,3 @@
+//! The `tanks` command.
+
+fn main() {}
