@@ -1,0 +1,105 @@
+//! The built-in pixel font, and where its letters go.
+
+use std::sync::LazyLock;
+
+use crate::{Atlas, Color, Image, Sprite};
+
+const GLYPH_WIDTH: u32 = 5;
+const CAPITAL_HEIGHT: u32 = 7;
+/// One more row than a capital, for tails.
+const GLYPH_HEIGHT: u32 = 8;
+const ADVANCE: u32 = 6;
+const LINE_HEIGHT: u32 = 9;
+const GLYPHS_PER_ROW: u32 = 16;
+
+/// `font.txt` is the atlas itself, a character a pixel: ASCII from the space on, then a box.
+static FONT: LazyLock<Atlas> = LazyLock::new(|| {
+    let size = [GLYPHS_PER_ROW * ADVANCE, 6 * LINE_HEIGHT];
+    let mut pixels = vec![[0; 4]; (size[0] * size[1]) as usize];
+    for (row, line) in pixels.chunks_mut(size[0] as usize).zip(include_str!("font.txt").lines()) {
+        for (pixel, _) in row.iter_mut().zip(line.bytes()).filter(|(_, mark)| *mark == b'#') {
+            *pixel = [255; 4];
+        }
+    }
+    Image::from_rgba(size, pixels.into_flattened()).and_then(Atlas::new).expect("the font is small")
+});
+
+/// Where and how [`Canvas::text`](crate::Canvas::text) writes.
+///
+/// The font has printable ASCII; any other character is a box. Capitals are 5 by 7 pixels, letters
+/// start 6 apart and lines 9 apart.
+///
+/// ```
+/// use tickwright_canvas::{Color, Text};
+///
+/// let title = Text::at([120.0, 40.0]).centered().scale(2.0).color(Color::hex(0x66ffcc));
+/// assert_eq!(title.measure("REBOOT"), [70.0, 14.0]);
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use = "text is drawn by `Canvas::text`"]
+pub struct Text {
+    position: [f32; 2],
+    /// The share of each line's width that lies to the left of the position.
+    alignment: f32,
+    scale: f32,
+    color: Color,
+}
+
+impl Text {
+    /// White text with its top left corner at `position`.
+    pub const fn at(position: [f32; 2]) -> Self {
+        Self { position, alignment: 0.0, scale: 1.0, color: Color::WHITE }
+    }
+
+    /// Centres each line on the position's x.
+    pub const fn centered(self) -> Self {
+        Self { alignment: 0.5, ..self }
+    }
+
+    /// Ends each line at the position's x.
+    pub const fn right(self) -> Self {
+        Self { alignment: 1.0, ..self }
+    }
+
+    /// Makes each of the font's pixels this large.
+    pub const fn scale(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Sets the colour.
+    pub const fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// The width of the longest line, and the height down to the foot of the last line's capitals.
+    pub fn measure(&self, text: &str) -> [f32; 2] {
+        let width = text.lines().map(line_width).fold(0.0, f32::max);
+        let height = match text.lines().count() {
+            0 => 0.0,
+            lines => (lines - 1) as f32 * LINE_HEIGHT as f32 + CAPITAL_HEIGHT as f32,
+        };
+        [width * self.scale, height * self.scale]
+    }
+
+    pub(crate) fn glyphs(self, text: &str) -> impl Iterator<Item = Sprite<'static>> {
+        text.lines().enumerate().flat_map(move |(row, line)| {
+            // Whole pixels keep centred text on the same grid as the art around it.
+            let left = self.position[0] - (line_width(line) * self.scale * self.alignment).floor();
+            let top = self.position[1] + row as f32 * LINE_HEIGHT as f32 * self.scale;
+            line.chars().enumerate().filter(|(_, letter)| *letter != ' ').map(move |(column, letter)| {
+                let x = left + column as f32 * ADVANCE as f32 * self.scale;
+                glyph(letter).at([x, top]).scale(self.scale).tint(self.color)
+            })
+        })
+    }
+}
+
+fn line_width(line: &str) -> f32 {
+    (line.chars().count() as f32 * ADVANCE as f32 - (ADVANCE - GLYPH_WIDTH) as f32).max(0.0)
+}
+
+fn glyph(letter: char) -> Sprite<'static> {
+    let index = u32::from(if letter.is_ascii_graphic() { letter } else { '\x7f' }) - u32::from(' ');
+    let (column, row) = (index % GLYPHS_PER_ROW, index / GLYPHS_PER_ROW);
+    FONT.sprite([column * ADVANCE, row * LINE_HEIGHT, GLYPH_WIDTH, GLYPH_HEIGHT])
+}
