@@ -1,0 +1,67 @@
+//! The crate's one error type.
+
+use std::fmt;
+
+/// Something that was refused or failed. Its text says what, where and what to do.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// What sort of [`Error`] it is, for programs. People read the error's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument, or text to parse, is out of range or malformed.
+    Invalid,
+    /// Input is past a stated limit of size, nesting or length.
+    TooLarge,
+    /// Reading or writing failed.
+    Io,
+    /// The bytes are not a file of the kind asked for.
+    WrongFormat,
+    /// The file belongs to another game.
+    WrongGame,
+    /// The file was made with a format, rules or schema version that this program cannot use.
+    WrongVersion,
+    /// The file ends early, as it does after a crash.
+    CutShort,
+    /// Part of the file has changed since it was written.
+    Damaged,
+    /// Two runs that should be equal are not.
+    Diverged,
+}
+
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// An error of your own, for a migration that cannot go on.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// What sort of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(ErrorKind::Io, error.to_string())
+    }
+}

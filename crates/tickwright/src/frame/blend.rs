@@ -1,0 +1,38 @@
+//! Values between two values.
+
+use std::f32::consts::TAU;
+
+/// A value that can be drawn between two steps. Implement it for your own vector type.
+///
+/// ```
+/// use tickwright::Blend;
+///
+/// assert_eq!([0.0, 10.0].blend([4.0, 20.0], 0.25), [1.0_f32, 12.5]);
+/// ```
+pub trait Blend {
+    /// `self` at an `alpha` of 0, and `next` at 1.
+    fn blend(self, next: Self, alpha: f32) -> Self;
+}
+
+macro_rules! blend_float {
+    ($($float:ty),+) => {$(
+        impl Blend for $float {
+            fn blend(self, next: Self, alpha: f32) -> Self {
+                // This form keeps a value at rest exactly still, and the branch makes it arrive exactly.
+                if alpha >= 1.0 { next } else { self + (next - self) * Self::from(alpha) }
+            }
+        }
+    )+};
+}
+
+blend_float!(f32, f64);
+
+impl<T: Blend + Copy, const N: usize> Blend for [T; N] {
+    fn blend(self, next: Self, alpha: f32) -> Self {
+        std::array::from_fn(|axis| self[axis].blend(next[axis], alpha))
+    }
+}
+
+pub(super) fn blend_angle(previous: f32, next: f32, alpha: f32) -> f32 {
+    next - libm::remainderf(next - previous, TAU) * (1.0 - alpha)
+}

@@ -1,0 +1,112 @@
+//! What draw gets: two worlds that it cannot change, and how far between them the picture stands.
+
+mod blend;
+mod pairs;
+mod presenter;
+
+use std::fmt;
+
+pub use blend::Blend;
+pub use pairs::Pair;
+pub use presenter::Presenter;
+
+use crate::Game;
+use pairs::{IndexPool, Pairs};
+
+/// One frame to draw. Blend while drawing: no blended world is ever built.
+///
+/// ```
+/// # use tickwright::{Frame, Game, Step};
+/// #[derive(Clone)]
+/// struct Ship { id: u32, warps: u32, position: [f32; 2], heading: f32 }
+/// # struct Fleet;
+/// # impl Game for Fleet {
+/// #     type World = Vec<Ship>; type Input = (); type Effect = ();
+/// #     fn update(&self, _: &mut Vec<Ship>, _: &mut Step<Self>) {}
+/// # }
+/// # fn draw_ship(_: [f32; 2], _: f32) {}
+///
+/// fn draw(frame: &Frame<Fleet>) {
+///     // A ship that has just warped has a new key, so it is not drawn on the way.
+///     for ship in frame.pairs(|ships| ships, |ship| (ship.id, ship.warps)) {
+///         draw_ship(ship.blend(|ship| ship.position), ship.blend_angle(|ship| ship.heading));
+///     }
+/// }
+/// ```
+pub struct Frame<'a, G: Game> {
+    worlds: Pair<'a, G::World>,
+    effects: &'a [G::Effect],
+    jumped: bool,
+    indexes: Option<&'a IndexPool>,
+}
+
+impl<'a, G: Game> Frame<'a, G> {
+    /// A frame that shows one world as it is, for a picture of a save or in a test.
+    pub fn still(world: &'a G::World) -> Self {
+        Self { worlds: Pair::new(world, world, 1.0), effects: &[], jumped: false, indexes: None }
+    }
+
+    /// The world before the latest step.
+    pub fn previous(&self) -> &'a G::World {
+        self.worlds.previous()
+    }
+
+    /// The world after the latest step.
+    pub fn current(&self) -> &'a G::World {
+        self.worlds.current()
+    }
+
+    /// How far the picture stands from the previous world (0) to the current one (1).
+    pub fn alpha(&self) -> f32 {
+        self.worlds.alpha
+    }
+
+    /// What the steps of this frame emitted, in order.
+    pub fn effects(&self) -> &'a [G::Effect] {
+        self.effects
+    }
+
+    /// Whether a load, seek or rewind came before this frame. The view should clear its particles.
+    pub fn jumped(&self) -> bool {
+        self.jumped
+    }
+
+    /// A value of the world, blended.
+    pub fn blend<V: Blend>(&self, value: impl Fn(&G::World) -> V) -> V {
+        self.worlds.blend(value)
+    }
+
+    /// An angle of the world in radians, blended the short way round.
+    pub fn blend_angle(&self, angle: impl Fn(&G::World) -> f32) -> f32 {
+        self.worlds.blend_angle(angle)
+    }
+
+    /// Each entity of the current world's `list`, paired with the previous world's entity of the same `key`.
+    /// One that has no match, such as a new one, is paired with itself and so is drawn where it is.
+    ///
+    /// Keys must be unique in the list. It takes linear time while the order holds, and n log n at worst.
+    pub fn pairs<T: 'a, K: Ord>(
+        &self,
+        list: impl Fn(&'a G::World) -> &'a [T],
+        key: impl Fn(&T) -> K,
+    ) -> impl Iterator<Item = Pair<'a, T>> {
+        Pairs::new(list(self.previous()), list(self.current()), key, self.alpha(), self.indexes)
+    }
+}
+
+impl<G: Game> Clone for Frame<'_, G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Game> Copy for Frame<'_, G> {}
+
+impl<G: Game> fmt::Debug for Frame<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frame")
+            .field("alpha", &self.alpha())
+            .field("jumped", &self.jumped)
+            .finish_non_exhaustive()
+    }
+}

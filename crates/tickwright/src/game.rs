@@ -1,0 +1,65 @@
+//! What a game author writes.
+
+use crate::{Step, Timestep};
+
+/// A game's rules. `self` holds what never changes, such as levels and tuning; all else is in the world.
+///
+/// The next world must follow from the rules, the world and the [`Step`] alone. Keep the random generator and
+/// any id counter in the world, and read no clock, file or global. Then the game plays the same at any frame
+/// rate, and can be saved, replayed, rewound and played online.
+///
+/// ```
+/// use tickwright::{Game, Pad, Sim, Step, actions};
+///
+/// actions! { enum Button { Right } }
+/// struct Walk;
+///
+/// impl Game for Walk {
+///     type World = f32;
+///     type Input = Pad;
+///     type Effect = ();
+///
+///     fn update(&self, x: &mut f32, step: &mut Step<Self>) {
+///         if step.held(0, Button::Right) {
+///             *x += 50.0 * step.dt();
+///         }
+///     }
+/// }
+///
+/// let mut sim = Sim::new(Walk, 0.0);
+/// for _ in 0..60 {
+///     sim.step(&[Pad::default().with(Button::Right)]);
+/// }
+/// assert_eq!(sim.world().round(), 50.0);
+/// ```
+pub trait Game: Sized {
+    /// Everything that changes. It is copied with `clone_from` before each step that will be drawn.
+    type World: Clone;
+    /// One player's input to one step: [`Pad`](crate::Pad), or the game's own commands.
+    type Input: Clone + Default + PartialEq;
+    /// A one-shot for the view, such as a sound or sparks. It cannot change the future.
+    type Effect: Clone + PartialEq;
+
+    /// Moves the world on by one step.
+    fn update(&self, world: &mut Self::World, step: &mut Step<'_, Self>);
+
+    /// The time step that the game runs on unless told otherwise: by default, fixed at 60 Hz.
+    fn timestep(&self) -> Timestep {
+        Timestep::default()
+    }
+
+    /// Written into saves and replays, so that another game's files are refused.
+    fn name(&self) -> &str {
+        "game"
+    }
+
+    /// Raise it whenever `update` changes its results. Replays of other rules are refused; saves are not.
+    fn rules_version(&self) -> u32 {
+        1
+    }
+
+    /// Raise it whenever the world's type changes its stored shape.
+    fn schema_version(&self) -> u32 {
+        1
+    }
+}

@@ -1,0 +1,218 @@
+//! Carries one player's input from frames to steps. Every press reaches exactly one step.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::action::bit;
+use super::pad::SUBUNITS;
+use super::{Action, Pad, Stick};
+use crate::Clock;
+use crate::time::nanos;
+
+/// With this many edges waiting, further taps of a waiting button are dropped.
+const QUEUE_LIMIT: usize = 64;
+/// Each of the 32 buttons can still add one press and its release.
+const QUEUE_CAPACITY: usize = QUEUE_LIMIT + 2 * 32;
+/// A stamp further ahead than this comes from another clock, and waiting for it would jam the button.
+const FURTHEST_STAMP_NANOS: u64 = 1_000_000_000;
+
+/// A button going down or up. A button's edges alternate, so the direction need not be kept.
+#[derive(Clone, Copy, Debug)]
+struct Edge {
+    button: u32,
+    at_nanos: u64,
+    click_position: Option<[i32; 2]>,
+}
+
+/// Queues one player's input as it arrives, and lets at most one change per button through to each step.
+///
+/// So a tap shorter than a frame is not lost, and a frame of three steps does not see it three times.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwright::{Clock, Latch, Timestep, actions};
+///
+/// actions! { enum Button { Fire } }
+/// let (mut clock, mut latch) = (Clock::new(Timestep::default()), Latch::new());
+/// for down in [true, false, true, false] {
+///     latch.set_button(Button::Fire, down, None);
+/// }
+///
+/// clock.advance(Duration::from_millis(70));
+/// let mut seen = Vec::new();
+/// while clock.next_step().is_some() {
+///     seen.push(latch.take(&clock).held(Button::Fire));
+/// }
+/// assert_eq!(seen, [true, false, true, false]);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Latch {
+    edges: VecDeque<Edge>,
+    /// The buttons as the last step saw them.
+    seen: u32,
+    /// The buttons as they will be once the queue is empty.
+    queued: u32,
+    /// The devices as they are now.
+    now: Pad,
+    /// Motion that no step has had yet, in subunits.
+    motion: [f64; 2],
+    dead_zone: f32,
+    paused: bool,
+    dropped_presses: u64,
+}
+
+impl Default for Latch {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Latch {
+    /// A latch with nothing held, and a dead zone of 0.2.
+    pub fn new() -> Self {
+        Self {
+            edges: VecDeque::with_capacity(QUEUE_CAPACITY),
+            seen: 0,
+            queued: 0,
+            now: Pad::default(),
+            motion: [0.0; 2],
+            dead_zone: 0.2,
+            paused: false,
+            dropped_presses: 0,
+        }
+    }
+
+    /// Reports a button's level; repeating the same level does nothing.
+    ///
+    /// With `at`, a time on the line of [`Clock::real_time`], the change reaches the step that covers that
+    /// moment. Without, it reaches the next step.
+    pub fn set_button(&mut self, action: impl Action, down: bool, at: Option<Duration>) {
+        self.set_bit(bit(action), down, at, false);
+    }
+
+    /// Like [`set_button`](Self::set_button), and the step that sees the change sees the pointer as it is now.
+    pub fn set_click(&mut self, action: impl Action, down: bool, at: Option<Duration>) {
+        self.set_bit(bit(action), down, at, true);
+    }
+
+    pub(super) fn set_bit(&mut self, button: u32, down: bool, at: Option<Duration>, click: bool) {
+        self.now.buttons = if down { self.now.buttons | button } else { self.now.buttons & !button };
+        if !self.paused {
+            self.enqueue(Edge {
+                button,
+                at_nanos: at.map_or(0, nanos),
+                click_position: click.then_some(self.now.pointer),
+            });
+        }
+    }
+
+    /// Reports a stick's position, each axis from -1 to 1. The dead zone is cut out and the rest rescaled.
+    pub fn set_stick(&mut self, stick: Stick, position: [f32; 2]) {
+        let length = libm::hypotf(position[0], position[1]);
+        let reach = (length.min(1.0) - self.dead_zone) / (1.0 - self.dead_zone);
+        let scale = if reach > 0.0 { reach / length } else { 0.0 };
+        self.now = self.now.with_stick(stick, position.map(|axis| axis * scale));
+    }
+
+    /// Sets how far, from 0 to 0.95, a stick must lean before it counts.
+    pub fn set_dead_zone(&mut self, dead_zone: f32) {
+        self.dead_zone = if dead_zone > 0.0 { dead_zone.min(0.95) } else { 0.0 };
+    }
+
+    /// Reports the pointer's position.
+    pub fn set_pointer(&mut self, position: [f32; 2]) {
+        self.now = self.now.with_pointer(position);
+    }
+
+    /// Reports mouse motion. It is shared evenly among the steps of the frame, and none is lost to rounding.
+    pub fn add_motion(&mut self, motion: [f32; 2]) {
+        if !self.paused && motion.iter().all(|axis| axis.is_finite()) {
+            for (sum, axis) in self.motion.iter_mut().zip(motion) {
+                *sum += f64::from(axis) * f64::from(SUBUNITS);
+            }
+        }
+    }
+
+    /// Lets go of every button and stick, as when the window loses focus.
+    pub fn release_all(&mut self) {
+        (self.now.buttons, self.now.sticks) = (0, Default::default());
+        if !self.paused {
+            self.enqueue_levels();
+        }
+    }
+
+    /// While paused, taps and motion are ignored. Buttons still held at the end count from then on.
+    pub fn set_paused(&mut self, paused: bool) {
+        if self.paused && !paused {
+            self.enqueue_levels();
+        }
+        self.paused = paused;
+    }
+
+    /// The input for the step that was just pulled from `clock`. Call it once a step.
+    pub fn take(&mut self, clock: &Clock) -> Pad {
+        if self.paused {
+            self.enqueue_levels();
+        }
+        let click_position = if self.edges.is_empty() { None } else { self.admit_edges(clock) };
+        Pad {
+            buttons: self.seen,
+            sticks: self.now.sticks,
+            pointer: click_position.unwrap_or(self.now.pointer),
+            motion: if self.motion == [0.0; 2] { [0; 2] } else { self.take_motion(clock.steps_due()) },
+        }
+    }
+
+    /// How many presses were dropped because 32 were already waiting for a step.
+    pub fn dropped_presses(&self) -> u64 {
+        self.dropped_presses
+    }
+
+    fn enqueue(&mut self, edge: Edge) {
+        if (self.now.buttons ^ self.queued) & edge.button == 0 {
+            return;
+        }
+        self.queued ^= edge.button;
+        let overflows = self.queued & edge.button != 0 && self.edges.len() >= QUEUE_LIMIT;
+        if overflows && let Some(release) = self.edges.iter().rposition(|other| other.button == edge.button) {
+            // Dropping the release with the press leaves the button's level right.
+            self.edges.remove(release);
+            self.dropped_presses += 1;
+        } else {
+            self.edges.push_back(edge);
+        }
+    }
+
+    fn enqueue_levels(&mut self) {
+        for slot in 0..u32::BITS {
+            self.enqueue(Edge { button: 1 << slot, at_nanos: 0, click_position: None });
+        }
+    }
+
+    /// Lets through each button's oldest edge if its time has come, and returns the position of any click.
+    fn admit_edges(&mut self, clock: &Clock) -> Option<[i32; 2]> {
+        let later = clock.step_due_at().saturating_add(1)
+            ..nanos(clock.real_time()).saturating_add(FURTHEST_STAMP_NANOS);
+        let (mut visited, mut position) = (0, None);
+        self.edges.retain(|edge| {
+            let elsewhere =
+                position.is_some() && edge.click_position.is_some() && edge.click_position != position;
+            let waits = visited & edge.button != 0 || later.contains(&edge.at_nanos) || elsewhere;
+            visited |= edge.button;
+            if !waits {
+                self.seen ^= edge.button;
+                position = position.or(edge.click_position);
+            }
+            waits
+        });
+        position
+    }
+
+    fn take_motion(&mut self, later_steps: u32) -> [i32; 2] {
+        self.motion.each_mut().map(|sum| {
+            let share = libm::round(*sum / (f64::from(later_steps) + 1.0));
+            *sum -= share;
+            share as i32
+        })
+    }
+}

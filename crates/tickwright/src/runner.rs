@@ -1,0 +1,121 @@
+//! The loop's body: elapsed time and input go in, and a frame to draw comes out.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::{Clock, Frame, Game, InputSource, Presenter, Sim, Snapshot};
+
+/// Runs a [`Sim`] in real time. Call [`frame`](Self::frame) once a frame, from any loop.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwright::{Game, Runner, Sim, Step};
+///
+/// struct Fall;
+/// impl Game for Fall {
+///     type World = f32;
+///     type Input = ();
+///     type Effect = ();
+///     fn update(&self, y: &mut f32, step: &mut Step<Self>) {
+///         *y += 60.0 * step.dt();
+///     }
+/// }
+///
+/// let mut runner = Runner::new(Sim::new(Fall, 0.0));
+/// let frame = runner.frame(Duration::from_millis(25), &mut |_, _: &f32| ());
+/// assert_eq!(frame.blend(|y| *y), 0.5); // a step and a half have passed, and the picture is one step late
+/// ```
+pub struct Runner<G: Game> {
+    pub(crate) sim: Sim<G>,
+    pub(crate) clock: Clock,
+    pub(crate) presenter: Presenter<G>,
+    quit: bool,
+}
+
+impl<G: Game> Runner<G> {
+    /// A runner with a new clock on the simulation's time step.
+    pub fn new(sim: Sim<G>) -> Self {
+        Self { clock: Clock::new(sim.timestep()), presenter: Presenter::new(sim.world()), sim, quit: false }
+    }
+
+    /// Lets `elapsed` pass, runs the steps that fall due, and returns what to draw.
+    pub fn frame(&mut self, elapsed: Duration, input: &mut impl InputSource<G>) -> Frame<'_, G> {
+        self.frame_until(u64::MAX, elapsed, input)
+    }
+
+    /// Like [`frame`](Self::frame), but runs no step after `last_step`: for tests and headless runs that must
+    /// end on the same step at any frame rate.
+    pub fn frame_until(
+        &mut self,
+        last_step: u64,
+        elapsed: Duration,
+        input: &mut impl InputSource<G>,
+    ) -> Frame<'_, G> {
+        self.presenter.begin_frame();
+        input.set_paused(self.clock.is_paused());
+        self.clock.advance(elapsed);
+        self.sim.timestep = self.clock.timestep();
+        loop {
+            if self.quit || self.sim.steps() >= last_step {
+                self.clock.stall();
+                break;
+            }
+            let Some(time) = self.clock.next_step() else { break };
+            let Sim { inputs, state, .. } = &mut self.sim;
+            inputs.clear();
+            inputs
+                .extend((0..state.inputs.len()).map(|player| input.input(player, &state.world, &self.clock)));
+
+            self.presenter.set_previous(self.sim.world());
+            let requests = self.sim.run(time.length);
+            self.presenter.deliver(self.sim.effects());
+            requests.apply_to(&mut self.clock);
+            self.quit = requests.quit();
+        }
+        self.view()
+    }
+
+    /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
+    pub fn view(&self) -> Frame<'_, G> {
+        self.presenter.frame(self.sim.world(), self.clock.alpha())
+    }
+
+    /// Whether a step has asked to [`quit`](crate::Step::quit). No further step runs.
+    pub fn has_quit(&self) -> bool {
+        self.quit
+    }
+
+    /// The simulation.
+    pub fn sim(&self) -> &Sim<G> {
+        &self.sim
+    }
+
+    /// The clock, for its figures.
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// The clock, to pause it or change its speed, limits or time step.
+    pub fn clock_mut(&mut self) -> &mut Clock {
+        &mut self.clock
+    }
+
+    /// Goes to the moment of a snapshot. The next frame says that it [`jumped`](Frame::jumped).
+    pub fn restore(&mut self, snapshot: &Snapshot<G>) {
+        self.sim.restore(snapshot);
+        self.land();
+    }
+
+    /// Forgets all that belonged to the moment which the simulation has just left.
+    pub(crate) fn land(&mut self) {
+        self.presenter.jump(self.sim.world());
+        self.clock.cancel_requests();
+        self.quit = false;
+    }
+}
+
+impl<G: Game> fmt::Debug for Runner<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner").field("sim", &self.sim).field("clock", &self.clock).finish_non_exhaustive()
+    }
+}
