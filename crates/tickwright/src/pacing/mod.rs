@@ -1,0 +1,27 @@
+//! Frame pacing: holding a frame rate, and measuring how well it was held.
+//!
+//! Nothing here changes what a game computes. It decides when frames begin, and reports on them.
+//!
+//! | To | Use |
+//! |---|---|
+//! | cap the frame rate of any loop | [`Limiter`], or `SleepingLimiter` with the feature `sleep` |
+//! | watch the latest frames while playing | [`FrameStats`] |
+//! | judge a list of frame times | [`Summary`], [`stutters`] |
+//! | write frames for `tickwright frames` | [`FrameLog`] |
+//! | read a plain list of frame times | [`FrameList`] |
+
+mod limiter;
+mod list;
+mod log;
+#[cfg(feature = "sleep")]
+mod sleep;
+mod stats;
+mod summary;
+
+pub use limiter::Limiter;
+pub use list::{FrameList, FrameListError, FrameListErrorKind};
+pub use log::FrameLog;
+#[cfg(feature = "sleep")]
+pub use sleep::SleepingLimiter;
+pub use stats::{FrameStats, FrameTiming};
+pub use summary::{Summary, stutters};
