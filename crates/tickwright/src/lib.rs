@@ -15,6 +15,7 @@ mod frame;
 mod game;
 mod input;
 pub mod math;
+pub mod pacing;
 mod random;
 mod runner;
 mod sim;

@@ -5,6 +5,7 @@
 //! | To | Use |
 //! |---|---|
 //! | cap the frame rate of any loop | [`Limiter`], or `SleepingLimiter` with the feature `sleep` |
+//! | take the noise out of frame times | [`Clock::set_smoothing`](crate::Clock::set_smoothing) |
 //! | watch the latest frames while playing | [`FrameStats`] |
 //! | judge a list of frame times | [`Summary`], [`stutters`] |
 //! | write frames for `tickwright frames` | [`FrameLog`] |
@@ -15,6 +16,7 @@ mod list;
 mod log;
 #[cfg(feature = "sleep")]
 mod sleep;
+mod smoothing;
 mod stats;
 mod summary;
 
@@ -23,5 +25,6 @@ pub use list::{FrameList, FrameListError, FrameListErrorKind};
 pub use log::FrameLog;
 #[cfg(feature = "sleep")]
 pub use sleep::SleepingLimiter;
+pub(crate) use smoothing::{Smoother, StepGrid};
 pub use stats::{FrameStats, FrameTiming};
 pub use summary::{Summary, stutters};

@@ -6,11 +6,13 @@
 mod capped;
 mod control;
 mod fixed;
+mod smoothing;
 
 use std::time::Duration;
 
 use super::overload::Overload;
 use super::{Span, Speed, StepTime, Timestep, nanos};
+use crate::pacing::Smoother;
 use crate::{Error, Result};
 
 /// The longest clamp, hit stop or slow motion. Twice this, in the clock's units, fits in 64 bits.
@@ -49,6 +51,11 @@ pub struct Clock {
     plain: bool,
 
     clamp_nanos: u64,
+    /// Frames shorter than this need neither the clamp nor smoothing. It is 0 while smoothing is on.
+    direct_below: u64,
+    /// This frame's time after both, if smoothing is on.
+    smoothed_nanos: Option<u64>,
+    smoother: Smoother,
     max_steps: u32,
     overload: Overload,
     /// The lower of `max_steps` and the overload's limit.
@@ -88,6 +95,9 @@ impl Clock {
             banked_parts: 0,
             plain: !timestep.capped,
             clamp_nanos: 250_000_000,
+            direct_below: 250_000_000,
+            smoothed_nanos: None,
+            smoother: Smoother::NEW,
             max_steps: 1024,
             overload: Overload::default(),
             step_limit: 1024,
@@ -117,7 +127,7 @@ impl Clock {
         self.real_nanos = self.real_nanos.saturating_add(elapsed);
         self.dropped_nanos = 0;
         self.steps_before_frame = self.steps;
-        if self.plain && self.pending == 0 && elapsed <= self.clamp_nanos {
+        if self.plain && self.pending == 0 && elapsed < self.direct_below {
             self.pending = elapsed * self.units_per_nano;
         } else {
             self.admit(elapsed);
@@ -136,7 +146,7 @@ impl Clock {
         if !self.paused {
             let clamped = elapsed.min(self.clamp_nanos);
             self.drop_nanos(elapsed - clamped);
-            self.pending += clamped * self.units_per_nano;
+            self.pending += self.smooth(clamped) * self.units_per_nano;
             // A frame that was halted or abandoned leaves time over, which must not pile up.
             self.drop_pending_beyond(self.clamp_nanos * self.units_per_nano);
             if self.timestep.capped {
@@ -271,6 +281,7 @@ impl Clock {
             )));
         }
         self.clamp_nanos = nanos(clamp);
+        self.set_smoothing(self.is_smoothing());
         Ok(())
     }
 

@@ -1,0 +1,67 @@
+//! Where smoothing joins the clock: after the clamp, before hit stop and speed.
+
+use std::time::Duration;
+
+use super::Clock;
+use crate::pacing::StepGrid;
+use crate::time::{Rate, Speed};
+
+impl Clock {
+    /// Takes timer noise out of frame times. It is off in a new clock.
+    ///
+    /// While frames keep to a display's beat, each counts as whole refresh periods, so the picture moves
+    /// evenly and a 60 Hz game on a 60 Hz display runs one step a frame. Other frames count as they come.
+    /// Either way the time counted stays within two steps of the time given.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwright::{Clock, Rate, Timestep};
+    ///
+    /// let mut clock = Clock::new(Timestep::fixed(Rate::HZ_60));
+    /// clock.set_smoothing(true);
+    /// // A browser that rounds its timestamps to whole milliseconds.
+    /// for (frame, ms) in [16, 17, 17].repeat(200).into_iter().enumerate() {
+    ///     clock.advance(Duration::from_millis(ms));
+    ///     while clock.next_step().is_some() {}
+    ///     assert!(frame < 120 || clock.frame_steps() == 1);
+    /// }
+    /// ```
+    pub fn set_smoothing(&mut self, on: bool) {
+        if on != self.is_smoothing() {
+            self.smoothed_nanos = on.then_some(self.elapsed_nanos.min(self.clamp_nanos));
+            self.smoother.restart();
+        }
+        self.direct_below = if on { 0 } else { self.clamp_nanos };
+    }
+
+    /// Whether smoothing is on.
+    pub fn is_smoothing(&self) -> bool {
+        self.smoothed_nanos.is_some()
+    }
+
+    /// Tells smoothing the display's refresh rate, if it is known. Smoothing then takes hold sooner.
+    /// The hint is checked against the frames, so it may be rounded or wrong.
+    pub fn set_refresh_hint(&mut self, refresh: Option<Rate>) {
+        self.smoother.set_hint(refresh);
+    }
+
+    /// This frame's time after the clamp and any smoothing. Paused frames are not smoothed.
+    pub fn smoothed(&self) -> Duration {
+        let smoothed = self.smoothed_nanos.filter(|_| !self.paused);
+        Duration::from_nanos(smoothed.unwrap_or(self.elapsed_nanos.min(self.clamp_nanos)))
+    }
+
+    pub(super) fn smooth(&mut self, clamped: u64) -> u64 {
+        if !self.is_smoothing() {
+            return clamped;
+        }
+        let nanos = |units: u64| units as i64 as f64 / self.units_per_nano as i64 as f64;
+        let speed = self.current_speed();
+        let grid = StepGrid {
+            step: nanos(self.step_units) / speed.as_f64().max(1.0),
+            phase: (speed == Speed::NORMAL && !self.timestep.capped)
+                .then(|| nanos(self.banked + self.pending)),
+        };
+        *self.smoothed_nanos.insert(self.smoother.smooth(clamped, grid))
+    }
+}
