@@ -1,3 +1,69 @@
 //! The project's chores.
 
-fn main() {}
+mod games;
+mod serve;
+mod site;
+mod wasm;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+/// The project's chores.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Chore {
+    /// Build the whole web site into target/site: the games, the playground and the API docs
+    Site,
+    /// Build only the games, into target/site/games
+    Games,
+    /// Build the web site and serve it on this machine
+    Serve {
+        /// The port on 127.0.0.1; 0 picks a free one
+        #[arg(long, default_value_t = 8080)]
+        port: u16,
+        /// Serve what is in target/site, without building
+        #[arg(long)]
+        no_build: bool,
+    },
+    /// Build the web site and test it in Chromium
+    TestWeb,
+}
+
+fn main() -> Result<()> {
+    let site = target().join("site");
+    match Chore::parse() {
+        Chore::Site => site::build(&site),
+        Chore::Games => games::build(&site),
+        Chore::Serve { port, no_build } => {
+            if !no_build {
+                site::build(&site)?;
+            }
+            serve::serve(&site, port)
+        }
+        Chore::TestWeb => site::test(&site),
+    }
+}
+
+/// The top of the repository.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the repository")
+}
+
+/// Where everything that is built goes.
+fn target() -> PathBuf {
+    root().join("target")
+}
+
+/// Runs a command at the top of the repository, and fails if it does.
+fn run(command: &mut Command) -> Result<()> {
+    let name = command.get_program().display().to_string();
+    let status = command
+        .current_dir(root())
+        .status()
+        .with_context(|| format!("cannot run `{name}`; is it installed?"))?;
+    ensure!(status.success(), "`{name}` failed ({status})");
+    Ok(())
+}
