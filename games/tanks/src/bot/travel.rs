@@ -1,0 +1,56 @@
+//! Where to go when there is nothing to shoot: to an item while the core is safe, or else into line with
+//! the most pressing enemy.
+
+use super::attack::pace;
+use super::{Plan, range};
+use crate::rules::{CELL, Cell, Direction, Enemy, Junctions, Player, Routes, World, junction, room_ahead};
+
+/// An enemy this near the core comes before any item that is not at hand.
+const DANGER_DISTANCE: f32 = 90.0;
+const AT_HAND: f32 = 40.0;
+/// Closer than this, there is no time to answer an enemy's shot.
+const NEAREST_FIRING_CELLS: u8 = 3;
+const FARTHEST_FIRING_CELLS: u8 = 9;
+
+pub(super) fn go_on(world: &World, me: &Player, number: usize) -> Plan {
+    let Some(goals) = goals(world, me, number) else { return Plan::default() };
+    let mut routes = Routes::over(&world.terrain);
+    routes.avoid_digging(world.core.with_wall());
+    for (_, friend) in world.living_players().filter(|&(other, _)| other != number) {
+        routes.avoid(friend.body());
+    }
+    let drive = routes.first_move(me.position, me.facing, goals);
+    let is_brick_ahead = |way| world.terrain.room(me.body(), way, CELL, Cell::is_brick) < CELL / 2.0;
+    Plan { drive, fire: drive.is_some_and(is_brick_ahead) }
+}
+
+fn goals(world: &World, me: &Player, number: usize) -> Option<Junctions> {
+    let from_core = |enemy: &Enemy| enemy.position.distance(world.core.position);
+    let is_calm = world.breakpoint.is_some() || world.enemies.iter().all(|e| from_core(e) > DANGER_DISTANCE);
+    let mut goals = Junctions::default();
+    if let Some(item) = world.item.filter(|item| is_calm || item.position.distance(me.position) < AT_HAND) {
+        goals.insert(item.position);
+        return Some(goals);
+    }
+    // An enemy that a friend is nearer to is mostly the friend's business.
+    let urgency = |enemy: &Enemy| {
+        let distance = enemy.position.distance(me.position);
+        let mut friends = world.living_players().filter(|&(other, _)| other != number);
+        let is_covered = friends.any(|(_, friend)| friend.position.distance(enemy.position) < distance);
+        2.0 * from_core(enemy) + distance + if is_covered { 120.0 } else { 0.0 }
+    };
+    let target = world.enemies.iter().min_by(|a, b| urgency(a).total_cmp(&urgency(b)))?;
+    let lead = room_ahead(world, target.body(), target.facing, pace(world, target) * 0.4);
+    let center = junction(target.position.moved(target.facing, lead));
+    for direction in Direction::ALL {
+        let clear = range(world, center, direction);
+        let distances = (NEAREST_FIRING_CELLS..=FARTHEST_FIRING_CELLS).map(|cells| f32::from(cells) * CELL);
+        for distance in distances.take_while(|&distance| distance <= clear) {
+            goals.insert(center.moved(direction, distance));
+        }
+    }
+    if goals == Junctions::default() {
+        goals.insert(center);
+    }
+    Some(goals)
+}

@@ -1,0 +1,92 @@
+//! What a shot does to the thing that it hits. No side can harm its own tanks, nor the players their core.
+
+use tickwright::Timer;
+
+use super::edition::Moment;
+use super::{Cell, Effect, Malware, Player, Screen, Shooter, Shot, Step, Tanks, World, item};
+
+/// The boss sheds an item each time it has taken this many hits.
+const BOSS_HITS_PER_ITEM: u8 = 10;
+
+pub(super) fn terrain(game: &Tanks, world: &mut World, shot: Shot, step: &mut Step) {
+    let (mut hit_brick, mut hit_core) = (false, false);
+    for (_, cell) in world.terrain.under(shot.body().moved(shot.direction, 1.0)) {
+        hit_core |= *cell == Cell::Core;
+        if cell.is_brick() {
+            hit_brick = true;
+            *cell = if *cell == Cell::Brick && !shot.heavy { Cell::Cracked } else { Cell::Floor };
+        }
+    }
+    if hit_core && can_harm_players(world, shot) {
+        world.core.health = world.core.health.saturating_sub(1);
+        step.emit(Effect::CoreHit { at: world.core.position.into(), health: world.core.health });
+        game.edition.dwell_on(Moment::Setback, step);
+    } else if hit_brick {
+        step.emit(Effect::BrickHit { at: shot.position.into(), by_player: shot.is_by_player() });
+    } else {
+        deflect(shot, step);
+    }
+}
+
+pub(super) fn player(game: &Tanks, world: &mut World, shot: Shot, number: usize, step: &mut Step) {
+    if !can_harm_players(world, shot) || world.players[number].shield.is_some() {
+        return deflect(shot, step);
+    }
+    let player = &mut world.players[number];
+    player.lives -= 1;
+    player.overclocked = false;
+    player.respawn = (player.lives > 0).then(|| Timer::once(Player::RESPAWN_SECONDS));
+    step.emit(Effect::TankLost { at: player.position.into() });
+    game.edition.dwell_on(Moment::Setback, step);
+}
+
+pub(super) fn enemy(game: &Tanks, world: &mut World, shot: Shot, index: usize, step: &mut Step) {
+    let Shooter::Player(number) = shot.shooter else {
+        return deflect(shot, step);
+    };
+    let enemy = &mut world.enemies[index];
+    enemy.health = enemy.health.saturating_sub(1);
+    if enemy.health == 0 {
+        return destroy(game, world, index, number, step);
+    }
+    step.emit(Effect::ArmourHit { at: shot.position.into() });
+    if enemy.kind == Malware::Rootkit && enemy.health.is_multiple_of(BOSS_HITS_PER_ITEM) {
+        let position = enemy.position;
+        item::drop_at(world, position, step);
+    }
+}
+
+/// Destroys every enemy on the field but the boss, to the credit of a player.
+pub(super) fn purge(game: &Tanks, world: &mut World, number: usize, step: &mut Step) {
+    while let Some(index) = world.enemies.iter().position(|enemy| enemy.kind != Malware::Rootkit) {
+        destroy(game, world, index, number, step);
+    }
+}
+
+fn destroy(game: &Tanks, world: &mut World, index: usize, number: usize, step: &mut Step) {
+    let enemy = world.enemies.remove(index);
+    world.add_score(enemy.kind.traits().points);
+    if let Some(kills) = world.players.get_mut(number).map(|player| &mut player.kills[enemy.kind as usize]) {
+        *kills = kills.saturating_add(1);
+    }
+    step.emit(Effect::EnemyDestroyed { at: enemy.position.into(), kind: enemy.kind });
+    if enemy.carrier {
+        item::drop_at(world, enemy.position, step);
+    }
+    if enemy.kind == Malware::Rootkit {
+        game.edition.dwell_on(Moment::BossDestroyed, step);
+        world.spawner.entered = game.stage(world).enemies.len();
+        purge(game, world, number, step);
+    } else {
+        game.edition.dwell_on(Moment::EnemyDestroyed, step);
+    }
+}
+
+/// A shot still in the air when the stage is decided changes nothing.
+fn can_harm_players(world: &World, shot: Shot) -> bool {
+    world.screen == Screen::Play && !shot.is_by_player()
+}
+
+fn deflect(shot: Shot, step: &mut Step) {
+    step.emit(Effect::Deflected { at: shot.position.into(), by_player: shot.is_by_player() });
+}

@@ -1,0 +1,139 @@
+//! The malware: each picks a goal every few seconds, steers for it at every junction, and fires at will.
+
+use serde::{Deserialize, Serialize};
+use tickwright::Timer;
+
+use super::driving::{drive, junction};
+use super::{
+    CELL, Cell, Direction, Junctions, Malware, Point, Routes, Shooter, Square, Step, World, boss, count_down,
+    room_ahead, shots,
+};
+
+const ENTERING_SECONDS: f32 = 0.8;
+/// The chance that a roaming enemy turns at a junction where it could go on.
+const WHIM: f32 = 0.12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Enemy {
+    pub(crate) id: u32,
+    pub(crate) kind: Malware,
+    pub(crate) position: Point,
+    pub(crate) facing: Direction,
+    pub(crate) health: u8,
+    /// It drops an item when destroyed.
+    pub(crate) carrier: bool,
+    /// While this runs it takes up its place, but can neither act nor be shot.
+    pub(crate) entering: Option<Timer>,
+    pub(crate) reload: Option<Timer>,
+    pub(super) goal: Goal,
+    pub(super) rethink: Option<Timer>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Goal {
+    Roam,
+    Core,
+    Player,
+}
+
+impl Enemy {
+    pub(super) fn new(id: u32, kind: Malware, position: Point) -> Self {
+        Self {
+            id,
+            kind,
+            position,
+            facing: Direction::Down,
+            health: kind.traits().health,
+            carrier: false,
+            entering: Some(Timer::once(ENTERING_SECONDS)),
+            reload: Some(Timer::once(1.0)),
+            goal: Goal::Roam,
+            rethink: None,
+        }
+    }
+
+    pub(crate) fn body(&self) -> Square {
+        Square { center: self.position, radius: self.kind.radius() }
+    }
+}
+
+pub(super) fn update(world: &mut World, step: &mut Step) {
+    let is_frozen = world.breakpoint.is_some();
+    count_down(&mut world.breakpoint, step);
+    for index in 0..world.enemies.len() {
+        let mut enemy = world.enemies[index];
+        match enemy.kind {
+            _ if enemy.entering.is_some() => _ = count_down(&mut enemy.entering, step),
+            _ if is_frozen => {}
+            Malware::Rootkit => boss::act(world, &mut enemy, step),
+            _ => {
+                think(world, &mut enemy, step);
+                advance(world, &mut enemy, step);
+                fire_at_will(world, &mut enemy, step);
+            }
+        }
+        world.enemies[index] = enemy;
+    }
+}
+
+fn think(world: &mut World, enemy: &mut Enemy, step: &Step) {
+    count_down(&mut enemy.rethink, step);
+    if enemy.rethink.is_none() {
+        let [core, player] = enemy.kind.traits().urges;
+        enemy.goal = match world.rng.unit() {
+            roll if roll < core => Goal::Core,
+            roll if roll < core + player => Goal::Player,
+            _ => Goal::Roam,
+        };
+        enemy.rethink = Some(Timer::once(world.rng.between(1.5, 3.5)));
+        steer(world, enemy);
+    }
+}
+
+fn advance(world: &mut World, enemy: &mut Enemy, step: &Step) {
+    let before = enemy.position;
+    enemy.position = drive(world, enemy.body(), enemy.facing, enemy.kind.traits().speed * step.dt());
+    if junction(enemy.position) != junction(before) {
+        steer(world, enemy);
+    } else if enemy.position == before && !has_something_to_shoot(world, enemy) {
+        (enemy.goal, enemy.rethink) = (Goal::Roam, Some(Timer::once(0.7)));
+        turn_at_random(world, enemy);
+    }
+}
+
+/// Whether an enemy that has come to a stop is up against a player, or a wall on the way to its goal.
+fn has_something_to_shoot(world: &World, enemy: &Enemy) -> bool {
+    let nudged = enemy.body().moved(enemy.facing, 1.0);
+    let is_breakable = |cell: Cell| cell.is_brick() || cell == Cell::Core;
+    world.living_players().any(|(_, player)| nudged.overlaps(player.body()))
+        || enemy.goal != Goal::Roam && world.terrain.room(enemy.body(), enemy.facing, 1.0, is_breakable) < 1.0
+}
+
+fn steer(world: &mut World, enemy: &mut Enemy) {
+    let mut goals = Junctions::default();
+    match enemy.goal {
+        Goal::Roam if world.rng.chance(WHIM) => return turn_at_random(world, enemy),
+        Goal::Roam => return,
+        Goal::Core => goals.insert(world.core.position),
+        Goal::Player => world.living_players().for_each(|(_, player)| goals.insert(player.position)),
+    }
+    let way = Routes::over(&world.terrain).first_move(enemy.position, enemy.facing, goals);
+    enemy.facing = way.unwrap_or(enemy.facing);
+}
+
+/// Turns left or right where there is room, and back only where there is none.
+fn turn_at_random(world: &mut World, enemy: &mut Enemy) {
+    let [_, right, left, back] = enemy.facing.by_least_turn();
+    let choices = if world.rng.chance(0.5) { [right, left, back] } else { [left, right, back] };
+    let in_lane = Square { center: junction(enemy.position), ..enemy.body() };
+    let has_room = |&direction: &Direction| room_ahead(world, in_lane, direction, CELL) == CELL;
+    enemy.facing = choices.into_iter().find(has_room).unwrap_or(enemy.facing);
+}
+
+fn fire_at_will(world: &mut World, enemy: &mut Enemy, step: &mut Step) {
+    if count_down(&mut enemy.reload, step) {
+        let gun = enemy.kind.traits().gun;
+        enemy.reload = Some(Timer::once(gun.reload_seconds * world.rng.between(0.6, 1.4)));
+        shots::fire(world, Shooter::Enemy(enemy.id), gun, enemy.body(), enemy.facing, step);
+    }
+}

@@ -1,0 +1,140 @@
+//! The antivirus tanks: steering, firing and coming back.
+
+use serde::{Deserialize, Serialize};
+use tickwright::{Stick, Timer};
+
+use super::driving::{drive, is_open};
+use super::shots::{self, Gun};
+use super::{
+    Button, CELL, Direction, Malware, Point, Shooter, Square, Stage, Step, Tanks, World, count_down,
+};
+
+const SPAWN_SHIELD_SECONDS: f32 = 3.0;
+/// How far the stick must lean along an axis to count as that direction.
+const STICK_LEAN: f32 = 0.35;
+/// How much further it must lean another way to turn, so that a diagonal does not flicker.
+const STICK_TURN_MARGIN: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Player {
+    /// New for each tank.
+    pub(crate) id: u32,
+    pub(crate) position: Point,
+    pub(crate) facing: Direction,
+    /// The direction last asked for, which wins while two are held.
+    pub(super) wanted: Direction,
+    /// Tanks left, counting the one on the field.
+    pub(crate) lives: u8,
+    pub(crate) respawn: Option<Timer>,
+    pub(crate) shield: Option<Timer>,
+    pub(crate) reload: Option<Timer>,
+    /// Fire was tapped just before the gun was ready.
+    pub(super) fire_waiting: bool,
+    pub(crate) overclocked: bool,
+    /// On this stage, in the order of [`Malware::ALL`].
+    pub(crate) kills: [u8; Malware::ALL.len()],
+}
+
+impl Player {
+    /// In pixels a second.
+    pub(crate) const SPEED: f32 = 50.0;
+    pub(super) const RESPAWN_SECONDS: f32 = 1.2;
+    pub(super) const NEW: Self = Self {
+        id: 0,
+        position: Point { x: 0.0, y: 0.0 },
+        facing: Direction::Up,
+        wanted: Direction::Up,
+        lives: 3,
+        respawn: None,
+        shield: None,
+        reload: None,
+        fire_waiting: false,
+        overclocked: false,
+        kills: [0; Malware::ALL.len()],
+    };
+
+    pub(crate) fn is_alive(&self) -> bool {
+        self.lives > 0 && self.respawn.is_none()
+    }
+
+    pub(crate) fn body(&self) -> Square {
+        Square { center: self.position, radius: CELL }
+    }
+
+    pub(crate) fn gun(&self) -> Gun {
+        if self.overclocked {
+            Gun { speed: 220.0, reload_seconds: 0.28, heavy: true }
+        } else {
+            Gun { speed: 170.0, reload_seconds: 0.4, heavy: false }
+        }
+    }
+}
+
+pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
+    for number in 0..world.players.len() {
+        let player = &mut world.players[number];
+        if player.is_alive() {
+            count_down(&mut player.shield, step);
+            steer(world, number, step);
+            pull_trigger(world, number, step);
+        } else if count_down(&mut player.respawn, step) {
+            spawn(game.stage(world), world, number);
+        }
+    }
+}
+
+pub(super) fn spawn(stage: &Stage, world: &mut World, number: usize) {
+    world.players[number] = Player {
+        id: world.next_id(),
+        position: stage.starts[number % stage.starts.len()],
+        facing: Direction::Up,
+        shield: Some(Timer::once(SPAWN_SHIELD_SECONDS)),
+        reload: None,
+        fire_waiting: false,
+        ..world.players[number]
+    };
+}
+
+/// With two directions held, the newer wins. Where a wall bars it the other takes over, so holding both
+/// runs along the wall and turns into the next gap.
+fn steer(world: &mut World, number: usize, step: &Step) {
+    let mut player = world.players[number];
+    let lean = |direction: Direction| {
+        let ([x, y], [along_x, along_y]) = (step.input(number).stick(Stick::Left), direction.unit());
+        if step.held(number, Button::from(direction)) { 1.0 } else { x * along_x + y * along_y }
+    };
+    let is_held = |direction| lean(direction) > STICK_LEAN;
+    for direction in Direction::ALL.into_iter().filter(|&direction| is_held(direction)) {
+        let outweighs = !is_held(player.wanted) || lean(direction) > lean(player.wanted) + STICK_TURN_MARGIN;
+        if outweighs || step.pressed(number, Button::from(direction)) {
+            player.wanted = direction;
+        }
+    }
+    if is_held(player.wanted) {
+        let [ahead, right, left, _] = player.wanted.by_least_turn();
+        let can_go = |&direction: &Direction| is_held(direction) && is_open(world, player.body(), direction);
+        player.facing = [ahead, right, left].into_iter().find(can_go).unwrap_or(ahead);
+        player.position = drive(world, player.body(), player.facing, Player::SPEED * step.dt());
+    }
+    world.players[number] = player;
+}
+
+/// Holding Fire shoots as fast as the gun reloads. A tap in the second half of a reload is kept for its end.
+fn pull_trigger(world: &mut World, number: usize, step: &mut Step) {
+    let player = &mut world.players[number];
+    count_down(&mut player.reload, step);
+    if let Some(reload) = player.reload {
+        player.fire_waiting |= step.pressed(number, Button::Fire) && reload.progress() >= 0.5;
+    } else if step.held(number, Button::Fire) || player.fire_waiting {
+        let (gun, body, facing) = (player.gun(), player.body(), player.facing);
+        player.reload = Some(Timer::once(gun.reload_seconds));
+        player.fire_waiting = false;
+        shots::fire(world, Shooter::Player(number), gun, body, facing, step);
+    }
+}
+
+impl From<Direction> for Button {
+    fn from(direction: Direction) -> Self {
+        [Self::Up, Self::Right, Self::Down, Self::Left][direction as usize]
+    }
+}

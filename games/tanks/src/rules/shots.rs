@@ -1,0 +1,136 @@
+//! Shots in flight. A step is cut at each collision, earliest first, so that no shot passes through a
+//! wall, a tank or another shot however long the step is.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Direction, Effect, Point, Square, Step, Tanks, World, damage};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Shot {
+    pub(crate) id: u32,
+    pub(crate) shooter: Shooter,
+    pub(crate) position: Point,
+    pub(crate) direction: Direction,
+    pub(crate) speed: f32,
+    pub(crate) heavy: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Shooter {
+    /// By number.
+    Player(usize),
+    /// By id.
+    Enemy(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Gun {
+    /// Of its shots, in pixels a second.
+    pub(crate) speed: f32,
+    pub(super) reload_seconds: f32,
+    /// A heavy shot breaks brick at once; a light one cracks it first.
+    pub(super) heavy: bool,
+}
+
+impl Shot {
+    pub(crate) const RADIUS: f32 = 2.0;
+
+    pub(crate) fn body(&self) -> Square {
+        Square { center: self.position, radius: Self::RADIUS }
+    }
+
+    pub(crate) fn velocity(&self) -> [f32; 2] {
+        self.direction.velocity(self.speed)
+    }
+
+    pub(crate) fn is_by_player(&self) -> bool {
+        matches!(self.shooter, Shooter::Player(_))
+    }
+}
+
+/// What a shot can run into, by its place in the world's lists.
+#[derive(Clone, Copy)]
+enum Target {
+    Terrain,
+    Player(usize),
+    Enemy(usize),
+    Shot(usize),
+}
+
+struct Collision {
+    seconds: f32,
+    shot: usize,
+    target: Target,
+}
+
+pub(super) fn fire(
+    world: &mut World,
+    shooter: Shooter,
+    gun: Gun,
+    tank: Square,
+    aim: Direction,
+    step: &mut Step,
+) {
+    // It starts just inside the tank, so it cannot start beyond a wall that the tank is touching.
+    let position = tank.center.moved(aim, tank.radius - Shot::RADIUS);
+    let shot =
+        Shot { id: world.next_id(), shooter, position, direction: aim, speed: gun.speed, heavy: gun.heavy };
+    world.shots.push(shot);
+    step.emit(Effect::Fired {
+        at: tank.center.moved(aim, tank.radius).into(),
+        by_player: shot.is_by_player(),
+    });
+}
+
+pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
+    let mut seconds_left = step.dt();
+    // Every collision removes a shot, so this ends.
+    while let Some(collision) = first_collision(world, seconds_left) {
+        fly(world, collision.seconds);
+        seconds_left -= collision.seconds;
+        let shot = world.shots.remove(collision.shot);
+        match collision.target {
+            Target::Terrain => damage::terrain(game, world, shot, step),
+            Target::Player(number) => damage::player(game, world, shot, number, step),
+            Target::Enemy(index) => damage::enemy(game, world, shot, index, step),
+            Target::Shot(index) => {
+                let by_player = world.shots.remove(index).is_by_player() || shot.is_by_player();
+                step.emit(Effect::Deflected { at: shot.position.into(), by_player });
+            }
+        }
+    }
+    fly(world, seconds_left);
+}
+
+fn fly(world: &mut World, seconds: f32) {
+    for shot in &mut world.shots {
+        shot.position = shot.position.moved(shot.direction, shot.speed * seconds);
+    }
+}
+
+fn first_collision(world: &World, mut within: f32) -> Option<Collision> {
+    let mut first = None;
+    for (index, shot) in world.shots.iter().enumerate() {
+        let mut consider = |target, seconds: Option<f32>| {
+            if let Some(seconds) = seconds.filter(|&seconds| seconds < within) {
+                (first, within) = (Some(Collision { seconds, shot: index, target }), seconds);
+            }
+        };
+        let meets = |body, velocity| shot.body().time_to_meet(shot.velocity(), body, velocity);
+        // Only earlier shots, so that each pair is tried once and removing this one does not move the other.
+        for (other_index, other) in world.shots[..index].iter().enumerate() {
+            consider(Target::Shot(other_index), meets(other.body(), other.velocity()));
+        }
+        for (number, player) in world.living_players().filter(|&(n, _)| shot.shooter != Shooter::Player(n)) {
+            consider(Target::Player(number), meets(player.body(), [0.0; 2]));
+        }
+        for (enemy_index, enemy) in world.enemies.iter().enumerate() {
+            if enemy.entering.is_none() && shot.shooter != Shooter::Enemy(enemy.id) {
+                consider(Target::Enemy(enemy_index), meets(enemy.body(), [0.0; 2]));
+            }
+        }
+        let room = world.terrain.room(shot.body(), shot.direction, f32::INFINITY, Cell::stops_shots);
+        consider(Target::Terrain, Some(room / shot.speed));
+    }
+    first
+}

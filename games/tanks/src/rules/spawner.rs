@@ -1,0 +1,49 @@
+//! Lets a stage's enemies in, one every interval, through each gate in turn.
+
+use serde::{Deserialize, Serialize};
+use tickwright::Timer;
+
+use super::{CELL, Effect, Enemy, Malware, Screen, Square, Stage, Step, Tanks, World};
+
+/// The third enemy carries an item, and every fifth from there on.
+const FIRST_CARRIER: usize = 2;
+const CARRIER_EVERY: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Spawner {
+    /// How many of the stage's enemies have come in.
+    pub(super) entered: usize,
+    timer: Timer,
+    /// The next enemy's time has come. It waits while the field is full or every gate is blocked.
+    is_due: bool,
+}
+
+impl Spawner {
+    pub(super) fn new(interval: f32) -> Self {
+        Self { entered: 0, timer: Timer::repeating(interval), is_due: true }
+    }
+
+    pub(crate) fn to_come<'a>(&self, stage: &'a Stage) -> &'a [Malware] {
+        stage.enemies.get(self.entered..).unwrap_or_default()
+    }
+}
+
+pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
+    let (stage, spawner) = (game.stage(world), &mut world.spawner);
+    // The interval runs from each entry, so an enemy that had to wait is not followed at once.
+    spawner.is_due = spawner.is_due || spawner.timer.advance(step.duration()) > 0;
+    let Some(&kind) = spawner.to_come(stage).first() else { return };
+    let has_room = world.enemies.len() + 1 < stage.at_once + world.players.len();
+    if !(spawner.is_due && has_room && world.screen == Screen::Play) {
+        return;
+    }
+    let entered = spawner.entered;
+    let mut gates = stage.gates.iter().cycle().skip(entered).take(stage.gates.len());
+    let is_free = |&&center: &&_| !world.tanks().any(|tank| tank.overlaps(Square { center, radius: CELL }));
+    if let Some(&gate) = gates.find(is_free) {
+        let enemy = Enemy::new(world.next_id(), kind, gate);
+        world.enemies.push(Enemy { carrier: entered % CARRIER_EVERY == FIRST_CARRIER, ..enemy });
+        (world.spawner.entered, world.spawner.is_due) = (entered + 1, false);
+        step.emit(Effect::EnemyEntered { at: gate.into() });
+    }
+}

@@ -1,0 +1,151 @@
+//! The world: everything that can change, as plain data.
+
+use serde::{Deserialize, Serialize};
+use tickwright::{MAX_PLAYERS, Rng, Timer};
+
+use super::item::Item;
+use super::spawner::Spawner;
+use super::{CELL, Enemy, Player, Point, Screen, Shot, Square, Terrain, screens};
+
+/// The most enemies that a stage may put on the field together, against one player.
+pub(super) const MAX_AT_ONCE: usize = 8;
+/// More than all tanks together can keep in the air.
+const MAX_SHOTS: usize = 64;
+
+/// The whole state of a game, from the title screen to victory.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct World {
+    pub(crate) screen: Screen,
+    pub(crate) screen_timer: Option<Timer>,
+    /// Game time so far. No rule reads it: it lets the view animate in step with pause, slow motion and rewind.
+    pub(crate) seconds: f64,
+    /// Counted from 1.
+    pub(crate) stage: usize,
+    pub(crate) score: u32,
+    pub(crate) best_score: u32,
+    pub(crate) terrain: Terrain,
+    pub(crate) core: Core,
+    pub(crate) players: Vec<Player>,
+    pub(crate) enemies: Vec<Enemy>,
+    pub(crate) shots: Vec<Shot>,
+    pub(crate) spawner: Spawner,
+    pub(crate) item: Option<Item>,
+    /// While this runs, enemies are frozen.
+    pub(crate) breakpoint: Option<Timer>,
+    /// While this runs, the wall round the core is silicon.
+    pub(crate) firewall: Option<Timer>,
+    pub(super) rng: Rng,
+    last_id: u32,
+}
+
+/// What the players guard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Core {
+    pub(crate) position: Point,
+    pub(crate) health: u8,
+}
+
+impl Core {
+    pub(crate) const FULL_HEALTH: u8 = 3;
+
+    /// The core and the ring of cells round it.
+    pub(crate) fn with_wall(self) -> Square {
+        Square { center: self.position, radius: 2.0 * CELL }
+    }
+}
+
+impl World {
+    /// A world at the title screen, for 1 to 4 players.
+    pub fn new(seed: u64, players: usize) -> Self {
+        let mut world = Self {
+            screen: Screen::Title,
+            screen_timer: None,
+            seconds: 0.0,
+            stage: 1,
+            score: 0,
+            best_score: 0,
+            terrain: Terrain::default(),
+            core: Core::default(),
+            players: vec![Player::NEW; players.clamp(1, MAX_PLAYERS)],
+            enemies: Vec::with_capacity(MAX_AT_ONCE + MAX_PLAYERS),
+            shots: Vec::with_capacity(MAX_SHOTS),
+            spawner: Spawner::new(1.0),
+            item: None,
+            breakpoint: None,
+            firewall: None,
+            rng: Rng::new(seed),
+            last_id: 0,
+        };
+        screens::show(&mut world, Screen::Title);
+        world
+    }
+
+    /// The screen being shown.
+    pub fn screen(&self) -> Screen {
+        self.screen
+    }
+
+    /// The stage being played, counted from 1.
+    pub fn stage(&self) -> usize {
+        self.stage
+    }
+
+    /// The score of this run, which the players share.
+    pub fn score(&self) -> u32 {
+        self.score
+    }
+
+    /// The highest score of any run in this world, this one included.
+    pub fn best_score(&self) -> u32 {
+        self.best_score
+    }
+
+    /// How many players there are.
+    pub fn player_count(&self) -> usize {
+        self.players.len()
+    }
+
+    /// The players whose tanks are on the field, with their numbers.
+    pub(crate) fn living_players(&self) -> impl Iterator<Item = (usize, &Player)> {
+        self.players.iter().enumerate().filter(|(_, player)| player.is_alive())
+    }
+
+    /// The space taken by each tank, friend or foe.
+    pub(super) fn tanks(&self) -> impl Iterator<Item = Square> {
+        self.living_players().map(|(_, player)| player.body()).chain(self.enemies.iter().map(Enemy::body))
+    }
+
+    /// A key for a tank or shot. The view blends only what keeps its key, so nothing new streaks in.
+    pub(super) fn next_id(&mut self) -> u32 {
+        self.last_id = self.last_id.wrapping_add(1);
+        self.last_id
+    }
+
+    pub(super) fn add_score(&mut self, points: u32) {
+        self.score = self.score.saturating_add(points);
+        self.best_score = self.best_score.max(self.score);
+    }
+}
+
+/// The runner copies the world before every step. A derived `clone_from` would allocate each time.
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new(0, MAX_PLAYERS);
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        fn refill<T: Copy>(list: &mut Vec<T>, source: &[T]) -> Vec<T> {
+            source.clone_into(list);
+            std::mem::take(list)
+        }
+        *self = Self {
+            players: refill(&mut self.players, &source.players),
+            enemies: refill(&mut self.enemies, &source.enemies),
+            shots: refill(&mut self.shots, &source.shots),
+            rng: source.rng.clone(),
+            ..*source
+        };
+    }
+}

@@ -1,0 +1,162 @@
+//! Draws the games. The view reads the world and cannot change it. All its motion follows the world's own
+//! time, so the picture slows, freezes and pauses exactly as the game does.
+
+mod bursts;
+mod field;
+mod look;
+mod panel;
+mod screens;
+mod tally;
+
+use std::time::Duration;
+
+use tickwright::{Runner, Sim};
+use tickwright_canvas::{Canvas, Color};
+
+use crate::bot;
+use crate::rules::{FIELD, Screen, Tanks};
+use bursts::Bursts;
+use look::Look;
+
+type Frame<'a> = tickwright::Frame<'a, Tanks>;
+
+/// The border round the field.
+const MARGIN: f32 = 8.0;
+/// The title's demo plays each of these stages in turn.
+const DEMO_STAGES: [usize; 3] = [2, 3, 5];
+
+/// A line of the high-score table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct HighScore {
+    /// The run's score.
+    pub score: u32,
+    /// The stage on which it ended, counted from 1.
+    pub stage: usize,
+}
+
+/// All that is only for show. Give it each frame once with [`update`](Self::update), then
+/// [`draw`](Self::draw) as often as needed.
+///
+/// ```
+/// use std::time::Duration;
+/// use tanks::{Edition, Tanks, View, World, bot};
+/// use tickwright::{Runner, Sim};
+/// use tickwright_canvas::Canvas;
+///
+/// let game = Tanks::new(Edition::Reboot);
+/// let (mut view, mut canvas) = (View::new(&game), Canvas::new(View::SIZE));
+/// let mut runner = Runner::new(Sim::new(game, World::new(1, 1)));
+///
+/// let frame = runner.frame(Duration::from_millis(16), &mut bot::decide);
+/// view.update(&frame);
+/// view.draw(&frame, &mut canvas);
+/// ```
+#[derive(Debug)]
+pub struct View {
+    game: Tanks,
+    look: Look,
+    bursts: Bursts,
+    /// The game that the bot plays behind the title. It is no part of the world, so no replay holds it.
+    demo: Runner<Tanks>,
+    demo_bursts: Bursts,
+    demos_played: usize,
+    /// The time of the last frame given to `update`.
+    seconds: f64,
+    high_scores: Vec<HighScore>,
+    hint: String,
+}
+
+impl View {
+    /// The picture's width and height, in logical pixels.
+    pub const SIZE: [f32; 2] = [320.0, FIELD[1] + 2.0 * MARGIN];
+    /// How many high scores are shown.
+    pub const HIGH_SCORES: usize = 5;
+
+    /// A view of one of the games.
+    pub fn new(game: &Tanks) -> Self {
+        Self {
+            game: game.clone(),
+            look: Look::new(game.edition()),
+            bursts: Bursts::new(),
+            demo: demo(game, 0),
+            demo_bursts: Bursts::new(),
+            demos_played: 0,
+            seconds: 0.0,
+            high_scores: Vec::new(),
+            hint: "ARROWS DRIVE   SPACE FIRES".to_owned(),
+        }
+    }
+
+    /// Sets the table shown on the title and at the end of a run, in any order.
+    pub fn set_high_scores(&mut self, scores: &[HighScore]) {
+        scores.clone_into(&mut self.high_scores);
+        self.high_scores.sort_by_key(|entry| std::cmp::Reverse(entry.score));
+        self.high_scores.truncate(Self::HIGH_SCORES);
+    }
+
+    /// Sets the help at the foot of the title: up to two lines of 38 characters.
+    pub fn set_hint(&mut self, hint: &str) {
+        hint.clone_into(&mut self.hint);
+    }
+
+    /// Takes in a frame's effects, and plays the title's demo on. After a load, seek or rewind it drops
+    /// the particles of the moment that was left.
+    pub fn update(&mut self, frame: &Frame) {
+        self.bursts.update(frame);
+        let elapsed = Duration::try_from_secs_f64(seconds(frame) - self.seconds).unwrap_or_default();
+        self.seconds = seconds(frame);
+        if frame.current().screen == Screen::Title {
+            if !self.demo.sim().world().screen.is_live() {
+                self.demos_played += 1;
+                (self.demo, self.demo_bursts) = (demo(&self.game, self.demos_played), Bursts::new());
+            }
+            self.demo_bursts.update(&self.demo.frame(elapsed, &mut bot::decide));
+        }
+    }
+
+    /// Draws a whole picture of [`SIZE`](Self::SIZE).
+    pub fn draw(&self, frame: &Frame, canvas: &mut Canvas) {
+        canvas.clear(self.look.backdrop);
+        if frame.current().screen == Screen::Title {
+            return canvas.offset([(Self::SIZE[0] - FIELD[0]) / 2.0, MARGIN], |canvas| {
+                self.draw_field(&self.demo.view(), &self.demo_bursts, canvas);
+                self.draw_title(frame, canvas);
+            });
+        }
+        canvas.offset([MARGIN; 2], |canvas| {
+            self.draw_field(frame, &self.bursts, canvas);
+            canvas.clip([0.0; 2], FIELD, |canvas| self.draw_screen(frame, canvas));
+        });
+        canvas.offset([FIELD[0] + 2.0 * MARGIN, MARGIN], |canvas| self.draw_panel(frame, canvas));
+    }
+
+    /// Draws a banner such as "PAUSED" over the picture, with smaller lines below it if `detail` has any.
+    pub fn draw_banner(&self, heading: &str, detail: &str, canvas: &mut Canvas) {
+        let height = 34.0 + 9.0 * detail.lines().count() as f32 + if detail.is_empty() { 0.0 } else { 4.0 };
+        let ([width, _], top) = (Self::SIZE, ((Self::SIZE[1] - height) / 2.0).floor());
+        canvas.rect([0.0; 2], Self::SIZE, Color::BLACK.faded(0.45));
+        self.look.band([0.0, top], [width, height], canvas);
+        self.look.heading(heading, [width / 2.0, top + 10.0], self.look.accent, canvas);
+        canvas.text(detail, self.look.plain([width / 2.0, top + 31.0]).centered());
+    }
+}
+
+fn demo(game: &Tanks, round: usize) -> Runner<Tanks> {
+    let world = game.world_at_stage(DEMO_STAGES[round % DEMO_STAGES.len()], round as u64, 2);
+    Runner::new(Sim::new(game.clone(), world).with_players(2).expect("two players are allowed"))
+}
+
+/// The game time that a frame shows.
+fn seconds(frame: &Frame) -> f64 {
+    frame.blend(|world| world.seconds)
+}
+
+/// Counts up `per_second` times a second, to choose a sprite's frame or to blink.
+fn beat(frame: &Frame, per_second: f64) -> usize {
+    (seconds(frame) * per_second) as u64 as usize
+}
+
+/// Whether something that blinks `per_second` times a second is lit.
+fn blink(frame: &Frame, per_second: f64) -> bool {
+    beat(frame, 2.0 * per_second).is_multiple_of(2)
+}
