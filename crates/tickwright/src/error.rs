@@ -7,6 +7,7 @@ use std::fmt;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    step: Option<u64>,
 }
 
 /// What sort of [`Error`] it is, for programs. People read the error's text.
@@ -37,9 +38,9 @@ pub enum ErrorKind {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    /// An error of your own, for a migration that cannot go on.
+    /// An error of your own, for a migration or a check that fails.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), step: None }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -49,6 +50,27 @@ impl Error {
     /// What sort of error this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// The step that it concerns: where two runs differ, or the last sound one of a cut or damaged replay.
+    pub fn step(&self) -> Option<u64> {
+        self.step
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Error {
+    pub(crate) fn diverged(step: u64, message: String) -> Self {
+        Self::new(ErrorKind::Diverged, message).at_step(step)
+    }
+
+    pub(crate) fn at_step(self, step: u64) -> Self {
+        Self { step: Some(step), ..self }
+    }
+
+    /// This error, with what was being done put in front of it.
+    pub(crate) fn after(self, context: impl fmt::Display) -> Self {
+        Self { message: format!("{context}: {}", self.message), ..self }
     }
 }
 

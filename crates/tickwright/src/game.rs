@@ -1,6 +1,6 @@
 //! What a game author writes.
 
-use crate::{Step, Timestep};
+use crate::{Result, Step, Timestep};
 
 /// A game's rules. `self` holds what never changes, such as levels and tuning; all else is in the world.
 ///
@@ -61,5 +61,18 @@ pub trait Game: Sized {
     /// Raise it whenever the world's type changes its stored shape.
     fn schema_version(&self) -> u32 {
         1
+    }
+
+    /// Makes today's world from one that was saved under an older `schema_version`: [`read`](crate::Stored::read)
+    /// it as the type that it had then, and convert that. By default such a save is refused.
+    #[cfg(feature = "serde")]
+    fn migrate(&self, _schema_version: u32, _world: &crate::Stored) -> Result<Self::World> {
+        Err(crate::Error::new(crate::ErrorKind::WrongVersion, "the game has no migration for it"))
+    }
+
+    /// Checks a world that comes from a file or a peer. Refuse here whatever would make `update` or drawing
+    /// panic, such as an index out of range.
+    fn validate(&self, _world: &Self::World) -> Result<()> {
+        Ok(())
     }
 }

@@ -11,6 +11,8 @@
 //! 3. [`Runner`]: elapsed time and input go in, and a read-only [`Frame`] comes out.
 
 mod error;
+#[cfg(feature = "serde")]
+pub mod file;
 mod frame;
 mod game;
 mod input;
@@ -20,8 +22,12 @@ mod random;
 mod runner;
 mod sim;
 mod snapshot;
+#[cfg(feature = "serde")]
+mod state;
 mod step;
 mod time;
+#[cfg(feature = "serde")]
+mod timeline;
 
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{Blend, Frame, Pair, Presenter};
@@ -34,5 +40,9 @@ pub use random::Rng;
 pub use runner::Runner;
 pub use sim::Sim;
 pub use snapshot::Snapshot;
+#[cfg(feature = "serde")]
+pub use state::{Checksum, Difference, Storable, Stored, check_determinism};
 pub use step::{Requests, Step};
 pub use time::{Clock, Rate, Span, StepTime, Timer, Timestep};
+#[cfg(feature = "serde")]
+pub use timeline::Playback;

@@ -54,7 +54,7 @@ impl<G: Game> Runner<G> {
         self.presenter.begin_frame();
         input.set_paused(self.clock.is_paused());
         self.clock.advance(elapsed);
-        self.sim.timestep = self.clock.timestep();
+        self.sim.set_timestep(self.clock.timestep());
         loop {
             if self.quit || self.sim.steps() >= last_step {
                 self.clock.stall();
@@ -71,6 +71,10 @@ impl<G: Game> Runner<G> {
             self.presenter.deliver(self.sim.effects());
             requests.apply_to(&mut self.clock);
             self.quit = requests.quit();
+        }
+        #[cfg(feature = "serde")]
+        if let Some(journal) = &mut self.sim.journal {
+            journal.after_frame(&self.sim.state, elapsed);
         }
         self.view()
     }

@@ -13,7 +13,9 @@ pub struct Sim<G: Game> {
     /// The inputs of the step about to run.
     pub(crate) inputs: Vec<G::Input>,
     idle: G::Input,
-    effects: Vec<G::Effect>,
+    pub(crate) effects: Vec<G::Effect>,
+    #[cfg(feature = "serde")]
+    pub(crate) journal: Option<Box<crate::timeline::Journal<G>>>,
 }
 
 impl<G: Game> Sim<G> {
@@ -31,6 +33,8 @@ impl<G: Game> Sim<G> {
             state: snapshot,
             idle: G::Input::default(),
             effects: Vec::new(),
+            #[cfg(feature = "serde")]
+            journal: None,
         }
     }
 
@@ -39,14 +43,14 @@ impl<G: Game> Sim<G> {
         if !(1..=MAX_PLAYERS).contains(&players) {
             return Err(Error::invalid(format!("a game has 1 to {MAX_PLAYERS} players, not {players}")));
         }
-        self.state.inputs.resize(players, G::Input::default());
+        self.jump(|sim| sim.state.inputs.resize(players, G::Input::default()));
         Ok(self)
     }
 
     /// Runs on another time step than the game's own.
     #[must_use]
     pub fn with_timestep(mut self, timestep: Timestep) -> Self {
-        self.timestep = timestep;
+        self.set_timestep(timestep);
         self
     }
 
@@ -103,8 +107,29 @@ impl<G: Game> Sim<G> {
 
     /// Goes to the moment of a snapshot.
     pub fn restore(&mut self, snapshot: &Snapshot<G>) {
-        self.state.clone_from(snapshot);
+        self.jump(|sim| sim.state.clone_from(snapshot));
         self.effects.clear();
+    }
+
+    #[inline]
+    pub(crate) fn set_timestep(&mut self, timestep: Timestep) {
+        if timestep != self.timestep {
+            self.jump(|sim| sim.timestep = timestep);
+        }
+    }
+
+    /// Makes a change that no step accounts for, and lets any recording and history know.
+    fn jump(&mut self, change: impl FnOnce(&mut Self)) {
+        #[cfg(feature = "serde")]
+        if let Some(journal) = &mut self.journal {
+            journal.before_jump(&self.state);
+            change(self);
+            return self
+                .journal
+                .iter_mut()
+                .for_each(|journal| journal.restart_history(&self.state, self.timestep));
+        }
+        change(self);
     }
 
     fn copy_inputs(&mut self, inputs: &[G::Input]) {
@@ -115,6 +140,10 @@ impl<G: Game> Sim<G> {
 
     /// Runs a step on `self.inputs`.
     pub(crate) fn run(&mut self, length: Rate) -> Requests {
+        #[cfg(feature = "serde")]
+        if let Some(journal) = &mut self.journal {
+            journal.before_step(&self.state, self.timestep, length, &self.inputs);
+        }
         self.effects.clear();
         let number = self.state.steps.saturating_add(1);
         let mut step = Step {
@@ -129,7 +158,21 @@ impl<G: Game> Sim<G> {
         let requests = step.requests;
         self.state.steps = number;
         std::mem::swap(&mut self.state.inputs, &mut self.inputs);
+        #[cfg(feature = "serde")]
+        if let Some(journal) = &mut self.journal {
+            journal.after_step(&self.state, self.timestep);
+        }
         requests
+    }
+}
+
+/// Ends any recording.
+impl<G: Game> Drop for Sim<G> {
+    fn drop(&mut self) {
+        #[cfg(feature = "serde")]
+        if let Some(journal) = &mut self.journal {
+            journal.stop_recording(&self.state).ok();
+        }
     }
 }
 

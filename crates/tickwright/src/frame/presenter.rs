@@ -47,9 +47,15 @@ impl<G: Game> Presenter<G> {
 
     /// Cuts to another moment, with nothing to blend from.
     pub fn jump(&mut self, world: &G::World) {
+        self.jump_in_frame(world);
+        self.jump_unannounced = true;
+    }
+
+    /// Cuts to another moment while a frame is being made, so that this frame alone announces it.
+    pub(crate) fn jump_in_frame(&mut self, world: &G::World) {
         self.set_previous(world);
         self.effects.clear();
-        (self.jumped, self.jump_unannounced) = (true, true);
+        self.jumped = true;
     }
 
     /// The frame between the previous world and `current`.

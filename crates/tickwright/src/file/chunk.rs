@@ -1,0 +1,102 @@
+//! The container: a signature, then chunks. Each CRC covers the whole file so far, so a chunk that is changed,
+//! lost, repeated or moved fails at that very place.
+
+use crc32fast::Hasher;
+
+use super::MAX_FILE_BYTES;
+use super::wire::{Bytes, put_sized};
+use crate::{Error, ErrorKind, Result};
+
+/// The high byte and the line ends give away a transfer that took the file for text.
+const MAGIC: [u8; 8] = *b"\x89TKW\r\n\x1a\n";
+const VERSION: u16 = 1;
+
+pub(super) const HEADER: u8 = b'H';
+pub(super) const SNAPSHOT: u8 = b'S';
+pub(super) const INTERVAL: u8 = b'I';
+/// An interval whose last step panicked, so that it has no checksum.
+pub(super) const PANICKED: u8 = b'P';
+pub(super) const END: u8 = b'E';
+
+#[derive(Debug)]
+pub(super) struct ChunkWriter {
+    /// What has not been handed on yet.
+    pub(super) bytes: Vec<u8>,
+    crc: Hasher,
+}
+
+impl ChunkWriter {
+    pub(super) fn new() -> Self {
+        let bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+        let mut crc = Hasher::new();
+        crc.update(&bytes);
+        Self { bytes, crc }
+    }
+
+    pub(super) fn put(&mut self, kind: u8, payload: &[u8]) {
+        let start = self.bytes.len();
+        self.bytes.push(kind);
+        put_sized(&mut self.bytes, payload);
+        self.crc.update(&self.bytes[start..]);
+        self.bytes.extend(self.crc.clone().finalize().to_le_bytes());
+    }
+}
+
+pub(super) struct ChunkReader<'a> {
+    rest: Bytes<'a>,
+    crc: Hasher,
+}
+
+impl<'a> ChunkReader<'a> {
+    pub(super) fn new(file: &'a [u8]) -> Result<Self> {
+        if file.is_empty() {
+            return Err(Error::new(ErrorKind::WrongFormat, "the file is empty"));
+        }
+        if !file.iter().zip(MAGIC).all(|(byte, expected)| *byte == expected) {
+            return Err(Error::new(ErrorKind::WrongFormat, "the file is not a tickwright save or replay"));
+        }
+        if file.len() > MAX_FILE_BYTES {
+            let message = format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        let mut rest = Bytes(file);
+        let signature @ [.., low, high] = rest.array::<10>().ok_or_else(cut_short)?;
+        let version = u16::from_le_bytes([low, high]);
+        if version != VERSION {
+            let message =
+                format!("the file has format version {version}, but this program reads version {VERSION}");
+            return Err(Error::new(ErrorKind::WrongVersion, message));
+        }
+        let mut crc = Hasher::new();
+        crc.update(&signature);
+        Ok(Self { rest, crc })
+    }
+
+    /// The next chunk's kind and payload. Kinds in lower case are optional extras, and are passed over.
+    pub(super) fn next(&mut self) -> Result<(u8, &'a [u8])> {
+        loop {
+            let start = self.rest.0;
+            let [kind] = self.rest.array().ok_or_else(cut_short)?;
+            let payload = self.rest.sized(MAX_FILE_BYTES).ok_or_else(cut_short)?;
+            self.crc.update(&start[..start.len() - self.rest.0.len()]);
+            if self.rest.array().ok_or_else(cut_short)? != self.crc.clone().finalize().to_le_bytes() {
+                return Err(damaged());
+            }
+            if !kind.is_ascii_lowercase() {
+                return Ok((kind, payload));
+            }
+        }
+    }
+
+    pub(super) fn is_at_end(&self) -> bool {
+        self.rest.0.is_empty()
+    }
+}
+
+fn cut_short() -> Error {
+    Error::new(ErrorKind::CutShort, "the file is cut short")
+}
+
+pub(super) fn damaged() -> Error {
+    Error::new(ErrorKind::Damaged, "the file is damaged")
+}

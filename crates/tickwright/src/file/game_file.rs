@@ -1,0 +1,109 @@
+//! A save or replay that has been read, and what can be told of it without the game's code.
+
+use std::time::Duration;
+
+use super::header::{FileKind, Header};
+use super::reader;
+use crate::timeline::Tape;
+use crate::{Checksum, Error, ErrorKind, Game, Result, Stored, Timestep};
+
+/// A save or a replay of any game. Give it to [`Sim::load`](crate::Sim::load),
+/// [`Runner::load`](crate::Runner::load) or [`Playback::new`](crate::Playback::new).
+///
+/// A place in a replay is a *position*: the number of steps played so far. That is not always the step's
+/// number, since a recording may begin in mid-game and go on across a load or a rewind.
+#[derive(Clone, Debug)]
+pub struct GameFile {
+    pub(super) header: Header,
+    pub(crate) tape: Tape,
+    pub(super) fault: Option<Error>,
+}
+
+impl GameFile {
+    /// Reads a file. A replay that is cut or damaged after its start still opens, with a [`fault`](Self::fault).
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        reader::read(bytes)
+    }
+
+    /// Whether it is a save or a replay.
+    pub fn kind(&self) -> FileKind {
+        self.header.kind
+    }
+
+    /// The [name](Game::name) of the game that wrote it.
+    pub fn game(&self) -> &str {
+        &self.header.game
+    }
+
+    /// The [rules version](Game::rules_version) of the game that wrote it.
+    pub fn rules_version(&self) -> u32 {
+        self.header.rules
+    }
+
+    /// The [schema version](Game::schema_version) of its world.
+    pub fn schema_version(&self) -> u32 {
+        self.header.schema
+    }
+
+    /// The time step at its start.
+    pub fn timestep(&self) -> Timestep {
+        self.tape.start().timestep
+    }
+
+    /// The number of players at its start.
+    pub fn players(&self) -> usize {
+        self.tape.start().inputs.len()
+    }
+
+    /// The world of a save, or the first world of a replay.
+    pub fn world(&self) -> &Stored {
+        &self.tape.start().world
+    }
+
+    /// The checksum of its last world; `None` if the step that should have made it panicked.
+    pub fn checksum(&self) -> Option<Checksum> {
+        self.tape.checksum_at(self.tape.len())
+    }
+
+    /// The position of its end: how many steps it can play. 0 for a save.
+    pub fn end(&self) -> u64 {
+        self.tape.len().into()
+    }
+
+    /// The number of the step that leads to a position.
+    pub fn step_at(&self, position: u64) -> u64 {
+        self.tape.step_at(self.tape.limit(position))
+    }
+
+    /// The game time from its start to a position.
+    pub fn time_at(&self, position: u64) -> Duration {
+        self.tape.time_at(self.tape.limit(position))
+    }
+
+    /// The last position that is no more than `time` from its start.
+    pub fn position_at(&self, time: Duration) -> u64 {
+        self.tape.position_at(time).into()
+    }
+
+    /// What is wrong with a replay's end, if it is cut short or damaged. All that comes before is sound.
+    pub fn fault(&self) -> Option<&Error> {
+        self.fault.as_ref()
+    }
+
+    pub(crate) fn expect_replay_of(&self, game: &impl Game) -> Result<()> {
+        self.header.expect(FileKind::Replay, game)?;
+        let versions = [
+            ("rules", self.header.rules, game.rules_version()),
+            ("schema", self.header.schema, game.schema_version()),
+        ];
+        match versions.into_iter().find(|(_, theirs, ours)| theirs != ours) {
+            Some((what, theirs, ours)) => Err(Error::new(
+                ErrorKind::WrongVersion,
+                format!(
+                    "the replay has {what} version {theirs} and this game has {ours}: play it with the version that recorded it"
+                ),
+            )),
+            None => Ok(()),
+        }
+    }
+}

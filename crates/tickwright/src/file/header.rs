@@ -1,0 +1,79 @@
+//! What a file is, and whose.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::chunk::{self, ChunkWriter};
+use crate::state::{Stored, decode};
+use crate::{Error, ErrorKind, Game, Result};
+
+const MAX_HEADER_BYTES: usize = 4096;
+
+/// What a [`GameFile`](super::GameFile) holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FileKind {
+    /// One moment of a game.
+    Save,
+    /// A moment, and the inputs that followed.
+    Replay,
+}
+
+impl fmt::Display for FileKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Save => "save",
+            Self::Replay => "replay",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Header {
+    pub(super) kind: FileKind,
+    pub(super) game: String,
+    pub(super) rules: u32,
+    pub(super) schema: u32,
+}
+
+impl Header {
+    /// A new file, written as far as its header.
+    pub(super) fn start_file(kind: FileKind, game: &impl Game) -> Result<ChunkWriter> {
+        let header = Self {
+            kind,
+            game: game.name().into(),
+            rules: game.rules_version(),
+            schema: game.schema_version(),
+        };
+        let Stored(payload) = Stored::of(&header)?;
+        if payload.len() > MAX_HEADER_BYTES {
+            return Err(Error::new(
+                ErrorKind::TooLarge,
+                "the game's name is too long: keep it under 4,000 bytes",
+            ));
+        }
+        let mut chunks = ChunkWriter::new();
+        chunks.put(chunk::HEADER, &payload);
+        Ok(chunks)
+    }
+
+    pub(super) fn read(payload: &[u8]) -> Option<Self> {
+        (payload.len() <= MAX_HEADER_BYTES).then(|| decode(payload).ok())?
+    }
+
+    pub(super) fn expect(&self, kind: FileKind, game: &impl Game) -> Result<()> {
+        if self.kind != kind {
+            return Err(Error::new(
+                ErrorKind::WrongFormat,
+                format!("the file is a {}, not a {kind}", self.kind),
+            ));
+        }
+        if self.game != game.name() {
+            let message = format!("the {kind} is of the game {:?}, not {:?}", self.game, game.name());
+            return Err(Error::new(ErrorKind::WrongGame, message));
+        }
+        Ok(())
+    }
+}

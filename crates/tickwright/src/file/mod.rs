@@ -1,0 +1,35 @@
+//! Saves and replays. Both are one kind of container, which `docs/formats.md` specifies.
+//!
+//! Write them with [`Sim::save`](crate::Sim::save) and [`Sim::record`](crate::Sim::record), and read either
+//! as a [`GameFile`].
+
+mod chunk;
+mod compare;
+#[cfg(all(feature = "fs", not(target_family = "wasm")))]
+mod disk;
+mod game_file;
+mod header;
+mod memory;
+mod reader;
+mod recorder;
+mod runs;
+mod save;
+mod snapshot_chunk;
+mod wire;
+
+pub use compare::FileDifference;
+#[cfg(all(feature = "fs", not(target_family = "wasm")))]
+pub use disk::write_atomically;
+pub use game_file::GameFile;
+pub use header::FileKind;
+pub use memory::MemoryFile;
+
+pub(crate) use recorder::Recorder;
+
+/// The largest file that is read or written, in bytes.
+pub const MAX_FILE_BYTES: usize = 128 << 20;
+const MAX_SNAPSHOT_BYTES: usize = 32 << 20;
+const MAX_INPUT_BYTES: usize = 64 << 10;
+const MAX_INTERVAL_STEPS: u32 = 1024;
+/// Nineteen days at 60 Hz.
+pub(crate) const MAX_STEPS: u32 = 100_000_000;

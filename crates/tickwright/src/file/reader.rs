@@ -1,0 +1,100 @@
+//! Reads a file's chunks into a tape. It needs none of the game's code, and stops at the first fault.
+
+use std::time::Duration;
+
+use serde::de::IgnoredAny;
+
+use super::chunk::{self, ChunkReader, damaged};
+use super::header::{FileKind, Header};
+use super::runs::RunReader;
+use super::wire::Bytes;
+use super::{GameFile, MAX_INTERVAL_STEPS, MAX_STEPS, snapshot_chunk};
+use crate::state::decode;
+use crate::timeline::{COLUMNS, Interval, LENGTHS, Tape, columns_in_use};
+use crate::{Checksum, Error, ErrorKind, Result};
+
+pub(super) fn read(bytes: &[u8]) -> Result<GameFile> {
+    let mut chunks = ChunkReader::new(bytes)?;
+    let mut expect = |wanted| {
+        chunks.next().and_then(|(kind, payload)| (kind == wanted).then_some(payload).ok_or_else(damaged))
+    };
+    let header = Header::read(expect(chunk::HEADER)?).ok_or_else(damaged)?;
+    let start = snapshot_chunk::read(expect(chunk::SNAPSHOT)?).ok_or_else(damaged)?;
+
+    let mut body = Body { tape: Tape::new(start), runs: Default::default() };
+    let fault = match (body.read(&mut chunks, header.kind), header.kind) {
+        (Ok(()), _) => None,
+        (Err(fault), FileKind::Save) => return Err(fault),
+        (Err(fault), FileKind::Replay) => {
+            let step = body.tape.step_at(body.tape.len());
+            let message = format!("{fault} after step {step}; the steps up to there play normally");
+            Some(Error::new(fault.kind(), message).at_step(step))
+        }
+    };
+    Ok(GameFile { header, tape: body.tape, fault })
+}
+
+struct Body {
+    tape: Tape,
+    runs: [RunReader; COLUMNS],
+}
+
+impl Body {
+    fn read(&mut self, chunks: &mut ChunkReader<'_>, file: FileKind) -> Result<()> {
+        loop {
+            match (chunks.next()?, file) {
+                ((chunk::END, []), _) if chunks.is_at_end() => return Ok(()),
+                ((chunk::SNAPSHOT, payload), FileKind::Replay) => {
+                    self.tape.cut_to(snapshot_chunk::read(payload).ok_or_else(damaged)?);
+                }
+                ((kind @ (chunk::INTERVAL | chunk::PANICKED), payload), FileKind::Replay) => {
+                    let whole = self.tape.len();
+                    if self.read_interval(Bytes(payload), kind == chunk::INTERVAL).is_none() {
+                        self.tape.truncate(whole);
+                        return Err(damaged());
+                    }
+                    if kind == chunk::PANICKED {
+                        return Err(Error::new(
+                            ErrorKind::CutShort,
+                            "the game panicked in its last step: the file ends",
+                        ));
+                    }
+                }
+                _ => return Err(damaged()),
+            }
+        }
+    }
+
+    fn read_interval(&mut self, mut bytes: Bytes<'_>, has_checksum: bool) -> Option<()> {
+        let start = self.tape.len();
+        let steps =
+            bytes.varint().filter(|steps| (1..=MAX_INTERVAL_STEPS.min(MAX_STEPS - start)).contains(steps))?;
+        let end = start + steps;
+        let (cut_at, cut) = self.tape.cut_before(end);
+        let (timestep, players) = (cut.timestep, cut.inputs.len());
+        let mut variable_time = Duration::ZERO;
+
+        for index in columns_in_use(timestep, players) {
+            let column = &mut self.tape.columns[index];
+            let mut position = start;
+            while position < end {
+                let keep = |value: &[u8]| decode(value).ok().map(|IgnoredAny| column.keep(value));
+                let (run, value) =
+                    self.runs[index].read(&mut bytes, keep).filter(|(run, _)| *run <= end - position)?;
+                column.start_run(position, value);
+                if index == LENGTHS {
+                    let length = Duration::from_micros(decode(column.value(value)).ok()?);
+                    variable_time +=
+                        Some(length).filter(|_| !length.is_zero() && Some(length) <= timestep.cap())? * run;
+                }
+                position += run;
+            }
+        }
+        let checksum = if has_checksum { Some(Checksum(u64::from_le_bytes(bytes.array()?))) } else { None };
+        let fixed_time = |position: u32| {
+            timestep.rate().map_or(Duration::ZERO, |rate| rate.time_of((position - cut_at).into()))
+        };
+        let time = self.tape.duration() + variable_time + fixed_time(end) - fixed_time(start);
+        bytes.0.is_empty().then(|| self.tape.close_interval(Interval { end, time, checksum }))
+    }
+}
