@@ -1,1 +1,42 @@
-//! Runs a game in a desktop window or a browser.
+//! Runs a game in a desktop window or a browser, from the same source.
+//!
+//! | To | Use |
+//! |---|---|
+//! | show a [`Runner`](tickwright::Runner) with a draw function | [`Window::play`] |
+//! | add menus, sound, replays or netplay | [`App`], [`Host`], [`Window::run`] |
+//! | play on a phone | [`TouchPad`] |
+//! | keep saves and settings | [`Storage`] |
+//! | test an app with no display | [`Window::headless`] |
+//!
+//! ```no_run
+#![doc = include_str!("../examples/smallest.rs")]
+//! ```
+//!
+//! On Linux, sound and gamepads need the features `sound` and `gamepad`, which need the ALSA and udev
+//! headers to build. Elsewhere both are always on.
+
+mod app;
+mod devices;
+mod driver;
+mod error;
+mod gpu;
+mod headless;
+mod host;
+mod layout;
+mod overlay;
+mod pace;
+mod platform;
+mod sound;
+mod storage;
+mod window;
+
+pub use app::App;
+pub use devices::touch::TouchPad;
+pub use error::{Error, ErrorKind};
+pub use headless::Headless;
+pub use host::{Host, OpenedFile};
+#[cfg(target_arch = "wasm32")]
+pub use platform::download;
+pub use sound::Sound;
+pub use storage::Storage;
+pub use window::Window;

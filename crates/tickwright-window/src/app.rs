@@ -1,0 +1,89 @@
+//! What a window runs.
+
+use tickwright::{Clock, Frame, Game, Pad, Runner};
+use tickwright_canvas::Canvas;
+
+use crate::Host;
+
+/// All that is around a game: menus, sound, saves, a replay, a connection. Each frame the window reads
+/// its devices, calls [`update`](Self::update), then [`draw`](Self::draw).
+///
+/// ```
+/// use tickwright::{Clock, Key, Runner};
+/// use tickwright_canvas::{Canvas, Text};
+/// use tickwright_window::{App, Host};
+/// # struct Tanks;
+/// # impl tickwright::Game for Tanks {
+/// #     type World = u32;
+/// #     type Input = tickwright::Pad;
+/// #     type Effect = ();
+/// #     fn update(&self, _: &mut u32, _: &mut tickwright::Step<Self>) {}
+/// # }
+///
+/// struct Arcade(Runner<Tanks>);
+///
+/// impl App for Arcade {
+///     fn update(&mut self, host: &mut Host) {
+///         let clock = self.0.clock_mut();
+///         if host.controls().pressed(Key::P) {
+///             clock.set_paused(!clock.is_paused());
+///         }
+///         self.0.frame(host.elapsed(), host.controls_mut());
+///     }
+///
+///     fn draw(&self, canvas: &mut Canvas) {
+///         canvas.text(self.0.view().current(), Text::at([4.0, 4.0]));
+///     }
+///
+///     fn clock(&mut self) -> Option<&mut Clock> {
+///         Some(self.0.clock_mut())
+///     }
+/// }
+/// ```
+pub trait App: 'static {
+    /// Lets [`Host::elapsed`] pass. It goes on while a desktop window is hidden, so that a connection
+    /// lives; a hidden browser tab gets one last call, and no more until it is shown.
+    fn update(&mut self, host: &mut Host);
+
+    /// Draws on a canvas that starts black and empty.
+    fn draw(&self, canvas: &mut Canvas);
+
+    /// The clock that `update` advances, if there is one now. The window turns on its smoothing, tells it
+    /// the display's rate and what updates cost, graphs its steps, and points the debug keys at it.
+    fn clock(&mut self) -> Option<&mut Clock> {
+        None
+    }
+
+    /// Called once, when the window closes for any reason. A closing browser tab gives no such warning,
+    /// so also save when [`Host::lost_focus`].
+    fn exit(&mut self) {}
+}
+
+/// The app behind [`Window::play`](crate::Window::play).
+pub(crate) struct Play<G: Game, D> {
+    pub(crate) runner: Runner<G>,
+    pub(crate) draw: D,
+}
+
+impl<G, D> App for Play<G, D>
+where
+    G: Game<Input = Pad> + 'static,
+    D: Fn(Frame<'_, G>, &mut Canvas) + 'static,
+{
+    fn update(&mut self, host: &mut Host) {
+        if host.is_visible() {
+            self.runner.frame(host.elapsed(), host.controls_mut());
+        }
+        if self.runner.has_quit() {
+            host.quit();
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        (self.draw)(self.runner.view(), canvas);
+    }
+
+    fn clock(&mut self) -> Option<&mut Clock> {
+        Some(self.runner.clock_mut())
+    }
+}

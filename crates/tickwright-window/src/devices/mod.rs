@@ -1,0 +1,93 @@
+//! Turns what keyboards, mice, touch screens and gamepads report into the core's events.
+
+/// Matches the variants that both sides name alike, then `theirs=ours` for the rest.
+macro_rules! translate {
+    ($value:ident: $from:ident => $to:ident, $($same:ident)*; $($theirs:ident=$ours:ident)*) => {
+        match $value {
+            $($from::$same => Some($to::$same),)*
+            $($from::$theirs => Some($to::$ours),)*
+            _ => None,
+        }
+    };
+}
+
+#[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+mod gamepads;
+mod keys;
+pub(crate) mod touch;
+
+use tickwright::{Event, MouseButton};
+use winit::event::{MouseScrollDelta, TouchPhase, WindowEvent};
+use winit::keyboard::PhysicalKey;
+
+use crate::{Host, layout::Layout};
+use touch::Fingers;
+
+/// How far a touchpad scrolls for one notch of a wheel, in points.
+const POINTS_PER_NOTCH: f32 = 40.0;
+
+#[derive(Default)]
+pub(crate) struct Devices {
+    pub(crate) fingers: Fingers,
+    /// Scrolling that does not yet add up to a notch.
+    notches: f32,
+    #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+    gamepads: gamepads::Gamepads,
+}
+
+impl Devices {
+    /// Reads the devices that have to be asked.
+    pub(crate) fn poll(&mut self, _host: &mut Host) {
+        #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+        self.gamepads.poll(|event| _host.handle(event));
+    }
+
+    pub(crate) fn release_all(&mut self, host: &mut Host) {
+        self.fingers.clear();
+        host.handle(Event::FocusLost);
+    }
+
+    pub(crate) fn handle(&mut self, event: &WindowEvent, layout: &Layout, host: &mut Host) {
+        match *event {
+            // A key that was down before the window had focus is not a press.
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } if !event.repeat => {
+                if let PhysicalKey::Code(code) = event.physical_key
+                    && let Some(key) = keys::key(code)
+                {
+                    host.handle(Event::Key(key, event.state.is_pressed()));
+                }
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                if let Some(button) = keys::mouse_button(button) {
+                    host.handle(Event::Mouse(button, state.is_pressed()));
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                host.handle(Event::Pointer(layout.to_logical(position.into(), host.size)));
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => {
+                self.scroll(lines, host)
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
+                self.scroll(pixels.y as f32 / layout.density / POINTS_PER_NOTCH, host);
+            }
+            WindowEvent::Touch(touch) => match touch.phase {
+                TouchPhase::Started => self.fingers.land(touch.id, touch.location.into(), layout, host),
+                TouchPhase::Moved => self.fingers.slide(touch.id, touch.location.into(), layout, host),
+                TouchPhase::Ended | TouchPhase::Cancelled => self.fingers.lift(touch.id, host),
+            },
+            WindowEvent::Focused(false) => self.release_all(host),
+            _ => {}
+        }
+    }
+
+    fn scroll(&mut self, notches: f32, host: &mut Host) {
+        self.notches += notches;
+        let button = if self.notches > 0.0 { MouseButton::WheelUp } else { MouseButton::WheelDown };
+        for _ in 0..self.notches.abs() as u8 {
+            host.handle(Event::Mouse(button, true));
+            host.handle(Event::Mouse(button, false));
+        }
+        self.notches = self.notches.fract();
+    }
+}

@@ -1,0 +1,330 @@
+//! On-screen controls. A finger belongs to what it landed on until it lifts: a thumb that strays from the
+//! direction pad goes on steering, and one on the picture is the mouse.
+
+use std::f32::consts::TAU;
+
+use tickwright::{Control, Event, MouseButton};
+use tickwright_canvas::{Canvas, Color, Text};
+
+use crate::{Host, layout::Layout};
+
+// Sizes in points.
+const LARGEST_RADIUS: f32 = 74.0;
+const SMALL_RADIUS: f32 = 22.0;
+const GAP: f32 = 12.0;
+/// A finger this far outside a control still lands on it.
+const SLACK: f32 = 10.0;
+
+/// The share of the direction pad's radius in which a thumb rests.
+const DEAD_ZONE: f32 = 0.16;
+/// Zones 0 to 3.
+const DIRECTIONS: [[f32; 2]; 4] = [[0.0, -1.0], [0.0, 1.0], [-1.0, 0.0], [1.0, 0.0]];
+const MOST_BUTTONS: usize = 4;
+
+/// A direction pad under the left thumb and buttons under the right, for phones and tablets.
+///
+/// They sit below an upright picture and beside a sideways one, and show only while the player uses touch.
+/// Each is a [`Control::Touch`] zone, to be bound like a key. A touch on the picture acts as the left
+/// mouse button.
+///
+/// ```
+/// use tickwright::{Bindings, Control, actions};
+/// use tickwright_window::{TouchPad, Window};
+///
+/// actions! { enum Act { Left, Right, Jump } }
+/// const JUMP: u8 = 4;
+///
+/// let bindings = Bindings::new()
+///     .bind(Act::Left, TouchPad::LEFT)
+///     .bind(Act::Right, TouchPad::RIGHT)
+///     .bind(Act::Jump, Control::Touch(JUMP));
+/// let pad = TouchPad::eight_way().button("JUMP", JUMP);
+/// let window = Window::new("Hop", [320.0, 180.0]).bindings(bindings).touch_pad(pad);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TouchPad {
+    has_diagonals: bool,
+    large: Vec<Button>,
+    small: Vec<Button>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Button {
+    label: String,
+    /// The bit of its zone.
+    zones: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Disc {
+    center: [f32; 2],
+    radius: f32,
+}
+
+impl Disc {
+    fn offset(self, [x, y]: [f32; 2]) -> [f32; 2] {
+        [x - self.center[0], y - self.center[1]]
+    }
+
+    /// The distance from the rim, negative inside.
+    fn distance(self, position: [f32; 2]) -> f32 {
+        let [x, y] = self.offset(position);
+        x.hypot(y) - self.radius
+    }
+}
+
+impl TouchPad {
+    /// The direction pad's up: zone 0.
+    pub const UP: Control = Control::Touch(0);
+    /// The direction pad's down: zone 1.
+    pub const DOWN: Control = Control::Touch(1);
+    /// The direction pad's left: zone 2.
+    pub const LEFT: Control = Control::Touch(2);
+    /// The direction pad's right: zone 3.
+    pub const RIGHT: Control = Control::Touch(3);
+
+    /// A direction pad that presses one direction at a time.
+    pub fn four_way() -> Self {
+        Self { has_diagonals: false, large: Vec::new(), small: Vec::new() }
+    }
+
+    /// A direction pad whose corners press two directions.
+    pub fn eight_way() -> Self {
+        Self { has_diagonals: true, ..Self::four_way() }
+    }
+
+    /// Adds a button for play, which presses a zone from 4 to 31. There is room for four; more are left out.
+    #[must_use]
+    pub fn button(mut self, label: impl Into<String>, zone: u8) -> Self {
+        add(&mut self.large, label.into(), zone);
+        self
+    }
+
+    /// Adds a button out of the thumbs' way, such as pause. There is room for four, of five letters each.
+    #[must_use]
+    pub fn small_button(mut self, label: impl Into<String>, zone: u8) -> Self {
+        add(&mut self.small, label.into(), zone);
+        self
+    }
+
+    /// The space under one thumb: 0 is the left.
+    fn thumb(layout: &Layout, side: usize) -> Option<Disc> {
+        let area = layout.thumbs?[side];
+        let top = (2.0 * SMALL_RADIUS + GAP) * layout.density;
+        let [width, height] = [area.size[0], area.size[1] - top];
+        let radius = (width.min(height) / 2.0 - GAP * layout.density).min(LARGEST_RADIUS * layout.density);
+        let [x, bottom] = area.point([0.5, 1.0]);
+        Some(Disc { center: [x, bottom - (height / 2.0).min(2.0 * radius)], radius })
+    }
+
+    fn buttons(&self, layout: &Layout) -> impl Iterator<Item = (&Button, Disc)> {
+        let large = self.large.iter().enumerate().filter_map(|(index, button)| {
+            let Disc { center: [x, y], radius } = Self::thumb(layout, 1)?;
+            let (orbit, size) = [(0.0, 0.72), (0.56, 0.5), (0.58, 0.46), (0.62, 0.4)][self.large.len() - 1];
+            let (sin, cos) = (TAU * (0.375 + index as f32 / self.large.len() as f32)).sin_cos();
+            Some((
+                button,
+                Disc { center: [x + cos * orbit * radius, y + sin * orbit * radius], radius: size * radius },
+            ))
+        });
+        // From the top right corner, taking turns between the sides and moving inwards.
+        let small = self.small.iter().enumerate().filter_map(|(index, button)| {
+            let side = 1 - index % 2;
+            let [edge, top] = layout.thumbs?[side].point([side as f32, 0.0]);
+            let margin = (GAP + SMALL_RADIUS) * layout.density;
+            let inwards = margin + (index / 2) as f32 * (GAP + 2.0 * SMALL_RADIUS) * layout.density;
+            let x = if side == 0 { edge + inwards } else { edge - inwards };
+            Some((button, Disc { center: [x, top + margin], radius: SMALL_RADIUS * layout.density }))
+        });
+        large.chain(small)
+    }
+
+    fn button_at(&self, position: [f32; 2], layout: &Layout) -> u32 {
+        let distances = self.buttons(layout).map(|(button, disc)| (button.zones, disc.distance(position)));
+        let nearest = distances.min_by(|a, b| a.1.total_cmp(&b.1));
+        nearest.filter(|&(_, distance)| distance < SLACK * layout.density).map_or(0, |(zones, _)| zones)
+    }
+
+    fn directions_at(&self, position: [f32; 2], layout: &Layout) -> u32 {
+        let Some(disc) = Self::thumb(layout, 0) else { return 0 };
+        let [x, y] = disc.offset(position);
+        if x.hypot(y) < DEAD_ZONE * disc.radius {
+            return 0;
+        }
+        // Eight equal sectors meet at 22.5 degrees.
+        let slope = if self.has_diagonals { 0.414 } else { 1.0 };
+        let vertical = u32::from(y.abs() >= slope * x.abs()) << u32::from(y > 0.0);
+        vertical | u32::from(x.abs() > slope * y.abs()) << (2 + u32::from(x > 0.0))
+    }
+
+    /// Draws on a canvas that has the screen's own pixels. `pressed` has a bit for each zone.
+    pub(crate) fn draw(&self, canvas: &mut Canvas, layout: &Layout, pressed: u32) {
+        let Some(pad) = Self::thumb(layout, 0) else { return };
+        let ink = |zones: u32| Color::WHITE.faded(if pressed & zones == 0 { 0.6 } else { 1.0 });
+        let face = |canvas: &mut Canvas, Disc { center, radius }, zones: u32| {
+            canvas.circle(center, radius, Color::WHITE.faded(if pressed & zones == 0 { 0.1 } else { 0.35 }));
+            canvas.ring(center, radius, 1.5 * layout.density, Color::WHITE.faded(0.3));
+        };
+        face(canvas, pad, 0);
+        for (zone, [x, y]) in DIRECTIONS.into_iter().enumerate() {
+            let at = |out: f32, aside: f32| {
+                [
+                    pad.center[0] + (x * out - y * aside) * pad.radius,
+                    pad.center[1] + (y * out + x * aside) * pad.radius,
+                ]
+            };
+            face(canvas, Disc { center: at(0.6, 0.0), radius: 0.33 * pad.radius }, 1 << zone);
+            // An arrowhead of two strokes, the second starting at the first one's edge.
+            canvas.line(at(0.52, -0.15), at(0.69, 0.02), 0.0566 * pad.radius, ink(1 << zone));
+            canvas.line(at(0.65, 0.02), at(0.52, 0.15), 0.0566 * pad.radius, ink(1 << zone));
+        }
+        for (Button { label, zones }, disc) in self.buttons(layout) {
+            face(canvas, disc, *zones);
+            let width = Text::at([0.0; 2]).measure(label)[0].max(20.0);
+            let scale = (1.5 * disc.radius / width).min(2.5 * layout.density).floor().max(1.0);
+            let top = [disc.center[0].round(), (disc.center[1] - 3.5 * scale).round()];
+            canvas.text(label, Text::at(top).centered().scale(scale).color(ink(*zones)));
+        }
+    }
+}
+
+fn add(buttons: &mut Vec<Button>, label: String, zone: u8) {
+    if buttons.len() < MOST_BUTTONS {
+        buttons.push(Button { label, zones: 1u32.checked_shl(zone.into()).unwrap_or(0) });
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Steering,
+    Pressing,
+    Pointing,
+}
+
+struct Finger {
+    id: u64,
+    role: Role,
+    zones: u32,
+}
+
+/// The fingers that are down.
+#[derive(Default)]
+pub(crate) struct Fingers(Vec<Finger>);
+
+impl Fingers {
+    pub(crate) fn pressed(&self) -> u32 {
+        self.0.iter().fold(0, |all, finger| all | finger.zones)
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(super) fn land(&mut self, id: u64, position: [f32; 2], layout: &Layout, host: &mut Host) {
+        self.lift(id, host);
+        let [x, y] = layout.to_logical(position, host.size);
+        let is_on_picture = (0.0..host.size[0]).contains(&x) && (0.0..host.size[1]).contains(&y);
+        let is_on_button = host.touch_pad.as_ref().is_some_and(|pad| pad.button_at(position, layout) != 0);
+        let is_near_pad =
+            TouchPad::thumb(layout, 0).is_some_and(|pad| pad.distance(position) < 0.5 * pad.radius);
+        let role = if is_on_picture && self.0.iter().all(|finger| finger.role != Role::Pointing) {
+            Role::Pointing
+        } else if is_near_pad && !is_on_button {
+            Role::Steering
+        } else {
+            Role::Pressing
+        };
+        self.0.push(Finger { id, role, zones: 0 });
+        self.slide(id, position, layout, host);
+        if role == Role::Pointing {
+            host.handle(Event::Mouse(MouseButton::Left, true));
+        }
+    }
+
+    pub(super) fn slide(&mut self, id: u64, position: [f32; 2], layout: &Layout, host: &mut Host) {
+        let Some(finger) = self.0.iter_mut().find(|finger| finger.id == id) else { return };
+        finger.zones = match (finger.role, &host.touch_pad) {
+            (Role::Steering, Some(pad)) => pad.directions_at(position, layout),
+            (Role::Pressing, Some(pad)) => pad.button_at(position, layout),
+            _ => 0,
+        };
+        host.handle(Event::Touch { finger: id, zones: finger.zones });
+        if finger.role == Role::Pointing {
+            host.handle(Event::Pointer(layout.to_logical(position, host.size)));
+        }
+    }
+
+    pub(super) fn lift(&mut self, id: u64, host: &mut Host) {
+        for finger in self.0.extract_if(.., |finger| finger.id == id) {
+            host.handle(Event::Touch { finger: id, zones: 0 });
+            if finger.role == Role::Pointing {
+                host.handle(Event::Mouse(MouseButton::Left, false));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn phone(pad: TouchPad, size: [f32; 2]) -> (Fingers, Layout, Host) {
+        let mut host = Host::new([240.0, 200.0]);
+        host.set_touch_pad(Some(pad));
+        (Fingers::default(), Layout::new(size, 1.0, true), host)
+    }
+
+    fn held(host: &Host) -> Vec<u8> {
+        (0..32).filter(|&zone| host.controls().held(Control::Touch(zone))).collect()
+    }
+
+    #[test]
+    fn one_thumb_steers_even_off_the_pad_while_the_other_fires() {
+        let (mut fingers, layout, mut host) = phone(TouchPad::four_way().button("FIRE", 4), [390.0, 844.0]);
+        fingers.land(1, [100.0, 690.0], &layout, &mut host);
+        fingers.land(2, [292.0, 737.0], &layout, &mut host);
+        assert_eq!(held(&host), [0, 4]);
+        fingers.slide(1, [300.0, 700.0], &layout, &mut host);
+        fingers.lift(2, &mut host);
+        assert_eq!(held(&host), [3]);
+        fingers.slide(1, [99.0, 739.0], &layout, &mut host);
+        assert_eq!(held(&host), [0u8; 0]);
+    }
+
+    #[test]
+    fn only_an_eight_way_pad_has_diagonals() {
+        for (pad, zones) in [(TouchPad::four_way(), &[2][..]), (TouchPad::eight_way(), &[1, 2])] {
+            let (mut fingers, layout, mut host) = phone(pad, [390.0, 844.0]);
+            fingers.land(1, [57.0, 767.0], &layout, &mut host);
+            assert_eq!(held(&host), zones);
+        }
+    }
+
+    #[test]
+    fn a_finger_on_the_picture_is_the_mouse() {
+        let (mut fingers, layout, mut host) = phone(TouchPad::four_way(), [832.0, 400.0]);
+        fingers.land(1, [196.0, 100.0], &layout, &mut host);
+        assert!(host.is_touch() && host.controls().held(MouseButton::Left));
+        assert_eq!(host.controls().pointer(), [10.0, 50.0]);
+        fingers.lift(1, &mut host);
+        assert!(!host.controls().held(MouseButton::Left));
+    }
+
+    #[test]
+    fn no_controls_overlap_or_leave_the_screen_from_a_small_phone_to_a_tablet() {
+        for [short, long] in [[320.0, 568.0], [390.0, 844.0], [820.0, 1180.0]] {
+            for (size, count) in (1..=5).flat_map(|count| [([short, long], count), ([long, short], count)]) {
+                let pad = (0..count)
+                    .fold(TouchPad::four_way(), |pad, i| pad.button("A", 4 + i).small_button("B", 9 + i));
+                let layout = Layout::new(size, 1.0, true);
+                let discs: Vec<_> =
+                    pad.buttons(&layout).map(|(_, disc)| disc).chain(TouchPad::thumb(&layout, 0)).collect();
+                for (index, disc) in discs.iter().enumerate() {
+                    assert!(disc.radius >= 22.0, "too small to hit at {size:?}");
+                    assert!((0..2).all(|i| (disc.radius..=size[i] - disc.radius).contains(&disc.center[i])));
+                    assert!(discs[..index].iter().all(|other| other.distance(disc.center) >= disc.radius));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The event loop: it opens the window, passes events on, and asks for one frame after another.
+
+mod frame;
+mod log;
+
+use std::{cell::Cell, rc::Rc, sync::Arc};
+
+use tickwright::{Event, Rate};
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::{Fullscreen, WindowId};
+
+use crate::platform::{self, Platform};
+use crate::{App, Error, ErrorKind, Window, gpu::Screen};
+use frame::Running;
+
+pub(crate) fn run<A: App>(window: Window, app: A) -> Result<(), Error> {
+    let failure = Rc::new(Cell::new(None));
+    platform::run(Driver { waiting: Some((window, app)), running: None, failure: failure.clone() })?;
+    failure.take().map_or(Ok(()), Err)
+}
+
+struct Driver<A> {
+    /// A window can only be made once the event loop runs.
+    waiting: Option<(Window, A)>,
+    running: Option<Running<A>>,
+    failure: Rc<Cell<Option<Error>>>,
+}
+
+impl<A: App> Driver<A> {
+    fn open(events: &ActiveEventLoop, mut settings: Window, app: A) -> Result<Running<A>, Error> {
+        let platform = Platform::new();
+        let attributes = platform
+            .window(events, &mut settings.host)
+            .with_title(&settings.title)
+            .with_fullscreen(settings.host.fullscreen.then_some(Fullscreen::Borderless(None)));
+        let window = events.create_window(attributes).map(Arc::new);
+        let window = window
+            .map_err(|cause| Error::new(ErrorKind::NoDisplay, format!("cannot open a window: {cause}")))?;
+        let screen = Screen::new(window.clone(), events.owned_display_handle())?;
+        let log = settings.frame_log.take().map(log::Log::create).transpose()?;
+        window.request_redraw();
+        Ok(Running::new(platform, window, screen, log, settings.headless(app)))
+    }
+
+    fn fail(&self, events: &ActiveEventLoop, error: Error) {
+        Platform::report(&error);
+        self.failure.set(self.failure.take().or(Some(error)));
+        events.exit();
+    }
+
+    fn frame(&mut self, events: &ActiveEventLoop) {
+        let Some(running) = self.running.as_mut().filter(|_| !events.exiting()) else { return };
+        match running.frame(events) {
+            Ok(()) if running.core.has_quit() => events.exit(),
+            Ok(()) => running.window.request_redraw(),
+            Err(error) => self.fail(events, error),
+        }
+    }
+}
+
+impl<A: App> ApplicationHandler for Driver<A> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        match self.waiting.take().map(|(settings, app)| Self::open(events, settings, app)) {
+            Some(Ok(running)) => self.running = Some(running),
+            Some(Err(error)) => self.fail(events, error),
+            None => self.running.iter().for_each(|running| running.window.request_redraw()),
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(running) = &mut self.running else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::RedrawRequested if !running.is_hidden() => self.frame(events),
+            _ => running.handle(&event),
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(running), DeviceEvent::MouseMotion { delta: (x, y) }) = (&mut self.running, event) {
+            running.core.handle(Event::Motion([x as f32, y as f32]));
+        }
+    }
+
+    /// A hidden window may never be asked to redraw, so its updates are run from here.
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let is_hidden = self.running.as_ref().is_some_and(Running::is_hidden) && !Platform::PACES_ITSELF;
+        events.set_control_flow(if is_hidden { ControlFlow::Poll } else { ControlFlow::Wait });
+        if is_hidden {
+            self.frame(events);
+        }
+    }
+
+    fn exiting(&mut self, events: &ActiveEventLoop) {
+        if let Some(Err(error)) = self.running.take().map(Running::close) {
+            self.fail(events, error);
+        }
+    }
+}
+
+/// The rate of the monitor that most of the window is on.
+fn refresh_rate(window: &winit::window::Window) -> Option<Rate> {
+    Rate::ratio(window.current_monitor()?.refresh_rate_millihertz()?, 1000).ok()
+}

@@ -1,0 +1,125 @@
+//! An app's frame, apart from any display. The real window drives this same code.
+
+use std::time::Duration;
+
+use tickwright::{Event, Key, Rate};
+use tickwright_canvas::Canvas;
+
+use crate::overlay::DebugKeys;
+use crate::{App, Host, OpenedFile, Sound};
+
+/// An [`App`] with no window, for tests: give it events and elapsed times, and look at what it does.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwright::Key;
+/// use tickwright_canvas::Canvas;
+/// use tickwright_window::{App, Host, Window};
+///
+/// struct Menu;
+/// impl App for Menu {
+///     fn update(&mut self, host: &mut Host) {
+///         if host.controls().pressed(Key::Escape) {
+///             host.quit();
+///         }
+///     }
+///     fn draw(&self, _: &mut Canvas) {}
+/// }
+///
+/// let mut window = Window::new("Menu", [320.0, 180.0]).headless(Menu);
+/// window.tap(Key::Escape);
+/// window.update(Duration::from_millis(16));
+/// assert!(window.has_quit());
+/// ```
+#[derive(Debug)]
+pub struct Headless<A> {
+    pub(crate) host: Host,
+    pub(crate) app: A,
+    pub(crate) canvas: Canvas,
+    debug_keys: DebugKeys,
+}
+
+impl<A: App> Headless<A> {
+    pub(crate) fn new(host: Host, app: A) -> Self {
+        Self { canvas: Canvas::new(host.size), host, app, debug_keys: DebugKeys::default() }
+    }
+
+    /// Takes in an event, for the next update.
+    pub fn handle(&mut self, event: Event) {
+        self.host.handle(event);
+    }
+
+    /// Presses and releases a key.
+    pub fn tap(&mut self, key: Key) {
+        self.handle(Event::Key(key, true));
+        self.handle(Event::Key(key, false));
+    }
+
+    /// Drops a file on the window.
+    pub fn open_file(&mut self, name: impl Into<String>, bytes: Vec<u8>) {
+        self.host.opened.push_back(Ok(OpenedFile { name: name.into(), bytes }));
+    }
+
+    /// Sets what [`Host::room`] answers, as resizing a window does.
+    pub fn resize(&mut self, room: [f32; 2]) {
+        self.host.room = room;
+    }
+
+    /// Runs one update, `elapsed` after the last. Time is not smoothed.
+    pub fn update(&mut self, elapsed: Duration) {
+        let host = &mut self.host;
+        host.elapsed = elapsed;
+        host.sounds.clear();
+        host.notes.clear();
+        host.overlay ^= host.controls.pressed(Key::F3);
+        host.fullscreen ^= host.controls.pressed(Key::F11);
+        if let Some(clock) = self.app.clock() {
+            self.debug_keys.apply(host, clock);
+        }
+
+        self.app.update(host);
+
+        host.controls.end_frame();
+        host.opened.clear();
+        host.lost_focus = false;
+    }
+
+    /// Draws the app.
+    pub fn draw(&mut self) -> &Canvas {
+        self.canvas.reset(self.host.size);
+        self.app.draw(&mut self.canvas);
+        &self.canvas
+    }
+
+    /// The sounds that the last update started, and the volume of each.
+    pub fn sounds(&self) -> impl Iterator<Item = (&Sound, f32)> {
+        self.host.sounds.iter().map(|(sound, volume)| (sound, *volume))
+    }
+
+    /// Whether the app has asked to close the window.
+    pub fn has_quit(&self) -> bool {
+        self.host.quit
+    }
+
+    /// The app.
+    pub fn app(&self) -> &A {
+        &self.app
+    }
+
+    /// The window as the app has set it.
+    pub fn host(&self) -> &Host {
+        &self.host
+    }
+
+    /// Closes the window, and hands back the app after its [`exit`](App::exit).
+    pub fn close(mut self) -> A {
+        self.app.exit();
+        self.app
+    }
+
+    /// The frame rate that the app aims at.
+    pub(crate) fn target_rate(&self) -> Rate {
+        let display = self.host.refresh_rate.filter(|_| self.host.vsync);
+        crate::pace::slower(self.host.frame_cap, display).or(self.host.refresh_rate).unwrap_or(Rate::HZ_60)
+    }
+}

@@ -1,0 +1,229 @@
+//! What an app sees of its window, and what it asks of it. It is plain data: the window fills it in
+//! before an update and acts on it afterwards, so an app behaves the same with no window at all.
+
+use std::collections::VecDeque;
+use std::fmt::{Display, Write};
+use std::time::Duration;
+
+use tickwright::{Controls, Event, Rate};
+
+use crate::{Error, Sound, TouchPad};
+
+/// An [`App`](crate::App)'s view of its window during one update.
+#[derive(Debug)]
+pub struct Host {
+    pub(crate) elapsed: Duration,
+    pub(crate) controls: Controls,
+    pub(crate) lost_focus: bool,
+    pub(crate) is_visible: bool,
+    pub(crate) is_touch: bool,
+    pub(crate) room: [f32; 2],
+    pub(crate) refresh_rate: Option<Rate>,
+    pub(crate) opened: VecDeque<Result<OpenedFile, Error>>,
+
+    pub(crate) size: [f32; 2],
+    pub(crate) vsync: bool,
+    pub(crate) frame_cap: Option<Rate>,
+    pub(crate) smoothing: bool,
+    pub(crate) fullscreen: bool,
+    pub(crate) touch_pad: Option<TouchPad>,
+    pub(crate) overlay: bool,
+    pub(crate) debug_keys: bool,
+    pub(crate) notes: String,
+    volume: f32,
+    pub(crate) sounds: Vec<(Sound, f32)>,
+    pub(crate) quit: bool,
+}
+
+/// A file that the player dropped on the window, or chose in a web page.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OpenedFile {
+    /// The name, without any folder.
+    pub name: String,
+    /// The contents: at most [`Storage::MAX_BYTES`](crate::Storage::MAX_BYTES).
+    pub bytes: Vec<u8>,
+}
+
+impl Host {
+    pub(crate) fn new(size: [f32; 2]) -> Self {
+        Self {
+            elapsed: Duration::ZERO,
+            controls: Controls::default(),
+            lost_focus: false,
+            is_visible: true,
+            is_touch: false,
+            room: size,
+            refresh_rate: None,
+            opened: VecDeque::new(),
+            size,
+            vsync: true,
+            frame_cap: None,
+            smoothing: true,
+            fullscreen: false,
+            touch_pad: None,
+            overlay: false,
+            debug_keys: true,
+            notes: String::new(),
+            volume: 1.0,
+            sounds: Vec::new(),
+            quit: false,
+        }
+    }
+
+    /// The time since the last update, as measured. It leaves out the time that a tab was hidden.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// The devices, for menus.
+    pub fn controls(&self) -> &Controls {
+        &self.controls
+    }
+
+    /// The devices, as a runner's input or to change the bindings.
+    pub fn controls_mut(&mut self) -> &mut Controls {
+        &mut self.controls
+    }
+
+    /// Whether the window lost focus or was hidden since the last update: the moment to pause and save.
+    /// All keys have been released.
+    pub fn lost_focus(&self) -> bool {
+        self.lost_focus
+    }
+
+    /// Whether this update will be drawn. It is not while the window is minimised or the tab hidden.
+    pub fn is_visible(&self) -> bool {
+        self.is_visible
+    }
+
+    /// Whether the player is using a touch screen, rather than keys or a gamepad.
+    pub fn is_touch(&self) -> bool {
+        self.is_touch
+    }
+
+    /// The rate of the monitor that the window is on, if the system tells. Browsers do not.
+    pub fn refresh_rate(&self) -> Option<Rate> {
+        self.refresh_rate
+    }
+
+    /// The width and height that the picture is fitted into, in screen pixels: the window, less the touch pad.
+    pub fn room(&self) -> [f32; 2] {
+        self.room
+    }
+
+    /// The canvas's logical size.
+    pub fn size(&self) -> [f32; 2] {
+        self.size
+    }
+
+    /// Changes the canvas's logical size from this frame on, say to suit the shape of the [`room`](Self::room).
+    pub fn set_size(&mut self, size: [f32; 2]) {
+        self.size = size;
+    }
+
+    /// Whether frames wait for the display.
+    pub fn vsync(&self) -> bool {
+        self.vsync
+    }
+
+    /// Turns vsync on or off. In a browser it is always in effect.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        self.vsync = vsync;
+    }
+
+    /// The most frames a second, if there is a cap.
+    pub fn frame_cap(&self) -> Option<Rate> {
+        self.frame_cap
+    }
+
+    /// Sets or lifts the frame cap.
+    pub fn set_frame_cap(&mut self, cap: Option<Rate>) {
+        self.frame_cap = cap;
+    }
+
+    /// Turns the smoothing of the app's [`clock`](crate::App::clock) on or off. It starts on.
+    pub fn set_smoothing(&mut self, smoothing: bool) {
+        self.smoothing = smoothing;
+    }
+
+    /// Whether the window fills the screen.
+    pub fn is_fullscreen(&self) -> bool {
+        self.fullscreen
+    }
+
+    /// Enters or leaves fullscreen, as F11 does. A browser only enters it just after a key press or a tap.
+    pub fn set_fullscreen(&mut self, fullscreen: bool) {
+        self.fullscreen = fullscreen;
+    }
+
+    /// Replaces or removes the on-screen controls.
+    pub fn set_touch_pad(&mut self, pad: Option<TouchPad>) {
+        self.touch_pad = pad;
+    }
+
+    /// Starts a sound. With no sound device, nothing happens.
+    pub fn play(&mut self, sound: &Sound) {
+        self.play_at(sound, 1.0);
+    }
+
+    /// Starts a sound at a share, from 0 to 1, of the [`volume`](Self::volume).
+    pub fn play_at(&mut self, sound: &Sound, volume: f32) {
+        let volume = volume.clamp(0.0, 1.0) * self.volume;
+        if volume > 0.0 {
+            self.sounds.push((sound.clone(), volume));
+        }
+    }
+
+    /// What every sound's samples are multiplied by.
+    pub fn volume(&self) -> f32 {
+        self.volume
+    }
+
+    /// Sets the volume of the sounds to come, from 0 to 1.
+    pub fn set_volume(&mut self, volume: f32) {
+        self.volume = if volume > 0.0 { volume.min(1.0) } else { 0.0 };
+    }
+
+    /// The next file that was opened since the last update, or why it could not be read.
+    pub fn take_file(&mut self) -> Option<Result<OpenedFile, Error>> {
+        self.opened.pop_front()
+    }
+
+    /// Whether the frame-time overlay is showing.
+    pub fn shows_overlay(&self) -> bool {
+        self.overlay
+    }
+
+    /// Shows or hides the frame-time overlay, as F3 does.
+    pub fn set_overlay(&mut self, shown: bool) {
+        self.overlay = shown;
+    }
+
+    /// Adds a line to this frame's overlay. Pass `format_args!`: a hidden overlay formats nothing.
+    pub fn note(&mut self, line: impl Display) {
+        if self.overlay {
+            writeln!(self.notes, "{line}").ok();
+        }
+    }
+
+    /// Allows or forbids the overlay's keys that pause, step and slow the clock. Forbid them online.
+    pub fn set_debug_keys(&mut self, allowed: bool) {
+        self.debug_keys = allowed;
+    }
+
+    /// Closes the window after this update.
+    pub fn quit(&mut self) {
+        self.quit = true;
+    }
+
+    pub(crate) fn handle(&mut self, event: Event) {
+        match event {
+            Event::FocusLost => self.lost_focus = true,
+            Event::Touch { .. } => self.is_touch = true,
+            Event::Key(_, true) | Event::Gamepad(_, _, true) => self.is_touch = false,
+            _ => {}
+        }
+        self.controls.handle(event);
+    }
+}

@@ -1,0 +1,191 @@
+//! The F3 overlay: a live graph of frame times against the budget, and keys that pause, step and slow the
+//! clock. The keys work only while it shows, so they stay free for the game.
+
+use std::time::Duration;
+
+use tickwright::pacing::{FrameStats, FrameTiming, Summary};
+use tickwright::{Clock, Key, Rate};
+use tickwright_canvas::{Canvas, Color, Text};
+
+use crate::Host;
+
+const FRAMES_SHOWN: usize = 204;
+const FRAMES_KEPT: usize = 1000;
+/// Figures that changed every frame could not be read.
+const FRAMES_PER_SUMMARY: u32 = 20;
+const MARGIN: f32 = 4.0;
+const LINE: f32 = 9.0;
+const WIDTH: f32 = FRAMES_SHOWN as f32 + 2.0 * MARGIN;
+/// The graph's height is two and a half of these.
+const BUDGET_HEIGHT: f32 = 16.0;
+const GRAPH_HEIGHT: f32 = 40.0;
+const STEP_HEIGHT: f32 = 3.0;
+const MOST_STEPS_SHOWN: u32 = 3;
+
+const DIM: Color = Color::hex(0x9aa7b8);
+const ALARM: Color = Color::hex(0xff5a5a);
+const STEPS: Color = Color::hex(0xc79bff);
+const PHASES: [(&str, Color); 4] = [
+    ("input", Color::hex(0xffd24a)),
+    ("update", Color::hex(0x4ade80)),
+    ("draw", Color::hex(0x4ab8ff)),
+    ("wait", Color::hex(0x6b7a90)),
+];
+
+/// What the debug keys have done to the clock, which closing the overlay undoes.
+#[derive(Debug, Default)]
+pub(crate) struct DebugKeys {
+    has_paused: bool,
+    speed_before: Option<f64>,
+}
+
+impl DebugKeys {
+    pub(crate) fn apply(&mut self, host: &Host, clock: &mut Clock) {
+        if !(host.overlay && host.debug_keys) {
+            let Self { has_paused, speed_before } = std::mem::take(self);
+            if has_paused {
+                clock.set_paused(false);
+            }
+            if let Some(speed) = speed_before {
+                clock.set_speed(speed).ok();
+            }
+            return;
+        }
+        if host.controls.pressed(Key::F6) {
+            self.has_paused = !clock.is_paused();
+            clock.set_paused(self.has_paused);
+        }
+        if host.controls.pressed(Key::F7) {
+            self.has_paused |= !clock.is_paused();
+            clock.single_step();
+        }
+        if host.controls.pressed(Key::F8) {
+            let full = *self.speed_before.get_or_insert(clock.speed());
+            clock.set_speed(if clock.speed() > full / 12.0 { clock.speed() / 2.0 } else { full }).ok();
+        }
+    }
+}
+
+pub(crate) struct Overlay {
+    stats: FrameStats,
+    summary: Option<Summary>,
+    frames_to_summary: u32,
+    pub(crate) canvas: Canvas,
+}
+
+impl Overlay {
+    pub(crate) fn new() -> Self {
+        Self {
+            stats: FrameStats::new(FRAMES_KEPT),
+            summary: None,
+            frames_to_summary: 0,
+            canvas: Canvas::new([1.0; 2]),
+        }
+    }
+
+    pub(crate) fn record(&mut self, frame: FrameTiming) {
+        self.stats.record(frame);
+        self.frames_to_summary = self.frames_to_summary.saturating_sub(1);
+    }
+
+    /// A whole number of screen pixels to each of the overlay's, so that its text is sharp.
+    pub(crate) fn scale(room: [f32; 2], density: f32) -> f32 {
+        (room[0] * 0.55 / WIDTH).floor().clamp(1.0, (2.0 * density).round().max(1.0))
+    }
+
+    /// `held_by` names what sets the frame rate.
+    pub(crate) fn draw(&mut self, host: &Host, clock: Option<&Clock>, target: Rate, held_by: &str) {
+        if self.frames_to_summary == 0 {
+            (self.summary, self.frames_to_summary) = (self.stats.summary(target), FRAMES_PER_SUMMARY);
+        }
+        let clock_lines = clock.map_or(0, |_| 1 + usize::from(host.debug_keys));
+        let lines = 5 + clock_lines + host.notes.lines().count();
+        let graph = GRAPH_HEIGHT + STEP_HEIGHT * MOST_STEPS_SHOWN as f32 + 6.0;
+        let size = [WIDTH, 2.0 * MARGIN + graph + LINE * lines as f32];
+        let canvas = &mut self.canvas;
+        canvas.reset(size);
+        canvas.rect([0.0; 2], size, Color::hex(0x0b0f16).faded(0.88));
+
+        let row = |line: usize| Text::at([0.0, LINE * line as f32]);
+        canvas.offset([MARGIN; 2], |canvas| {
+            if let Some(summary) = &self.summary {
+                figures(canvas, summary);
+            }
+            canvas.offset([0.0, 3.0 * LINE + 1.0], |canvas| bars(canvas, &self.stats, target.time_of(1)));
+            canvas.offset([0.0, graph], |canvas| {
+                let mut x = 0.0;
+                for (name, color) in PHASES.into_iter().chain([("steps", STEPS)]) {
+                    let style = Text::at([x, 3.0 * LINE]).color(color);
+                    canvas.text(name, style);
+                    x += style.measure(name)[0] + 10.0;
+                }
+                let budget = 1000.0 / target.as_hz();
+                canvas.text(format_args!("budget {budget:.2} ms, {held_by}"), row(4).color(DIM));
+                if let Some(clock) = clock {
+                    let state = if clock.is_paused() { " paused" } else { "" };
+                    canvas
+                        .text(format_args!("step {} speed {}{state}", clock.steps(), clock.speed()), row(5));
+                    if host.debug_keys {
+                        canvas.text("F6 pause  F7 step  F8 slow", row(6).color(DIM));
+                    }
+                }
+                canvas.text(&host.notes, row(5 + clock_lines));
+            });
+        });
+    }
+}
+
+fn figures(canvas: &mut Canvas, summary: &Summary) {
+    let (fps, low) = (summary.average_fps(), summary.low_1_percent_fps());
+    let (median, p99, max) = (summary.median_ms(), summary.p99_ms(), summary.max_ms());
+    let (stutters, dropped) = (summary.stutters(), summary.dropped().as_millis());
+    canvas.text(format_args!("{fps:.1} fps  1% low {low:.1}"), Text::at([0.0; 2]));
+    canvas.text(
+        format_args!("ms {median:.1}  p99 {p99:.1}  max {max:.1}\nstutters {stutters}  dropped {dropped} ms"),
+        Text::at([0.0, LINE]).color(DIM),
+    );
+    let (verdict, color) = if summary.is_uneven() { ("uneven", ALARM) } else { ("steady", PHASES[1].1) };
+    canvas.text(verdict, Text::at([FRAMES_SHOWN as f32, 0.0]).right().color(color));
+}
+
+/// A column for each frame, the newest on the right: its phases stacked up, and its steps hanging below.
+fn bars(canvas: &mut Canvas, stats: &FrameStats, budget: Duration) {
+    for (frame, column) in stats.frames().rev().zip((0..FRAMES_SHOWN).rev()) {
+        let x = column as f32;
+        let is_late = frame.elapsed() > budget * 3 / 2;
+        let mut top = GRAPH_HEIGHT;
+        for (time, (name, color)) in
+            [frame.input(), frame.update(), frame.draw(), frame.wait()].iter().zip(PHASES)
+        {
+            let height = (BUDGET_HEIGHT * time.div_duration_f32(budget)).min(top);
+            top -= height;
+            canvas.rect([x, top], [1.0, height], if is_late && name == "wait" { ALARM } else { color });
+        }
+        for step in 0..frame.steps().min(MOST_STEPS_SHOWN) {
+            let color = if frame.dropped().is_zero() { STEPS } else { ALARM };
+            canvas.rect([x, GRAPH_HEIGHT + 2.0 + STEP_HEIGHT * step as f32], [1.0, STEP_HEIGHT - 1.0], color);
+        }
+    }
+    canvas.rect([0.0, GRAPH_HEIGHT - BUDGET_HEIGHT], [FRAMES_SHOWN as f32, 1.0], Color::WHITE.faded(0.7));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_is_a_column_of_its_phases_with_its_steps_below() {
+        let ms = Duration::from_millis;
+        let mut stats = FrameStats::new(8);
+        stats.record(FrameTiming::new(ms(32)).with_steps(2));
+        stats.record(FrameTiming::new(ms(15)).with_work(ms(1), ms(2), ms(4)).with_steps(1));
+        let mut canvas = Canvas::new([FRAMES_SHOWN as f32, 60.0]);
+        bars(&mut canvas, &stats, ms(16));
+
+        let image = canvas.render(1.0).unwrap();
+        let count = |x, color| (0..60).filter(|&y| image.pixel([x, y]) == Some(color)).count();
+        assert_eq!(PHASES.map(|(_, color)| count(203, color)), [1, 2, 4, 8]);
+        assert_eq!((count(203, STEPS), count(202, STEPS)), (2, 4));
+        assert_eq!(count(202, ALARM), 31, "the budget line crosses one of the 32");
+    }
+}

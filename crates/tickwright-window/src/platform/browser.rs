@@ -1,0 +1,136 @@
+//! A browser: `localStorage` for files, and a frame for each of the page's animation frames.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tickwright::{Rate, pacing::Limiter};
+use wasm_bindgen::prelude::*;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
+use winit::window::WindowAttributes;
+
+use super::Cause;
+use crate::{Error, ErrorKind, Host, OpenedFile, Storage, storage::TOO_LARGE};
+
+/// An animation frame this close to the frame cap's deadline counts as on time.
+const EARLINESS: Duration = Duration::from_millis(2);
+
+#[wasm_bindgen(module = "/src/platform/page.js")]
+extern "C" {
+    fn attach(largest_file: usize) -> web_sys::HtmlCanvasElement;
+    fn prefersTouch() -> bool;
+    fn hasBeenUsed() -> bool;
+    fn hasContext() -> bool;
+    fn frameTime() -> f64;
+    fn showMessage(text: &str);
+    fn offer(name: &str, bytes: &[u8]);
+
+    type Opened;
+    fn takeFile() -> Option<Opened>;
+    #[wasm_bindgen(method, getter)]
+    fn name(this: &Opened) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn bytes(this: &Opened) -> Option<Vec<u8>>;
+    #[wasm_bindgen(method, getter)]
+    fn failure(this: &Opened) -> Option<String>;
+
+    #[wasm_bindgen(catch)]
+    fn load(key: &str) -> Result<Option<Vec<u8>>, JsValue>;
+    #[wasm_bindgen(catch)]
+    fn store(key: &str, bytes: &[u8]) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch)]
+    fn forget(key: &str) -> Result<(), JsValue>;
+    fn describe(error: JsValue) -> String;
+}
+
+/// Hands the player a file through the browser's downloads. It exists only in a browser.
+pub fn download(name: &str, bytes: &[u8]) {
+    offer(name, bytes);
+}
+
+pub(crate) fn run(driver: impl ApplicationHandler + 'static) -> Result<(), Error> {
+    // A page has no standard error, and the picture would just freeze.
+    std::panic::set_hook(Box::new(|panic| showMessage(&format!("The game has crashed: {panic}"))));
+    let events = EventLoop::new().map_err(|cause| Error::new(ErrorKind::NoDisplay, cause.to_string()))?;
+    events.spawn_app(driver);
+    Ok(())
+}
+
+pub(crate) struct Platform {
+    limiter: Limiter,
+}
+
+impl Platform {
+    /// Animation frames follow the display, and stop in a hidden tab.
+    pub(crate) const PACES_ITSELF: bool = true;
+
+    pub(crate) fn new() -> Self {
+        Self { limiter: Limiter::new(Rate::HZ_60) }
+    }
+
+    pub(crate) fn window(&self, _: &ActiveEventLoop, host: &mut Host) -> WindowAttributes {
+        host.is_touch = prefersTouch();
+        WindowAttributes::default().with_canvas(Some(attach(Storage::MAX_BYTES)))
+    }
+
+    pub(crate) fn handle(&self, _: &WindowEvent, _: &mut Host) {}
+
+    pub(crate) fn poll(&self, host: &mut Host) {
+        while let Some(file) = takeFile() {
+            let name = file.name();
+            host.opened.push_back(match file.bytes() {
+                Some(bytes) => Ok(OpenedFile { name, bytes }),
+                None => Err(Error::file("open", name, file.failure().as_deref().unwrap_or(TOO_LARGE))),
+            });
+        }
+    }
+
+    /// Sound that is started before the first key press or tap stays muted.
+    pub(crate) fn may_play_sound(&self) -> bool {
+        hasBeenUsed()
+    }
+
+    /// Phones take the WebGL context from a page in the background, and give a blank one back later.
+    pub(crate) fn has_gpu(&self) -> bool {
+        hasContext()
+    }
+
+    /// The frame's timestamp, or `None` if it is too early for one.
+    pub(crate) fn begin_frame(&mut self, limit: Option<Rate>) -> Option<Duration> {
+        let now = Duration::try_from_secs_f64(frameTime() / 1000.0).ok()?;
+        if let Some(rate) = limit {
+            if now + EARLINESS < self.limiter.deadline() {
+                return None;
+            }
+            self.limiter.set_rate(rate);
+            self.limiter.begin_frame(now);
+        }
+        Some(now)
+    }
+
+    pub(crate) fn end_frame(&mut self, _limit: Option<Rate>) {}
+
+    pub(crate) fn report(error: &Error) {
+        showMessage(&error.to_string());
+    }
+}
+
+pub(crate) fn data_folder() -> Option<PathBuf> {
+    Some(PathBuf::new())
+}
+
+pub(crate) use data_folder as config_folder;
+
+pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
+    Ok(load(&path.to_string_lossy()).map_err(describe)?)
+}
+
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
+    Ok(store(&path.to_string_lossy(), bytes).map_err(describe)?)
+}
+
+pub(crate) fn remove(path: &Path) -> Result<(), Cause> {
+    Ok(forget(&path.to_string_lossy()).map_err(describe)?)
+}

@@ -1,0 +1,120 @@
+//! A desktop: real files, a loop that blocks, and frames that are held by sleeping.
+
+use std::io::{ErrorKind::NotFound, Read};
+use std::time::{Duration, Instant};
+use std::{fs, path::Path};
+
+pub(crate) use dirs::{config_dir as config_folder, data_dir as data_folder};
+use tickwright::{Rate, pacing::SleepingLimiter};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::WindowAttributes;
+
+use super::Cause;
+use crate::{Error, ErrorKind, Host, OpenedFile, Storage, storage::TOO_LARGE};
+
+/// The share of the monitor that a new window may take.
+const MONITOR_SHARE: f64 = 0.8;
+
+pub(crate) fn run(mut driver: impl ApplicationHandler + 'static) -> Result<(), Error> {
+    let no_display = |cause: &str| Error::new(ErrorKind::NoDisplay, format!("cannot open a window: {cause}"));
+    // winit panics, after naming the library, where X11 is running without libxkbcommon-x11.
+    let events =
+        std::panic::catch_unwind(EventLoop::new).map_err(|_| no_display("the window system failed"))?;
+    let events = events.map_err(|cause| match cause {
+        winit::error::EventLoopError::Os(_) => no_display("there is no display"),
+        other => no_display(&other.to_string()),
+    })?;
+    events
+        .run_app(&mut driver)
+        .map_err(|cause| Error::new(ErrorKind::Lost, format!("lost the display: {cause}")))
+}
+
+pub(crate) struct Platform {
+    start: Instant,
+    limiter: Option<SleepingLimiter>,
+}
+
+impl Platform {
+    /// Vsync may fail to block, and a hidden window is still updated.
+    pub(crate) const PACES_ITSELF: bool = false;
+
+    pub(crate) fn new() -> Self {
+        Self { start: Instant::now(), limiter: None }
+    }
+
+    /// Opens at the largest whole multiple of the picture's size that sits well on the monitor.
+    pub(crate) fn window(&self, events: &ActiveEventLoop, host: &mut Host) -> WindowAttributes {
+        let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
+        let screen = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+        let screen = screen.filter(|size| size.height > 1.0).unwrap_or(LogicalSize::new(1280.0, 800.0));
+        let [width, height] = tickwright_canvas::Canvas::new(host.size).size().map(f64::from);
+        let fit = MONITOR_SHARE * (screen.width / width).min(screen.height / height);
+        let scale = if fit >= 1.0 { fit.floor() } else { fit };
+        let size = LogicalSize::new((width * scale).max(1.0), (height * scale).max(1.0));
+        WindowAttributes::default().with_inner_size(size)
+    }
+
+    pub(crate) fn handle(&self, event: &WindowEvent, host: &mut Host) {
+        if let WindowEvent::DroppedFile(path) = event {
+            let name = path.file_name().unwrap_or_default().display().to_string();
+            let bytes = read(path).and_then(|bytes| bytes.ok_or_else(|| "it is gone".into()));
+            let bytes = bytes.map_err(|cause| Error::file("open", &name, cause));
+            host.opened.push_back(bytes.map(|bytes| OpenedFile { name, bytes }));
+        }
+    }
+
+    pub(crate) fn poll(&self, _: &mut Host) {}
+
+    pub(crate) fn may_play_sound(&self) -> bool {
+        true
+    }
+
+    pub(crate) fn has_gpu(&self) -> bool {
+        true
+    }
+
+    /// The frame's timestamp, or `None` if it is too early for one.
+    pub(crate) fn begin_frame(&mut self, _limit: Option<Rate>) -> Option<Duration> {
+        Some(self.start.elapsed())
+    }
+
+    /// Sleeping here rather than in `begin_frame` lets the events of the wait reach the next frame.
+    pub(crate) fn end_frame(&mut self, limit: Option<Rate>) {
+        let Some(rate) = limit else { return self.limiter = None };
+        let limiter = self.limiter.get_or_insert_with(|| SleepingLimiter::new(rate));
+        limiter.set_rate(rate);
+        limiter.wait();
+    }
+
+    /// The caller of `run` gets the error, and reports it.
+    pub(crate) fn report(_: &Error) {}
+}
+
+pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
+    let file = match fs::File::open(path) {
+        Err(error) if error.kind() == NotFound => return Ok(None),
+        file => file?,
+    };
+    let mut bytes = Vec::new();
+    file.take(Storage::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > Storage::MAX_BYTES { Err(TOO_LARGE.into()) } else { Ok(Some(bytes)) }
+}
+
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let draft = path.with_added_extension(format!("{}.new", std::process::id()));
+    let mut file = fs::File::create(&draft)?;
+    std::io::Write::write_all(&mut file, bytes)?;
+    file.sync_all()?;
+    Ok(fs::rename(draft, path)?)
+}
+
+pub(crate) fn remove(path: &Path) -> Result<(), Cause> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != NotFound => Err(error.into()),
+        _ => Ok(()),
+    }
+}

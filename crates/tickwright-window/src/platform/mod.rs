@@ -1,0 +1,12 @@
+//! All that differs between a desktop and a browser. Both files have the same items.
+
+#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "desktop.rs")]
+mod this;
+
+#[cfg(target_arch = "wasm32")]
+pub use this::download;
+pub(crate) use this::{Platform, config_folder, data_folder, read, remove, run, write};
+
+/// Why a file could not be read or written.
+type Cause = Box<dyn std::error::Error>;

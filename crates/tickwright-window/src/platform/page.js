@@ -1,0 +1,113 @@
+// The page's side of browser.rs.
+
+const BROWSER_KEYS = ["Tab", "F11", "F12"];
+const GESTURES = ["keydown", "pointerup"];
+
+const opened = [];
+let canvas;
+let contextIsLost = false;
+let sawGesture = false;
+
+/** Returns the page's `<canvas id="tickwright">`, or a new one that fills the window. */
+export function attach(largestFile) {
+  canvas = document.querySelector("canvas#tickwright");
+  if (!canvas) {
+    canvas = document.body.appendChild(document.createElement("canvas"));
+    canvas.style = "position: fixed; inset: 0; width: 100%; height: 100%; outline: none";
+  }
+  canvas.style.touchAction = "none";
+
+  // Without `preventDefault` the context is never given back.
+  canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+  canvas.addEventListener("webglcontextlost", () => (contextIsLost = true));
+  canvas.addEventListener("webglcontextrestored", () => (contextIsLost = false));
+
+  addEventListener("keydown", keepShortcut, { capture: true });
+  for (const type of GESTURES) addEventListener(type, () => (sawGesture = true), { capture: true });
+
+  const open = async ([file]) => file && opened.push(await read(file, largestFile));
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    open(event.dataTransfer.files);
+  });
+  addEventListener("change", ({ target }) => {
+    if (!target.matches("input[type=file][data-tickwright]")) return;
+    open(target.files);
+    // Otherwise choosing the same file again would not be a change.
+    target.value = "";
+    canvas.focus();
+  });
+  return canvas;
+}
+
+// The canvas swallows every key that reaches it, which would trap the keyboard and disable Ctrl+R.
+function keepShortcut(event) {
+  const isShortcut = (event.ctrlKey || event.metaKey) && /^\S$/.test(event.key);
+  if (event.target === canvas && (isShortcut || BROWSER_KEYS.includes(event.key))) event.stopPropagation();
+}
+
+async function read(file, largest) {
+  try {
+    return { name: file.name, bytes: file.size > largest ? undefined : new Uint8Array(await file.arrayBuffer()) };
+  } catch (error) {
+    return { name: file.name, failure: describe(error) };
+  }
+}
+
+export function takeFile() {
+  return opened.shift();
+}
+
+export function prefersTouch() {
+  return matchMedia("(pointer: coarse)").matches;
+}
+
+export function hasBeenUsed() {
+  return sawGesture && (navigator.userActivation?.hasBeenActive ?? true);
+}
+
+export function hasContext() {
+  return !contextIsLost;
+}
+
+/** When this animation frame began, which is steadier than when its callback runs. */
+export function frameTime() {
+  return document.timeline.currentTime ?? performance.now();
+}
+
+/** Puts a message in the canvas's place. */
+export function showMessage(text) {
+  const message = document.createElement("p");
+  message.role = "alert";
+  message.textContent = text;
+  if (canvas?.isConnected) canvas.replaceWith(message);
+  else document.body.append(message);
+}
+
+export function offer(name, bytes) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+// localStorage holds text, so each byte is kept as the character of that number.
+
+export function load(key) {
+  const text = localStorage.getItem(key);
+  return text === null ? undefined : Uint8Array.from(text, (character) => character.charCodeAt(0));
+}
+
+export function store(key, bytes) {
+  localStorage.setItem(key, Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+export function forget(key) {
+  localStorage.removeItem(key);
+}
+
+export function describe(error) {
+  return error?.message ?? String(error);
+}

@@ -1,0 +1,94 @@
+//! Named blobs that outlive the game: files on a desktop, `localStorage` in a browser.
+
+use std::path::PathBuf;
+
+use crate::{Error, platform};
+
+/// A place to keep saves, scores or settings. A write is all or nothing: after a crash or a full disk the
+/// old contents are still there.
+///
+/// | | [`data`](Self::data) | [`config`](Self::config) |
+/// |---|---|---|
+/// | Linux | `~/.local/share/GAME` | `~/.config/GAME` |
+/// | macOS | `~/Library/Application Support/GAME` | the same |
+/// | Windows | `%APPDATA%\GAME` | the same |
+/// | Browser | `localStorage`, under `GAME/` | the same |
+///
+/// A name has 1 to 100 ASCII letters, digits, `-`, `_` and `.`, and does not start with a dot.
+///
+/// ```
+/// use tickwright_window::Storage;
+///
+/// # let temporary = tempfile::tempdir().unwrap();
+/// let storage = Storage::folder(temporary.path()); // in a game: Storage::data("my-game")?
+/// assert_eq!(storage.read("best.txt")?, None);
+/// storage.write("best.txt", b"1200")?;
+/// assert_eq!(storage.read("best.txt")?.as_deref(), Some(&b"1200"[..]));
+/// # Ok::<(), tickwright_window::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Storage {
+    folder: PathBuf,
+}
+
+impl Storage {
+    /// The largest blob, or opened file: 64 MiB. Browsers store far less, about 5 MB in all.
+    pub const MAX_BYTES: usize = 64 << 20;
+
+    /// The user's place for this game's saves and scores.
+    pub fn data(game: &str) -> Result<Self, Error> {
+        Self::under(platform::data_folder(), game)
+    }
+
+    /// The user's place for this game's settings.
+    pub fn config(game: &str) -> Result<Self, Error> {
+        Self::under(platform::config_folder(), game)
+    }
+
+    /// A folder of your choosing, which the first write creates. In a browser it is a prefix for keys.
+    pub fn folder(path: impl Into<PathBuf>) -> Self {
+        Self { folder: path.into() }
+    }
+
+    /// Where a blob is kept, for a message to the player.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    /// A blob's contents, or `None` if it was never written.
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        let path = self.path(checked(name)?);
+        platform::read(&path).map_err(|cause| Error::file("read", path.display(), cause))
+    }
+
+    /// Creates or replaces a blob.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        let path = self.path(checked(name)?);
+        let written =
+            if bytes.len() > Self::MAX_BYTES { Err(TOO_LARGE.into()) } else { platform::write(&path, bytes) };
+        written.map_err(|cause| Error::file("write", path.display(), cause))
+    }
+
+    /// Deletes a blob, if there is one.
+    pub fn remove(&self, name: &str) -> Result<(), Error> {
+        let path = self.path(checked(name)?);
+        platform::remove(&path).map_err(|cause| Error::file("remove", path.display(), cause))
+    }
+
+    fn under(base: Option<PathBuf>, game: &str) -> Result<Self, Error> {
+        let base = base.ok_or_else(|| Error::file("keep", "files", "this user has no home folder"))?;
+        Ok(Self::folder(base.join(checked(game)?)))
+    }
+}
+
+pub(crate) const TOO_LARGE: &str = "it is larger than 64 MiB";
+
+/// Keeps a name inside its folder, on every system.
+fn checked(name: &str) -> Result<&str, Error> {
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    if is_plain && (1..=100).contains(&name.len()) && !name.starts_with('.') {
+        return Ok(name);
+    }
+    let rule = "a name has 1 to 100 letters, digits, '-', '_' and '.', and does not start with a dot";
+    Err(Error::file("use the name", format_args!("{name:?}"), rule))
+}

@@ -1,0 +1,89 @@
+//! A window's settings, and the three ways to start it.
+
+use std::path::PathBuf;
+
+use tickwright::{Bindings, Frame, Game, Pad, Rate, Runner};
+use tickwright_canvas::Canvas;
+
+use crate::{App, Error, Headless, Host, TouchPad, app::Play, driver};
+
+/// A desktop window, or a canvas in a web page, that has yet to open. See the [crate's example](crate).
+///
+/// The picture has a logical size. It is drawn at the screen's own resolution, as large as fits, with
+/// black bars beside it. F3 shows the frame-time overlay and F11 fills the screen.
+#[derive(Debug)]
+#[must_use = "a window opens when `play` or `run` is called"]
+pub struct Window {
+    pub(crate) title: String,
+    pub(crate) frame_log: Option<PathBuf>,
+    pub(crate) host: Host,
+}
+
+impl Window {
+    /// A window for a picture of this logical size, with vsync on and nothing bound.
+    pub fn new(title: impl Into<String>, size: [f32; 2]) -> Self {
+        Self { title: title.into(), frame_log: None, host: Host::new(size) }
+    }
+
+    /// Says which keys and buttons mean which actions.
+    pub fn bindings(mut self, bindings: Bindings) -> Self {
+        self.host.controls.set_bindings(bindings);
+        self
+    }
+
+    /// Gives players with a touch screen these controls.
+    pub fn touch_pad(mut self, pad: TouchPad) -> Self {
+        self.host.set_touch_pad(Some(pad));
+        self
+    }
+
+    /// Starts with vsync on or off.
+    pub fn vsync(mut self, vsync: bool) -> Self {
+        self.host.set_vsync(vsync);
+        self
+    }
+
+    /// Starts with or without a frame cap.
+    pub fn frame_cap(mut self, cap: Option<Rate>) -> Self {
+        self.host.set_frame_cap(cap);
+        self
+    }
+
+    /// Starts in fullscreen, or not.
+    pub fn fullscreen(mut self, fullscreen: bool) -> Self {
+        self.host.set_fullscreen(fullscreen);
+        self
+    }
+
+    /// Writes every frame's times to a CSV file that `tickwright frames` reads. A browser has no files,
+    /// so there it is an error.
+    pub fn frame_log(self, path: impl Into<PathBuf>) -> Self {
+        Self { frame_log: Some(path.into()), ..self }
+    }
+
+    /// Opens the window and plays a game in it, as [`run`](Self::run) does, until a step quits or the
+    /// player closes it. The game stands still while the window is hidden.
+    pub fn play<G>(
+        self,
+        runner: Runner<G>,
+        draw: impl Fn(Frame<'_, G>, &mut Canvas) + 'static,
+    ) -> Result<(), Error>
+    where
+        G: Game<Input = Pad> + 'static,
+    {
+        self.run(Play { runner, draw })
+    }
+
+    /// Opens the window and runs an app in it. Call it once, on the main thread.
+    ///
+    /// On a desktop it returns when the window closes. In a browser it returns at once while the app runs
+    /// on, and an error is also shown in the page.
+    pub fn run(self, app: impl App) -> Result<(), Error> {
+        driver::run(self, app)
+    }
+
+    /// Runs an app with no window, on events and times of your choosing.
+    pub fn headless<A: App>(self, app: A) -> Headless<A> {
+        Headless::new(self.host, app)
+    }
+}

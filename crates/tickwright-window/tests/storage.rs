@@ -1,0 +1,43 @@
+//! Blobs in a folder.
+
+use std::fs;
+
+use tickwright_window::{ErrorKind, Storage};
+
+#[test]
+fn a_blob_is_created_replaced_and_removed_leaving_nothing_else() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("new/game");
+    let storage = Storage::folder(&folder);
+    storage.write("quick.save", b"a long first version").unwrap();
+    storage.write("quick.save", &[0, 255]).unwrap();
+    assert_eq!(storage.read("quick.save").unwrap(), Some(vec![0, 255]));
+    storage.remove("quick.save").unwrap();
+    storage.remove("quick.save").unwrap();
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 0);
+}
+
+#[test]
+fn a_name_cannot_leave_the_folder() {
+    let root = tempfile::tempdir().unwrap();
+    let storage = Storage::folder(root.path().join("game"));
+    for name in ["", "..", "../save", "a/b", "a\\b", "c:save", ".hidden", &"x".repeat(101)] {
+        assert!(
+            storage.write(name, b"x").unwrap_err().to_string().starts_with("cannot use the name"),
+            "{name}"
+        );
+    }
+    assert_eq!(fs::read_dir(root.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_blob_over_64_mib_is_refused_and_the_old_one_stays() {
+    let root = tempfile::tempdir().unwrap();
+    let storage = Storage::folder(root.path());
+    storage.write("save", b"old").unwrap();
+    assert_eq!(storage.write("save", &vec![0; Storage::MAX_BYTES + 1]).unwrap_err().kind(), ErrorKind::File);
+    assert_eq!(storage.read("save").unwrap().unwrap(), b"old");
+
+    fs::File::create(storage.path("huge")).unwrap().set_len(Storage::MAX_BYTES as u64 + 1).unwrap();
+    assert!(storage.read("huge").unwrap_err().to_string().ends_with("huge: it is larger than 64 MiB"));
+}
