@@ -1,5 +1,6 @@
 //! The project's chores.
 
+mod art;
 mod games;
 mod serve;
 mod site;
@@ -30,6 +31,8 @@ enum Chore {
     },
     /// Build the web site and test it in Chromium
     TestWeb,
+    /// Paint the tank games' text art into their atlas
+    Art,
 }
 
 fn main() -> Result<()> {
@@ -44,6 +47,7 @@ fn main() -> Result<()> {
             serve::serve(&site, port)
         }
         Chore::TestWeb => site::test(&site),
+        Chore::Art => art::run(),
     }
 }
 

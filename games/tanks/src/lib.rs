@@ -17,4 +17,4 @@ pub mod sounds;
 mod view;
 
 pub use rules::{Button, Edition, Effect, Malware, Power, Screen, Tanks, World};
-pub use view::{HighScore, View};
+pub use view::{HighScore, Palette, View};

@@ -6,7 +6,7 @@ use crate::rules::{CELL, Direction, Player, Shot, World, room_ahead};
 /// Nothing further off than this is worth reacting to.
 const HORIZON_SECONDS: f32 = 0.8;
 /// Enough to drive out of any one shot's path.
-const SIDESTEP: f32 = 3.0 * CELL;
+const SIDESTEP: f32 = 3.5 * CELL;
 /// Room to spare round the tank, since a step is never exactly as long as foreseen.
 const MARGIN: f32 = 0.5;
 

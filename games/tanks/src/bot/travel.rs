@@ -1,19 +1,29 @@
 //! Where to go when there is nothing to shoot: to an item while the core is safe, or else into line with
 //! the most pressing enemy.
 
+use std::ops::RangeInclusive;
+
 use super::attack::pace;
 use super::{Plan, range};
-use crate::rules::{CELL, Cell, Direction, Enemy, Junctions, Player, Routes, World, junction, room_ahead};
+use crate::rules::{
+    CELL, Cell, Direction, Enemy, Junctions, Malware, Player, Point, Routes, World, junction, room_ahead,
+};
 
 /// An enemy this near the core comes before any item that is not at hand.
 const DANGER_DISTANCE: f32 = 90.0;
 const AT_HAND: f32 = 40.0;
 /// Closer than this, there is no time to answer an enemy's shot.
-const NEAREST_FIRING_CELLS: u8 = 3;
-const FARTHEST_FIRING_CELLS: u8 = 9;
+const FIRING_CELLS: RangeInclusive<u8> = 3..=9;
+const BOSS_FIRING_CELLS: RangeInclusive<u8> = 9..=14;
+/// The bot is a guard, not a hunter: it goes at most this far up the field from the core.
+const BEAT: f32 = 104.0;
 
 pub(super) fn go_on(world: &World, me: &Player, number: usize) -> Plan {
     let Some(goals) = goals(world, me, number) else { return Plan::default() };
+    // A route always leads on to a next junction, so the bot would pace about on its goals.
+    if goals.contains(me.position) && junction(me.position).distance(me.position) < 2.0 {
+        return Plan::default();
+    }
     let mut routes = Routes::over(&world.terrain);
     routes.avoid_digging(world.core.with_wall());
     for (_, friend) in world.living_players().filter(|&(other, _)| other != number) {
@@ -42,15 +52,18 @@ fn goals(world: &World, me: &Player, number: usize) -> Option<Junctions> {
     let target = world.enemies.iter().min_by(|a, b| urgency(a).total_cmp(&urgency(b)))?;
     let lead = room_ahead(world, target.body(), target.facing, pace(world, target) * 0.4);
     let center = junction(target.position.moved(target.facing, lead));
+    let cells = if target.kind == Malware::Rootkit { BOSS_FIRING_CELLS } else { FIRING_CELLS };
+    let limit = if world.breakpoint.is_some() { 0.0 } else { world.core.position.y - BEAT };
     for direction in Direction::ALL {
         let clear = range(world, center, direction);
-        let distances = (NEAREST_FIRING_CELLS..=FARTHEST_FIRING_CELLS).map(|cells| f32::from(cells) * CELL);
-        for distance in distances.take_while(|&distance| distance <= clear) {
-            goals.insert(center.moved(direction, distance));
-        }
+        let distances = cells.clone().map(|cells| f32::from(cells) * CELL).take_while(|&far| far <= clear);
+        let places = distances.map(|distance| center.moved(direction, distance));
+        places.filter(|place| place.y >= limit).for_each(|place| goals.insert(place));
     }
+    // With no clear shot to be had, it closes in as far as its beat allows.
     if goals == Junctions::default() {
-        goals.insert(center);
+        let post = Point { y: center.y.max(limit), ..center };
+        (0..4_u8).for_each(|cells| goals.insert(post.moved(Direction::Down, f32::from(cells) * CELL)));
     }
     Some(goals)
 }

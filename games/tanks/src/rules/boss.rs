@@ -7,13 +7,7 @@ use super::{Direction, Enemy, Malware, Point, Shooter, Step, World, count_down, 
 
 /// How far each gun is from the middle one.
 const GUNS: [f32; 3] = [-12.0, 0.0, 12.0];
-const FURY: f32 = 1.7;
-
-impl Enemy {
-    pub(crate) fn is_furious(&self) -> bool {
-        self.kind == Malware::Rootkit && self.health <= self.kind.traits().health / 2
-    }
-}
+const FURY: f32 = 1.5;
 
 pub(super) fn enter(world: &mut World, position: Point) {
     let boss = Enemy::new(world.next_id(), Malware::Rootkit, position);
@@ -22,7 +16,7 @@ pub(super) fn enter(world: &mut World, position: Point) {
 
 pub(super) fn act(world: &mut World, boss: &mut Enemy, step: &mut Step) {
     let traits = boss.kind.traits();
-    let pace = if boss.is_furious() { FURY } else { 1.0 };
+    let pace = if boss.health <= traits.health / 2 { FURY } else { 1.0 };
     let before = boss.position;
     boss.position = drive(world, boss.body(), boss.facing, traits.speed * pace * step.dt());
     if boss.position == before {

@@ -5,7 +5,7 @@ use tickwright::Timer;
 use super::edition::Moment;
 use super::{Cell, Effect, Malware, Player, Screen, Shooter, Shot, Step, Tanks, World, item};
 
-/// The boss sheds an item each time it has taken this many hits.
+/// Every so many hits on the boss earn an item, which appears at the player's start, out of its reach.
 const BOSS_HITS_PER_ITEM: u8 = 10;
 
 pub(super) fn terrain(game: &Tanks, world: &mut World, shot: Shot, step: &mut Step) {
@@ -51,8 +51,8 @@ pub(super) fn enemy(game: &Tanks, world: &mut World, shot: Shot, index: usize, s
     }
     step.emit(Effect::ArmourHit { at: shot.position.into() });
     if enemy.kind == Malware::Rootkit && enemy.health.is_multiple_of(BOSS_HITS_PER_ITEM) {
-        let position = enemy.position;
-        item::drop_at(world, position, step);
+        let starts = game.stage(world).starts;
+        item::drop_at(world, starts[number % starts.len()], step);
     }
 }
 

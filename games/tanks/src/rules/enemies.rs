@@ -10,6 +10,8 @@ use super::{
 };
 
 const ENTERING_SECONDS: f32 = 0.8;
+/// An enemy holds fire for this long after it turns, so that a player can see the shot coming.
+const AIMING_SECONDS: f32 = 0.3;
 /// The chance that a roaming enemy turns at a junction where it could go on.
 const WHIM: f32 = 0.12;
 
@@ -69,7 +71,8 @@ pub(super) fn update(world: &mut World, step: &mut Step) {
             _ => {
                 think(world, &mut enemy, step);
                 advance(world, &mut enemy, step);
-                fire_at_will(world, &mut enemy, step);
+                let has_turned = enemy.facing != world.enemies[index].facing;
+                fire_at_will(world, &mut enemy, has_turned, step);
             }
         }
         world.enemies[index] = enemy;
@@ -130,8 +133,10 @@ fn turn_at_random(world: &mut World, enemy: &mut Enemy) {
     enemy.facing = choices.into_iter().find(has_room).unwrap_or(enemy.facing);
 }
 
-fn fire_at_will(world: &mut World, enemy: &mut Enemy, step: &mut Step) {
-    if count_down(&mut enemy.reload, step) {
+fn fire_at_will(world: &mut World, enemy: &mut Enemy, has_turned: bool, step: &mut Step) {
+    if has_turned && enemy.reload.is_none_or(|timer| timer.remaining().as_secs_f32() < AIMING_SECONDS) {
+        enemy.reload = Some(Timer::once(AIMING_SECONDS));
+    } else if count_down(&mut enemy.reload, step) {
         let gun = enemy.kind.traits().gun;
         enemy.reload = Some(Timer::once(gun.reload_seconds * world.rng.between(0.6, 1.4)));
         shots::fire(world, Shooter::Enemy(enemy.id), gun, enemy.body(), enemy.facing, step);

@@ -46,7 +46,7 @@ pub(crate) struct Item {
     pub(crate) lifetime: Timer,
 }
 
-/// Drops an item where a tank stood, which is a place that a tank can reach.
+/// Drops an item where a tank has stood, so that a tank can get to it.
 pub(super) fn drop_at(world: &mut World, position: Point, step: &mut Step) {
     let power = Power::ALL[world.rng.below(Power::ALL.len() as u32) as usize];
     let position = junction(position);

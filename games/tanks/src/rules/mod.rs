@@ -17,6 +17,9 @@ mod shots;
 mod spawner;
 mod stage;
 mod terrain;
+#[cfg(test)]
+mod tests;
+mod validate;
 mod wall;
 mod world;
 
@@ -100,6 +103,10 @@ impl Game for Tanks {
     fn rules_version(&self) -> u32 {
         1
     }
+
+    fn validate(&self, world: &World) -> tickwright::Result<()> {
+        validate::check(self, world)
+    }
 }
 
 impl Tanks {
@@ -121,12 +128,13 @@ impl Tanks {
     /// A world in which play has just begun on a stage, counted from 1. [`World::new`] starts at the title.
     pub fn world_at_stage(&self, stage: usize, seed: u64, players: usize) -> World {
         let mut world = World::new(seed, players);
+        screens::begin_run(&mut world);
         screens::set_stage(self, &mut world, stage.clamp(1, self.stage_count()));
         screens::show(&mut world, Screen::Play);
         world
     }
 
-    /// The stage that a world is on. An edited save may name one that does not exist; it gets the nearest.
+    /// The stage that a world is on. The other game's world gets the nearest.
     pub(crate) fn stage(&self, world: &World) -> &Stage {
         &self.stages[world.stage.clamp(1, self.stage_count()) - 1]
     }

@@ -86,7 +86,7 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
 pub(super) fn spawn(stage: &Stage, world: &mut World, number: usize) {
     world.players[number] = Player {
         id: world.next_id(),
-        position: stage.starts[number % stage.starts.len()],
+        position: stage.starts[number],
         facing: Direction::Up,
         shield: Some(Timer::once(SPAWN_SHIELD_SECONDS)),
         reload: None,

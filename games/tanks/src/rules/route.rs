@@ -19,6 +19,11 @@ impl Junctions {
         self.0[row] |= bit;
     }
 
+    pub(crate) fn contains(&self, point: Point) -> bool {
+        let (row, bit) = locate(point);
+        self.0[row] & bit != 0
+    }
+
     /// Where a tank would stand wholly on cells that `allow` it.
     fn on(terrain: &Terrain, allow: impl Fn(Cell) -> bool) -> Self {
         let rows = terrain.0.map(|row| row.iter().rfold(0, |bits, &cell| bits << 1 | u32::from(allow(cell))));

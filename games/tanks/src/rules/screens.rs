@@ -39,13 +39,14 @@ impl Screen {
         matches!(self, Self::Play | Self::Won | Self::Lost)
     }
 
-    /// How long the screen lasts or, if it waits for a button, how long a stray press is ignored.
+    /// How long the screen lasts. One that waits for a button is shown at least this long by the bot, and
+    /// the end of a run ignores Fire for this long, since the player may still be mashing it.
     fn seconds(self) -> Option<f32> {
         match self {
             Self::Play => None,
             Self::Title => Some(0.5),
-            Self::Card | Self::Lost | Self::GameOver => Some(1.5),
-            Self::Won => Some(2.0),
+            Self::Lost | Self::GameOver => Some(1.5),
+            Self::Card | Self::Won => Some(2.0),
             Self::Tally | Self::Victory => Some(3.5),
         }
     }
@@ -58,9 +59,8 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
     let go_on = pressed(Button::Start) || is_over && pressed(Button::Fire);
     let (score, stage) = (world.score, world.stage);
     match world.screen {
-        Screen::Title if go_on => {
-            world.score = 0;
-            world.players.fill(Player::NEW);
+        Screen::Title if go_on || pressed(Button::Fire) => {
+            begin_run(world);
             begin_stage(game, world, 1, step);
         }
         Screen::Card if is_over => show(world, Screen::Play),
@@ -96,6 +96,12 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
 pub(super) fn show(world: &mut World, screen: Screen) {
     world.screen = screen;
     world.screen_timer = screen.seconds().map(Timer::once);
+}
+
+pub(super) fn begin_run(world: &mut World) {
+    world.run_id = u64::from(world.rng.next_u32()) << 32 ^ world.seconds.to_bits();
+    world.score = 0;
+    world.players.fill(Player::NEW);
 }
 
 fn begin_stage(game: &Tanks, world: &mut World, number: usize, step: &mut Step) {

@@ -108,8 +108,8 @@ fn fly(world: &mut World, seconds: f32) {
     }
 }
 
-fn first_collision(world: &World, mut within: f32) -> Option<Collision> {
-    let mut first = None;
+fn first_collision(world: &World, seconds_left: f32) -> Option<Collision> {
+    let (mut first, mut within) = (None, seconds_left);
     for (index, shot) in world.shots.iter().enumerate() {
         let mut consider = |target, seconds: Option<f32>| {
             if let Some(seconds) = seconds.filter(|&seconds| seconds < within) {
@@ -129,7 +129,8 @@ fn first_collision(world: &World, mut within: f32) -> Option<Collision> {
                 consider(Target::Enemy(enemy_index), meets(enemy.body(), [0.0; 2]));
             }
         }
-        let room = world.terrain.room(shot.body(), shot.direction, f32::INFINITY, Cell::stops_shots);
+        let beyond_reach = shot.speed * seconds_left + 1.0;
+        let room = world.terrain.room(shot.body(), shot.direction, beyond_reach, Cell::stops_shots);
         consider(Target::Terrain, Some(room / shot.speed));
     }
     first

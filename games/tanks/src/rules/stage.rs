@@ -9,7 +9,7 @@ use super::world::MAX_AT_ONCE;
 use super::{CELL, Cell, Malware, Point, Terrain};
 
 /// As many as the side panel can show.
-const MAX_ENEMIES: usize = 30;
+const MAX_QUEUE: usize = 30;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Stage {
@@ -120,8 +120,8 @@ impl Stage {
         let expected =
             "expected a count, then worm, trojan, spyware or ransomware, with commas between groups";
         let (count, kind) = parsed.ok_or_else(|| line.error_in(group, expected))?;
-        if count > MAX_ENEMIES - self.enemies.len() {
-            return Err(line.error_in(group, format!("a stage has at most {MAX_ENEMIES} enemies")));
+        if count > MAX_QUEUE - self.enemies.len() {
+            return Err(line.error_in(group, format!("a stage has at most {MAX_QUEUE} enemies")));
         }
         self.enemies.extend(std::iter::repeat_n(kind, count));
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::geometry::TOUCH;
 use super::{Direction, Point, Square};
@@ -49,14 +49,20 @@ impl Cell {
 }
 
 /// Saved as rows of symbols, which is compact and makes a diff of two worlds readable.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Vec<String>", try_from = "Vec<String>")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "Vec<String>")]
 pub(crate) struct Terrain(pub(super) [[Cell; COLUMNS]; ROWS]);
 
 impl Terrain {
     /// Every cell, with its column and row.
     pub(crate) fn cells(&self) -> impl Iterator<Item = ([usize; 2], Cell)> {
         (0..ROWS).flat_map(move |row| (0..COLUMNS).map(move |column| ([column, row], self.0[row][column])))
+    }
+
+    /// The cell at a point, if that is on the field.
+    pub(crate) fn at(&self, point: Point) -> Option<Cell> {
+        let index = |pixels: f32| (pixels >= 0.0).then_some((pixels / CELL) as usize);
+        self.0.get(index(point.y)?)?.get(index(point.x)?).copied()
     }
 
     /// The cells that a square overlaps, with the square of each.
@@ -106,9 +112,10 @@ fn cells_between(from: Square, to: Square) -> [Range<usize>; 2] {
     [span(from.center.x, to.center.x, COLUMNS), span(from.center.y, to.center.y, ROWS)]
 }
 
-impl From<Terrain> for Vec<String> {
-    fn from(terrain: Terrain) -> Self {
-        terrain.0.iter().map(|row| row.iter().map(|&cell| char::from(cell as u8)).collect()).collect()
+impl Serialize for Terrain {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let rows = self.0.map(|row| row.map(|cell| cell as u8));
+        serializer.collect_seq(rows.iter().map(|row| str::from_utf8(row).expect("symbols are ASCII")))
     }
 }
 

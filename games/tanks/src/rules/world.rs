@@ -9,16 +9,19 @@ use super::{CELL, Enemy, Player, Point, Screen, Shot, Square, Terrain, screens};
 
 /// The most enemies that a stage may put on the field together, against one player.
 pub(super) const MAX_AT_ONCE: usize = 8;
+/// Each further player brings one more, and there may be a boss.
+pub(super) const MAX_ENEMIES: usize = MAX_AT_ONCE + MAX_PLAYERS;
 /// More than all tanks together can keep in the air.
-const MAX_SHOTS: usize = 64;
+pub(super) const MAX_SHOTS: usize = 64;
 
 /// The whole state of a game, from the title screen to victory.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct World {
     pub(crate) screen: Screen,
     pub(crate) screen_timer: Option<Timer>,
-    /// Game time so far. No rule reads it: it lets the view animate in step with pause, slow motion and rewind.
+    /// Game time so far. Nothing in play depends on it: it lets the view animate in step with pause, slow motion and rewind.
     pub(crate) seconds: f64,
+    pub(super) run_id: u64,
     /// Counted from 1.
     pub(crate) stage: usize,
     pub(crate) score: u32,
@@ -61,13 +64,14 @@ impl World {
             screen: Screen::Title,
             screen_timer: None,
             seconds: 0.0,
+            run_id: 0,
             stage: 1,
             score: 0,
             best_score: 0,
             terrain: Terrain::default(),
             core: Core::default(),
             players: vec![Player::NEW; players.clamp(1, MAX_PLAYERS)],
-            enemies: Vec::with_capacity(MAX_AT_ONCE + MAX_PLAYERS),
+            enemies: Vec::with_capacity(MAX_ENEMIES),
             shots: Vec::with_capacity(MAX_SHOTS),
             spawner: Spawner::new(1.0),
             item: None,
@@ -88,6 +92,12 @@ impl World {
     /// The stage being played, counted from 1.
     pub fn stage(&self) -> usize {
         self.stage
+    }
+
+    /// Tells one run from another. It is fixed on leaving the title, so a run that is rewound or reloaded
+    /// and ends twice can be given one line of a score table.
+    pub fn run_id(&self) -> u64 {
+        self.run_id
     }
 
     /// The score of this run, which the players share.

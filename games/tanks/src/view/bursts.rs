@@ -84,7 +84,7 @@ impl Bursts {
                     } else {
                         burst.blast(at, 1.0, color)
                     }
-                    burst.caption(at, kind.traits().points, Color::WHITE);
+                    burst.caption(at, kind.traits().points, 12.0, Color::WHITE);
                 }
                 Effect::TankLost { at } => burst.blast(at, 1.5, look.good),
                 Effect::CoreHit { at, health: 0 } => burst.inferno(at, look.danger),
@@ -94,7 +94,7 @@ impl Bursts {
                 }
                 Effect::ItemTaken { at, power } => {
                     burst.wave(at, 26.0, look.accent);
-                    burst.caption(at, power.name(), look.accent);
+                    burst.caption(at, power.name(), 32.0, look.accent);
                 }
                 _ => {}
             }
@@ -184,12 +184,15 @@ impl Burst<'_> {
         }
     }
 
-    /// Words that rise from a place, kept inside the field.
-    fn caption(&mut self, [x, y]: [f32; 2], text: impl Display, color: Color) {
+    /// Words that rise from a place. They keep `margin` from the field's sides.
+    fn caption(&mut self, [x, y]: [f32; 2], text: impl Display, margin: f32, color: Color) {
         let Some(progress) = self.progress(1.0) else { return };
-        let [x, y] = [x.clamp(32.0, FIELD[0] - 32.0), y.max(22.0) - 10.0 - 10.0 * ease_out(progress)];
+        let [x, y] = [x.clamp(margin, FIELD[0] - margin), y.max(24.0) - 12.0 - 10.0 * ease_out(progress)];
         let opacity = (8.0 * progress).min(4.0 - 4.0 * progress);
-        self.canvas.text(&text, Text::at([x + 1.0, y + 1.0]).centered().color(Color::BLACK.faded(opacity)));
+        for [across, down] in [[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0], [1.0, 1.0]] {
+            let edge = Text::at([x + across, y + down]).centered();
+            self.canvas.text(&text, edge.color(Color::BLACK.faded(opacity.min(1.0).powi(3))));
+        }
         self.canvas.text(&text, Text::at([x, y]).centered().color(color.faded(opacity)));
     }
 }

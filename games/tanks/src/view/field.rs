@@ -15,6 +15,9 @@ const WARNING_SECONDS: f32 = 2.0;
 /// The boss flashes for this long before it fires.
 const TELL_SECONDS: f32 = 0.4;
 
+const PLAYER_GLOWS: [Color; 4] =
+    [Color::hex(0x48f4ff), Color::hex(0x6cff7a), Color::WHITE, Color::hex(0x6c9cff)];
+
 /// The variants of an enemy's sprite, in the order of the text art.
 enum Coat {
     Own,
@@ -29,7 +32,9 @@ impl View {
             canvas.outline([-2.0; 2], FIELD.map(|side| side + 4.0), 1.0, self.look.trim);
             canvas.clip([0.0; 2], FIELD, |canvas| {
                 self.draw_floor(frame, canvas);
-                self.draw_cells(frame, |cell| cell != Cell::Cover, canvas);
+                self.draw_cells(frame, |cell| cell == Cell::Water, canvas);
+                self.draw_edges(frame, canvas);
+                self.draw_cells(frame, Cell::stops_shots, canvas);
                 self.draw_core(frame, canvas);
                 self.draw_players(frame, canvas);
                 self.draw_enemies(frame, bursts, canvas);
@@ -73,9 +78,27 @@ impl View {
                 Cell::Silicon if is_firewall_failing && is_core_wall() => (sheet.brick, 0),
                 Cell::Silicon => (sheet.silicon, 0),
                 Cell::Water => (sheet.water, beat(frame, 3.0) % 4 + 2 * (row % 2)),
-                Cell::Cover => (sheet.cover, column + row),
+                Cell::Cover => (sheet.cover, column % 2 + 2 * (row % 2)),
             };
             canvas.sprite(look.sprite(strip, 0, picture).at([x, y]));
+        }
+    }
+
+    /// The shores of water, and the shadows that walls cast down and to the right.
+    fn draw_edges(&self, frame: &Frame, canvas: &mut Canvas) {
+        let terrain = &frame.current().terrain;
+        for ([column, row], cell) in terrain.cells() {
+            let Point { x, y } = Square::of_cell(column, row).center;
+            if cell.stops_shots() && !self.look.is_neon {
+                canvas.rect([x - 2.0, y - 2.0], [CELL; 2], Color::BLACK.faded(0.4));
+            }
+            for side in Direction::ALL.into_iter().filter(|_| cell == Cell::Water) {
+                if terrain.at(Point { x, y }.moved(side, CELL)).is_some_and(|beyond| beyond != Cell::Water) {
+                    let middle = Point { x, y }.moved(side, CELL / 2.0 - 0.5);
+                    let size = side.unit().map(|along| if along == 0.0 { CELL } else { 1.0 });
+                    canvas.rect([middle.x - size[0] / 2.0, middle.y - size[1] / 2.0], size, self.look.shore);
+                }
+            }
         }
     }
 
@@ -92,8 +115,8 @@ impl View {
         for (number, pair) in frame.pairs(|world| &world.players, |player| player.id).enumerate() {
             let (player, at) = (pair.current(), pair.blend(|player| player.position.into()));
             if player.is_alive() {
-                look.glow(at, 17.0, look.accent, canvas);
-                let tank = look.sprite(look.sheet.player, number % 4, tread(at));
+                look.glow(at, 17.0, PLAYER_GLOWS[number], canvas);
+                let tank = look.sprite(look.sheet.player, number, tread(at));
                 canvas.sprite(tank.centered(at).rotate(angle(player.facing)));
                 if player.shield.is_some() && is_lit(frame, player.shield) {
                     canvas.sprite(look.sprite(look.sheet.shield, 0, beat(frame, 15.0)).centered(at));

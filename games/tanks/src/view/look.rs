@@ -80,6 +80,7 @@ pub(super) struct Look {
     pub(super) good: Color,
     pub(super) danger: Color,
     pub(super) rubble: Color,
+    pub(super) shore: Color,
     /// In the order of [`Malware::ALL`].
     pub(super) malware: [Color; 5],
     /// Whether things glow and the screen shakes.
@@ -101,7 +102,8 @@ impl Look {
                 good: Color::hex(0x6fe6f2),
                 danger: Color::hex(0xff5a48),
                 rubble: Color::hex(0xe39558),
-                malware: [0xe86a94, 0xdcae62, 0x9160e6, 0xf29c1f, 0xc42c3c].map(Color::hex),
+                shore: Color::hex(0x74bcf0),
+                malware: [0xe86a94, 0xefd24a, 0x9160e6, 0xf29c1f, 0xc42c3c].map(Color::hex),
                 is_neon: false,
                 tagline: "GUARD THE CORE. DELETE THE MALWARE.",
             },
@@ -115,6 +117,7 @@ impl Look {
                 good: Color::hex(0x4cff9a),
                 danger: Color::hex(0xff2e6e),
                 rubble: Color::hex(0x9c7cff),
+                shore: Color::hex(0xe8305c),
                 malware: [0xff5cc8, 0xffe45c, 0xb98cff, 0xff9440, 0xff2e6e].map(Color::hex),
                 is_neon: true,
                 tagline: "THERE IS NO PATCH. THERE IS YOU.",
@@ -159,8 +162,8 @@ impl Look {
     /// A soft light behind a sprite, in the game that has them.
     pub(super) fn glow(&self, at: [f32; 2], radius: f32, color: Color, canvas: &mut Canvas) {
         if self.is_neon {
-            for share in [1.0, 0.8, 0.6] {
-                canvas.circle(at, radius * share, color.faded(0.07));
+            for share in [1.0, 0.87, 0.74, 0.6] {
+                canvas.circle(at, radius * share, color.faded(0.045));
             }
         }
     }

@@ -7,6 +7,8 @@ mod look;
 mod panel;
 mod screens;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
@@ -23,7 +25,8 @@ type Frame<'a> = tickwright::Frame<'a, Tanks>;
 /// The border round the field.
 const MARGIN: f32 = 8.0;
 /// The title's demo plays each of these stages in turn.
-const DEMO_STAGES: [usize; 3] = [2, 3, 5];
+const DEMO_STAGES: [usize; 3] = [3, 5, 2];
+const DEMO_HEAD_START_SECONDS: f64 = 6.0;
 
 /// A line of the high-score table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -32,6 +35,21 @@ pub struct HighScore {
     pub score: u32,
     /// The stage on which it ended, counted from 1.
     pub stage: usize,
+}
+
+/// A game's main colours, for menus that are drawn over it.
+#[derive(Clone, Copy, Debug)]
+pub struct Palette {
+    /// Behind text.
+    pub backdrop: Color,
+    /// Frames and rules.
+    pub trim: Color,
+    /// Labels.
+    pub faint: Color,
+    /// Headings and whatever is chosen.
+    pub accent: Color,
+    /// Warnings.
+    pub danger: Color,
 }
 
 /// All that is only for show. Give it each frame once with [`update`](Self::update), then
@@ -87,6 +105,12 @@ impl View {
         }
     }
 
+    /// The colours of this game.
+    pub fn palette(&self) -> Palette {
+        let Look { backdrop, trim, faint, accent, danger, .. } = self.look;
+        Palette { backdrop, trim, faint, accent, danger }
+    }
+
     /// Sets the table shown on the title and at the end of a run, in any order.
     pub fn set_high_scores(&mut self, scores: &[HighScore]) {
         scores.clone_into(&mut self.high_scores);
@@ -94,7 +118,7 @@ impl View {
         self.high_scores.truncate(Self::HIGH_SCORES);
     }
 
-    /// Sets the help at the foot of the title: up to two lines of 38 characters.
+    /// Sets the help at the foot of the title: up to three lines of 38 characters.
     pub fn set_hint(&mut self, hint: &str) {
         hint.clone_into(&mut self.hint);
     }
@@ -117,17 +141,18 @@ impl View {
     /// Draws a whole picture of [`SIZE`](Self::SIZE).
     pub fn draw(&self, frame: &Frame, canvas: &mut Canvas) {
         canvas.clear(self.look.backdrop);
-        if frame.current().screen == Screen::Title {
-            return canvas.offset([(Self::SIZE[0] - FIELD[0]) / 2.0, MARGIN], |canvas| {
-                self.draw_field(&self.demo.view(), &self.demo_bursts, canvas);
-                self.draw_title(frame, canvas);
-            });
-        }
+        let is_title = frame.current().screen == Screen::Title;
         canvas.offset([MARGIN; 2], |canvas| {
-            self.draw_field(frame, &self.bursts, canvas);
+            if is_title {
+                self.draw_field(&self.demo.view(), &self.demo_bursts, canvas);
+            } else {
+                self.draw_field(frame, &self.bursts, canvas);
+            }
             canvas.clip([0.0; 2], FIELD, |canvas| self.draw_screen(frame, canvas));
         });
-        canvas.offset([FIELD[0] + 2.0 * MARGIN, MARGIN], |canvas| self.draw_panel(frame, canvas));
+        canvas.offset([FIELD[0] + 2.0 * MARGIN, MARGIN], |canvas| {
+            if is_title { self.draw_title_panel(canvas) } else { self.draw_panel(frame, canvas) }
+        });
     }
 
     /// Draws a banner such as "PAUSED" over the picture, with smaller lines below it if `detail` has any.
@@ -141,9 +166,14 @@ impl View {
     }
 }
 
+/// A stage some seconds in, so that the title opens on a fight.
 fn demo(game: &Tanks, round: usize) -> Runner<Tanks> {
-    let world = game.world_at_stage(DEMO_STAGES[round % DEMO_STAGES.len()], round as u64, 2);
-    Runner::new(Sim::new(game.clone(), world).with_players(2).expect("two players are allowed"))
+    let world = game.world_at_stage(DEMO_STAGES[round % DEMO_STAGES.len()], round as u64, 1);
+    let mut sim = Sim::new(game.clone(), world);
+    while sim.world().seconds < DEMO_HEAD_START_SECONDS {
+        sim.step(&[bot::decide(0, sim.world())]);
+    }
+    Runner::new(sim)
 }
 
 /// The game time that a frame shows.

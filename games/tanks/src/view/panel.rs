@@ -38,6 +38,30 @@ impl View {
         }
     }
 
+    /// Beside the title: the high scores, and what the items look like.
+    pub(super) fn draw_title_panel(&self, canvas: &mut Canvas) {
+        let look = &self.look;
+        canvas.text("HIGH\nSCORES", look.label([0.0; 2]));
+        for rank in 0..Self::HIGH_SCORES {
+            let top = 22.0 + 10.0 * rank as f32;
+            let style = look.plain([WIDTH, top]).right();
+            canvas.text(rank + 1, look.label([0.0, top]));
+            match self.high_scores.get(rank) {
+                Some(entry) => {
+                    canvas.text(entry.score, if rank == 0 { style.color(look.accent) } else { style })
+                }
+                None => canvas.text("-", style.color(look.trim)),
+            }
+        }
+        canvas.rect([0.0, 74.0], [WIDTH, 1.0], look.trim);
+        for (index, power) in Power::ALL.into_iter().enumerate() {
+            let top = 81.0 + 22.0 * index as f32;
+            let gist = ["FREEZE", "WALL", "RAPID", "SHIELD", "PURGE", "1 UP"][power as usize];
+            canvas.sprite(look.sprite(look.sheet.item(power), 0, 0).at([0.0, top]));
+            canvas.text(gist, look.label([21.0, top + 4.0]));
+        }
+    }
+
     fn draw_queue(&self, world: &World, canvas: &mut Canvas) {
         let look = &self.look;
         canvas.text("INCOMING", look.label([0.0; 2]));
@@ -49,13 +73,13 @@ impl View {
 
     fn draw_lives(&self, world: &World, canvas: &mut Canvas) {
         let look = &self.look;
-        for (number, player) in world.players.iter().enumerate().take(4) {
+        for (number, player) in world.players.iter().enumerate() {
             let (top, icon) = (10.0 * number as f32, look.sprite(look.sheet.life, number, 0));
             canvas.text(format_args!("P{}", number + 1), look.label([0.0, top]));
             match player.lives {
                 0 => canvas.text("OUT", look.plain([16.0, top]).color(look.danger)),
-                lives @ 1..=5 => {
-                    (0..lives).for_each(|n| canvas.sprite(icon.at([16.0 + 8.0 * f32::from(n), top])))
+                lives @ 1..=4 => {
+                    (0..lives).for_each(|n| canvas.sprite(icon.at([16.0 + 10.0 * f32::from(n), top])))
                 }
                 lives => {
                     canvas.sprite(icon.at([16.0, top]));

@@ -1,7 +1,7 @@
 //! What is written over the field: the title, a stage's card, and the two ends of a run.
 
 use tickwright::Rng;
-use tickwright_canvas::{Canvas, Color};
+use tickwright_canvas::{Canvas, Color, Text};
 
 use super::bursts::{Burst, ease_out};
 use super::{Frame, HighScore, View, beat, blink, seconds};
@@ -10,32 +10,15 @@ use crate::rules::{FIELD, Malware, Screen};
 pub(super) const MIDDLE: f32 = FIELD[0] / 2.0;
 
 impl View {
-    pub(super) fn draw_title(&self, frame: &Frame, canvas: &mut Canvas) {
-        let look = &self.look;
-        canvas.rect([0.0; 2], FIELD, look.backdrop.faded(0.4));
-        look.band([0.0, 24.0], [FIELD[0], 68.0], canvas);
-        canvas.sprite(look.sprite(look.sheet.logo, 0, 0).centered([MIDDLE, 54.0]).scale(3.0));
-        canvas.text(look.tagline, look.label([MIDDLE, 78.0]).centered());
-        if !self.high_scores.is_empty() {
-            let height = 20.0 + 9.0 * self.high_scores.len() as f32;
-            canvas.rect([MIDDLE - 66.0, 98.0], [132.0, height], look.backdrop.faded(0.85));
-            self.draw_high_scores(103.0, None, canvas);
-        }
-        let height = 23.0 + 9.0 * self.hint.lines().count() as f32;
-        let top = FIELD[1] - height;
-        look.band([0.0, top], [FIELD[0], height + 1.0], canvas);
-        self.draw_prompt(frame, top + 6.0, canvas);
-        canvas.text(&self.hint, look.label([MIDDLE, top + 19.0]).centered());
-    }
-
     pub(super) fn draw_screen(&self, frame: &Frame, canvas: &mut Canvas) {
         let (look, world) = (&self.look, frame.current());
         let loss = if world.core.health == 0 { "THE CORE HAS FALLEN" } else { "NO TANKS LEFT" };
         match world.screen {
-            Screen::Title | Screen::Play | Screen::Lost => {}
+            Screen::Play | Screen::Lost => {}
+            Screen::Title => self.draw_title(frame, canvas),
             Screen::Card => self.draw_card(frame, canvas),
             Screen::Won => {
-                let slide = FIELD[0] * (1.0 - ease_out(6.0 * progress(frame) - 2.0));
+                let slide = FIELD[0] * (1.0 - ease_out(6.0 * progress(frame) - 1.0));
                 look.band([slide, 87.0], [FIELD[0], 34.0], canvas);
                 look.heading("STAGE CLEAN", [MIDDLE + slide, 96.0], look.good, canvas);
             }
@@ -43,6 +26,20 @@ impl View {
             Screen::GameOver => self.draw_ending(frame, "GAME OVER", loss, look.danger, canvas),
             Screen::Victory => self.draw_ending(frame, "VICTORY", "NO THREATS FOUND", look.good, canvas),
         }
+    }
+
+    /// The middle is left clear, for that is where the demo's fighting is.
+    fn draw_title(&self, frame: &Frame, canvas: &mut Canvas) {
+        let look = &self.look;
+        canvas.rect([0.0; 2], FIELD, look.backdrop.faded(0.2));
+        look.band([0.0, -1.0], [FIELD[0], 62.0], canvas);
+        canvas.sprite(look.sprite(look.sheet.logo, 0, 0).centered([MIDDLE, 26.0]).scale(3.0));
+        canvas.text(look.tagline, look.label([MIDDLE, 48.0]).centered());
+        let height = 21.0 + 9.0 * self.hint.lines().count() as f32;
+        let top = FIELD[1] - height;
+        look.band([0.0, top], [FIELD[0], height + 1.0], canvas);
+        self.draw_prompt(frame, top + 6.0, canvas);
+        canvas.text(&self.hint, look.label([MIDDLE, top + 18.0]).centered());
     }
 
     /// Shutters open on the field, and the card introduces the stage's malware.
@@ -60,11 +57,14 @@ impl View {
             None => stage.enemies.contains(kind),
         };
         let kinds = Malware::ALL.into_iter().filter(is_shown);
-        let left = MIDDLE - 28.0 * (kinds.clone().count() as f32 - 1.0) - 3.0;
-        for (index, kind) in kinds.enumerate() {
-            let x = left + 56.0 * index as f32;
-            canvas.sprite(look.sprite(look.sheet.enemy(kind), 0, beat(frame, 8.0)).centered([x, 116.0]));
-            canvas.text(kind.name(), look.label([x, 135.0]).centered());
+        let width = |kind: Malware| Text::at([0.0; 2]).measure(kind.name())[0] + 15.0;
+        let mut left = MIDDLE - kinds.clone().map(width).sum::<f32>() / 2.0;
+        for kind in kinds {
+            let x = (left + width(kind) / 2.0).floor();
+            let (strip, y) = (look.sheet.enemy(kind), if stage.boss.is_some() { 116.0 } else { 118.0 });
+            canvas.sprite(look.sprite(strip, 0, beat(frame, 8.0)).centered([x, y]));
+            canvas.text(kind.name(), look.label([x, y + 4.0 + strip.size()[1] / 2.0]).centered());
+            left += width(kind);
         }
     }
 
@@ -82,11 +82,7 @@ impl View {
             canvas.text("NEW BEST!", look.plain([MIDDLE, top + 62.0]).centered().color(look.accent));
         }
         if !self.high_scores.is_empty() {
-            self.draw_high_scores(
-                top + 82.0,
-                Some(HighScore { score: world.score, stage: world.stage }),
-                canvas,
-            );
+            self.draw_high_scores(top + 82.0, HighScore { score: world.score, stage: world.stage }, canvas);
         }
         if world.screen_timer.is_none() {
             self.draw_prompt(frame, 184.0, canvas);
@@ -104,10 +100,10 @@ impl View {
         }
     }
 
-    fn draw_high_scores(&self, top: f32, this_run: Option<HighScore>, canvas: &mut Canvas) {
+    fn draw_high_scores(&self, top: f32, this_run: HighScore, canvas: &mut Canvas) {
         let look = &self.look;
         canvas.text("HIGH SCORES", look.label([MIDDLE, top]).centered());
-        let own_rank = self.high_scores.iter().position(|&entry| Some(entry) == this_run);
+        let own_rank = self.high_scores.iter().position(|&entry| entry == this_run);
         for (rank, HighScore { score, stage }) in self.high_scores.iter().enumerate() {
             let style = look.plain([MIDDLE, top + 12.0 + 9.0 * rank as f32]).centered();
             let style = if own_rank == Some(rank) { style.color(look.accent) } else { style };

@@ -15,7 +15,7 @@ const ROW_SHARE: f32 = 0.09;
 impl View {
     pub(super) fn draw_tally(&self, frame: &Frame, canvas: &mut Canvas) {
         let (look, world) = (&self.look, frame.current());
-        let players = &world.players[..world.players.len().min(4)];
+        let players = &world.players;
         let column = |number: usize| 146.0 + 22.0 * (number as f32 - (players.len() as f32 - 1.0) / 2.0);
         canvas.rect([0.0; 2], FIELD, look.backdrop.faded(0.94));
         look.heading(&self.game.stage(world).name, [MIDDLE, 12.0], look.accent, canvas);
