@@ -14,6 +14,10 @@ const MISS: f64 = 0.7;
 const LATENESS_KEPT: f64 = 0.75;
 /// Scatter below a microsecond is rounding.
 const ROUNDING: f64 = 1e3;
+/// Frames among half of which at least one is likely to be on time.
+const STRETCH: usize = 32;
+/// How closely, in periods, the earliest timestamps of two stretches agree under vsync.
+const LEVEL: f64 = 0.04;
 /// A period this much finer than the frames would fit anything.
 const MOST_REFRESHES: f64 = 4.0;
 
@@ -59,6 +63,18 @@ pub(super) struct Fit {
     pub(super) wander: f64,
     /// The mean of [`Beat::stray`].
     pub(super) stray: f64,
+    /// How many stretches, of at most 3, have their earliest timestamp level with that of the one before.
+    /// However rough a game is, vsync never lets it be early.
+    pub(super) level_floors: usize,
+}
+
+pub(super) fn is_whole(number: f64, tolerance: f64) -> bool {
+    fraction(number.abs() + tolerance) < 2.0 * tolerance
+}
+
+/// `f64::fract`, without its call into the maths library on plain x86-64.
+pub(super) fn fraction(number: f64) -> f64 {
+    number - number as i64 as f64
 }
 
 /// The latest frame times.
@@ -81,13 +97,14 @@ impl History {
         self.frames
     }
 
+    /// The latest `count` frames, oldest first.
     fn latest(&self, count: usize) -> impl Iterator<Item = f64> {
-        let frames = self.frames.saturating_sub(count as u64)..self.frames;
-        frames.map(|frame| f64::from(self.ring[frame as usize % HISTORY]))
+        let (newer, older) = self.ring.split_at(self.frames as usize % HISTORY);
+        older.iter().chain(newer).skip(HISTORY - count).map(|&elapsed| elapsed.into())
     }
 
     /// The mean of the latest `count` frames, leaving out hitches.
-    pub(super) fn typical(&self, count: usize) -> f64 {
+    fn typical(&self, count: usize) -> f64 {
         let mean_below = |limit: f64| {
             let kept = self.latest(count).filter(|&elapsed| elapsed < limit);
             let (sum, frames) = kept.fold((0.0, 0.0), |(sum, frames), elapsed| (sum + elapsed, frames + 1.0));
@@ -96,8 +113,13 @@ impl History {
         mean_below((1.0 + MISS) * mean_below(f64::INFINITY))
     }
 
-    /// Fits the latest `count` frames, about `typical` long, counting refreshes of about `period`.
-    pub(super) fn fit(&self, count: usize, typical: f64, period: f64) -> Option<Fit> {
+    /// Fits the latest `count` frames, counting refreshes of about `period`, or else one a frame.
+    pub(super) fn fit(&self, count: usize, period: Option<f64>) -> Option<Fit> {
+        if self.frames < count as u64 {
+            return None;
+        }
+        let typical = self.typical(count);
+        let period = period.unwrap_or(typical);
         let usual = (typical / period).round();
         if !(1.0..=MOST_REFRESHES).contains(&usual) || !LIKELY_PERIODS.contains(&period) {
             return None;
@@ -106,12 +128,17 @@ impl History {
         // x counts refreshes; y is how far the timestamp is from x periods.
         let [mut n, mut x, mut y, mut dd, mut stray] = [0.0; 5];
         let [mut sx, mut sy, mut sxx, mut sxy, mut syy] = [0.0; 5];
-        for elapsed in self.latest(count) {
+        let mut floors = [f64::INFINITY; HISTORY / STRETCH];
+        for (frame, elapsed) in self.latest(count).enumerate() {
             let refreshes = beat.count(elapsed);
             let d = elapsed - refreshes * period;
             (n, x, y, dd) = (n + 1.0, x + refreshes, y + d, dd + d * d);
             (sx, sy, sxx, sxy, syy) = (sx + x, sy + y, sxx + x * x, sxy + x * y, syy + y * y);
             stray += beat.stray(elapsed, refreshes);
+            // Half of each is skipped, or one dip across a border would make two stretches agree.
+            if frame % STRETCH >= STRETCH / 2 {
+                floors[frame / STRETCH] = floors[frame / STRETCH].min(y);
+            }
         }
         let covariance = sxy - sx * sy / n;
         let slope = covariance / (sxx - sx * sx / n);
@@ -122,6 +149,10 @@ impl History {
             scatter: about_line.sqrt() / period,
             wander: about_line / between_frames,
             stray: stray / n,
+            level_floors: floors
+                .windows(2)
+                .filter(|pair| is_whole((pair[1] - pair[0]) / period, LEVEL))
+                .count(),
         })
     }
 }

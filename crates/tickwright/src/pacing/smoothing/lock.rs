@@ -13,22 +13,26 @@ const GLANCE: usize = 32;
 const SIXTY_HZ: f64 = 1e9 / 60.0;
 /// Periods this close are one: 59.94 Hz is often called 60.
 const SAME_PERIOD: f64 = 0.005;
+/// A hint may be cut to whole hertz: 59 for 59.95.
+const HINT_ERROR: f64 = 0.02;
 /// Reviews over which the period is averaged.
 const MEMORY: u32 = 32;
-/// Agreeing reviews after which a beat outlasts bad ones. No game holds a rate that long by chance.
+/// Agreeing reviews after which an unexpected beat counts as the display's. No game holds a rate that long by chance.
 const PROOF: u32 = 6;
 /// Reviews in a row that must show another beat before it replaces a proven one.
 const RIVAL_PROOF: u32 = 4;
-/// Reviews in a row that may fail before a proven beat is given up: half a minute at 60 Hz.
+/// Reviews in a row that may fail before the display's beat is given up: 34 s at 60 Hz.
 const PATIENCE: u32 = 64;
-/// Frames that may outrun the beat, between two good reviews, before it is clear that nothing holds them.
-const MOST_OUTRUNS: u32 = 8;
+/// The same until it has plainly been kept to.
+const FIRST_PATIENCE: u32 = 12;
+/// Recent frames that may outrun the beat before it is clear that nothing holds them back.
+const MOST_OUTRUNS: u32 = 12;
 /// The weight of a frame in the running means of drift and stray.
 const GAIN: f64 = 1.0 / 16.0;
 /// The limits of those means, in periods.
 const MOST_DRIFT: f64 = 0.13;
 const MOST_STRAY: f64 = 0.1;
-/// Keeps the few short frames that refill a swap chain from looking like a new rate.
+/// Keeps a few odd frames from looking like a new rate.
 const MOST_DRIFT_A_FRAME: f64 = 0.3;
 
 #[derive(Clone, Debug)]
@@ -38,7 +42,7 @@ pub(super) struct Tracker {
     lock: Option<Lock>,
     /// The display's period when last locked to it.
     remembered: Option<f64>,
-    /// Set once frames have outrun a beat, until one is proven: vsync is probably off.
+    /// Set once the display's beat has failed, until one is proven: vsync is probably off.
     wary: bool,
 }
 
@@ -47,11 +51,17 @@ struct Lock {
     beat: Beat,
     /// Whether the beat is the display's, rather than a limiter's or a steady load's.
     display: bool,
+    /// Whether the timestamps have plainly kept to the beat, rather than merely averaged it.
+    held: bool,
+    /// Reviews that measured this period.
     agreed: u32,
+    /// Reviews in a row that did not bear it out, and those among them that measured another.
     failed: u32,
     rivalled: u32,
     outruns: u32,
+    /// The running mean of how much longer frames are than their refreshes, in periods.
     drift: f64,
+    /// The running mean of [`Beat::stray`].
     stray: f64,
 }
 
@@ -105,50 +115,55 @@ impl Tracker {
     }
 
     fn let_go(&mut self) {
-        if let Some(lock) = self.lock.take().filter(|lock| lock.display) {
+        if let Some(lock) = self.lock.take().filter(|lock| lock.display && lock.held) {
             self.remembered = Some(lock.beat.period);
         }
     }
 
+    /// Whether `period` can be the display's.
+    fn is_expected(&self, period: f64) -> bool {
+        match self.hint {
+            Some(hint) => (period - hint).abs() < hint * HINT_ERROR,
+            None => same(period, SIXTY_HZ),
+        }
+    }
+
     fn search(&self) -> Option<Lock> {
-        let expected = self.hint.unwrap_or(SIXTY_HZ);
-        if !self.wary {
-            let typical = self.history.typical(GLANCE);
-            for period in self.remembered.into_iter().chain([expected]) {
-                let fit = self.history.fit(GLANCE, typical, period);
-                if let Some(fit) = fit.filter(|fit| is_close(fit) && same(fit.beat.period, period)) {
-                    return Some(Lock::new(Beat { period, ..fit.beat }, true));
-                }
-            }
-        }
-        if self.history.frames() < HISTORY as u64 {
-            return None;
-        }
-        let typical = self.history.typical(HISTORY);
-        let fit = self.history.fit(HISTORY, typical, typical).filter(is_steady)?;
-        Some(Lock::new(fit.beat, !self.wary && same(fit.beat.period, expected)))
+        self.recognise().or_else(|| self.discover())
+    }
+
+    /// Looks for the period that the display had before, or should have. That needs little evidence.
+    fn recognise(&self) -> Option<Lock> {
+        let expected = if self.is_expected(SIXTY_HZ) { Some(SIXTY_HZ) } else { self.hint };
+        let period = self.remembered.or(expected)?;
+        let fit = self.history.fit(if self.wary { HISTORY } else { GLANCE }, Some(period))?;
+        let convincing = match self.wary {
+            true => fit.level_floors == 3 && fit.wander < 3.0,
+            false => fit.scatter < 0.25 && same(fit.beat.period, period),
+        };
+        let lock = Lock { held: fit.wander < 0.7, ..Lock::new(Beat { period, ..fit.beat }, true) };
+        (convincing && fit.stray < MOST_STRAY / 2.0).then_some(lock)
+    }
+
+    fn discover(&self) -> Option<Lock> {
+        let fit = self.history.fit(HISTORY, None).filter(is_steady)?;
+        Some(Lock::new(fit.beat, self.is_expected(fit.beat.period)))
     }
 
     fn review(&mut self, mut lock: Lock) {
-        if self.history.frames() < HISTORY as u64 {
-            return;
+        lock.judge(self.history.fit(HISTORY, Some(lock.beat.period)));
+        if lock.agreed >= PROOF {
+            self.wary = false;
+            lock.display = self.hint.is_none() || self.is_expected(lock.beat.period);
         }
-        let fit =
-            self.history.fit(HISTORY, self.history.typical(HISTORY), lock.beat.period).filter(is_steady);
-        match fit {
-            Some(fit) if same(fit.beat.period, lock.beat.period) => {
-                lock.agree(fit.beat);
-                if lock.agreed >= PROOF {
-                    self.wary = false;
-                    lock.display = self.hint.is_none_or(|hint| same(lock.beat.period, hint));
-                }
-            }
-            Some(_) => (lock.failed, lock.rivalled) = (lock.failed + 1, lock.rivalled + 1),
-            None => (lock.failed, lock.rivalled) = (lock.failed + 1, 0),
-        }
-        let patience = if lock.display { PATIENCE } else { lock.agreed / 2 };
         self.lock = Some(lock);
+        let patience = match (lock.display, lock.held) {
+            (true, true) => PATIENCE,
+            (true, false) => FIRST_PATIENCE,
+            (false, _) => lock.agreed / 2,
+        };
         if lock.failed > patience || lock.rivalled >= RIVAL_PROOF {
+            self.wary |= lock.display;
             self.let_go();
             self.lock = self.search();
         }
@@ -157,7 +172,17 @@ impl Tracker {
 
 impl Lock {
     fn new(beat: Beat, display: bool) -> Self {
-        Self { beat, display, agreed: 0, failed: 0, rivalled: 0, outruns: 0, drift: 0.0, stray: 0.0 }
+        Self {
+            beat,
+            display,
+            held: false,
+            agreed: 0,
+            failed: 0,
+            rivalled: 0,
+            outruns: 0,
+            drift: 0.0,
+            stray: 0.0,
+        }
     }
 
     fn follow(&mut self, elapsed: f64) -> Option<OnBeat> {
@@ -165,15 +190,31 @@ impl Lock {
         let drift = (elapsed / self.beat.period - refreshes).clamp(-MOST_DRIFT_A_FRAME, MOST_DRIFT_A_FRAME);
         self.drift += (drift - self.drift) * GAIN;
         self.stray += (self.beat.stray(elapsed, refreshes) - self.stray) * GAIN;
-        let holds = self.drift.abs() < MOST_DRIFT && self.stray < MOST_STRAY;
-        holds.then_some(OnBeat { beat: self.beat, refreshes, queued: self.display && refreshes == 1.0 })
+        let holds = self.drift < MOST_DRIFT && self.stray < MOST_STRAY;
+        holds.then_some(OnBeat {
+            beat: self.beat,
+            refreshes,
+            queued: self.display && self.held && refreshes == 1.0,
+        })
     }
 
-    fn agree(&mut self, seen: Beat) {
-        self.agreed = (self.agreed + 1).min(MEMORY);
-        self.beat.period += (seen.period - self.beat.period) / f64::from(self.agreed);
-        self.beat.usual = seen.usual;
-        (self.failed, self.rivalled, self.outruns) = (0, 0, 0);
+    fn judge(&mut self, fit: Option<Fit>) {
+        let period = self.beat.period;
+        self.outruns /= 2;
+        match fit {
+            Some(fit) if is_steady(&fit) && same(fit.beat.period, period) => {
+                self.agreed = (self.agreed + 1).min(MEMORY);
+                self.beat.period += (fit.beat.period - period) / f64::from(self.agreed);
+                self.beat.usual = fit.beat.usual;
+                (self.failed, self.rivalled, self.held) = (0, 0, true);
+            }
+            Some(fit) if is_steady(&fit) => {
+                (self.failed, self.rivalled) = (self.failed + 1, self.rivalled + 1)
+            }
+            // Too rough to measure the period by, yet plainly held to it.
+            Some(fit) if fit.level_floors >= 2 => (self.failed, self.rivalled, self.held) = (0, 0, true),
+            _ => (self.failed, self.rivalled) = (self.failed + 1, 0),
+        }
     }
 }
 
@@ -181,12 +222,7 @@ fn same(period: f64, other: f64) -> bool {
     (period - other).abs() < other * SAME_PERIOD
 }
 
-/// Enough for a period that was expected.
-fn is_close(fit: &Fit) -> bool {
-    fit.scatter < 0.25 && fit.stray < MOST_STRAY / 2.0
-}
-
-/// Enough for any period.
+/// Whether the timestamps keep to their line so well that no other evidence is needed.
 fn is_steady(fit: &Fit) -> bool {
     fit.wander < 1.0 && fit.scatter < 0.2 && fit.stray < MOST_STRAY / 2.0
 }

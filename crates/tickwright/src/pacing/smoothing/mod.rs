@@ -6,7 +6,7 @@
 mod beat;
 mod lock;
 
-use beat::LIKELY_PERIODS;
+use beat::{LIKELY_PERIODS, fraction, is_whole};
 use lock::{OnBeat, Tracker};
 
 use crate::Rate;
@@ -20,7 +20,7 @@ const REPAYMENT: f64 = 1.0 / 256.0;
 /// The share of the way to the middle of a cell that each frame goes: at most 8 µs at 60 Hz.
 const STEERING: f64 = 1.0 / 1024.0;
 /// Off the beat, a frame is stretched or shrunk by one part in this many until the debt is gone.
-const SETTLING: i64 = 256;
+const SETTLING: i64 = 64;
 
 /// Where the clock's steps lie, in nanoseconds of real time.
 #[derive(Clone, Copy, Debug)]
@@ -74,6 +74,10 @@ impl Smoother {
         let most = MOST_DEBT * cell;
 
         let mut paid = frame.refreshes * period;
+        if frame.refreshes > frame.beat.usual && owed - paid < -cell && period < most {
+            // The picture is ahead, so an earlier long frame missed no refresh. This one makes up for it.
+            paid -= period;
+        }
         let lasting = owed - paid - frame.beat.lateness;
         paid += (lasting - lasting.clamp(-FREE_DEBT * cell, FREE_DEBT * cell)) * REPAYMENT;
         paid += steering(period, grid);
@@ -91,8 +95,7 @@ impl Smoother {
 /// Nudges refreshes away from step boundaries, where a nanosecond decides between 0 steps and 2.
 /// Unless one of step and period is a multiple of the other, refreshes fall everywhere anyway.
 fn steering(period: f64, grid: StepGrid) -> f64 {
-    let fraction = |x: f64| x - x as i64 as f64;
     let cell = period.min(grid.step);
-    let in_step = fraction(period.max(grid.step) / cell + 0.01) < 0.02;
+    let in_step = is_whole(period.max(grid.step) / cell, 0.01);
     grid.phase.filter(|_| in_step).map_or(0.0, |phase| (0.5 - fraction(phase / cell)) * cell * STEERING)
 }
