@@ -64,9 +64,17 @@ impl Storage {
     /// Creates or replaces a blob.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let path = self.path(checked(name)?);
-        let written =
-            if bytes.len() > Self::MAX_BYTES { Err(TOO_LARGE.into()) } else { platform::write(&path, bytes) };
-        written.map_err(|cause| Error::file("write", path.display(), cause))
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(Error::file("write", path.display(), TOO_LARGE));
+        }
+        platform::write(&path, bytes)
+    }
+
+    /// Adds to the end of a blob, creating it if need be. It is quick enough to call during play, but not
+    /// all or nothing: a crash may leave part of `bytes`. A replay is made to survive that.
+    pub fn append(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        let path = self.path(checked(name)?);
+        platform::append(&path, bytes).map_err(|cause| Error::file("write", path.display(), cause))
     }
 
     /// Deletes a blob, if there is one.

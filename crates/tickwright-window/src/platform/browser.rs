@@ -41,6 +41,8 @@ extern "C" {
     #[wasm_bindgen(catch)]
     fn store(key: &str, bytes: &[u8]) -> Result<(), JsValue>;
     #[wasm_bindgen(catch)]
+    fn extend(key: &str, bytes: &[u8]) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch)]
     fn forget(key: &str) -> Result<(), JsValue>;
     fn describe(error: JsValue) -> String;
 }
@@ -127,8 +129,13 @@ pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
     Ok(load(&path.to_string_lossy()).map_err(describe)?)
 }
 
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
-    Ok(store(&path.to_string_lossy(), bytes).map_err(describe)?)
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    store(&path.to_string_lossy(), bytes)
+        .map_err(|cause| Error::file("write", path.display(), describe(cause)))
+}
+
+pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
+    Ok(extend(&path.to_string_lossy(), bytes).map_err(describe)?)
 }
 
 pub(crate) fn remove(path: &Path) -> Result<(), Cause> {

@@ -1,6 +1,6 @@
 //! A desktop: real files, a loop that blocks, and frames that are held by sleeping.
 
-use std::io::{ErrorKind::NotFound, Read};
+use std::io::{ErrorKind::NotFound, Read, Write};
 use std::time::{Duration, Instant};
 use std::{fs, path::Path};
 
@@ -103,13 +103,20 @@ pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
     if bytes.len() > Storage::MAX_BYTES { Err(TOO_LARGE.into()) } else { Ok(Some(bytes)) }
 }
 
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder.display(), cause))?;
+    tickwright::file::write_atomically(path, bytes)
+        .map_err(|error| Error::new(ErrorKind::File, error.to_string()))
+}
+
+pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let draft = path.with_added_extension(format!("{}.new", std::process::id()));
-    let mut file = fs::File::create(&draft)?;
-    std::io::Write::write_all(&mut file, bytes)?;
-    file.sync_all()?;
-    Ok(fs::rename(draft, path)?)
+    let mut file = fs::File::options().create(true).append(true).open(path)?;
+    if file.metadata()?.len() + bytes.len() as u64 > Storage::MAX_BYTES as u64 {
+        return Err(TOO_LARGE.into());
+    }
+    Ok(file.write_all(bytes)?)
 }
 
 pub(crate) fn remove(path: &Path) -> Result<(), Cause> {

@@ -17,9 +17,11 @@ export function attach(largestFile) {
   }
   canvas.style.touchAction = "none";
 
-  // Without `preventDefault` the context is never given back.
-  canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
-  canvas.addEventListener("webglcontextlost", () => (contextIsLost = true));
+  canvas.addEventListener("webglcontextlost", (event) => {
+    contextIsLost = true;
+    // Without this the context is never given back.
+    event.preventDefault();
+  });
   canvas.addEventListener("webglcontextrestored", () => (contextIsLost = false));
 
   addEventListener("keydown", keepShortcut, { capture: true });
@@ -94,6 +96,9 @@ export function offer(name, bytes) {
 }
 
 // localStorage holds text, so each byte is kept as the character of that number.
+function toText(bytes) {
+  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+}
 
 export function load(key) {
   const text = localStorage.getItem(key);
@@ -101,7 +106,11 @@ export function load(key) {
 }
 
 export function store(key, bytes) {
-  localStorage.setItem(key, Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  localStorage.setItem(key, toText(bytes));
+}
+
+export function extend(key, bytes) {
+  localStorage.setItem(key, (localStorage.getItem(key) ?? "") + toText(bytes));
 }
 
 export function forget(key) {
