@@ -119,6 +119,8 @@ impl Renderer {
             pass.set_scissor_rect(*left, *top, right - left, bottom - top);
             pass.draw(0..4, quads.clone());
         }
+        // On WebGL the last scissor stays set, and would crop the copy to the screen.
+        pass.set_scissor_rect(0, 0, target.width(), target.height());
         drop(pass);
         self.queue.submit([encoder.finish()]);
     }
