@@ -1,0 +1,73 @@
+//! The options that choose a game and how it starts.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use tanks::{Edition, Tanks, World};
+use tickwright::{Game, MAX_PLAYERS, Rate, Sim, Timestep};
+
+#[derive(Debug, Args)]
+pub(super) struct Setup {
+    /// Which game to play [default: reboot]
+    #[arg(long, ignore_case = true, value_parser = edition_parser())]
+    pub(super) game: Option<Edition>,
+    /// The time step [default: capped for reboot, fixed for zero-day]
+    #[arg(long, ignore_case = true)]
+    pub(super) step: Option<StepKind>,
+    /// The seed of the game's random numbers [default: a new one in a window, otherwise 0]
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u64>,
+    /// How many play, from 1 to 4 [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
+    pub(super) players: Option<u8>,
+    /// Record a replay to this file
+    #[arg(long, value_name = "FILE")]
+    pub(super) record: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(super) enum StepKind {
+    /// Exactly 1/60 s
+    Fixed,
+    /// The frame's time, up to 1/30 s
+    Capped,
+}
+
+impl StepKind {
+    pub(super) fn timestep(self) -> Timestep {
+        match self {
+            Self::Fixed => Timestep::fixed(Rate::HZ_60),
+            Self::Capped => Timestep::CAPPED,
+        }
+    }
+}
+
+pub(super) fn edition_parser() -> impl TypedValueParser<Value = Edition> {
+    PossibleValuesParser::new(Edition::ALL.map(Edition::name))
+        .try_map(|name| edition_named(&name).ok_or("no such game"))
+}
+
+pub(super) fn edition_named(name: &str) -> Option<Edition> {
+    Edition::ALL.into_iter().find(|edition| edition.name().eq_ignore_ascii_case(name))
+}
+
+impl Setup {
+    /// The chosen game at its title screen, not yet recording.
+    pub(super) fn sim(&self) -> Result<Sim<Tanks>> {
+        let game = Tanks::new(self.game.unwrap_or(Edition::Reboot));
+        let timestep = self.step.map_or(game.timestep(), StepKind::timestep);
+        let players = self.players.map_or(1, usize::from);
+        let world = World::new(self.seed.unwrap_or(0), players);
+        Ok(Sim::new(game, world).with_timestep(timestep).with_players(players)?)
+    }
+
+    /// Creates the file that `--record` names.
+    pub(super) fn record_file(&self) -> Result<Option<File>> {
+        let create =
+            |path: &PathBuf| File::create(path).with_context(|| format!("cannot write {}", path.display()));
+        self.record.as_ref().map(create).transpose()
+    }
+}
