@@ -1,0 +1,43 @@
+// The <tick-box> element. Its text is its program.
+
+import css from "bundled:style";
+import { Box } from "./box";
+
+const style = new CSSStyleSheet();
+style.replaceSync(css);
+
+class TickBox extends HTMLElement {
+  #box?: Box;
+
+  connectedCallback(): void {
+    if (this.#box) return;
+    const root = this.attachShadow({ mode: "open" });
+    root.adoptedStyleSheets = [style];
+    this.#box = new Box(root, dedent(this.textContent ?? ""));
+  }
+
+  disconnectedCallback(): void {
+    this.#box?.stop();
+  }
+}
+
+/** Takes off the blank lines and the indentation that come from sitting inside HTML. */
+function dedent(text: string): string {
+  const lines = text
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
+  const indent = lines.reduce(
+    (least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least),
+    Infinity,
+  );
+  return lines.map((line) => line.slice(indent)).join("\n");
+}
+
+function define(): void {
+  if (!customElements.get("tick-box")) customElements.define("tick-box", TickBox);
+}
+
+// An element that the parser has only just opened has no text yet.
+if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", define);
+else define();
