@@ -2,6 +2,7 @@
 
 mod art;
 mod games;
+mod playground;
 mod serve;
 mod site;
 mod wasm;
@@ -20,6 +21,8 @@ enum Chore {
     Site,
     /// Build only the games, into target/site/games
     Games,
+    /// Build only the box, the course and the front page, into target/site
+    Playground,
     /// Build the web site and serve it on this machine
     Serve {
         /// The port on 127.0.0.1; 0 picks a free one
@@ -40,6 +43,7 @@ fn main() -> Result<()> {
     match Chore::parse() {
         Chore::Site => site::build(&site),
         Chore::Games => games::build(&site),
+        Chore::Playground => playground::build(&site),
         Chore::Serve { port, no_build } => {
             if !no_build {
                 site::build(&site)?;

@@ -4,12 +4,13 @@ use std::{fs, path::Path, process::Command};
 
 use anyhow::{Context, Result};
 
-use crate::{games, run};
+use crate::{games, playground, run};
 
-const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 /// Builds every part.
 pub(crate) fn build(site: &Path) -> Result<()> {
+    playground::build(site)?;
     games::build(site)?;
     api_docs(site)?;
     eprintln!("The site is in {}", site.display());

@@ -1,0 +1,48 @@
+import {
+  Clock, Latch, circle, fps, keep, line, print, rect, show, text,
+} from "toolkit";
+
+const rate = 10; // @slider 5..60 Steps a second
+const tapMs = 40; // @slider 5..120 by 5 Tap length, ms
+
+const taps = [130, 380, 615, 870, 1120, 1345, 1590, 1830]; // ms
+const clock = Clock.fixed(rate);
+const latch = new Latch();
+let down = false, wasDown = false, polled = 0, latched = 0;
+
+fps(500);
+text(10, 22, "The finger: each block is one tap", "bold");
+text(10, 100, "Polling: is the key down right now?", "red bold");
+text(10, 172, "The latch: did it go down since last time?", "blue bold");
+
+for (let ms = 1; ms <= 2000; ms++) {
+  if (taps.includes(ms)) {
+    down = true;
+    latch.down();
+    rect(10 + ms * 0.19, 38, tapMs * 0.19, 30);
+  }
+  if (taps.includes(ms - tapMs)) {
+    down = false;
+    latch.up();
+  }
+
+  clock.advance(0.001);
+  for (const step of clock.steps()) {
+    const x = 10 + step.number * step.dt * 190;
+    for (const [y, h] of [[34, 38], [112, 30], [184, 30]]) {
+      line(x, y, x, y + h, "gray");
+    }
+    if (down && !wasDown) {
+      polled += 1;
+      circle(x, 127, 7, "red");
+    }
+    wasDown = down;
+    if (latch.take(clock).pressed) {
+      latched += 1;
+      circle(x, 199, 7, "blue");
+    }
+  }
+  keep();
+  show();
+}
+print(`${taps.length} taps: polling saw ${polled}, the latch saw ${latched}`);

@@ -1,0 +1,19 @@
+// Builds the box, the course and the front page. `cargo xtask playground` calls it with the toolkit's wasm.
+
+import { mkdirSync, rmSync } from "node:fs";
+import path from "node:path";
+import { bundleBox } from "./bundle.mjs";
+import { writePages } from "./pages.mjs";
+
+const [site, wasm] = process.argv.slice(2);
+if (!wasm) {
+  console.error("usage: node playground/site/build.mjs SITE_FOLDER TOOLKIT_WASM");
+  process.exit(2);
+}
+
+for (const folder of ["box", "learn"]) {
+  rmSync(path.join(site, folder), { recursive: true, force: true });
+  mkdirSync(path.join(site, folder), { recursive: true });
+}
+await bundleBox(path.join(site, "box"), wasm);
+await writePages(site);

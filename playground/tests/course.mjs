@@ -1,0 +1,77 @@
+// The course's pages: that they fit a phone, link up, and survive any setting of their sliders.
+
+import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
+import path from "node:path";
+import { lessons, locate, read } from "../site/sources.mjs";
+import { Box, browserTest, LIGHT, PHONE, SITE } from "./harness.mjs";
+
+const PAGES = ["index.html", "learn/index.html", ...lessons().map(({ page }) => `learn/${page}`)];
+/** Links to the parts of the site that `cargo xtask playground` does not build. */
+const OTHER_PARTS = ["/games/index.html", "/api/tickwright/index.html"];
+
+browserTest(
+  "every page fits a phone, and its links lead somewhere",
+  async ({ page, site }) => {
+    for (const file of PAGES) {
+      await page.goto(site.url + file);
+      assert.equal(
+        await page.evaluate(() => document.documentElement.scrollWidth),
+        PHONE.viewport.width,
+        file,
+      );
+      for (const link of await page.evaluate(() => [...document.links].map(({ pathname }) => pathname))) {
+        const unbuilt = OTHER_PARTS.includes(link) && !existsSync(path.join(SITE, link.split("/")[1]));
+        assert.ok(unbuilt || existsSync(path.join(SITE, link)), `${file} links to ${link}`);
+      }
+    }
+  },
+  PHONE,
+);
+
+browserTest("every program has a box, with its real Rust file beside it", async ({ page, site }) => {
+  const shown = [];
+  for (const lesson of lessons()) {
+    await page.goto(`${site.url}learn/${lesson.page}`);
+    for (const pair of await page.locator(".pair").all()) {
+      const name = await pair.locator("tick-box").getAttribute("id");
+      assert.equal(await pair.locator(".rust pre").textContent(), read(`course/examples/${name}.rs`));
+      shown.push(`${name}.js`);
+    }
+  }
+  assert.deepEqual(shown.sort(), readdirSync(locate("course/programs")).sort());
+  const order = (await page.locator("figure.rust").textContent()).match(/\w+(?=::update)/g);
+  assert.deepEqual(order, ["player", "enemies", "shots", "spawner", "item", "wall", "screens"]);
+});
+
+browserTest(
+  "every program draws with all its sliders at either end",
+  async ({ page, site }) => {
+    for (const lesson of lessons()) {
+      await page.goto(`${site.url}learn/${lesson.page}`);
+      for (const host of await page.locator("tick-box").all()) {
+        const box = new Box(page, `#${await host.getAttribute("id")}`);
+        const sliders = await host.locator(".panel [type=range]").all();
+        for (const end of sliders.length > 0 ? ["Home", "End"] : []) {
+          for (const slider of sliders) await slider.press(end);
+          if ((await box.state()) === "idle") continue;
+          assert.doesNotMatch(await box.settled(), /NaN|undefined|Infinity/);
+          assert.equal(await box.message(), "", `${lesson.page} at ${end}`);
+        }
+      }
+    }
+  },
+  { reducedMotion: "reduce" },
+);
+
+browserTest(
+  "the jump is drawn in red, blue, green and black",
+  async ({ page, site }) => {
+    await page.goto(`${site.url}learn/the-fixed-step.html`);
+    const box = new Box(page, "#jump");
+    await box.run();
+    const legend = [0, 1, 2, 3].map((n) => box.colorAt(50 + n * 85, 226));
+    assert.deepEqual(await Promise.all(legend), [LIGHT.red, LIGHT.blue, LIGHT.green, LIGHT.ink]);
+  },
+  { reducedMotion: "reduce" },
+);
