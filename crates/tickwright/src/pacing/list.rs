@@ -95,7 +95,7 @@ struct Reader {
 
 impl Reader {
     fn take(&mut self, line: &str) -> Result<(), FrameListError> {
-        let line = line.split('#').next().unwrap_or_default();
+        let line = if is_spreadsheet_error(line) { line } else { line.split('#').next().unwrap_or_default() };
         let cell = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '"' | ';'));
         let cell = cell.trim_end_matches([',', '"']);
         if cell.is_empty() || (self.ms.is_empty() && is_heading(cell)) {
@@ -148,6 +148,14 @@ impl Reader {
     fn error(&self, fault: Fault) -> FrameListError {
         FrameListError { line: Some(self.number), fault }
     }
+}
+
+/// `#N/A` and `#DIV/0!` stand where a frame time should. They are no comments.
+fn is_spreadsheet_error(line: &str) -> bool {
+    line.strip_prefix('#').is_some_and(|word| {
+        word.starts_with(char::is_uppercase)
+            && !word.trim_end().contains(|c: char| c == ' ' || c.is_lowercase())
+    })
 }
 
 /// Only words for milliseconds or frame times make a heading: a column of `fps` must not pass.
@@ -240,7 +248,7 @@ impl fmt::Display for FrameListError {
             Fault::Empty => write!(f, "the list is empty; {FORM}"),
             Fault::LongLine => write!(f, "the line is over {MAX_LINE_BYTES} bytes long; {FORM}"),
             Fault::NotUtf8 => write!(f, "this is not UTF-8 text; save the list as UTF-8"),
-            Fault::NotANumber(cell) => write!(f, "{cell} is not a number; {FORM}"),
+            Fault::NotANumber(cell) => write!(f, "{cell} is not a number; {FORM}, and put # before any note"),
             Fault::Comma(cell) => write!(
                 f,
                 "the comma in {cell} could mark decimals or thousands; \
@@ -290,6 +298,7 @@ mod tests {
             ("frame time (us)\n16667\n", NotANumber, Some(1)),
             ("16\r\n\r\nslow\r\n", NotANumber, Some(3)),
             ("16\nslow", NotANumber, Some(2)),
+            ("16\n#DIV/0!\n", NotANumber, Some(2)),
             ("16\nNaN\n", NotANumber, Some(2)),
             ("16\ninf\n", NotANumber, Some(2)),
             ("16,17,18\n", NotANumber, Some(1)),

@@ -1,0 +1,115 @@
+//! CapFrameX's JSON, read as a stream: of its many parallel arrays only the frame times are kept.
+
+use std::fmt;
+use std::io::Read;
+
+use anyhow::{Result, anyhow, bail};
+use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+
+use super::streams::{StreamName, not_found};
+use super::{Capture, Format, check_frame_count, check_frame_time};
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Session {
+    #[serde(alias = "info")]
+    info: Option<Info>,
+    #[serde(alias = "runs")]
+    runs: Option<Joined<Run>>,
+}
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Info {
+    #[serde(alias = "processName")]
+    process_name: Option<String>,
+}
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Run {
+    #[serde(alias = "captureData")]
+    capture_data: CaptureData,
+}
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct CaptureData {
+    #[serde(alias = "msBetweenPresents")]
+    ms_between_presents: Joined<f64>,
+}
+
+pub(super) fn read(text: impl Read, wanted: Option<&str>) -> Result<Capture> {
+    let session: Session = serde_json::from_reader(text).map_err(|error| match error.is_eof() {
+        true => anyhow!("the JSON is cut short at line {} column {}", error.line(), error.column()),
+        false => anyhow!("cannot be read as CapFrameX JSON: {error}"),
+    })?;
+    let Some(runs) = session.runs else {
+        bail!("unknown format: this JSON has no Runs[].CaptureData.MsBetweenPresents, as CapFrameX writes")
+    };
+    if runs.ms.is_empty() {
+        bail!("there are no frames in its runs");
+    }
+    let mut capture = Capture::new(Format::CapFrameXJson, runs.ms);
+    capture.process = session.info.and_then(|info| info.process_name).filter(|name| !name.is_empty());
+    if let Some((wanted, process)) = wanted.zip(capture.process.clone()) {
+        let name = StreamName { process, ..StreamName::default() };
+        if !name.answers_to(wanted) {
+            return Err(not_found(wanted, [&name].into_iter()));
+        }
+    }
+    if runs.items > 1 {
+        capture.warnings.push(format!("its {} runs are joined end to end", runs.items));
+    }
+    Ok(capture)
+}
+
+/// Something in an array that adds frames.
+trait Frames {
+    fn add_to(self, ms: &mut Vec<f64>) -> Result<()>;
+}
+
+impl Frames for f64 {
+    fn add_to(self, ms: &mut Vec<f64>) -> Result<()> {
+        ms.push(check_frame_time(self)?);
+        Ok(())
+    }
+}
+
+impl Frames for Run {
+    fn add_to(self, ms: &mut Vec<f64>) -> Result<()> {
+        ms.extend(self.capture_data.ms_between_presents.ms);
+        Ok(())
+    }
+}
+
+/// The frames of an array of `T`, checked as they arrive so that an error has its line and comes early.
+struct Joined<T> {
+    ms: Vec<f64>,
+    items: usize,
+    of: std::marker::PhantomData<T>,
+}
+
+impl<'de, T: Deserialize<'de> + Frames> Deserialize<'de> for Joined<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self { ms: Vec::new(), items: 0, of: std::marker::PhantomData })
+    }
+}
+
+impl<'de, T: Deserialize<'de> + Frames> Visitor<'de> for Joined<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(item) = items.next_element::<T>()? {
+            item.add_to(&mut self.ms)
+                .and_then(|()| check_frame_count(self.ms.len()))
+                .map_err(de::Error::custom)?;
+            self.items += 1;
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,151 @@
+//! Reads frame times from the files that capture tools write. The content tells the format, not the name.
+
+mod capframex;
+mod column;
+mod header;
+mod mangohud;
+mod rows;
+mod streams;
+mod table;
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use tickwright::pacing::{FrameList, FrameListErrorKind};
+
+use crate::terminal;
+use header::Header;
+pub(crate) use streams::StreamName;
+
+/// How far into a file its header may lie.
+const HEAD_BYTES: u64 = 64 * 1024;
+const KNOWN_FORMATS: &str = "expected one frame time a line in ms, or a capture from tickwright, PresentMon, \
+    OCAT, FrameView, CapFrameX, MangoHud or FRAPS (a CSV with a column MsBetweenPresents, FrameTime, \
+    elapsed_ms or Time (ms))";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Plain,
+    Tickwright,
+    PresentMon,
+    Ocat,
+    FrameView,
+    CapFrameXCsv,
+    CapFrameXJson,
+    MangoHud,
+    Fraps,
+    /// Any other table with a column of frame times.
+    Csv,
+}
+
+impl Format {
+    /// Its name in JSON, and for people.
+    pub(crate) fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Plain => ("plain", "plain list"),
+            Self::Tickwright => ("tickwright", "tickwright log"),
+            Self::PresentMon => ("presentmon", "PresentMon"),
+            Self::Ocat => ("ocat", "OCAT"),
+            Self::FrameView => ("frameview", "FrameView"),
+            Self::CapFrameXCsv => ("capframex-csv", "CapFrameX CSV"),
+            Self::CapFrameXJson => ("capframex-json", "CapFrameX JSON"),
+            Self::MangoHud => ("mangohud", "MangoHud"),
+            Self::Fraps => ("fraps", "FRAPS"),
+            Self::Csv => ("csv", "CSV"),
+        }
+    }
+}
+
+/// One program's frames.
+#[derive(Debug)]
+pub(crate) struct Capture {
+    pub(crate) format: Format,
+    pub(crate) process: Option<String>,
+    /// Never empty, and each from 0 to [`FrameList::MAX_MS`].
+    pub(crate) ms: Vec<f64>,
+    /// The time between rows, if they are samples rather than every frame.
+    pub(crate) sampled_every_ms: Option<f64>,
+    /// The time that the game's clock gave up on, which only our own log records.
+    pub(crate) dropped_ms: Option<f64>,
+    /// The file's other streams and their numbers of frames, busiest first.
+    pub(crate) others: Vec<(StreamName, usize)>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Capture {
+    fn new(format: Format, ms: Vec<f64>) -> Self {
+        let (others, warnings) = (Vec::new(), Vec::new());
+        Self { format, process: None, ms, sampled_every_ms: None, dropped_ms: None, others, warnings }
+    }
+
+    /// Reads a file, or standard input for `-`, and shows its warnings.
+    pub(crate) fn open(path: &Path, process: Option<&str>) -> Result<Self> {
+        let capture = match path.to_str() {
+            Some("-") => Self::read(io::stdin().lock(), process),
+            _ => File::open(path).map_err(Into::into).and_then(|file| Self::read(file, process)),
+        };
+        let capture = capture.with_context(|| path.display().to_string())?;
+        for warning in &capture.warnings {
+            terminal::warn(&format!("{}: {warning}", path.display()));
+        }
+        Ok(capture)
+    }
+
+    fn read(bytes: impl Read, process: Option<&str>) -> Result<Self> {
+        let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let mut head = Vec::new();
+        text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        let whole = BufReader::new(head.as_slice().chain(text));
+
+        let mut capture = match (head.trim_ascii_start().first(), Header::find(&head)) {
+            (None, _) if (head.len() as u64) < HEAD_BYTES => bail!("the file is empty"),
+            (Some(b'{'), _) => capframex::read(whole, process)?,
+            (_, Some(header)) => table::read(whole, header, process)?,
+            (_, None) => read_list(whole, &head)?,
+        };
+        if let (Some(wanted), None) = (process, &capture.process) {
+            capture.warnings.push(format!("it names no process, so --process {wanted} has no effect"));
+        }
+        Ok(capture)
+    }
+}
+
+fn read_list(text: impl io::BufRead, head: &[u8]) -> Result<Capture> {
+    let is_frame_time = |line: &[u8]| FrameList::read(line).is_ok();
+    let list = match FrameList::read(text) {
+        Ok(list) => list,
+        Err(error)
+            if error.kind() == FrameListErrorKind::NotANumber
+                && !head.split(|byte| b"\r\n".contains(byte)).any(is_frame_time) =>
+        {
+            let line = error.line().unwrap_or(1);
+            bail!("unknown format: line {line} is neither a frame time nor a known header; {KNOWN_FORMATS}")
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let warnings = list.cut_line().map(cut_warning).into_iter().collect();
+    Ok(Capture { warnings, ..Capture::new(Format::Plain, list.into_ms()) })
+}
+
+fn cut_warning(line: u64) -> String {
+    format!("line {line}: the last line is cut short, and was skipped")
+}
+
+/// The limits that a plain list has hold for every format.
+fn check_frame_time(ms: f64) -> Result<f64> {
+    match ms {
+        ..0.0 => bail!("the frame time {ms} is negative"),
+        0.0..=FrameList::MAX_MS => Ok(ms.abs()),
+        _ => bail!("the frame time {ms:e} is over {} ms", FrameList::MAX_MS),
+    }
+}
+
+fn check_frame_count(frames: usize) -> Result<()> {
+    if frames > FrameList::MAX_FRAMES {
+        bail!("there are over {} frames; split the file", terminal::grouped(FrameList::MAX_FRAMES as u64));
+    }
+    Ok(())
+}

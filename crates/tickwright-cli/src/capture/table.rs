@@ -1,0 +1,177 @@
+//! Reads every format that is a table with a row for each frame.
+
+use std::io::BufRead;
+
+use anyhow::{Context, Result, bail};
+use csv::ByteRecord;
+
+use super::column::{Column, cell};
+use super::header::Header;
+use super::mangohud::MangoHud;
+use super::rows::Rows;
+use super::streams::Streams;
+use super::{Capture, Format, check_frame_count, check_frame_time, cut_warning};
+use crate::terminal::counted;
+
+/// How the rows begin that people add below a table in a spreadsheet.
+const SUMMARY_ROWS: [&str; 6] = ["total", "sum", "average", "mean", "min", "max"];
+
+pub(super) fn read(text: impl BufRead, header: Header, process: Option<&str>) -> Result<Capture> {
+    let mut rows = Rows::new(text, header.separator, header.line);
+    let mut table = Table::new(header);
+    let mut row = ByteRecord::new();
+    while let Some(place) = rows.next(&mut row)? {
+        if place.unfinished && table.is_cut(&row) {
+            table.warnings.push(cut_warning(place.line));
+        } else {
+            table.take(&row, place.line).with_context(|| format!("line {}", place.line))?;
+        }
+    }
+    table.finish(process)
+}
+
+/// Rows of one odd kind: how many, and the first one's line.
+#[derive(Default)]
+struct Tally(Option<(usize, u64)>);
+
+impl Tally {
+    fn add(&mut self, line: u64) {
+        self.0.get_or_insert((0, line)).0 += 1;
+    }
+
+    fn warning(&self, which: &str) -> Option<String> {
+        self.0.map(|(rows, line)| format!("line {line}: skipped {} {which}", counted(rows, "row")))
+    }
+}
+
+struct Table {
+    header: Header,
+    streams: Streams,
+    frames: usize,
+    /// The fewest filled cells of any row so far. OCAT's first row is longer than the rest.
+    narrowest: Option<usize>,
+    too_wide: Tally,
+    unmeasured: Tally,
+    summaries: Tally,
+    /// FRAPS's running clock.
+    clock_ms: Option<f64>,
+    mangohud: Option<MangoHud>,
+    dropped: Option<(Column, f64)>,
+    warnings: Vec<String>,
+}
+
+impl Table {
+    fn new(header: Header) -> Self {
+        let is = |format| header.format == format;
+        Self {
+            streams: Streams::new(&header),
+            frames: 0,
+            narrowest: None,
+            too_wide: Tally::default(),
+            unmeasured: Tally::default(),
+            summaries: Tally::default(),
+            clock_ms: None,
+            mangohud: is(Format::MangoHud).then(|| MangoHud::new(&header)),
+            dropped: header
+                .column("droppedms")
+                .filter(|_| is(Format::Tickwright))
+                .map(|column| (column, 0.0)),
+            warnings: Vec::new(),
+            header,
+        }
+    }
+
+    /// Whether a last row that has no line end is also visibly incomplete.
+    fn is_cut(&self, row: &ByteRecord) -> bool {
+        let time = cell(row, self.header.time.place);
+        let ends_in_time = row.len() == self.header.time.place + 1;
+        let went_back = || self.header.time.clone().read(row).is_ok_and(|now| Some(now) < self.clock_ms);
+        let width = filled_width(row);
+        let short = match self.narrowest {
+            Some(narrowest) => row.len() < narrowest || (width < narrowest && row.len() == width + 1),
+            None => row.len() < self.header.width(),
+        };
+        let broken_number =
+            ends_in_time && (time.last().is_some_and(|end| b".,".contains(end)) || went_back());
+        let clock_cut = self.mangohud.as_ref().is_some_and(|mangohud| mangohud.goes_back(row));
+        width > 0 && (short || broken_number || clock_cut || row.as_slice().ends_with(b"\0"))
+    }
+
+    fn take(&mut self, row: &ByteRecord, line: u64) -> Result<()> {
+        let (first, time, width) = (cell(row, 0), cell(row, self.header.time.place), filled_width(row));
+        let is_note = first.starts_with(b"//") || (width == 1 && first.starts_with(b"# "));
+        // Captures joined end to end repeat their notes and header.
+        if width == 0 || is_note || time == self.header.time.name.as_bytes() {
+            return Ok(());
+        }
+        if SUMMARY_ROWS.iter().any(|label| first.eq_ignore_ascii_case(label.as_bytes())) {
+            self.summaries.add(line);
+            return Ok(());
+        }
+        self.narrowest = Some(self.narrowest.map_or(width, |narrowest| narrowest.min(width)));
+        if width > self.header.width() {
+            self.too_wide.add(line);
+        }
+        // PresentMon and its kin write this for a frame that they could not time.
+        if time == b"NA" && self.header.place("application").is_some() {
+            self.unmeasured.add(line);
+            return Ok(());
+        }
+
+        let value = self.header.time.read(row)?;
+        let ms = match self.header.format {
+            Format::Fraps => match self.clock_ms.replace(value) {
+                None => return Ok(()),
+                Some(before) if value < before => bail!(
+                    "the running clock in the column {} goes back from {before} to {value}, which makes a \
+                     negative frame time; if these are frame times, name the column FrameTime",
+                    self.header.time.name
+                ),
+                // To the nanosecond, or subtraction would make 16.666999999 of 16.667.
+                Some(before) => ((value - before) * 1e6).round() / 1e6,
+            },
+            _ => value,
+        };
+        if let Some(mangohud) = &mut self.mangohud {
+            mangohud.take(row, value);
+        }
+        if let Some((column, total)) = &mut self.dropped {
+            *total += check_frame_time(column.read(row)?)?;
+        }
+        self.frames += 1;
+        check_frame_count(self.frames)?;
+        self.streams.push(row, check_frame_time(ms)?)
+    }
+
+    fn finish(mut self, process: Option<&str>) -> Result<Capture> {
+        if let Some((_, line)) = self.too_wide.0.filter(|&(rows, _)| rows > 1 && rows * 2 > self.frames) {
+            bail!(
+                "line {line}: the rows have more cells than the header, so the columns are in doubt; \
+                 name every column, and with decimal commas separate the cells by semicolons"
+            );
+        }
+        if self.frames == 0 && self.clock_ms.is_some() {
+            bail!("there are no frames: a running clock needs two rows to make one");
+        }
+        self.warnings.extend(self.unmeasured.warning("with NA for a frame time"));
+        self.warnings.extend(self.summaries.warning("of totals or averages"));
+
+        let (stream, others) = self.streams.choose(process)?;
+        let mut capture = Capture {
+            process: Some(stream.name.process).filter(|name| !name.is_empty()).or(self.header.process),
+            dropped_ms: self.dropped.map(|(_, total)| total),
+            others,
+            warnings: self.warnings,
+            ..Capture::new(self.header.format, stream.ms)
+        };
+        if let Some(mangohud) = self.mangohud {
+            mangohud.finish(&mut capture)?;
+        }
+        Ok(capture)
+    }
+}
+
+/// The number of cells up to the last that holds anything.
+fn filled_width(row: &ByteRecord) -> usize {
+    (0..row.len()).rfind(|&place| !cell(row, place).is_empty()).map_or(0, |last| last + 1)
+}

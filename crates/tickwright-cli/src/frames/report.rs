@@ -1,0 +1,68 @@
+//! The report: one page with no script and nothing to fetch. Text from files enters through [`escaped`].
+
+use std::fmt::{self, Write};
+
+use super::analysis::Analysis;
+use super::charts::Scales;
+use super::figures;
+use crate::terminal::printable;
+
+const STYLE: &str = include_str!("report.css");
+
+pub(super) fn page(analyses: &[Analysis]) -> Result<String, fmt::Error> {
+    let mut page = String::new();
+    let names: Vec<String> = analyses.iter().map(|analysis| escaped(&analysis.name)).collect();
+    write!(
+        page,
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Frame times: {}</title>
+<style>{STYLE}</style>
+<main>
+<h1>Frame times</h1>
+"#,
+        names.join(", ")
+    )?;
+    let scales = Scales::fitting(analyses);
+    for analysis in analyses {
+        section(&mut page, analysis, &scales)?;
+    }
+    table(&mut page, analyses, &names)?;
+    writeln!(page, "</main>\n</html>")?;
+    Ok(page)
+}
+
+fn section(page: &mut String, analysis: &Analysis, scales: &Scales) -> fmt::Result {
+    let (name, verdict) = (escaped(&analysis.name), analysis.verdict());
+    writeln!(page, r#"<section><h2>{name} <span class="verdict {verdict}">{verdict}</span></h2>"#)?;
+    writeln!(page, r#"<p class="note">{}</p>"#, escaped(&analysis.description()))?;
+    writeln!(page, "<p>{}</p>", escaped(&analysis.findings().join(" ")))?;
+    for note in analysis.capture.warnings.iter().chain(&analysis.other_streams()) {
+        writeln!(page, r#"<p class="note">{}</p>"#, escaped(note))?;
+    }
+    writeln!(page, "<figure><figcaption><b>Timeline</b> The shortest to the longest frame of each moment.")?;
+    writeln!(page, "Dots are hitches.</figcaption>")?;
+    scales.timeline(page, analysis)?;
+    writeln!(page, "</figure>\n<figure><figcaption><b>Distribution</b> Frames by length. Both scales are")?;
+    writeln!(page, "logarithmic, so that a single frame shows.</figcaption>")?;
+    scales.distribution(page, analysis)?;
+    writeln!(page, "</figure></section>")
+}
+
+fn table(page: &mut String, analyses: &[Analysis], names: &[String]) -> fmt::Result {
+    write!(page, r#"<section><h2>Figures</h2><div class="wide"><table><tr><td></td>"#)?;
+    names.iter().try_for_each(|name| write!(page, r#"<th scope="col">{name}</th>"#))?;
+    for row in figures::rows(analyses) {
+        write!(page, "</tr>\n<tr><th scope=\"row\">{}</th>", escaped(&row[0]))?;
+        row[1..].iter().try_for_each(|cell| write!(page, "<td>{}</td>", escaped(cell)))?;
+    }
+    writeln!(page, "</tr></table></div></section>")
+}
+
+/// For use between tags. Nothing from a file goes into an attribute.
+fn escaped(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

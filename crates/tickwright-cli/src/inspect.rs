@@ -1,0 +1,106 @@
+//! `tickwright inspect`: what is in a save or replay, without the game's code.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::ser::{CompactFormatter, Formatter, Serializer};
+use tickwright::Stored;
+use tickwright::file::{FileKind, GameFile};
+
+use crate::outline::outline;
+use crate::terminal::{self, grouped, printable, time};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Options {
+    /// A save or a replay
+    file: PathBuf,
+    /// Print one JSON object, with the whole world
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Contents<'a> {
+    kind: String,
+    game: &'a str,
+    rules_version: u32,
+    schema_version: u32,
+    timestep: String,
+    players: usize,
+    start_step: u64,
+    steps: u64,
+    duration_ms: f64,
+    checksum: Option<String>,
+    fault: Option<String>,
+    world: &'a Stored,
+}
+
+/// A replay with a cut or damaged end is shown as far as it is sound, and fails the command.
+pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
+    let file = GameFile::open(&options.file)?;
+    let contents = Contents {
+        kind: file.kind().to_string(),
+        game: file.game(),
+        rules_version: file.rules_version(),
+        schema_version: file.schema_version(),
+        timestep: file.timestep().to_string(),
+        players: file.players(),
+        start_step: file.step_at(0),
+        steps: file.end(),
+        duration_ms: file.time_at(file.end()).as_nanos() as f64 / 1e6,
+        checksum: file.checksum().map(|checksum| checksum.to_string()),
+        fault: file.fault().map(ToString::to_string),
+        world: file.world(),
+    };
+    if options.json {
+        writeln!(out, "{}", json(&contents)?)?;
+    } else {
+        describe(out, &contents, file.kind())?;
+    }
+    contents.fault.iter().for_each(|fault| terminal::warn(fault));
+    Ok(if contents.fault.is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn describe(out: &mut impl Write, contents: &Contents<'_>, kind: FileKind) -> Result<()> {
+    let world = outline(&serde_json::from_str(&json(contents.world)?)?);
+    let is_replay = kind == FileKind::Replay;
+    let mut line = |label: &str, value: &str| writeln!(out, "{label:<11}{}", printable(value));
+    line("Kind", &contents.kind)?;
+    line("Game", contents.game)?;
+    line("Versions", &format!("rules {}, schema {}", contents.rules_version, contents.schema_version))?;
+    line("Time step", &contents.timestep)?;
+    line("Players", &contents.players.to_string())?;
+    line(
+        if is_replay { "Starts at" } else { "Saved at" },
+        &format!("step {}", grouped(contents.start_step)),
+    )?;
+    if is_replay {
+        line("Steps", &format!("{} ({})", grouped(contents.steps), time(contents.duration_ms)))?;
+    }
+    line("Checksum", contents.checksum.as_deref().unwrap_or("none: the last step panicked"))?;
+    writeln!(out, "\n{}", if is_replay { "The world at the start:" } else { "The world:" })?;
+    Ok(world.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?)
+}
+
+fn json(value: &impl Serialize) -> Result<String> {
+    let mut text = Vec::new();
+    value.serialize(&mut Serializer::with_formatter(&mut text, ShortFloats))?;
+    Ok(String::from_utf8(text)?)
+}
+
+/// A file does not say which width a float had, and 0.1 reads better than 0.10000000149011612.
+struct ShortFloats;
+
+impl Formatter for ShortFloats {
+    fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, number: f64) -> io::Result<()> {
+        match number as f32 {
+            narrow if f64::from(narrow) == number && narrow.abs() < 1e7 && narrow.fract() != 0.0 => {
+                CompactFormatter.write_f32(out, narrow)
+            }
+            _ => CompactFormatter.write_f64(out, number),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What `frames` says, in the terminal and on the page.
+
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::{Folder, run_on};
+
+fn steady() -> String {
+    "16\n".repeat(500)
+}
+
+fn hitching() -> String {
+    format!("{}120\n{}", "16\n".repeat(125), "16\n".repeat(374))
+}
+
+#[test]
+fn the_verdict_is_in_plain_words() {
+    assert!(run_on(steady(), "frames in").has_line("Steady at 62.5 fps, with no hitches."));
+    assert!(run_on(hitching(), "frames in").has_line("1 hitch: 120 ms at 2.00 s."));
+    let uneven = "Uneven: it averages 60.0 fps, but neighbouring frames differ by 100% of a frame.";
+    assert!(run_on("8.33\n25\n".repeat(100), "frames in").has_line(uneven));
+}
+
+#[test]
+fn one_long_hitch_raises_the_unevenness_but_is_called_a_hitch() {
+    let json = run_on(format!("{}5000\n{}", steady(), steady()), "frames in --json").json();
+    assert_eq!((&json["verdict"], &json["uneven"]), (&json!("hitches"), &json!(true)));
+    assert_eq!(json["hitches"], json!([{"frame": 501, "at_ms": 8000.0, "ms": 5000.0}]));
+}
+
+#[test]
+fn the_graph_shows_a_hitch_where_it_happened() {
+    let run = run_on(hitching(), "frames in");
+    assert!(run.out.contains(&format!("120.0 ms ┤{}██\n", " ".repeat(14))), "{}", run.out);
+}
+
+#[test]
+fn the_budget_sets_what_is_over_it() {
+    let run = run_on(steady(), "frames in --budget 144");
+    assert!(run.has_line("Over budget (144 fps, 6.94 ms) 500 (100.0%)"));
+    assert!(run.has_line("That is short of the budget of 144 fps."));
+    assert_eq!(run_on(steady(), "frames in --budget 0").status, 2);
+}
+
+#[test]
+fn several_files_stand_side_by_side_and_a_bad_one_does_not_hide_the_rest() {
+    let folder = Folder::with(&[("a", steady()), ("b", hitching())]);
+    let run = folder.run("frames a b");
+    assert!(run.has_line("Verdict steady hitches") && run.has_line("Longest frame 16.00 ms 120.00 ms"));
+
+    let run = folder.run("frames a missing b --json");
+    let files: Vec<_> = run.out.lines().map(|line| line.parse::<Value>().unwrap()["file"].take()).collect();
+    assert_eq!((run.status, files), (1, vec![json!("a"), json!("b")]));
+    assert!(run.err.starts_with("error: missing: "));
+}
+
+#[test]
+fn names_from_a_file_stay_text() {
+    let capture = "Application,MsBetweenPresents\n<script>&\x1b[2J,16\n<script>&\x1b[2J,16\n<img>\x07,16\n";
+    let folder = Folder::with(&[("in", capture)]);
+    let run = folder.run("frames in --report out.html");
+    assert!(run.out.contains(r"<script>&\u{1b}[2J") && !run.out.contains(['\x1b', '\x07']));
+    assert!(!folder.run("frames in --process other").err.contains('\x1b'));
+    let page = folder.read("out.html");
+    assert!(page.contains("&lt;script&gt;&amp;") && !page.contains("<script") && !page.contains("<img"));
+}
+
+#[test]
+fn the_report_draws_even_frames_of_no_length_and_fetches_nothing() {
+    for frames in [hitching(), "0\n".into(), "0\n1e9\n".into()] {
+        let folder = Folder::with(&[("in", frames)]);
+        assert_eq!(folder.run("frames in --json --report out.html").json()["format"], "plain");
+        let page = folder.read("out.html");
+        assert_eq!(page.matches("<svg").count(), 2);
+        assert!(["NaN", "inf", "href=", "src=", "url("].iter().all(|bad| !page.contains(bad)), "{page}");
+    }
+}
+
+#[test]
+fn the_report_is_never_written_over_a_capture() {
+    let folder = Folder::with(&[("a.csv", steady()), ("b.csv", steady())]);
+    assert_eq!(folder.run("frames --report a.csv b.csv").status, 1);
+    assert_eq!(folder.read("a.csv"), steady());
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let folder = Folder::with(&[("in", "16\n".repeat(10_000))]);
+    for line in ["frames in", "frames in --json", "simulate in --trace"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = folder.command(line.split(' ')).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((output.status.code(), &*output.stderr), (Some(0), &[][..]));
+    }
+}
