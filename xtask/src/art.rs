@@ -1,4 +1,4 @@
-//! Paints the tank games' text art into `atlas.png`, and writes `atlas.rs`, which says where each sprite lies.
+//! Paints the tank games' text art into `atlas.png`, and lists where each sprite lies in `atlas.rs`.
 //!
 //! An art file holds these, with `#` starting a comment:
 //!

@@ -68,7 +68,7 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
             game.edition.dwell_on(Moment::Decisive, step);
             show(world, Screen::Lost);
         }
-        Screen::Play if world.enemies.is_empty() && world.spawner.to_come(game.stage(world)).is_empty() => {
+        Screen::Play if world.enemies.is_empty() && world.spawner.queue(game.stage(world)).is_empty() => {
             game.edition.dwell_on(Moment::Decisive, step);
             step.emit(Effect::StageWon);
             show(world, Screen::Won);

@@ -23,7 +23,8 @@ impl Spawner {
         Self { entered: 0, timer: Timer::repeating(interval), is_due: true }
     }
 
-    pub(crate) fn to_come<'a>(&self, stage: &'a Stage) -> &'a [Malware] {
+    /// The enemies still to come.
+pub(crate) fn queue<'a>(&self, stage: &'a Stage) -> &'a [Malware] {
         stage.enemies.get(self.entered..).unwrap_or_default()
     }
 }
@@ -32,7 +33,7 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
     let (stage, spawner) = (game.stage(world), &mut world.spawner);
     // The interval runs from each entry, so an enemy that had to wait is not followed at once.
     spawner.is_due = spawner.is_due || spawner.timer.advance(step.duration()) > 0;
-    let Some(&kind) = spawner.to_come(stage).first() else { return };
+    let Some(&kind) = spawner.queue(stage).first() else { return };
     let has_room = world.enemies.len() + 1 < stage.at_once + world.players.len();
     if !(spawner.is_due && has_room && world.screen == Screen::Play) {
         return;

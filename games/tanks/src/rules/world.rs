@@ -19,7 +19,8 @@ pub(super) const MAX_SHOTS: usize = 64;
 pub struct World {
     pub(crate) screen: Screen,
     pub(crate) screen_timer: Option<Timer>,
-    /// Game time so far. Nothing in play depends on it: it lets the view animate in step with pause, slow motion and rewind.
+    /// Game time so far. Nothing in play depends on it: it lets the view animate in step with pause, slow
+    /// motion and rewind.
     pub(crate) seconds: f64,
     pub(super) run_id: u64,
     /// Counted from 1.

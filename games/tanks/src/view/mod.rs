@@ -16,7 +16,7 @@ use tickwright::{Runner, Sim};
 use tickwright_canvas::{Canvas, Color};
 
 use crate::bot;
-use crate::rules::{FIELD, Screen, Tanks};
+use crate::rules::{Edition, FIELD, Screen, Tanks};
 use bursts::Bursts;
 use look::Look;
 
@@ -24,8 +24,7 @@ type Frame<'a> = tickwright::Frame<'a, Tanks>;
 
 /// The border round the field.
 const MARGIN: f32 = 8.0;
-/// The title's demo plays each of these stages in turn.
-const DEMO_STAGES: [usize; 3] = [3, 5, 2];
+
 const DEMO_HEAD_START_SECONDS: f64 = 6.0;
 
 /// A line of the high-score table.
@@ -168,7 +167,9 @@ impl View {
 
 /// A stage some seconds in, so that the title opens on a fight.
 fn demo(game: &Tanks, round: usize) -> Runner<Tanks> {
-    let world = game.world_at_stage(DEMO_STAGES[round % DEMO_STAGES.len()], round as u64, 1);
+    // The stages whose middles are open to view.
+let stages = match game.edition() { Edition::Reboot => [3, 5, 2], Edition::ZeroDay => [2, 5, 4] };
+let world = game.world_at_stage(stages[round % stages.len()], round as u64, 1);
     let mut sim = Sim::new(game.clone(), world);
     while sim.world().seconds < DEMO_HEAD_START_SECONDS {
         sim.step(&[bot::decide(0, sim.world())]);

@@ -65,7 +65,7 @@ impl View {
     fn draw_queue(&self, world: &World, canvas: &mut Canvas) {
         let look = &self.look;
         canvas.text("INCOMING", look.label([0.0; 2]));
-        for (index, &kind) in world.spawner.to_come(self.game.stage(world)).iter().enumerate() {
+        for (index, &kind) in world.spawner.queue(self.game.stage(world)).iter().enumerate() {
             let at = [8.0 * (index % BUGS_PER_ROW) as f32, 11.0 + 8.0 * (index / BUGS_PER_ROW) as f32];
             canvas.sprite(look.sprite(look.sheet.bug, kind as usize, 0).at(at));
         }

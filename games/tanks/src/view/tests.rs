@@ -4,7 +4,7 @@ use tickwright::{Game, Pad, Presenter, Timestep};
 use tickwright_canvas::Image;
 
 use super::*;
-use crate::rules::{Edition, Effect, Point, World};
+use crate::rules::{Effect, Point, World};
 
 const FRAME: Duration = Duration::from_millis(20);
 

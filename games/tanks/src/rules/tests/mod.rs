@@ -25,7 +25,7 @@ fn hz(rate: u32) -> Timestep {
     Timestep::fixed(Rate::hz(rate).unwrap())
 }
 
-/// Reboot's first stage with no walls and no enemy ever let in. The player has no shield and is at (120, 104).
+/// Reboot's first stage with no walls and no enemy ever let in. The player is at (120, 104), unshielded.
 struct Arena {
     game: Tanks,
     world: World,
