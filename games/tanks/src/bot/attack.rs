@@ -5,8 +5,14 @@ use crate::rules::{CELL, Direction, Enemy, Player, World, room_ahead};
 
 /// An enemy is likely to have turned before a longer flight ends.
 const LONGEST_FLIGHT_SECONDS: f32 = 0.7;
+/// The share of a reload for which it stands still, as a person would, instead of flicking to and fro.
+const FOLLOW_THROUGH: f32 = 0.25;
 
 pub(super) fn take_shot(world: &World, me: &Player) -> Option<Plan> {
+    if let Some(reload) = me.reload {
+        let holds_aim = reload.progress() < FOLLOW_THROUGH || flight(world, me, me.facing).is_some();
+        return holds_aim.then(Plan::default);
+    }
     let flights =
         me.facing.by_least_turn().into_iter().filter_map(|aim| Some((flight(world, me, aim)?, aim)));
     let (_, aim) = flights.min_by(|(a, _), (b, _)| a.total_cmp(b))?;

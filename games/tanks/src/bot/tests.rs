@@ -71,3 +71,17 @@ fn the_bot_starts_again_after_a_game_over() {
     }
     assert_eq!((sim.world().screen, sim.world().stage), (Screen::Play, 1));
 }
+
+#[test]
+fn the_bot_does_not_flicker_between_directions() {
+    let game = Tanks::new(Edition::ZeroDay);
+    let mut sim = Sim::new(game.clone(), game.world_at_stage(3, 1, 1));
+    let facings: Vec<_> = (0..1800)
+        .map(|_| {
+            sim.step(&[decide(0, sim.world())]);
+            sim.world().players[0].facing
+        })
+        .collect();
+    let flickers = facings.windows(3).filter(|three| three[0] == three[2] && three[0] != three[1]).count();
+    assert!(flickers < 15, "{flickers} flickers in half a minute");
+}

@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 use super::attack::pace;
 use super::{Plan, range};
 use crate::rules::{
-    CELL, Cell, Direction, Enemy, Junctions, Malware, Player, Point, Routes, World, junction, room_ahead,
+    CELL, Cell, Direction, Enemy, Junctions, Malware, ON_LANE, Player, Point, Routes, Square, World,
+    junction, room_ahead,
 };
 
 /// An enemy this near the core comes before any item that is not at hand.
@@ -29,9 +30,16 @@ pub(super) fn go_on(world: &World, me: &Player, number: usize) -> Plan {
     for (_, friend) in world.living_players().filter(|&(other, _)| other != number) {
         routes.avoid(friend.body());
     }
-    let drive = routes.first_move(me.position, me.facing, goals);
-    let is_brick_ahead = |way| world.terrain.room(me.body(), way, CELL, Cell::is_brick) < CELL / 2.0;
-    Plan { drive, fire: drive.is_some_and(is_brick_ahead) }
+    let Some(way) = routes.first_move(me.position, me.facing, goals) else { return Plan::default() };
+    let in_lane = Square { center: junction(me.position), ..me.body() };
+    let must_dig = world.terrain.room(in_lane, way, CELL, Cell::is_brick) < CELL;
+    // Turning toward brick from between two lanes could slide the tank into the other one.
+    let side = way.clockwise();
+    match me.position.ahead(side, in_lane.center) {
+        offset if must_dig && offset > ON_LANE => Plan { drive: Some(side), fire: false },
+        offset if must_dig && offset < -ON_LANE => Plan { drive: Some(side.opposite()), fire: false },
+        _ => Plan { drive: Some(way), fire: must_dig },
+    }
 }
 
 fn goals(world: &World, me: &Player, number: usize) -> Option<Junctions> {

@@ -18,7 +18,7 @@ pub(super) fn act(world: &mut World, boss: &mut Enemy, step: &mut Step) {
     let traits = boss.kind.traits();
     let pace = if boss.health <= traits.health / 2 { FURY } else { 1.0 };
     let before = boss.position;
-    boss.position = drive(world, boss.body(), boss.facing, traits.speed * pace * step.dt());
+    boss.position = drive(world, boss.body(), before, boss.facing, traits.speed * pace * step.dt());
     if boss.position == before {
         boss.facing = boss.facing.opposite();
     }

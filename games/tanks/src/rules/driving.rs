@@ -4,12 +4,16 @@
 use super::geometry::TOUCH;
 use super::{CELL, Cell, Direction, Point, Square, World};
 
-/// Where a tank ends up after driving `distance` pixels, or as far as it can.
-pub(super) fn drive(world: &World, tank: Square, direction: Direction, distance: f32) -> Point {
+/// A tank this close to a lane is taken to be aiming along it.
+pub(crate) const ON_LANE: f32 = 0.9;
+
+/// Where a tank ends up after driving `distance` pixels, or as far as it can, while it slides toward the
+/// lane that runs through a point.
+pub(super) fn drive(world: &World, tank: Square, lane: Point, direction: Direction, distance: f32) -> Point {
     // Less than a tank's length, however long the step, so that it cannot hop over a shot.
     let distance = distance.min(2.0 * CELL);
     let side = direction.clockwise();
-    let offset = tank.center.ahead(side, lane(world, tank, direction));
+    let offset = tank.center.ahead(side, lane);
     let toward_lane = if offset < 0.0 { side.opposite() } else { side };
     let tank = tank.moved(toward_lane, room_ahead(world, tank, toward_lane, distance.min(offset.abs())));
     tank.center.moved(direction, room_ahead(world, tank, direction, distance))
@@ -17,7 +21,7 @@ pub(super) fn drive(world: &World, tank: Square, direction: Direction, distance:
 
 /// Whether the terrain lets a tank go on in a direction, once it has slid into its lane.
 pub(super) fn is_open(world: &World, tank: Square, direction: Direction) -> bool {
-    has_way(world, Square { center: lane(world, tank, direction), ..tank }, direction)
+    has_way(world, Square { center: forgiving_lane(world, tank, direction), ..tank }, direction)
 }
 
 /// How far a tank can go, up to `limit`, before the terrain or another tank stops it.
@@ -32,14 +36,14 @@ pub(crate) fn junction(point: Point) -> Point {
     Point { x: (point.x / CELL).round() * CELL, y: (point.y / CELL).round() * CELL }
 }
 
-/// The point beside a tank in the lane that it should take: the nearer of the two that it is between,
-/// unless only the farther is open.
-fn lane(world: &World, tank: Square, direction: Direction) -> Point {
+/// The lane that a player means: the nearer of the two that the tank is between, unless only the farther
+/// is open. So a turn made a little early or late does not snag on the corner.
+pub(super) fn forgiving_lane(world: &World, tank: Square, direction: Direction) -> Point {
     let side = direction.clockwise();
     let offset = tank.center.ahead(side, junction(tank.center));
     let (near, far) = (tank.moved(side, offset), tank.moved(side, offset - CELL.copysign(offset)));
     let takes_far =
-        offset.abs() > TOUCH && !has_way(world, near, direction) && has_way(world, far, direction);
+        offset.abs() > ON_LANE && !has_way(world, near, direction) && has_way(world, far, direction);
     if takes_far { far.center } else { near.center }
 }
 

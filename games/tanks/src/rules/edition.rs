@@ -52,6 +52,17 @@ impl Edition {
         }
     }
 
+    /// The game with this [`name`](Self::name), in any letter case.
+    ///
+    /// ```
+    /// use tanks::Edition;
+    ///
+    /// assert_eq!(["Zero-Day", "pong"].map(Edition::named), [Some(Edition::ZeroDay), None]);
+    /// ```
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|edition| edition.name().eq_ignore_ascii_case(name))
+    }
+
     pub(super) fn stages(self) -> Vec<Stage> {
         let files = match self {
             Self::Reboot => REBOOT,

@@ -5,8 +5,8 @@ use tickwright::Timer;
 
 use super::driving::{drive, junction};
 use super::{
-    CELL, Cell, Direction, Junctions, Malware, Point, Routes, Shooter, Square, Step, World, boss, count_down,
-    room_ahead, shots,
+    CELL, Cell, Direction, Junctions, Malware, Point, Routes, Shooter, Shot, Square, Step, World, boss,
+    count_down, room_ahead, shots,
 };
 
 const ENTERING_SECONDS: f32 = 0.8;
@@ -95,7 +95,8 @@ fn think(world: &mut World, enemy: &mut Enemy, step: &Step) {
 
 fn advance(world: &mut World, enemy: &mut Enemy, step: &Step) {
     let before = enemy.position;
-    enemy.position = drive(world, enemy.body(), enemy.facing, enemy.kind.traits().speed * step.dt());
+    let distance = enemy.kind.traits().speed * step.dt();
+    enemy.position = drive(world, enemy.body(), junction(before), enemy.facing, distance);
     if junction(enemy.position) != junction(before) {
         steer(world, enemy);
     } else if enemy.position == before && !has_something_to_shoot(world, enemy) {
@@ -104,11 +105,11 @@ fn advance(world: &mut World, enemy: &mut Enemy, step: &Step) {
     }
 }
 
-/// Whether an enemy that has come to a stop is up against a player, or a wall on the way to its goal.
+/// Whether an enemy that has come to a stop has at its muzzle a player, or a wall that bars its goal.
 fn has_something_to_shoot(world: &World, enemy: &Enemy) -> bool {
-    let nudged = enemy.body().moved(enemy.facing, 1.0);
+    let muzzle = Square { center: enemy.position.moved(enemy.facing, CELL), radius: Shot::RADIUS };
     let is_breakable = |cell: Cell| cell.is_brick() || cell == Cell::Core;
-    world.living_players().any(|(_, player)| nudged.overlaps(player.body()))
+    world.living_players().any(|(_, player)| muzzle.overlaps(player.body()))
         || enemy.goal != Goal::Roam && world.terrain.room(enemy.body(), enemy.facing, 1.0, is_breakable) < 1.0
 }
 

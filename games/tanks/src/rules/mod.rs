@@ -32,7 +32,7 @@ pub use malware::Malware;
 pub use screens::Screen;
 pub use world::World;
 
-pub(crate) use driving::{junction, room_ahead};
+pub(crate) use driving::{ON_LANE, junction, room_ahead};
 pub(crate) use enemies::Enemy;
 pub(crate) use geometry::{Direction, Point, Square};
 pub(crate) use player::Player;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tickwright::{Stick, Timer};
 
-use super::driving::{drive, is_open};
+use super::driving::{drive, forgiving_lane, is_open};
 use super::shots::{self, Gun};
 use super::{
     Button, CELL, Direction, Malware, Point, Shooter, Square, Stage, Step, Tanks, World, count_down,
@@ -114,7 +114,8 @@ fn steer(world: &mut World, number: usize, step: &Step) {
         let [ahead, right, left, _] = player.wanted.by_least_turn();
         let can_go = |&direction: &Direction| is_held(direction) && is_open(world, player.body(), direction);
         player.facing = [ahead, right, left].into_iter().find(can_go).unwrap_or(ahead);
-        player.position = drive(world, player.body(), player.facing, Player::SPEED * step.dt());
+        let lane = forgiving_lane(world, player.body(), player.facing);
+        player.position = drive(world, player.body(), lane, player.facing, Player::SPEED * step.dt());
     }
     world.players[number] = player;
 }

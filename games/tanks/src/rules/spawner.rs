@@ -24,7 +24,7 @@ impl Spawner {
     }
 
     /// The enemies still to come.
-pub(crate) fn queue<'a>(&self, stage: &'a Stage) -> &'a [Malware] {
+    pub(crate) fn queue<'a>(&self, stage: &'a Stage) -> &'a [Malware] {
         stage.enemies.get(self.entered..).unwrap_or_default()
     }
 }

@@ -168,8 +168,11 @@ impl View {
 /// A stage some seconds in, so that the title opens on a fight.
 fn demo(game: &Tanks, round: usize) -> Runner<Tanks> {
     // The stages whose middles are open to view.
-let stages = match game.edition() { Edition::Reboot => [3, 5, 2], Edition::ZeroDay => [2, 5, 4] };
-let world = game.world_at_stage(stages[round % stages.len()], round as u64, 1);
+    let stages = match game.edition() {
+        Edition::Reboot => [3, 5, 2],
+        Edition::ZeroDay => [2, 5, 4],
+    };
+    let world = game.world_at_stage(stages[round % stages.len()], round as u64, 1);
     let mut sim = Sim::new(game.clone(), world);
     while sim.world().seconds < DEMO_HEAD_START_SECONDS {
         sim.step(&[bot::decide(0, sim.world())]);

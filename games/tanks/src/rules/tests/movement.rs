@@ -111,3 +111,22 @@ fn a_route_digs_through_brick_only_when_the_way_round_is_long() {
     assert_eq!(way(Cell::Brick, 0), Some(Direction::Up));
     assert_eq!(way(Cell::Water, 0), Some(Direction::Left));
 }
+
+#[test]
+fn an_enemy_stopped_by_a_players_corner_goes_round_instead_of_shooting_past() {
+    let mut arena =
+        Arena::new().enemy(Malware::Worm, at(120.0, 88.0), Direction::Down).player_at(at(133.0, 104.0));
+    arena.world.enemies[0].goal = Goal::Core;
+    let mut sim = arena.start(hz(60));
+    run(&mut sim, 10, Pad::default());
+    assert_ne!(sim.world().enemies[0].position, at(120.0, 88.0));
+}
+
+#[test]
+fn an_enemy_holds_fire_for_0_3_seconds_after_a_turn() {
+    let mut arena = Arena::new().enemy(Malware::Ransomware, at(8.0, 8.0), Direction::Up);
+    arena.world.enemies[0].reload = Some(Timer::once(0.001));
+    let mut sim = arena.start(hz(60));
+    assert_eq!(steps_until(&mut sim, |world| world.enemies[0].facing == Direction::Right), 1);
+    assert_eq!(steps_until(&mut sim, |world| !world.shots.is_empty()), 18);
+}
