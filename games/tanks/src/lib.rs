@@ -11,6 +11,8 @@
 //! assert!(sim.world().score() > 0);
 //! ```
 
+#[cfg(feature = "window")]
+pub mod app;
 pub mod bot;
 mod rules;
 pub mod sounds;

@@ -3,11 +3,17 @@
 mod demo;
 mod film;
 pub(crate) mod output;
+#[cfg(feature = "window")]
+mod play;
 mod render;
 mod replay;
 mod run;
+#[cfg(feature = "window")]
+mod settings;
 mod setup;
 mod verify;
+#[cfg(feature = "window")]
+mod watch;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -22,21 +28,31 @@ pub(crate) struct Arguments {
     command: Option<Command>,
     #[command(flatten)]
     setup: Setup,
+    #[cfg(feature = "window")]
+    #[command(flatten)]
+    window: settings::WindowOptions,
 }
 
 #[derive(Debug, Subcommand)]
 enum Command {
     Run(run::Run),
     Verify(verify::Verify),
+    #[cfg(feature = "window")]
+    Watch(watch::Watch),
     Render(render::Render),
 }
 
 impl Arguments {
     pub(crate) fn execute(self) -> Result<()> {
         match self.command {
+            #[cfg(feature = "window")]
+            None => play::execute(&self.setup, &self.window),
+            #[cfg(not(feature = "window"))]
             None => demo::play(&self.setup, "this build has no window"),
             Some(Command::Run(run)) => run.execute(),
             Some(Command::Verify(verify)) => verify.execute(),
+            #[cfg(feature = "window")]
+            Some(Command::Watch(watch)) => watch.execute(),
             Some(Command::Render(render)) => render.execute(),
         }
     }

@@ -1,0 +1,155 @@
+//! The menu: a list to choose from by keys, gamepad, mouse or touch. It only reports what was chosen.
+
+use tickwright::{Controls, Key};
+use tickwright_canvas::{Canvas, Color, Text};
+use tickwright_window::Host;
+
+use super::intent::{self, Intent};
+use super::settings::{Purpose, Settings};
+use super::widgets::{Area, symbols};
+use crate::{Palette, View};
+
+const WIDTH: f32 = 184.0;
+/// As tall as eight rows allow, for thumbs.
+const ROW: f32 = 18.0;
+const HEADING: f32 = 30.0;
+const PADDING: f32 = 6.0;
+/// The middle of the volume's figure, from its row's right edge. A click to either side turns it that way.
+const VOLUME_INSET: f32 = 32.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Item {
+    Play,
+    Continue,
+    Resume,
+    QuickSave,
+    QuickLoad,
+    Watch,
+    Volume,
+    Fullscreen,
+    EndGame,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Choice {
+    Item(Item),
+    Quieter,
+    Louder,
+    Close,
+}
+
+#[derive(Debug)]
+pub(super) struct Menu {
+    heading: &'static str,
+    /// Each with the name of its shortcut, if it has one.
+    items: Vec<(Item, String)>,
+    selected: usize,
+}
+
+impl Item {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Play => "NEW GAME",
+            Self::Continue => "CONTINUE",
+            Self::Resume => "RESUME",
+            Self::QuickSave => "QUICK SAVE",
+            Self::QuickLoad => "QUICK LOAD",
+            Self::Watch => "WATCH REPLAY",
+            Self::Volume => "VOLUME",
+            Self::Fullscreen => "FULLSCREEN",
+            Self::EndGame => "END GAME",
+            Self::Quit => "QUIT",
+        }
+    }
+}
+
+impl Menu {
+    pub(super) fn paused(settings: &Settings, host: &Host) -> Self {
+        use Item::*;
+        let items = [Resume, QuickSave, QuickLoad, Watch, Volume, Fullscreen, EndGame, Quit];
+        Self::new("PAUSED", &items, settings, host)
+    }
+
+    pub(super) fn at_title(can_continue: bool, settings: &Settings, host: &Host) -> Self {
+        use Item::*;
+        let items = [Continue, Play, QuickLoad, Watch, Volume, Fullscreen, Quit];
+        Self::new("MENU", &items[usize::from(!can_continue)..], settings, host)
+    }
+
+    fn new(heading: &'static str, items: &[Item], settings: &Settings, host: &Host) -> Self {
+        let shortcut = |item| match item {
+            _ if host.is_touch() => None,
+            Item::Resume => settings.key_name(Purpose::Pause),
+            Item::QuickSave => settings.key_name(Purpose::QuickSave),
+            Item::QuickLoad => settings.key_name(Purpose::QuickLoad),
+            Item::Fullscreen => Some(format!("{:?}", Key::F11)),
+            _ => None,
+        };
+        // A page cannot close itself.
+        let items = items.iter().filter(|&&item| item != Item::Quit || !cfg!(target_arch = "wasm32"));
+        let items = items.map(|&item| (item, shortcut(item).unwrap_or_default())).collect();
+        Self { heading, items, selected: 0 }
+    }
+
+    pub(super) fn update(&mut self, controls: &Controls) -> Option<Choice> {
+        let count = self.items.len();
+        let (click, pressed) = (intent::click(controls), |intent: Intent| intent.is_pressed(controls));
+        let pointer = click.or_else(|| intent::hover(controls));
+        let pointed = pointer.and_then(|point| (0..count).find(|&index| self.row(index).contains(point)));
+        let moved = count + usize::from(pressed(Intent::Down)) - usize::from(pressed(Intent::Up));
+        self.selected = (pointed.unwrap_or(self.selected) + moved) % count;
+
+        let item = self.items[self.selected].0;
+        match click {
+            Some(point) if !self.panel().contains(point) => Some(Choice::Close),
+            Some(_) if pointed.is_none() => None,
+            Some([x, _]) if item == Item::Volume => {
+                Some(if x < self.volume_middle() { Choice::Quieter } else { Choice::Louder })
+            }
+            Some(_) => Some(Choice::Item(item)),
+            None if pressed(Intent::Confirm) => Some(Choice::Item(item)),
+            None if pressed(Intent::Back) => Some(Choice::Close),
+            None if item == Item::Volume && pressed(Intent::Left) => Some(Choice::Quieter),
+            None if item == Item::Volume && pressed(Intent::Right) => Some(Choice::Louder),
+            None => None,
+        }
+    }
+
+    pub(super) fn draw(&self, volume: u8, palette: Palette, canvas: &mut Canvas) {
+        let panel = self.panel();
+        canvas.rect([0.0; 2], View::SIZE, Color::BLACK.faded(0.55));
+        canvas.rect(panel.corner, panel.size, palette.backdrop);
+        canvas.outline(panel.corner, panel.size, 1.0, palette.trim);
+        let heading = Text::at([panel.center()[0], panel.corner[1] + 9.0]).centered().scale(2.0);
+        canvas.text(self.heading, heading.color(palette.accent));
+
+        for (index, (item, shortcut)) in self.items.iter().enumerate() {
+            let row = self.row(index);
+            let ink = if index == self.selected { row.face(true, palette, canvas) } else { Color::WHITE };
+            let (left, right, y) = (row.corner[0] + 8.0, row.corner[0] + row.size[0] - 8.0, row.center()[1]);
+            canvas.text(item.label(), Text::at([left, y - 3.0]).color(ink));
+            canvas.text(shortcut, Text::at([right, y - 3.0]).right().color(palette.faint));
+            if *item == Item::Volume {
+                let x = self.volume_middle();
+                canvas.text(volume, Text::at([x, y - 3.0]).centered().color(ink));
+                symbols("<", [x - 21.0, y], 1.0, if volume > 0 { ink } else { palette.trim }, canvas);
+                symbols(">", [x + 22.0, y], 1.0, if volume < 100 { ink } else { palette.trim }, canvas);
+            }
+        }
+    }
+
+    fn panel(&self) -> Area {
+        let size = [WIDTH, HEADING + ROW * self.items.len() as f32 + PADDING];
+        Area::new([0, 1].map(|axis| (View::SIZE[axis] - size[axis]) / 2.0), size)
+    }
+
+    fn row(&self, index: usize) -> Area {
+        let [left, top] = self.panel().corner;
+        Area::new([left + PADDING, top + HEADING + ROW * index as f32], [WIDTH - 2.0 * PADDING, ROW - 1.0])
+    }
+
+    fn volume_middle(&self) -> f32 {
+        self.panel().corner[0] + WIDTH - PADDING - VOLUME_INSET
+    }
+}

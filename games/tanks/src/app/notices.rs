@@ -1,0 +1,137 @@
+//! Short messages over the picture. Their time is real time, so they come and go during a pause too.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::io::Write;
+use std::time::Duration;
+
+use tickwright_canvas::{Canvas, Color, Text};
+
+use crate::{Palette, View};
+
+const COLUMNS: usize = 48;
+const MOST_LINES: usize = 6;
+const MOST_AT_ONCE: usize = 3;
+const TIME_TO_NOTICE: Duration = Duration::from_millis(1200);
+const TIME_PER_LETTER: Duration = Duration::from_millis(55);
+/// A stall must not use up the time that a message has to be read.
+const LONGEST_FRAME: Duration = Duration::from_millis(100);
+const FADE_SECONDS: f32 = 0.25;
+
+/// The messages on the screen, oldest first.
+#[derive(Debug, Default)]
+pub struct Notices(VecDeque<Notice>);
+
+#[derive(Debug)]
+struct Notice {
+    text: String,
+    lines: String,
+    is_error: bool,
+    left: Duration,
+}
+
+impl Notices {
+    /// Shows a result, in place of the last one.
+    pub fn say(&mut self, text: impl Display) {
+        self.0.retain(|notice| notice.is_error);
+        let text = plain(text);
+        if !text.is_empty() {
+            self.add(text, false);
+        }
+    }
+
+    /// Shows an error, and writes it to standard error, where it stays and is never cut short.
+    pub fn warn(&mut self, error: impl Display) {
+        let text = plain(format_args!("{error:#}"));
+        writeln!(std::io::stderr(), "warning: {text}").ok();
+        self.add(text, true);
+    }
+
+    /// Shows a result's error, if it has one.
+    pub fn check<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
+        result.map_err(|error| self.warn(error)).ok()
+    }
+
+    /// Lets time pass.
+    pub fn update(&mut self, elapsed: Duration) {
+        self.0.retain_mut(|notice| {
+            notice.left = notice.left.saturating_sub(elapsed.min(LONGEST_FRAME));
+            !notice.left.is_zero()
+        });
+    }
+
+    /// The messages that are showing.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|notice| notice.text.as_str())
+    }
+
+    /// Draws them from the top of the picture down.
+    pub fn draw(&self, palette: Palette, canvas: &mut Canvas) {
+        let (middle, mut top) = (View::SIZE[0] / 2.0, 3.0);
+        for Notice { lines, is_error, left, .. } in &self.0 {
+            let opacity = left.as_secs_f32() / FADE_SECONDS;
+            let style = Text::at([middle, top + 4.0]).centered().color(Color::WHITE.faded(opacity));
+            let [width, height] = style.measure(lines);
+            let (corner, size) = ([middle - (width / 2.0).floor() - 6.0, top], [width + 12.0, height + 8.0]);
+            canvas.rect(corner, size, palette.backdrop.faded(opacity));
+            let border = if *is_error { palette.danger } else { palette.accent };
+            canvas.outline(corner, size, 1.0, border.faded(opacity));
+            canvas.text(lines, style);
+            top += size[1] + 2.0;
+        }
+    }
+
+    fn add(&mut self, text: String, is_error: bool) {
+        self.0.retain(|notice| notice.text != text);
+        if self.0.len() == MOST_AT_ONCE {
+            self.0.pop_front();
+        }
+        let lines = wrap(&text);
+        let left = TIME_TO_NOTICE + TIME_PER_LETTER * lines.chars().count() as u32;
+        self.0.push_back(Notice { text, lines, is_error, left });
+    }
+}
+
+/// A file's name may hold anything, and must not be able to steer a terminal.
+fn plain(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, " ")
+}
+
+/// Breaks lines between words, or inside a word that is longer than a line.
+fn wrap(text: &str) -> String {
+    let letters: Vec<char> = text.chars().take(COLUMNS * MOST_LINES + 1).collect();
+    let (mut rest, mut lines) = (&letters[..], Vec::new());
+    while rest.len() > COLUMNS && lines.len() + 1 < MOST_LINES {
+        let gap = rest[..=COLUMNS].iter().rposition(|&letter| letter == ' ');
+        lines.push(String::from_iter(&rest[..gap.unwrap_or(COLUMNS)]).trim().to_owned());
+        rest = &rest[gap.map_or(COLUMNS, |gap| gap + 1)..];
+    }
+    let (kept, mark) = if rest.len() > COLUMNS { (&rest[..COLUMNS - 3], "...") } else { (rest, "") };
+    lines.push(String::from_iter(kept).trim().to_owned() + mark);
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_messages_wrap_to_the_picture_and_end_in_dots() {
+        assert_eq!(wrap(&format!("{} tail", "a".repeat(48))), format!("{}\ntail", "a".repeat(48)));
+        let wrapped = wrap(&"é".repeat(1000));
+        assert_eq!(wrapped.lines().map(|line| line.chars().count()).collect::<Vec<_>>(), [48; 6]);
+        assert!(wrapped.ends_with("é..."));
+    }
+
+    #[test]
+    fn a_result_replaces_a_result_but_no_error_and_outlasts_a_stall() {
+        let mut notices = Notices::default();
+        notices.warn("disk \x1b[31mfull");
+        notices.say("SAVED");
+        notices.say("LOADED");
+        notices.update(Duration::from_secs(3600));
+        assert_eq!(notices.texts().collect::<Vec<_>>(), ["disk  [31mfull", "LOADED"]);
+        (0..20).for_each(|_| notices.update(LONGEST_FRAME));
+        assert_eq!(notices.texts().count(), 0);
+    }
+}

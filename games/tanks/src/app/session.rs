@@ -1,0 +1,257 @@
+//! One of the two games being played, run after run. A run lasts from leaving the title to coming back to it,
+//! and has its own replay and its own history to rewind.
+
+use anyhow::{Context, Result};
+use tickwright::file::GameFile;
+use tickwright::{Clock, Controls, InputSource, Pad, Runner, Sim, Timestep};
+use tickwright_canvas::Canvas;
+use tickwright_window::{Host, Storage};
+
+use super::recording::{Recording, Replay, Sink};
+use super::rewind::Rewind;
+use super::{Notices, Show, scores};
+use crate::{Button, Edition, Effect, Screen, Tanks, World};
+
+const HISTORY_BYTES: usize = 16 << 20;
+
+/// Where a game is saved. The game writes the automatic one by itself, so it is never the player's own.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Slot {
+    Quick,
+    Automatic,
+}
+
+#[derive(Debug)]
+pub(super) struct Session {
+    pub(super) runner: Runner<Tanks>,
+    pub(super) show: Show,
+    storage: Storage,
+    /// The seed of the next world.
+    seed: u64,
+    recording: Recording,
+    /// Whether one recording goes on across all runs, because the player asked for a file of it.
+    records_all: bool,
+    is_in_run: bool,
+    has_played: bool,
+    presses_start: bool,
+    rewind: Option<Rewind>,
+}
+
+impl Session {
+    /// Stands at the title.
+    pub(super) fn new(
+        edition: Edition,
+        players: usize,
+        seed: u64,
+        timestep: Option<Timestep>,
+        storage: Storage,
+        notices: &mut Notices,
+    ) -> Self {
+        let sim = at_title(Tanks::new(edition), seed, players);
+        let mut show = Show::new(sim.game());
+        let scores = scores::load(&storage, edition, notices);
+        show.view_mut().set_high_scores(&notices.check(scores).unwrap_or_default());
+        let timestep = timestep.unwrap_or(sim.timestep());
+        Self {
+            runner: Runner::new(sim.with_timestep(timestep)),
+            show,
+            storage,
+            seed,
+            recording: Recording::default(),
+            records_all: false,
+            is_in_run: false,
+            has_played: false,
+            presses_start: false,
+            rewind: None,
+        }
+    }
+
+    pub(super) fn world(&self) -> &World {
+        self.runner.sim().world()
+    }
+
+    pub(super) fn edition(&self) -> Edition {
+        self.runner.sim().game().edition()
+    }
+
+    pub(super) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub(super) fn records_all(&self) -> bool {
+        self.records_all
+    }
+
+    /// Whether a run has begun and has yet to reach its game over or victory.
+    pub(super) fn is_unfinished(&self) -> bool {
+        !matches!(self.world().screen(), Screen::Title | Screen::GameOver | Screen::Victory)
+    }
+
+    /// Whether a finished run's last screen is asking for a press.
+    pub(super) fn awaits_farewell(&self) -> bool {
+        self.is_in_run && !self.is_unfinished() && self.world().screen_timer.is_none()
+    }
+
+    /// Records everything from now on, titles too, and copies it to `sink`.
+    pub(super) fn record_all(&mut self, sink: Sink) -> Result<()> {
+        (self.recording, self.records_all) = (Recording::copied_to(sink), true);
+        Ok(self.runner.record(self.recording.clone())?)
+    }
+
+    /// Leaves the title in the next step.
+    pub(super) fn start(&mut self) {
+        self.presses_start = true;
+    }
+
+    /// Goes to the title of a new world.
+    pub(super) fn go_to_title(&mut self, players: usize, notices: &mut Notices) {
+        if self.is_unfinished() {
+            self.finish_run(notices);
+        }
+        self.runner.restore(at_title(self.runner.sim().game().clone(), self.seed, players).snapshot());
+        notices.check(self.follow_run());
+    }
+
+    /// Plays a frame, forwards or backwards.
+    pub(super) fn update(&mut self, wants_rewind: bool, host: &mut Host, notices: &mut Notices) {
+        let elapsed = host.elapsed();
+        if wants_rewind && self.is_in_run {
+            host.controls_mut().set_paused(true);
+            let rewind = self.rewind.get_or_insert_with(|| Rewind::new(&self.runner));
+            notices.check(rewind.update(&mut self.runner, elapsed));
+        } else {
+            self.rewind = None;
+            let mut input = Players { controls: host.controls_mut(), press_start: self.presses_start };
+            self.runner.frame(elapsed, &mut input);
+        }
+        let frame = self.runner.view();
+        self.show.present(&frame, host);
+        let is_end = |effect: &Effect| matches!(effect, Effect::GameOver { .. } | Effect::Victory { .. });
+        if frame.effects().iter().any(is_end) {
+            self.finish_run(notices);
+        }
+        notices.check(self.follow_run());
+        notices.check(self.recording.check());
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
+        self.show.draw(&self.runner.view(), canvas);
+        if let Some(rewind) = &self.rewind {
+            rewind.draw(&self.runner, self.show.view().palette(), canvas);
+        }
+    }
+
+    /// Stores all that would be lost if the game were never resumed.
+    pub(super) fn suspend(&mut self, notices: &mut Notices) {
+        self.rewind = None;
+        if self.is_unfinished() {
+            notices.check(self.save(Slot::Automatic));
+        }
+        if (self.is_in_run || self.records_all)
+            && let Some(ending) = notices.check(self.ending())
+        {
+            self.recording.seal(&ending);
+        }
+        notices.check(self.recording.check());
+    }
+
+    pub(super) fn close(&mut self, notices: &mut Notices) {
+        if self.is_unfinished() {
+            notices.check(self.save(Slot::Automatic));
+        }
+        notices.check(self.runner.stop_recording());
+        notices.check(self.recording.check());
+    }
+
+    pub(super) fn save(&self, slot: Slot) -> Result<()> {
+        Ok(self.storage.write(&self.file_name(slot), &self.runner.sim().save()?)?)
+    }
+
+    pub(super) fn has_save(&self, slot: Slot) -> bool {
+        matches!(self.storage.read(&self.file_name(slot)), Ok(Some(_)))
+    }
+
+    /// Returns whether there was a save to load. If it is refused, the game goes on as it was.
+    pub(super) fn load(&mut self, slot: Slot) -> Result<bool> {
+        let name = self.file_name(slot);
+        let Some(bytes) = self.storage.read(&name)? else { return Ok(false) };
+        let loaded = GameFile::from_bytes(&bytes).and_then(|save| self.runner.load(&save));
+        loaded.with_context(|| format!("cannot load {name}"))?;
+        self.rewind = None;
+        self.follow_run()?;
+        Ok(true)
+    }
+
+    /// The run under way, or else the last one, as a whole file.
+    pub(super) fn replay(&mut self) -> Result<Option<Replay>> {
+        if !self.has_played {
+            return Replay::last(&self.storage);
+        }
+        let ending = self.ending()?;
+        Ok(Some(Replay::of(self.edition(), self.recording.ended_with(&ending))))
+    }
+
+    /// The bytes that would close the recording at this moment.
+    fn ending(&mut self) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+
+    /// Starts and stops the recording and the history, however a run has begun or ended.
+    fn follow_run(&mut self) -> Result<()> {
+        let is_in_run = self.world().screen() != Screen::Title;
+        if std::mem::replace(&mut self.is_in_run, is_in_run) == is_in_run {
+            return Ok(());
+        }
+        if is_in_run {
+            (self.has_played, self.presses_start, self.seed) = (true, false, self.seed.wrapping_add(1));
+            if !self.records_all {
+                self.recording = Recording::default();
+                self.runner.record(self.recording.clone())?;
+            }
+            self.recording.keep_in(&self.storage);
+            self.runner.keep_history(HISTORY_BYTES)?;
+        } else if !self.records_all {
+            self.runner.stop_recording()?;
+        }
+        Ok(())
+    }
+
+    fn finish_run(&mut self, notices: &mut Notices) {
+        let scores = scores::enter(&self.storage, self.edition(), self.world(), notices);
+        if let Some(scores) = notices.check(scores.context("the score was not kept")) {
+            self.show.view_mut().set_high_scores(&scores);
+        }
+        notices.check(self.storage.remove(&self.file_name(Slot::Automatic)));
+    }
+
+    fn file_name(&self, slot: Slot) -> String {
+        let slot = match slot {
+            Slot::Quick => "quick",
+            Slot::Automatic => "auto",
+        };
+        format!("{}-{slot}.save", self.edition().name())
+    }
+}
+
+fn at_title(game: Tanks, seed: u64, players: usize) -> Sim<Tanks> {
+    let world = World::new(seed, players);
+    let players = world.player_count();
+    Sim::new(game, world).with_players(players).expect("a world has one to four players")
+}
+
+/// The players' controls, and a press of Start for one who chose to play by a click or from the menu.
+struct Players<'a> {
+    controls: &'a mut Controls,
+    press_start: bool,
+}
+
+impl InputSource<Tanks> for Players<'_> {
+    fn input(&mut self, player: usize, world: &World, clock: &Clock) -> Pad {
+        let pad = self.controls.take(player, clock);
+        if self.press_start && world.screen() == Screen::Title { pad.with(Button::Start) } else { pad }
+    }
+
+    fn set_paused(&mut self, paused: bool) {
+        self.controls.set_paused(paused);
+    }
+}

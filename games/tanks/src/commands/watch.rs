@@ -1,0 +1,39 @@
+//! `tanks watch`: a replay in a window, with a bar to scrub.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+use tanks::app;
+use tickwright_window::ErrorKind;
+
+use super::replay;
+use super::settings::{WindowOptions, data_folder};
+
+/// Watch a replay in a window: scrub, change the speed, run it backwards or step through it
+#[derive(Debug, Args)]
+pub(super) struct Watch {
+    /// The replay [default: the last game's]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    window: WindowOptions,
+}
+
+impl Watch {
+    pub(super) fn execute(self) -> Result<()> {
+        let storage = data_folder();
+        let last = storage.path(app::Replay::LAST);
+        ensure!(
+            self.file.is_some() || last.exists(),
+            "there is no last replay yet: play a game, or name a file"
+        );
+        let playback = replay::open(&self.file.unwrap_or(last))?;
+        let watch = app::Watch::new(playback, &self.window.settings()?, &storage);
+        match self.window.apply(watch.window()).run(watch) {
+            Err(error) if matches!(error.kind(), ErrorKind::NoDisplay | ErrorKind::NoGpu) => {
+                bail!("{error}; `tanks render` makes a GIF of a replay without one")
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+}
