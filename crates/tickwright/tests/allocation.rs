@@ -1,0 +1,96 @@
+//! What the core allocates, seen through a counting allocator.
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use allocation_counter::measure;
+use tickwright::file::{GameFile, MemoryFile};
+use tickwright::pacing::{FrameStats, FrameTiming};
+use tickwright::{
+    Bindings, Controls, Event, Game, Key, Pad, Playback, Rate, Rng, Runner, Sim, Step, Timestep, actions,
+};
+
+actions! { enum Button { Fire } }
+
+/// Shuffles its entities, so that pairing them needs its index.
+struct Swarm;
+
+impl Game for Swarm {
+    type World = Vec<(u32, f32)>;
+    type Input = Pad;
+    type Effect = u64;
+
+    fn update(&self, swarm: &mut Self::World, step: &mut Step<Self>) {
+        swarm.rotate_left(7);
+        swarm[0].1 += step.dt();
+        if step.pressed(0, Button::Fire) {
+            step.emit(step.number());
+            step.hit_stop(0.035);
+            step.slow_motion(0.5, 0.1);
+        }
+    }
+}
+
+fn sim(timestep: Timestep) -> Sim<Swarm> {
+    Sim::new(Swarm, (0..100).map(|id| (id, 0.0)).collect()).with_timestep(timestep).with_players(4).unwrap()
+}
+
+#[test]
+fn a_frame_allocates_nothing_after_warm_up_even_while_recording() {
+    for timestep in [Timestep::default(), Timestep::CAPPED] {
+        let mut runner = Runner::new(sim(timestep));
+        runner.clock_mut().set_smoothing(true);
+        runner.record(std::io::sink()).unwrap();
+        let mut controls = Controls::new(Bindings::new().bind(Button::Fire, Key::Space));
+        let (mut stats, mut dice, mut effects) = (FrameStats::new(240), Rng::new(1), 0);
+        let mut play = |frames| {
+            for _ in 0..frames {
+                controls.handle(Event::Key(Key::Space, dice.chance(0.2)));
+                let elapsed = Duration::from_millis(dice.range(1..60) as u64);
+                let frame = runner.frame(elapsed, &mut controls);
+                effects += frame.effects().len();
+                black_box(
+                    frame.pairs(|swarm| swarm, |bee| bee.0).map(|bee| bee.blend(|bee| bee.1)).sum::<f32>(),
+                );
+                controls.end_frame();
+                stats.record(FrameTiming::new(elapsed));
+                black_box(stats.summary(Rate::HZ_60).is_some());
+            }
+        };
+        assert!(measure(|| play(5000)).count_total > 0);
+        assert_eq!(measure(|| play(5000)).count_total, 0);
+        assert!(effects > 1000);
+    }
+}
+
+fn mash(sim: &mut Sim<Swarm>, steps: u32) {
+    let mut dice = Rng::new(2);
+    for _ in 0..steps {
+        sim.step_for(dice.unit() / 30.0, &[Pad::default().with_pointer([dice.unit(), dice.unit()])]);
+    }
+}
+
+#[test]
+fn a_history_stays_under_its_budget_however_long_the_game() {
+    for budget in [50_000, 1_000_000] {
+        let mut sim = sim(Timestep::CAPPED);
+        let peak = measure(|| {
+            sim.keep_history(budget).unwrap();
+            mash(&mut sim, 60_000);
+        });
+        assert!((budget / 3..budget).contains(&(peak.bytes_max as usize)), "{peak:?}");
+        assert!(sim.history().contains(&(60_000 - budget as u64 / 1000)));
+    }
+}
+
+#[test]
+fn keyframes_of_a_playback_stay_under_their_budget() {
+    let (mut sim, file) = (sim(Timestep::default()), MemoryFile::new());
+    sim.record(file.clone()).unwrap();
+    mash(&mut sim, 30_000);
+    drop(sim);
+    let mut playback = Playback::new(Swarm, GameFile::from_bytes(&file.bytes()).unwrap()).unwrap();
+    playback.set_budget(200_000);
+    let peak = measure(|| playback.verify().unwrap()).bytes_max;
+    assert!((100_000..200_000).contains(&peak), "{peak}");
+}

@@ -1,0 +1,146 @@
+use tickwright::{
+    Bindings, Control, Controls, Event, GamepadButton, Key, MouseButton, Pad, Runner, Sim, Stick,
+};
+
+use crate::arena::Button::{Fire, Left, Start};
+use crate::arena::{Rules, rules};
+use crate::{fixed, ms};
+
+/// Two players, and a world that logs each press of Fire as `+player` and each release as `-player`.
+struct Rig(Controls, Runner<Rules<String, Pad>>);
+
+impl Rig {
+    fn new() -> Self {
+        let game = rules(|log: &mut String, step| {
+            for player in 0..step.players() {
+                for (sign, happened) in
+                    [('+', step.pressed(player, Fire)), ('-', step.released(player, Fire))]
+                {
+                    *log += &if happened { format!("{sign}{player}") } else { String::new() };
+                }
+            }
+        });
+        let bindings = Bindings::new()
+            .bind(Fire, Key::Space)
+            .bind(Fire, Key::Z)
+            .bind(Fire, MouseButton::Left)
+            .bind(Fire, GamepadButton::South)
+            .bind(Fire, Control::Touch(3))
+            .bind(Left, GamepadButton::StickLeft)
+            .bind(Start, Key::Escape)
+            .bind_for(1, Fire, Key::Enter)
+            .bind_pointer(0);
+        let sim = Sim::new(game, String::new()).with_timestep(fixed(50)).with_players(2).unwrap();
+        Self(Controls::new(bindings), Runner::new(sim))
+    }
+
+    /// Handles events in a frame of ten steps, and returns what they added to the log.
+    fn frame(&mut self, events: &[Event]) -> String {
+        self.0.end_frame();
+        events.iter().for_each(|event| self.0.handle(*event));
+        let known = self.1.sim().world().len();
+        self.1.frame(ms(200), &mut self.0).current()[known..].to_owned()
+    }
+
+    fn pad(&self, player: usize) -> Pad {
+        self.1.sim().snapshot().inputs()[player]
+    }
+}
+
+const DOWN: Event = Event::Key(Key::Space, true);
+const UP: Event = Event::Key(Key::Space, false);
+
+#[test]
+fn key_repeat_is_not_a_press() {
+    assert_eq!(Rig::new().frame(&[DOWN, DOWN, DOWN, DOWN, UP]), "+0-0");
+}
+
+#[test]
+fn an_action_is_held_until_all_its_keys_are_up() {
+    let mut rig = Rig::new();
+    assert_eq!(rig.frame(&[DOWN, Event::Key(Key::Z, true), UP]), "+0");
+    assert!(rig.0.action_held(Fire) && rig.0.held(Key::Z) && !rig.0.held(Key::Space));
+    assert_eq!(rig.frame(&[Event::Key(Key::Z, false)]), "-0");
+}
+
+#[test]
+fn each_player_has_their_own_keys_and_gamepad() {
+    let mut rig = Rig::new();
+    assert_eq!(rig.frame(&[Event::Key(Key::Enter, true), Event::Key(Key::Enter, false)]), "+1-1");
+    assert_eq!(rig.frame(&[Event::Gamepad(1, GamepadButton::South, true)]), "+1");
+    assert_eq!(rig.frame(&[Event::Gamepad(0, GamepadButton::South, true), Event::GamepadLost(1)]), "+0-1");
+}
+
+#[test]
+fn losing_a_device_releases_once_and_the_next_press_is_fresh() {
+    let touch = |zones| Event::Touch { finger: 9, zones };
+    let south = |down| Event::Gamepad(0, GamepadButton::South, down);
+    for [down, lost, stray_up] in [
+        [DOWN, Event::FocusLost, UP],
+        [touch(8), touch(0), touch(0)],
+        [south(true), Event::GamepadLost(0), south(false)],
+    ] {
+        let mut rig = Rig::new();
+        assert_eq!([down, lost, stray_up, down].map(|event| rig.frame(&[event])), ["+0", "-0", "", "+0"]);
+    }
+}
+
+#[test]
+fn a_touch_zone_is_held_until_its_last_finger_leaves() {
+    let mut rig = Rig::new();
+    let touches = [(1, 0b1000), (2, 0b1001), (1, 0), (2, 0b0001)];
+    assert_eq!(
+        touches.map(|(finger, zones)| rig.frame(&[Event::Touch { finger, zones }])),
+        ["+0", "", "", "-0"]
+    );
+}
+
+#[test]
+fn the_menu_sees_presses_that_a_paused_game_never_does() {
+    let mut rig = Rig::new();
+    rig.1.clock_mut().set_paused(true);
+    rig.frame(&[]);
+    assert_eq!(rig.frame(&[DOWN, UP, Event::Key(Key::Escape, true)]), "");
+    assert!(rig.0.action_pressed(Start) && rig.0.pressed(Key::Space) && rig.0.events().len() == 3);
+    rig.1.clock_mut().set_paused(false);
+    assert_eq!(rig.frame(&[]), "");
+    assert!(!rig.0.action_pressed(Start) && rig.0.action_held(Start) && rig.0.events().is_empty());
+}
+
+#[test]
+fn a_stick_presses_a_direction_without_chatter_and_centres_when_unplugged() {
+    let mut rig = Rig::new();
+    let held = [-0.45, -0.55, -0.45, -0.35, -1.0].map(|x| {
+        rig.frame(&[Event::Stick(1, Stick::Left, [x, 0.0])]);
+        rig.pad(1).held(Left)
+    });
+    assert_eq!((held, rig.pad(1).stick(Stick::Left)), ([false, true, true, false, true], [-1.0, 0.0]));
+    rig.frame(&[Event::GamepadLost(1)]);
+    assert_eq!(rig.pad(1), Pad::default());
+}
+
+#[test]
+fn only_the_player_with_the_pointer_sees_it() {
+    let mut rig = Rig::new();
+    rig.frame(&[Event::Pointer([3.0, 4.0]), Event::Motion([10.0, 0.0])]);
+    assert_eq!(rig.pad(0), Pad::default().with_pointer([3.0, 4.0]).with_motion([1.0, 0.0]));
+    assert_eq!((rig.pad(1), rig.0.pointer()), (Pad::default(), [3.0, 4.0]));
+}
+
+#[test]
+fn new_bindings_release_what_the_old_ones_held() {
+    let mut rig = Rig::new();
+    rig.frame(&[DOWN]);
+    rig.0.set_bindings(Bindings::new());
+    assert_eq!(rig.frame(&[DOWN]), "-0");
+}
+
+#[test]
+fn controls_are_named_as_people_type_them() {
+    let names = ["w", "1", "Page Up", "mouse_wheel_up", "GAMEPAD-SOUTH", "touch31"];
+    let expected = ["W", "Digit1", "PageUp", "MouseWheelUp", "GamepadSouth", "Touch31"];
+    assert_eq!(names.map(|name| name.parse::<Control>().unwrap().to_string()), expected);
+    assert!(
+        "Hyper".parse::<Control>().unwrap_err().to_string().starts_with("\"Hyper\" is not a key or button")
+    );
+}

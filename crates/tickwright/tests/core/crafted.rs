@@ -1,0 +1,118 @@
+//! Files written byte by byte from `docs/formats.md`, so their CRCs are right whatever they hold.
+
+use tickwright::file::GameFile;
+use tickwright::{Checksum, ErrorKind, Playback, Sim};
+
+use crate::arena::{Rules, record, rules};
+
+fn sum() -> Rules<u8, u8> {
+    rules(|sum: &mut u8, step| *sum += step.input(0))
+}
+
+fn checksum(world: u8) -> [u8; 8] {
+    Checksum::of(&world).unwrap().to_u64().to_le_bytes()
+}
+
+/// `fields` are the rate's two terms, the step number and the players, then each input and the world.
+fn snapshot(fields: &[u8]) -> (u8, Vec<u8>) {
+    (b'S', [&checksum(0), fields].concat())
+}
+
+fn start() -> (u8, Vec<u8>) {
+    snapshot(&[60, 1, 0, 1, 1, 0x00, 1, 0x00])
+}
+
+fn interval(runs: &[u8], world: u8) -> (u8, Vec<u8>) {
+    (b'I', [runs, &checksum(world)].concat())
+}
+
+fn file(chunks: &[(u8, Vec<u8>)]) -> Vec<u8> {
+    let header = (b'H', b"\xa4\x64kind\x66replay\x64game\x64game\x65rules\x01\x66schema\x01".to_vec());
+    let mut bytes = b"\x89TKW\r\n\x1a\n\x01\x00".to_vec();
+    let mut covered = bytes.clone();
+    for (kind, payload) in [&[header], chunks, &[(b'E', vec![])]].concat() {
+        let length = if payload.len() < 128 {
+            vec![payload.len() as u8]
+        } else {
+            vec![payload.len() as u8 | 128, (payload.len() >> 7) as u8]
+        };
+        let chunk = [vec![kind], length, payload].concat();
+        covered.extend(&chunk);
+        bytes.extend(chunk.into_iter().chain(crc32fast::hash(&covered).to_le_bytes()));
+    }
+    bytes
+}
+
+fn verify(chunks: &[(u8, Vec<u8>)]) -> Result<u8, ErrorKind> {
+    let play = || {
+        let mut playback = Playback::new(sum(), GameFile::from_bytes(&file(chunks))?)?;
+        playback.verify().map(|()| *playback.sim().world())
+    };
+    play().map_err(|error: tickwright::Error| error.kind())
+}
+
+/// Six steps: 3 for two steps (new), 5 for one (new), then 3 for three (slot 0).
+const RUNS: [u8; 8] = [6, 0x1f, 1, 3, 0x0f, 1, 5, 0x20];
+
+#[test]
+fn the_recorder_writes_exactly_the_documented_bytes() {
+    let recorded = record(&mut Sim::new(sum(), 0), |sim| {
+        [3, 3, 5, 3, 3, 3].into_iter().for_each(|input| _ = sim.step(&[input]))
+    });
+    assert_eq!(recorded, file(&[start(), interval(&RUNS, 20)]));
+    assert_eq!(verify(&[start(), interval(&RUNS, 20)]), Ok(20));
+}
+
+#[test]
+fn an_altered_input_or_world_fails_under_valid_crcs() {
+    let mut altered = RUNS;
+    altered[6] = 4;
+    assert_eq!(verify(&[start(), interval(&altered, 20)]), Err(ErrorKind::Diverged));
+    assert_eq!(verify(&[snapshot(&[60, 1, 0, 1, 1, 0x00, 1, 0x09])]), Err(ErrorKind::Diverged));
+}
+
+#[test]
+fn an_optional_chunk_is_passed_over_and_an_unknown_one_is_not() {
+    assert_eq!(verify(&[start(), (b'n', b"a note".to_vec()), interval(&RUNS, 20)]), Ok(20));
+    assert_eq!(verify(&[start(), (b'N', vec![]), interval(&RUNS, 20)]), Err(ErrorKind::Damaged));
+}
+
+#[test]
+fn counts_and_lengths_out_of_range_are_refused_before_any_work() {
+    let huge = [0xff, 0xff, 0xff, 0xff, 0x0f];
+    let intervals: [&[u8]; 9] = [
+        &[0],
+        &[0x81, 0x08, 0x8f, 0x80, 0x01, 1, 0],             // 1,025 steps
+        &[&huge[..], &huge, &[1, 0]].concat(),             // four billion steps
+        &[2, 0x2f, 1, 0],                                  // a run longer than its interval
+        &[2, 0x0f, 1, 0],                                  // runs that end early
+        &[1, 0x03],                                        // a slot that was never filled
+        &[&[1, 0x0f], &huge[..]].concat(),                 // a value of 4 GiB
+        &[1, 0x0f, 9, 0x9b, 0x7f, 0xff, 0, 0, 0, 0, 0, 0], // a list that claims 2^63 items
+        &[&[1, 0x0f, 0x82, 0x01], &[0x81; 129][..], &[0]].concat(), // nested 129 deep
+    ];
+    for runs in intervals {
+        assert_eq!(verify(&[start(), interval(runs, 0)]), Err(ErrorKind::Damaged), "{runs:x?}");
+    }
+    for fields in [
+        &[60, 0, 0, 1, 1, 0, 1, 0][..],
+        &[0, 0, 0, 1, 1, 0, 1, 0],
+        &[60, 1, 0, 0, 1, 0],
+        &[60, 1, 0, 5, 1, 0],
+    ] {
+        assert_eq!(verify(&[snapshot(fields)]), Err(ErrorKind::Damaged), "{fields:?}");
+    }
+}
+
+#[test]
+fn a_variable_step_must_be_from_one_microsecond_to_its_cap() {
+    let capped_at_20 = || snapshot(&[0, 20, 0, 1, 1, 0, 1, 0]);
+    let outcomes = [0, 1, 20, 21]
+        .map(|micros| verify(&[capped_at_20(), interval(&[1, 0x0f, 1, micros, 0x0f, 1, 7], 7)]));
+    assert_eq!(outcomes, [Err(ErrorKind::Damaged), Ok(7), Ok(7), Err(ErrorKind::Damaged)]);
+}
+
+#[test]
+fn an_input_of_another_type_is_refused_before_playing() {
+    assert_eq!(verify(&[start(), interval(&[1, 0x0f, 1, 0xf5], 0)]), Err(ErrorKind::Invalid));
+}

@@ -1,0 +1,44 @@
+//! The core as a game author meets it, in one test program so that it links once.
+
+mod arena;
+mod arguments;
+mod blending;
+mod checksums;
+mod clock;
+mod controls;
+mod crafted;
+mod damage;
+mod determinism;
+mod latch;
+mod laws;
+mod physics;
+mod random;
+mod replays;
+mod rewind;
+mod saves;
+mod time_control;
+mod timers;
+
+use std::time::Duration;
+
+use tickwright::{Clock, Rate, Timestep};
+
+fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+fn fixed(hz: u32) -> Timestep {
+    Timestep::fixed(Rate::hz(hz).unwrap())
+}
+
+/// Runs a frame, and returns how many steps it had.
+fn steps_after(clock: &mut Clock, elapsed: Duration) -> usize {
+    clock.advance(elapsed);
+    std::iter::from_fn(|| clock.next_step()).count()
+}
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
