@@ -9,6 +9,7 @@ mod controls;
 mod crafted;
 mod damage;
 mod determinism;
+mod fixtures;
 mod latch;
 mod laws;
 mod physics;
