@@ -8,7 +8,11 @@ import { read } from "./sources.mjs";
 
 const BLOCKS = { box: boxBesideRust, rust: (text) => listing(...text.split(" ")) };
 
-export const markdown = new Marked({ renderer: { code: ({ lang, text }) => BLOCKS[lang]?.(text) ?? false } });
+export const markdown = new Marked({
+  renderer: { code: ({ lang, text }) => BLOCKS[lang]?.(text) ?? false },
+  // A number stays on the same line as its unit.
+  hooks: { preprocess: (text) => text.replace(/(?<=\d) (?=(?:px|ms|fps|s)\b)/g, "\u00a0") },
+});
 
 export function escape(text) {
   return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -20,7 +24,7 @@ export function box(name) {
 
 function boxBesideRust(name) {
   return `<div class="pair">${box(name)}
-<details class="rust" open><summary>The same in Rust, without the drawing</summary>
+<details class="rust"><summary>The same in Rust, without the drawing</summary>
 ${highlighted(read(`course/examples/${name}.rs`))}
 <p><code>cargo run -p tickwright-course --example ${name}</code></p></details></div>`;
 }

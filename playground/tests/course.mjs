@@ -64,6 +64,23 @@ browserTest(
   { reducedMotion: "reduce" },
 );
 
+browserTest("A* finds as short a path as Dijkstra, and explores no more", async ({ page, site }) => {
+  await page.goto(`${site.url}learn/staying-in-budget.html`);
+  const box = new Box(page, "#search");
+  for (const [map, path] of [
+    ["...#.. S..#.G ...#..", "no path"],
+    ["...... .###.. .S.#.G .###.. ......", "a path of 10"],
+    ["S.... ..... ....G", "a path of 6"],
+  ]) {
+    await box.write(read("course/programs/search.js").replace(/`[^]*?`/, `\`${map.replaceAll(" ", "\n")}\``));
+    const [dijkstra, aStar] = (await box.run())
+      .split("\n")
+      .map((line) => /(\d+) cells explored, (.*)/.exec(line));
+    assert.deepEqual([dijkstra[2], aStar[2]], [path, path]);
+    assert.ok(Number(aStar[1]) <= Number(dijkstra[1]), map);
+  }
+});
+
 browserTest(
   "the jump is drawn in red, blue, green and black",
   async ({ page, site }) => {

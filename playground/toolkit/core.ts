@@ -85,7 +85,8 @@ export class Latch {
   /** The button as the clock's latest step sees it. Call it once a step. */
   take(clock: Clock): { held: boolean; pressed: boolean; released: boolean } {
     const before = this.#held;
-    const held = (this.#held = rust("latch_take", this.#address, clock.address) === 1);
+    const held = (this.#held =
+      rust("latch_take", this.#address, clock.address) === 1);
     return { held, pressed: held && !before, released: before && !held };
   }
 }
@@ -169,19 +170,24 @@ const { exports } = new WebAssembly.Instance(new WebAssembly.Module(wasm), {
     },
     refuse(start: number, length: number): never {
       const { buffer } = exports.memory as WebAssembly.Memory;
-      throw new RangeError(new TextDecoder().decode(new Uint8Array(buffer, start, length)));
+      throw new RangeError(
+        new TextDecoder().decode(new Uint8Array(buffer, start, length)),
+      );
     },
   },
 });
 
 function rust(name: string, ...numbers: number[]): number {
   for (const number of numbers) {
-    if (!Number.isFinite(number)) throw new TypeError(`expected a finite number, not ${number}`);
+    if (!Number.isFinite(number))
+      throw new TypeError(`expected a finite number, not ${number}`);
   }
   return (exports[name] as (...numbers: number[]) => number)(...numbers);
 }
 
 function whole(number: number): number {
   if (number >>> 0 === number) return number;
-  throw new RangeError(`expected a whole number from 0 to ${2 ** 32 - 1}, not ${number}`);
+  throw new RangeError(
+    `expected a whole number from 0 to ${2 ** 32 - 1}, not ${number}`,
+  );
 }

@@ -10,11 +10,19 @@ import { printLine } from "./printer";
 
 /** Prints its arguments, with spaces between them. */
 export function print(...values: unknown[]): void {
-  const words = values.map((value) => (isData(value) ? JSON.stringify(value) : String(value)));
+  const words = values.map((value) =>
+    isData(value) ? JSON.stringify(value) : String(value),
+  );
   for (const line of words.join(" ").split("\n")) printLine(line);
 }
 
-export function rect(x: number, y: number, width: number, height: number, style = ""): void {
+export function rect(
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+  style = "",
+): void {
   command("rect", [x, y, width, height], style);
 }
 
@@ -22,13 +30,23 @@ export function circle(x: number, y: number, radius: number, style = ""): void {
   command("circle", [x, y, radius], style);
 }
 
-export function line(x1: number, y1: number, x2: number, y2: number, style = ""): void {
+export function line(
+  x1: number,
+  y1: number,
+  x2: number,
+  y2: number,
+  style = "",
+): void {
   command("line", [x1, y1, x2, y2], style);
 }
 
 /** Writes one line of words. They start at x, and y is their middle. */
 export function text(x: number, y: number, words: unknown, style = ""): void {
-  command("text", [x, y], `${style} | ${words}`.trimStart().replaceAll("\n", " "));
+  command(
+    "text",
+    [x, y],
+    `${style} | ${words}`.trimStart().replaceAll("\n", " "),
+  );
 }
 
 /** Ends a frame of the animation. The next one starts empty. */

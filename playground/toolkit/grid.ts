@@ -21,11 +21,16 @@ export class Grid {
     this.rows = rows.length;
     this.columns = rows[0]?.length ?? 0;
     if (Math.max(this.rows, this.columns) > LONGEST_SIDE) {
-      throw new RangeError(`A grid has at most ${LONGEST_SIDE} rows and columns.`);
+      throw new RangeError(
+        `A grid has at most ${LONGEST_SIDE} rows and columns.`,
+      );
     }
     rows.forEach((row, y) => {
       const stray = /[^#.SG]/u.exec(row);
-      if (stray) throw new RangeError(`Row ${y + 1} of the grid has "${stray[0]}". Use only # . S and G.`);
+      if (stray)
+        throw new RangeError(
+          `Row ${y + 1} of the grid has "${stray[0]}". Use only # . S and G.`,
+        );
       if (row.length !== this.columns) {
         throw new RangeError(
           `Row ${y + 1} of the grid has ${row.length} cells, but row 1 has ${this.columns}.`,
@@ -60,7 +65,8 @@ export class Grid {
   }
 
   toString(): string {
-    const row = (y: number): string => this.marks.slice(this.cell(0, y), this.cell(0, y + 1)).join("");
+    const row = (y: number): string =>
+      this.marks.slice(this.cell(0, y), this.cell(0, y + 1)).join("");
     return Array.from({ length: this.rows }, (_, y) => row(y)).join("\n");
   }
 

@@ -56,7 +56,7 @@ for (; ; moves++) {
     const [x, y] = middle(cell);
     rect(x + offsets[n][0], y + offsets[n][1], 2.5, 2.5, "blue");
   });
-  circle(...middle(crowd[0]), 5, "green");
+  circle(...middle(crowd[0]), 5);
   text(10, 224, `${units - walking} have arrived`);
   show();
   if (walking === 0) break;

@@ -92,7 +92,7 @@ function lookCloser(name, note) {
 function draw(active) {
   const tank = ({ x, y }, name, color) => {
     rect(x - 9, y - 9, 18, 18, color);
-    text(x, y + 19, name, `${color} center`);
+    text(x, y + (y < 100 ? -19 : 19), name, `${color} center`);
   };
   rect(0, 0, 250, 240, "gray faint");
   rect(97, 206, 56, 34, world.wall === "brick" ? "orange" : "gray");
@@ -113,7 +113,7 @@ function draw(active) {
     const y = 40 + n * 35;
     if (name === active) rect(250, y - 11, 150, 35, "blue faint");
     text(260, y, `${n + 1}. ${name}`, notes[name] ? "bold" : "gray");
-    text(273, y + 14, notes[name] ?? "");
+    text(260, y + 14, notes[name] ?? "");
   });
   show();
 }

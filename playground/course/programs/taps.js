@@ -10,7 +10,7 @@ const clock = Clock.fixed(rate);
 const latch = new Latch();
 let down = false, wasDown = false, polled = 0, latched = 0;
 
-fps(500);
+fps(50);
 text(10, 22, "The finger: each block is one tap", "bold");
 text(10, 100, "Polling: is the key down right now?", "red bold");
 text(10, 172, "The latch: did it go down since last time?", "blue bold");
@@ -43,6 +43,6 @@ for (let ms = 1; ms <= 2000; ms++) {
     }
   }
   keep();
-  show();
+  if (ms % 10 === 0) show();
 }
 print(`${taps.length} taps: polling saw ${polled}, the latch saw ${latched}`);

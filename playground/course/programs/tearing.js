@@ -37,7 +37,7 @@ for (let refresh = 4; refresh < 4 + REFRESHES; refresh++) {
       if (time === null) continue;
       const x = Math.abs(((time / 1000) % 180) - 90); // a sliding bar
       rect(10 + n * 130, 36 + row * 8, 120, 8, "blue faint");
-      rect(10 + n * 130 + x, 36 + row * 8, 30, 8.3, "blue");
+      rect(10 + n * 130 + x, 36 + row * 8, 30, 9, "blue");
     }
     const fault = seen.has(null) ? "half drawn" : seen.size > 1 ? "torn" : "";
     if (fault) broken[n] += 1;
