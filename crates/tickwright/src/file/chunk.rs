@@ -18,7 +18,7 @@ pub(super) const INTERVAL: u8 = b'I';
 pub(super) const PANICKED: u8 = b'P';
 pub(super) const END: u8 = b'E';
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct ChunkWriter {
     /// What has not been handed on yet.
     pub(super) bytes: Vec<u8>,

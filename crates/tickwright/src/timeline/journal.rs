@@ -146,6 +146,16 @@ impl<G: Storable> Sim<G> {
         self.journal.as_mut().map_or(Ok(()), |journal| journal.stop_recording(&self.state))
     }
 
+    /// Writes the steps so far, and returns the bytes that would end the replay here, without writing them.
+    /// Put after a copy of the file, they make that copy whole, while the recording goes on. With no recording
+    /// under way there are none.
+    pub fn checkpoint_recording(&mut self) -> Result<Vec<u8>> {
+        let Some(journal) = &mut self.journal else { return Ok(Vec::new()) };
+        journal.close_interval(&self.state);
+        let ending = journal.recorder.as_ref().map(Recorder::ending).unwrap_or_default();
+        journal.recording_error.clone().map_or(Ok(ending), Err)
+    }
+
     /// Why the recording has stopped by itself, as it does on a full disk.
     pub fn recording_error(&self) -> Option<&Error> {
         self.journal.as_ref()?.recording_error.as_ref()
@@ -173,6 +183,11 @@ impl<G: Storable> Runner<G> {
     /// Records a replay from this moment on: see [`Sim::record`].
     pub fn record(&mut self, sink: impl Write + Send + Sync + 'static) -> Result<()> {
         self.sim.record(sink)
+    }
+
+    /// Lets a copy of the recording be made whole: see [`Sim::checkpoint_recording`].
+    pub fn checkpoint_recording(&mut self) -> Result<Vec<u8>> {
+        self.sim.checkpoint_recording()
     }
 
     /// Ends the recording: see [`Sim::stop_recording`].
