@@ -63,7 +63,8 @@ impl Line<'_> {
 
 impl Stage {
     pub(super) fn parse(text: &str) -> Result<Self, StageError> {
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).map(|(number, line)| Line {
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        let lines = (1..).zip(lines).map(|(number, line)| Line {
             number,
             indent: line.chars().take_while(|c| c.is_whitespace()).count(),
             text: line.trim(),

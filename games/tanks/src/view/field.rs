@@ -41,6 +41,7 @@ impl View {
                 self.draw_cells(frame, |cell| cell == Cell::Cover, canvas);
                 self.draw_shots(frame, canvas);
                 self.draw_item(frame, canvas);
+                self.draw_health_bars(frame, canvas);
                 bursts.draw(frame, &self.look, canvas);
             });
         });
@@ -144,11 +145,20 @@ impl View {
             }
             look.glow(at, 2.0 * radius, color, canvas);
             canvas.sprite(tank);
-            let full = enemy.kind.traits().health;
-            if enemy.health < full {
-                let (corner, size) =
-                    ([at[0] - radius + 2.0, (at[1] - radius - 3.0).max(0.0)], [2.0 * radius - 4.0, 2.0]);
-                look.bar(corner, size, f32::from(enemy.health) / f32::from(full), look.danger, canvas);
+        }
+    }
+
+    /// Above each dented enemy, and along the top of the field for the boss.
+    fn draw_health_bars(&self, frame: &Frame, canvas: &mut Canvas) {
+        let look = &self.look;
+        for pair in frame.pairs(|world| &world.enemies, |enemy| enemy.id) {
+            let (enemy, [x, y]) = (pair.current(), pair.blend(|enemy| enemy.position.into()));
+            let share = f32::from(enemy.health) / f32::from(enemy.kind.traits().health);
+            if enemy.kind == Malware::Rootkit {
+                canvas.text(enemy.kind.name(), look.plain([36.0, 3.0]).color(look.danger));
+                look.bar([82.0, 4.0], [122.0, 5.0], share, look.danger, canvas);
+            } else if share < 1.0 {
+                look.bar([x - 6.0, (y - 11.0).max(0.0)], [12.0, 2.0], share, look.danger, canvas);
             }
         }
     }

@@ -25,7 +25,7 @@ fn a_stage_file_gives_its_settings_and_places() {
 #[test]
 fn a_stage_reads_the_same_however_an_editor_saves_it() {
     let clean = Stage::parse(FIRST).unwrap();
-    let endings = ["\r\n", "  \n", "\n\n", "\n\t"].map(|ending| FIRST.replace('\n', ending));
+    let endings = ["\r\n", "\r", "  \n", "\n\n", "\n\t"].map(|ending| FIRST.replace('\n', ending));
     let others =
         [format!("\u{feff}{FIRST}"), FIRST.to_uppercase(), FIRST.to_lowercase(), FIRST.trim().to_owned()];
     for text in endings.iter().chain(&others) {
