@@ -1,6 +1,7 @@
 //! The project's chores.
 
 mod art;
+mod cross;
 mod games;
 mod playground;
 mod serve;
@@ -32,6 +33,8 @@ enum Chore {
         #[arg(long)]
         no_build: bool,
     },
+    /// Play the golden replays here, on ARM64 under qemu and as wasm under Node
+    Cross,
     /// Build the web site and test it in Chromium
     TestWeb,
     /// Paint the tank games' text art into their atlas
@@ -50,6 +53,7 @@ fn main() -> Result<()> {
             }
             serve::serve(&site, port)
         }
+        Chore::Cross => cross::run(),
         Chore::TestWeb => site::test(&site),
         Chore::Art => art::run(),
     }

@@ -1,0 +1,36 @@
+//! Plays the golden replays. They are never recorded anew: a change that breaks one needs a new rules version,
+//! with the old rules kept beside it.
+
+use tanks::{Edition, Tanks};
+use tickwright::file::GameFile;
+use tickwright::{Checksum, Error, ErrorKind, Playback, Result};
+
+macro_rules! replays {
+    ($($name:literal),+) => {
+        [$(($name, include_bytes!(concat!("../replays/", $name, ".replay")))),+]
+    };
+}
+
+const REPLAYS: [(&str, &[u8]); 4] =
+    replays!("reboot-fixed", "reboot-capped", "zero-day-fixed", "zero-day-capped");
+
+/// A line for each replay: its name, then its last step and checksum or what went wrong.
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen::prelude::wasm_bindgen)]
+pub fn report() -> String {
+    REPLAYS
+        .map(|(name, bytes)| format!("{name}: {}\n", play(bytes).unwrap_or_else(|error| error.to_string())))
+        .concat()
+}
+
+fn play(bytes: &[u8]) -> Result<String> {
+    let file = GameFile::from_bytes(bytes)?;
+    let edition = Edition::named(file.game()).ok_or(Error::new(ErrorKind::WrongGame, "not a tank game"))?;
+    let mut playback = Playback::new(Tanks::new(edition), file)?;
+    playback.verify()?;
+    Ok(format!("step {}, checksum {}", playback.sim().steps(), Checksum::of(playback.sim().world())?))
+}
+
+#[test]
+fn the_golden_replays_end_on_their_checksums() {
+    assert!(report().lines().eq(include_str!("../checksums.txt").lines()), "{}", report());
+}

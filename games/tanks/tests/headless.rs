@@ -1,0 +1,242 @@
+//! The `tanks` commands that need no window, run as a user would.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use tickwright_canvas::Image;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tanks"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        let output = self.run(&format!("{arguments} --json"));
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    fn error(&self, arguments: &str) -> String {
+        let output = self.run(arguments);
+        assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &[][..]));
+        String::from_utf8(output.stderr).unwrap()
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+}
+
+/// The frame times of a real game with hitches, if the capture is at hand.
+fn far_cry() -> Option<String> {
+    let path =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/captures/presentmon1_farcry_stutter.csv");
+    let Ok(capture) = fs::read_to_string(&path) else {
+        std::io::Write::write_all(
+            &mut std::io::stderr(),
+            b"skipped in part: no captures beside the repository\n",
+        )
+        .unwrap();
+        return None;
+    };
+    let mut rows = capture.lines().filter(|line| !line.starts_with("//")).map(|line| line.split(','));
+    let column = rows.next()?.position(|name| name == "MsBetweenPresents").unwrap();
+    Some(rows.map(|mut row| format!("{}\n", row.nth(column).unwrap())).collect())
+}
+
+#[test]
+fn the_fixed_step_gives_one_checksum_at_any_frame_rate() {
+    let (folder, capture) = (Folder::new(), far_cry());
+    for game in ["reboot", "zero-day"] {
+        let run = format!("run --game {game} --step fixed --steps 36000");
+        let at_60 = folder.json(&run);
+        assert!(at_60["steps"] == 36_000 && at_60["score"].as_u64() > Some(5000), "{at_60}");
+        for frames in ["66.666667", "6.944444", "1\n900\n0\n17"].into_iter().chain(capture.as_deref()) {
+            folder.write("frames.txt", frames);
+            let other = folder.json(&format!("{run} --frames frames.txt"));
+            assert_eq!(
+                [&other["checksum"], &other["score"], &other["steps"]],
+                [&at_60["checksum"], &at_60["score"], &at_60["steps"]]
+            );
+            assert_ne!(other["frames"], at_60["frames"]);
+        }
+    }
+}
+
+#[test]
+fn frames_are_counted_and_seeds_matter() {
+    let folder = Folder::new();
+    folder.write("30.txt", "33.333334\n");
+    let runs = ["", "--seed 1", "--step fixed", "--step fixed --frames 30.txt"]
+        .map(|more| folder.json(&format!("run --steps 600 {more}")));
+    assert_eq!(runs.each_ref().map(|run| run["frames"].as_u64().unwrap()), [600, 600, 600, 300]);
+    assert_ne!(runs[0]["checksum"], runs[1]["checksum"]);
+}
+
+#[test]
+fn a_bad_list_of_frame_times_is_refused_with_its_line() {
+    let folder = Folder::new();
+    for (list, cause) in
+        [("16\n\nslow\n", "line 3"), ("16\n-1\n", "line 2"), ("", "empty"), ("0\n0\n", "0 ms on average")]
+    {
+        folder.write("frames.txt", list);
+        let error = folder.error("run --steps 10 --frames frames.txt --json --record kept.replay");
+        assert!(error.starts_with("error: frames.txt: ") && error.contains(cause), "{error}");
+    }
+    assert!(!folder.0.path().join("kept.replay").exists());
+}
+
+#[test]
+fn a_recorded_run_verifies_to_the_same_step_and_checksum() {
+    let folder = Folder::new();
+    folder.write("frames.txt", "7.1\n16.4\n120\n");
+    for options in
+        ["--game reboot", "--game zero-day --players 2", "--game zero-day --step capped --players 4"]
+    {
+        let run = folder.json(&format!("run {options} --steps 3001 --frames frames.txt --record run.replay"));
+        let verified = folder.json("verify run.replay");
+        assert_eq!([&verified["steps"], &verified["checksum"]], [&run["steps"], &run["checksum"]]);
+    }
+}
+
+#[test]
+fn ten_minutes_take_at_most_a_byte_a_step() {
+    let folder = Folder::new();
+    for game in ["reboot", "zero-day"] {
+        folder.json(&format!("run --game {game} --step fixed --steps 36000 --record run.replay"));
+        assert!(folder.read("run.replay").len() <= 36_000);
+    }
+}
+
+#[test]
+fn a_file_that_is_not_whole_fails_to_verify_and_says_why() {
+    let folder = Folder::new();
+    folder.json("run --step fixed --steps 600 --record run.replay");
+    let mut bytes = folder.read("run.replay");
+    folder.write("cut.replay", &bytes[..bytes.len() - 9]);
+    *bytes.iter_mut().nth_back(8).unwrap() ^= 1;
+    folder.write("flipped.replay", bytes);
+    folder.write("text.replay", "hello");
+
+    assert!(
+        folder
+            .error("verify cut.replay")
+            .starts_with("error: cut.replay: the file is cut short after step 540")
+    );
+    assert!(folder.error("verify flipped.replay").contains("is damaged after step 540"));
+    assert!(folder.error("verify text.replay").contains("not a tickwright save or replay"));
+    assert!(folder.error("verify absent.replay").contains("cannot read absent.replay"));
+    let output = folder.run("verify cut.replay --json");
+    let json: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), &json["ok"], &json["steps"]), (Some(1), &false.into(), &540.into()));
+}
+
+#[test]
+fn altered_inputs_fail_to_verify_though_every_crc_is_right() {
+    let folder = Folder::new();
+    folder.json("run --step fixed --steps 600 --record run.replay");
+    let bytes = folder.read("run.replay");
+    let (mut altered, mut covered, mut at) = (bytes[..10].to_vec(), bytes[..10].to_vec(), 10);
+    while at < bytes.len() {
+        let (low, high) = (usize::from(bytes[at + 1]), usize::from(bytes[at + 2]));
+        let length = if low < 128 { 2 + low } else { 3 + low - 128 + high * 128 };
+        let mut chunk = bytes[at..at + length].to_vec();
+        // The pad that holds Up alone, as a new value of two bytes, becomes Down.
+        if let (b'I', Some(value)) = (chunk[0], chunk.windows(3).position(|bytes| bytes == [2, 0x81, 1])) {
+            chunk[value + 2] = 2;
+        }
+        covered.extend(&chunk);
+        altered.extend(chunk.into_iter().chain(crc32fast::hash(&covered).to_le_bytes()));
+        at += length + 4;
+    }
+    folder.write("altered.replay", altered);
+    let error = folder.error("verify altered.replay");
+    assert!(
+        error.starts_with("error: altered.replay: the world differs from the recording in steps"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_killed_run_leaves_a_replay_that_plays() {
+    let folder = Folder::new();
+    let mut run = folder.command("run --step fixed --steps 90000000 --record run.replay").spawn().unwrap();
+    while fs::metadata(folder.0.path().join("run.replay")).map_or(0, |file| file.len()) < 4000 {
+        assert!(run.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    run.kill().and_then(|()| run.wait()).unwrap();
+    let left: Value = serde_json::from_slice(&folder.run("verify run.replay --json").stdout).unwrap();
+    assert!(left["error"].as_str().unwrap().contains("cut short"));
+    assert_eq!(
+        folder.json(&format!("run --step fixed --steps {}", left["steps"]))["checksum"],
+        left["checksum"]
+    );
+}
+
+#[test]
+fn a_replay_renders_as_a_png_of_a_moment_or_a_gif_of_a_span() {
+    let folder = Folder::new();
+    folder.json("run --step fixed --steps 600 --record run.replay");
+    for arguments in [
+        "-o end.png",
+        "-o ten.PNG --from 10",
+        "-o five.png --to 5",
+        "-o span.gif --from 5 --to 5.5 --scale 1",
+    ] {
+        assert!(folder.run(&format!("render run.replay {arguments}")).status.success());
+    }
+    assert_eq!(Image::from_png(&folder.read("end.png")).unwrap().size(), [640, 448]);
+    assert!(
+        folder.read("end.png") == folder.read("ten.PNG") && folder.read("end.png") != folder.read("five.png")
+    );
+
+    let bytes = folder.read("span.gif");
+    let frames = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap().into_iter();
+    assert_eq!(frames.map(|frame| frame.unwrap().delay).sum::<u16>(), 52);
+
+    assert!(folder.error("render run.replay -o out.jpg").contains("must end in .gif or .png"));
+    assert!(folder.error("render run.replay -o out.gif --from 11").contains("lasts 10.00s"));
+    assert!(folder.error("render run.replay -o out.gif --from 2 --to 1").contains("is after --to"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_bot_plays_a_demo_into_a_gif() {
+    let folder = Folder::new();
+    let mut tanks = folder.command("");
+    tanks.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    let output =
+        tanks.env("XDG_CONFIG_HOME", folder.0.path()).env("XDG_DATA_HOME", folder.0.path()).output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("no display"));
+    assert!(String::from_utf8_lossy(&output.stdout).starts_with("1200 steps, score "));
+    assert!(folder.read("tanks-demo.gif").starts_with(b"GIF89a"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (folder, (reader, writer)) = (Folder::new(), std::io::pipe().unwrap());
+    drop(reader);
+    assert!(
+        folder.command("run --steps 10").stdout(writer).stderr(Stdio::null()).status().unwrap().success()
+    );
+}
