@@ -39,9 +39,12 @@ fn section(page: &mut String, analysis: &Analysis, scales: &Scales) -> fmt::Resu
     let (name, verdict) = (escaped(&analysis.name), analysis.verdict());
     writeln!(page, r#"<section><h2>{name} <span class="verdict {verdict}">{verdict}</span></h2>"#)?;
     writeln!(page, r#"<p class="note">{}</p>"#, escaped(&analysis.description()))?;
-    writeln!(page, "<p>{}</p>", escaped(&analysis.findings().join(" ")))?;
-    for note in analysis.capture.warnings.iter().chain(&analysis.other_streams()) {
-        writeln!(page, r#"<p class="note">{}</p>"#, escaped(note))?;
+    for finding in analysis.findings() {
+        writeln!(page, "<p>{}</p>", escaped(&finding))?;
+    }
+    let warnings = analysis.capture.warnings.iter().map(|warning| format!("Warning: {warning}."));
+    for note in warnings.chain(analysis.other_streams()) {
+        writeln!(page, r#"<p class="note">{}</p>"#, escaped(&note))?;
     }
     writeln!(page, "<figure><figcaption><b>Timeline</b> The shortest to the longest frame of each moment.")?;
     writeln!(page, "Dots are hitches.</figcaption>")?;
@@ -54,7 +57,9 @@ fn section(page: &mut String, analysis: &Analysis, scales: &Scales) -> fmt::Resu
 
 fn table(page: &mut String, analyses: &[Analysis], names: &[String]) -> fmt::Result {
     write!(page, r#"<section><h2>Figures</h2><div class="wide"><table><tr><td></td>"#)?;
-    names.iter().try_for_each(|name| write!(page, r#"<th scope="col">{name}</th>"#))?;
+    names
+        .iter()
+        .try_for_each(|name| write!(page, r#"<th scope="col">{}</th>"#, name.replace('_', "_<wbr>")))?;
     for row in figures::rows(analyses) {
         write!(page, "</tr>\n<tr><th scope=\"row\">{}</th>", escaped(&row[0]))?;
         row[1..].iter().try_for_each(|cell| write!(page, "<td>{}</td>", escaped(cell)))?;

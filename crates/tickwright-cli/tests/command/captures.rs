@@ -10,7 +10,7 @@ fn capture(name: &str) -> Option<Vec<u8>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/captures");
     if !folder.is_dir() {
         // Written past the test harness's capture, so that it shows.
-        writeln!(std::io::stderr(), "SKIPPED {name}: there is no ../shared/captures").unwrap();
+        let _ = writeln!(std::io::stderr(), "SKIPPED {name}: there is no ../shared/captures");
         return None;
     }
     Some(std::fs::read(folder.join(name)).unwrap())

@@ -5,6 +5,7 @@ use std::time::Duration;
 use std::{error, fmt};
 
 const MAX_LINE_BYTES: usize = 1000;
+const MAX_ZEROS: usize = 1 << 20;
 /// How much of a bad line an error quotes.
 const QUOTED_CHARS: usize = 40;
 
@@ -39,7 +40,7 @@ impl FrameList {
     pub fn read(text: impl BufRead) -> Result<Self, FrameListError> {
         let mut reader = Reader { number: 1, ..Reader::default() };
         let mut line = Vec::new();
-        let mut previous = 0;
+        let (mut previous, mut zeros) = (0, 0);
         for byte in text.bytes() {
             let byte = byte.map_err(|cause| reader.error(Fault::Io(cause)))?;
             match byte {
@@ -49,8 +50,8 @@ impl FrameList {
                     reader.number += 1;
                     line.clear();
                 }
-                // A crash can leave any number of zeros at the end of a file.
-                0 if previous == 0 => {}
+                // A crash can leave a block of zeros at the end of a file.
+                0 if previous == 0 && zeros < MAX_ZEROS => zeros += 1,
                 _ if line.len() == MAX_LINE_BYTES => return Err(reader.error(Fault::LongLine)),
                 _ => line.push(byte),
             }
@@ -323,8 +324,10 @@ mod tests {
 
     #[test]
     fn an_endless_line_is_refused_at_once() {
-        let error = FrameList::read(io::BufReader::new(io::repeat(b'1'))).unwrap_err();
-        assert!(error.to_string().starts_with("line 1: the line is over 1000 bytes long"));
+        for byte in [b'1', 0] {
+            let error = FrameList::read(io::BufReader::new(io::repeat(byte))).unwrap_err();
+            assert!(error.to_string().starts_with("line 1: the line is over 1000 bytes long"));
+        }
     }
 
     #[test]

@@ -59,14 +59,23 @@ impl Recording {
 
     /// A swap chain with a spare picture. In heavy scenes the loop slips behind a steady screen until
     /// a refresh is missed; in light ones it catches up.
-    pub(crate) fn queued(mut self, seconds: f64, hz: f64) -> Self {
+    pub(crate) fn queued(self, seconds: f64, hz: f64) -> Self {
+        self.swap_chain(seconds, hz, &[0.85, 0.9, 0.95, 1.04], 6.0)
+    }
+
+    /// The same swap chain under a light load, where one frame in twenty takes up to 20 ms more.
+    pub(crate) fn spiky(self, seconds: f64, hz: f64) -> Self {
+        self.swap_chain(seconds, hz, &[0.6, 0.7, 0.8], 20.0)
+    }
+
+    fn swap_chain(mut self, seconds: f64, hz: f64, loads: &[f64], longest_spike: f32) -> Self {
         let (end, period) = (self.now + seconds * 1000.0, 1000.0 / hz);
-        let (mut load, mut buffer_free) = (0.9, self.now);
+        let (mut load, mut buffer_free) = (loads[1], self.now);
         while self.now < end {
             if self.rng.chance(0.005) {
-                load = *self.rng.pick(&[0.85, 0.9, 0.95, 1.04]).unwrap();
+                load = *self.rng.pick(loads).unwrap();
             }
-            let work = load * period + self.normal(0.6) + self.sometimes(0.05, 1.0, 6.0);
+            let work = load * period + self.normal(0.6) + self.sometimes(0.05, 1.0, longest_spike);
             let presented = (self.last_timestamp + work).max(buffer_free + self.normal(0.4).abs());
             buffer_free = self.now + period;
             self.push(((presented - buffer_free) / period).ceil().max(1.0) * period, presented);

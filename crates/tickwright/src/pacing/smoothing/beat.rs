@@ -5,8 +5,10 @@
 
 use std::ops::RangeInclusive;
 
-/// Frames remembered. Over this many, 1 ms of noise leaves the period uncertain by 2.4 µs.
-pub(super) const HISTORY: usize = 128;
+/// Frames taken in at a time. Among half as many, at least one is likely to be on time.
+const STRETCH: usize = 32;
+/// Stretches remembered. Over this many, 1 ms of noise leaves the period uncertain by 2.4 µs.
+pub(super) const STRETCHES: usize = 4;
 /// How much of a period a frame must be off before it counts as a refresh more or fewer. Over a half,
 /// because a late timestamp is far more common than a missed refresh.
 const MISS: f64 = 0.7;
@@ -14,8 +16,6 @@ const MISS: f64 = 0.7;
 const LATENESS_KEPT: f64 = 0.75;
 /// Scatter below a microsecond is rounding.
 const ROUNDING: f64 = 1e3;
-/// Frames among half of which at least one is likely to be on time.
-const STRETCH: usize = 32;
 /// How closely, in periods, the earliest timestamps of two stretches agree under vsync.
 const LEVEL: f64 = 0.04;
 /// A period this much finer than the frames would fit anything.
@@ -35,21 +35,19 @@ pub(super) struct Beat {
 }
 
 impl Beat {
-    pub(super) fn count(&mut self, elapsed: f64) -> f64 {
-        let span = self.lateness * LATENESS_KEPT + elapsed;
-        let off = span / self.period - self.usual;
-        let refreshes = if off.abs() < MISS {
-            self.usual
-        } else {
-            (self.usual + (off + (1.0 - MISS).copysign(off)).trunc()).max(1.0)
-        };
-        self.lateness = span - refreshes * self.period;
-        refreshes
-    }
-
-    /// How far from any refresh a frame of unusual length ended, in periods. A missed refresh gives about 0.
-    pub(super) fn stray(&self, elapsed: f64, refreshes: f64) -> f64 {
-        if refreshes == self.usual { 0.0 } else { (elapsed / self.period - refreshes).abs() }
+    /// The refreshes in a frame, and its stray: if that number is unusual, how many periods the frame
+    /// is from spanning it exactly. A missed refresh strays by about 0.
+    #[inline]
+    pub(super) fn count(&mut self, elapsed: f64) -> (f64, f64) {
+        self.lateness = self.lateness * LATENESS_KEPT + elapsed - self.usual * self.period;
+        if self.lateness.abs() < MISS * self.period {
+            return (self.usual, 0.0);
+        }
+        let off = self.lateness / self.period + (1.0 - MISS).copysign(self.lateness);
+        let extra = (off - fraction(off)).max(1.0 - self.usual);
+        self.lateness -= extra * self.period;
+        let refreshes = self.usual + extra;
+        (refreshes, if extra == 0.0 { 0.0 } else { (elapsed / self.period - refreshes).abs() })
     }
 }
 
@@ -61,7 +59,7 @@ pub(super) struct Fit {
     pub(super) scatter: f64,
     /// Their variance over that of the frame times: 0.5 for pure noise, frames / 15 for a random walk.
     pub(super) wander: f64,
-    /// The mean of [`Beat::stray`].
+    /// The frames' mean stray.
     pub(super) stray: f64,
     /// How many stretches, of at most 3, have their earliest timestamp level with that of the one before.
     /// However rough a game is, vsync never lets it be early.
@@ -77,82 +75,86 @@ pub(super) fn fraction(number: f64) -> f64 {
     number - number as i64 as f64
 }
 
-/// The latest frame times.
+/// The latest frame times, taken in a stretch at a time.
 #[derive(Clone, Debug)]
 pub(super) struct History {
-    ring: [f32; HISTORY],
-    frames: u64,
+    /// Oldest first, and 0 where there has been no frame yet.
+    stretches: [[f32; STRETCH]; STRETCHES],
+    /// The frames in the last stretch.
+    filled: usize,
 }
 
 impl History {
-    pub(super) const EMPTY: Self = Self { ring: [0.0; HISTORY], frames: 0 };
+    pub(super) const EMPTY: Self = Self { stretches: [[0.0; STRETCH]; STRETCHES], filled: 0 };
 
-    pub(super) fn push(&mut self, elapsed: f64) {
-        self.ring[self.frames as usize % HISTORY] = elapsed as f32;
-        self.frames += 1;
-    }
-
-    /// How many frames have ever been pushed.
-    pub(super) fn frames(&self) -> u64 {
-        self.frames
-    }
-
-    /// The latest `count` frames, oldest first.
-    fn latest(&self, count: usize) -> impl Iterator<Item = f64> {
-        let (newer, older) = self.ring.split_at(self.frames as usize % HISTORY);
-        older.iter().chain(newer).skip(HISTORY - count).map(|&elapsed| elapsed.into())
-    }
-
-    /// The mean of the latest `count` frames, leaving out hitches.
-    fn typical(&self, count: usize) -> f64 {
-        let mean_below = |limit: f64| {
-            let kept = self.latest(count).filter(|&elapsed| elapsed < limit);
-            let (sum, frames) = kept.fold((0.0, 0.0), |(sum, frames), elapsed| (sum + elapsed, frames + 1.0));
-            sum / frames
-        };
-        mean_below((1.0 + MISS) * mean_below(f64::INFINITY))
-    }
-
-    /// Fits the latest `count` frames, counting refreshes of about `period`, or else one a frame.
-    pub(super) fn fit(&self, count: usize, period: Option<f64>) -> Option<Fit> {
-        if self.frames < count as u64 {
-            return None;
+    /// Returns whether this frame completes a stretch. Only then can the history be fitted.
+    pub(super) fn push(&mut self, elapsed: f64) -> bool {
+        if self.filled == STRETCH {
+            self.stretches.copy_within(1.., 0);
+            self.filled = 0;
         }
-        let typical = self.typical(count);
+        self.stretches[STRETCHES - 1][self.filled] = elapsed as f32;
+        self.filled += 1;
+        self.filled == STRETCH
+    }
+
+    /// Fits the latest `count` stretches, counting refreshes of about `period`, or else one a frame.
+    pub(super) fn fit(&self, count: usize, period: Option<f64>) -> Option<Fit> {
+        let stretches = Some(&self.stretches[STRETCHES - count..]).filter(|latest| latest[0][0] > 0.0)?;
+        let typical = typical(stretches);
         let period = period.unwrap_or(typical);
         let usual = (typical / period).round();
         if !(1.0..=MOST_REFRESHES).contains(&usual) || !LIKELY_PERIODS.contains(&period) {
             return None;
         }
         let mut beat = Beat { period, usual, lateness: 0.0 };
-        // x counts refreshes; y is how far the timestamp is from x periods.
-        let [mut n, mut x, mut y, mut dd, mut stray] = [0.0; 5];
-        let [mut sx, mut sy, mut sxx, mut sxy, mut syy] = [0.0; 5];
-        let mut floors = [f64::INFINITY; HISTORY / STRETCH];
-        for (frame, elapsed) in self.latest(count).enumerate() {
-            let refreshes = beat.count(elapsed);
-            let d = elapsed - refreshes * period;
-            (n, x, y, dd) = (n + 1.0, x + refreshes, y + d, dd + d * d);
-            (sx, sy, sxx, sxy, syy) = (sx + x, sy + y, sxx + x * x, sxy + x * y, syy + y * y);
-            stray += beat.stray(elapsed, refreshes);
-            // Half of each is skipped, or one dip across a border would make two stretches agree.
-            if frame % STRETCH >= STRETCH / 2 {
-                floors[frame / STRETCH] = floors[frame / STRETCH].min(y);
+        // x counts refreshes; y is how far the timestamp is from x periods, and d its change.
+        let [mut x, mut y, mut stray] = [0.0; 3];
+        let [mut sx, mut sy, mut sxx, mut sxy, mut syy, mut sdd] = [0.0; 6];
+        let (mut level_floors, mut last_floor) = (0, None);
+        for stretch in stretches {
+            let mut ys = [0.0; STRETCH];
+            for (&elapsed, kept_y) in stretch.iter().zip(&mut ys) {
+                let (refreshes, strayed) = beat.count(elapsed.into());
+                let d = f64::from(elapsed) - refreshes * period;
+                (x, y, stray) = (x + refreshes, y + d, stray + strayed);
+                (sx, sy, sxx, sxy, syy, sdd) =
+                    (sx + x, sy + y, sxx + x * x, sxy + x * y, syy + y * y, sdd + d * d);
+                *kept_y = y;
             }
+            // Half is left out, or one dip across a border would make two stretches agree.
+            let floor =
+                ys[STRETCH / 2..].iter().fold(f64::MAX, |floor, &y| if y < floor { y } else { floor });
+            let rise = last_floor.replace(floor).map(|last| (floor - last) / period);
+            level_floors += usize::from(rise.is_some_and(|rise| is_whole(rise, LEVEL)));
         }
+        let n = (count * STRETCH) as f64;
         let covariance = sxy - sx * sy / n;
         let slope = covariance / (sxx - sx * sx / n);
         let about_line = ((syy - sy * sy / n - slope * covariance) / n).max(0.0);
-        let between_frames = (dd - y * y / n) / n + ROUNDING * ROUNDING;
+        let between_frames = (sdd - y * y / n) / n + ROUNDING * ROUNDING;
         (slope.abs() < period / 4.0).then(|| Fit {
             beat: Beat { period: period + slope, ..beat },
             scatter: about_line.sqrt() / period,
             wander: about_line / between_frames,
             stray: stray / n,
-            level_floors: floors
-                .windows(2)
-                .filter(|pair| is_whole((pair[1] - pair[0]) / period, LEVEL))
-                .count(),
+            level_floors,
         })
     }
+}
+
+/// The mean frame time, leaving out hitches.
+fn typical(stretches: &[[f32; STRETCH]]) -> f64 {
+    let mean_below = |limit: f32| {
+        // Sums side by side, which compile to vector arithmetic.
+        let (mut sums, mut counts) = ([0.0; 4], [0.0; 4]);
+        for frames in stretches.as_flattened().as_chunks::<4>().0 {
+            for lane in 0..4 {
+                let kept = if frames[lane] < limit { 1.0 } else { 0.0 };
+                (sums[lane], counts[lane]) = (sums[lane] + kept * frames[lane], counts[lane] + kept);
+            }
+        }
+        sums.iter().sum::<f32>() / counts.iter().sum::<f32>()
+    };
+    mean_below((1.0 + MISS as f32) * mean_below(f32::INFINITY)).into()
 }

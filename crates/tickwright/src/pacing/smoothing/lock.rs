@@ -1,14 +1,10 @@
 //! Decides whether frames are keeping to a beat, and to which. All times are nanoseconds.
 //!
 //! Taking a beat needs evidence, and so does leaving one: a swap chain lets a loop fall behind and
-//! catch up for many seconds while the screen stays steady.
+//! catch up for many seconds while the screen stays steady. The evidence is reviewed every 32 frames.
 
-use super::beat::{Beat, Fit, HISTORY, History};
+use super::beat::{Beat, Fit, History, STRETCHES};
 
-/// Frames between looks at the history.
-const REVIEW_EVERY: u64 = 32;
-/// Frames that are enough to recognise a period known beforehand.
-const GLANCE: usize = 32;
 /// The likeliest display, when there is no hint.
 const SIXTY_HZ: f64 = 1e9 / 60.0;
 /// Periods this close are one: 59.94 Hz is often called 60.
@@ -17,7 +13,7 @@ const SAME_PERIOD: f64 = 0.005;
 const HINT_ERROR: f64 = 0.02;
 /// Reviews over which the period is averaged.
 const MEMORY: u32 = 32;
-/// Agreeing reviews after which an unexpected beat counts as the display's. No game holds a rate that long by chance.
+/// Agreeing reviews that prove a beat. No game holds a rate that long by chance.
 const PROOF: u32 = 6;
 /// Reviews in a row that must show another beat before it replaces a proven one.
 const RIVAL_PROOF: u32 = 4;
@@ -58,10 +54,12 @@ struct Lock {
     /// Reviews in a row that did not bear it out, and those among them that measured another.
     failed: u32,
     rivalled: u32,
+    /// Reviews to skip. A proven beat needs no second look at the same frames.
+    rest: usize,
     outruns: u32,
     /// The running mean of how much longer frames are than their refreshes, in periods.
     drift: f64,
-    /// The running mean of [`Beat::stray`].
+    /// The running mean of their stray.
     stray: f64,
 }
 
@@ -93,8 +91,7 @@ impl Tracker {
         if frame.is_none() {
             self.let_go();
         }
-        self.history.push(elapsed);
-        if self.history.frames().is_multiple_of(REVIEW_EVERY) {
+        if self.history.push(elapsed) {
             match self.lock {
                 Some(lock) => self.review(lock),
                 None => self.lock = self.search(),
@@ -136,7 +133,7 @@ impl Tracker {
     fn recognise(&self) -> Option<Lock> {
         let expected = if self.is_expected(SIXTY_HZ) { Some(SIXTY_HZ) } else { self.hint };
         let period = self.remembered.or(expected)?;
-        let fit = self.history.fit(if self.wary { HISTORY } else { GLANCE }, Some(period))?;
+        let fit = self.history.fit(if self.wary { STRETCHES } else { 1 }, Some(period))?;
         let convincing = match self.wary {
             true => fit.level_floors == 3 && fit.wander < 3.0,
             false => fit.scatter < 0.25 && same(fit.beat.period, period),
@@ -146,12 +143,16 @@ impl Tracker {
     }
 
     fn discover(&self) -> Option<Lock> {
-        let fit = self.history.fit(HISTORY, None).filter(is_steady)?;
+        let fit = self.history.fit(STRETCHES, None).filter(is_steady)?;
         Some(Lock::new(fit.beat, self.is_expected(fit.beat.period)))
     }
 
     fn review(&mut self, mut lock: Lock) {
-        lock.judge(self.history.fit(HISTORY, Some(lock.beat.period)));
+        lock.outruns /= 2;
+        match lock.rest {
+            0 => lock.judge(self.history.fit(STRETCHES, Some(lock.beat.period))),
+            _ => lock.rest -= 1,
+        }
         if lock.agreed >= PROOF {
             self.wary = false;
             lock.display = self.hint.is_none() || self.is_expected(lock.beat.period);
@@ -179,6 +180,7 @@ impl Lock {
             agreed: 0,
             failed: 0,
             rivalled: 0,
+            rest: 0,
             outruns: 0,
             drift: 0.0,
             stray: 0.0,
@@ -186,10 +188,10 @@ impl Lock {
     }
 
     fn follow(&mut self, elapsed: f64) -> Option<OnBeat> {
-        let refreshes = self.beat.count(elapsed);
+        let (refreshes, stray) = self.beat.count(elapsed);
         let drift = (elapsed / self.beat.period - refreshes).clamp(-MOST_DRIFT_A_FRAME, MOST_DRIFT_A_FRAME);
         self.drift += (drift - self.drift) * GAIN;
-        self.stray += (self.beat.stray(elapsed, refreshes) - self.stray) * GAIN;
+        self.stray += (stray - self.stray) * GAIN;
         let holds = self.drift < MOST_DRIFT && self.stray < MOST_STRAY;
         holds.then_some(OnBeat {
             beat: self.beat,
@@ -200,12 +202,12 @@ impl Lock {
 
     fn judge(&mut self, fit: Option<Fit>) {
         let period = self.beat.period;
-        self.outruns /= 2;
         match fit {
             Some(fit) if is_steady(&fit) && same(fit.beat.period, period) => {
                 self.agreed = (self.agreed + 1).min(MEMORY);
                 self.beat.period += (fit.beat.period - period) / f64::from(self.agreed);
                 self.beat.usual = fit.beat.usual;
+                self.rest = if self.agreed >= PROOF { STRETCHES - 1 } else { 0 };
                 (self.failed, self.rivalled, self.held) = (0, 0, true);
             }
             Some(fit) if is_steady(&fit) => {
