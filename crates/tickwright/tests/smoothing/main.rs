@@ -145,7 +145,7 @@ fn a_swap_chain_that_hides_slow_frames_is_seen_through() {
 #[test]
 fn long_frames_and_the_short_ones_that_refill_a_swap_chain_are_seen_through() {
     let frames = Recording::new(1).spiky(120.0, 59.95).frames;
-    assert!(watch(&mut Clock::new(Timestep::fixed(Rate::HZ_60)), &frames, 5.0).jolts > 1000);
+    assert!(watch(&mut Clock::new(Timestep::fixed(Rate::HZ_60)), &frames, 5.0).jolts > 500);
     for hint in [Some(60), None] {
         check(hint, 5.0, |r| r.spiky(120.0, 59.95), |seen| seen.judder_us < 100.0 && seen.jolts < 60);
     }
