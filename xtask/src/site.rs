@@ -20,20 +20,30 @@ pub(crate) fn build(site: &Path) -> Result<()> {
 /// Builds the site and runs the browser tests on it.
 pub(crate) fn test(site: &Path) -> Result<()> {
     build(site)?;
-    // The tests pass replays between the browser and the desktop game.
-    run(Command::new("cargo").args(["build", "--package=tanks", "--target-dir"]).arg(crate::target()))?;
+    // The tests pass saves and replays between the browser and the desktop's commands.
+    run(&mut cargo(&["build", "--package=tanks", "--package=tickwright-cli"]))?;
     run(Command::new(NPM).args(["run", "test:games"]))?;
     run(Command::new(NPM).args(["run", "test:playground"]))
 }
 
 fn api_docs(site: &Path) -> Result<()> {
-    // Built for the desktop, in a folder of their own so that no other crate's pages are among them.
-    let folder = crate::target().join("api");
+    // Pages of other crates may be left from an earlier `cargo doc`.
+    run(&mut cargo(&["clean", "--doc", "--quiet"]))?;
+    let mut doc = cargo(&["doc", "--no-deps"]);
+    for entry in fs::read_dir(crate::root().join("crates"))? {
+        let entry = entry?;
+        if entry.path().join("src/lib.rs").exists() {
+            doc.arg("--package").arg(entry.file_name());
+        }
+    }
+    run(doc.arg("--lib"))?;
+    replace(&site.join("api"), &crate::target().join("doc"))
+}
+
+fn cargo(words: &[&str]) -> Command {
     let mut cargo = Command::new("cargo");
-    cargo.args(["doc", "--no-deps", "--lib", "--features=tickwright/serde,tickwright/sleep"]);
-    cargo.args(["-p=tickwright", "-p=tickwright-canvas", "-p=tickwright-window"]);
-    run(cargo.arg("--target-dir").arg(&folder))?;
-    replace(&site.join("api"), &folder.join("doc"))
+    cargo.args(words).arg("--target-dir").arg(crate::target());
+    cargo
 }
 
 /// Makes `folder` a copy of `source`, with nothing left of what it held.

@@ -17,6 +17,8 @@ pub mod bot;
 mod rules;
 pub mod sounds;
 mod view;
+#[cfg(all(feature = "window", target_arch = "wasm32"))]
+pub mod web;
 
 pub use rules::{Button, Edition, Effect, Malware, Power, Screen, Tanks, World};
 pub use view::{HighScore, Palette, View};

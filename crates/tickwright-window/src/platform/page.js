@@ -6,6 +6,7 @@ const GESTURES = ["keydown", "pointerup"];
 const opened = [];
 let canvas;
 let contextIsLost = false;
+let lossIsUntold = false;
 let sawGesture = false;
 
 /** Returns the page's `<canvas id="tickwright">`, or a new one that fills the window. */
@@ -18,7 +19,7 @@ export function attach(largestFile) {
   canvas.style.touchAction = "none";
 
   canvas.addEventListener("webglcontextlost", (event) => {
-    contextIsLost = true;
+    contextIsLost = lossIsUntold = true;
     // Without this the context is never given back.
     event.preventDefault();
   });
@@ -69,8 +70,11 @@ export function hasBeenUsed() {
   return sawGesture && (navigator.userActivation?.hasBeenActive ?? true);
 }
 
+/** False at least once for each loss, even if the context came back while no frame ran. */
 export function hasContext() {
-  return !contextIsLost;
+  const isIntact = !contextIsLost && !lossIsUntold;
+  lossIsUntold = false;
+  return isIntact;
 }
 
 /** When this animation frame began, which is steadier than when its callback runs. */

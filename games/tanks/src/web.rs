@@ -1,0 +1,101 @@
+//! The games in a web page: the desktop's own app, joined to the buttons of `web/page`.
+
+use tickwright::{Clock, Rate, Timestep};
+use tickwright_canvas::Canvas;
+use tickwright_window::{App, Host, Storage, download};
+use wasm_bindgen::prelude::*;
+
+use crate::app::{Arcade, Options};
+use crate::{Edition, Screen};
+
+#[wasm_bindgen]
+extern "C" {
+    /// The page around the canvas.
+    pub type Page;
+    #[wasm_bindgen(method)]
+    fn option(this: &Page, name: &str) -> Option<String>;
+    #[wasm_bindgen(method, js_name = takeDownloadClick)]
+    fn take_download_click(this: &Page) -> bool;
+    #[wasm_bindgen(method)]
+    fn show(this: &Page, game: &str, status: &str);
+}
+
+/// Starts the game that the page's address asks for. `seed` is used unless the address has one.
+#[wasm_bindgen]
+pub fn start(page: Page, seed: u32) -> Result<(), JsError> {
+    let edition = option(&page, "game", "reboot or zero-day", Edition::named)?.unwrap_or(Edition::Reboot);
+    let seed = option(&page, "seed", "a whole number", |text| text.parse().ok())?.unwrap_or(seed.into());
+    let mut options = Options::new(edition, seed, Storage::data("tanks")?);
+    let players = |text: &str| text.parse().ok().filter(|count| (1..=4).contains(count));
+    options.players = option(&page, "players", "from 1 to 4", players)?.unwrap_or(1);
+    options.timestep = option(&page, "step", "fixed or capped", |text| match text {
+        "fixed" => Some(Timestep::fixed(Rate::HZ_60)),
+        "capped" => Some(Timestep::CAPPED),
+        _ => None,
+    })?;
+    let arcade = Arcade::new(options);
+    Ok(arcade.window().run(InPage { arcade, page, told: None })?)
+}
+
+fn option<T>(
+    page: &Page,
+    name: &str,
+    rule: &str,
+    parse: fn(&str) -> Option<T>,
+) -> Result<Option<T>, JsError> {
+    let Some(text) = page.option(name) else { return Ok(None) };
+    let refusal = || JsError::new(&format!("\"{name}\" in the address must be {rule}, not \"{text}\""));
+    parse(&text.trim().to_ascii_lowercase()).map(Some).ok_or_else(refusal)
+}
+
+struct InPage {
+    arcade: Arcade,
+    page: Page,
+    /// The game, activity, stage and score that the page last heard of.
+    told: Option<(Edition, &'static str, usize, u32)>,
+}
+
+impl InPage {
+    /// What a screen reader is told, since it cannot read the canvas.
+    fn activity(&self) -> &'static str {
+        match self.arcade.world().screen() {
+            _ if self.arcade.is_watching() => "Watching a replay",
+            _ if self.arcade.is_paused() => "Menu",
+            Screen::Title => "Title",
+            Screen::Card => "Get ready",
+            Screen::Play => "Playing",
+            Screen::Won | Screen::Tally => "Stage clear",
+            Screen::Lost | Screen::GameOver => "Game over",
+            Screen::Victory => "Victory",
+        }
+    }
+}
+
+impl App for InPage {
+    fn update(&mut self, host: &mut Host) {
+        self.arcade.update(host);
+        if self.page.take_download_click()
+            && let Some(replay) = self.arcade.replay()
+        {
+            download(&replay.name, &replay.bytes);
+        }
+        let world = self.arcade.world();
+        let news @ (edition, activity, stage, score) =
+            (self.arcade.edition(), self.activity(), world.stage(), world.score());
+        if self.told.replace(news) != Some(news) {
+            self.page.show(edition.name(), &format!("{activity}. Stage {stage}, score {score}."));
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        self.arcade.draw(canvas);
+    }
+
+    fn clock(&mut self) -> Option<&mut Clock> {
+        self.arcade.clock()
+    }
+
+    fn exit(&mut self) {
+        self.arcade.exit();
+    }
+}

@@ -1,0 +1,44 @@
+// Loads the games, and joins them to the page's address, links and buttons. The other side is src/web.rs.
+
+const element = (selector) => document.querySelector(selector);
+const [canvas, loading, download, open] = ["canvas", "#loading", "#download", "#open"].map(element);
+
+let downloadWasClicked = false;
+download.onclick = () => {
+  downloadWasClicked = true;
+  canvas.focus();
+};
+open.onclick = () => element("input[type=file]").click();
+// Keys reach the game only while the canvas has focus, and a click beside it must not take that away.
+addEventListener("mousedown", (event) => event.target.closest("a, button, [role=alert]") ?? event.preventDefault());
+element("input[type=file]").addEventListener("cancel", () => canvas.focus());
+
+const page = {
+  option: (name) => new URLSearchParams(location.search).get(name) ?? undefined,
+
+  takeDownloadClick() {
+    const wasClicked = downloadWasClicked;
+    downloadWasClicked = false;
+    return wasClicked;
+  },
+
+  show(game, status) {
+    document.body.dataset.game = game;
+    for (const link of document.querySelectorAll("nav a")) {
+      link.ariaCurrent = link.search === `?game=${game}` ? "page" : null;
+      if (link.ariaCurrent) document.title = link.textContent;
+    }
+    element("#status").value = status;
+    download.disabled = open.disabled = false;
+  },
+};
+
+try {
+  const tanks = await import("./tanks.js");
+  await tanks.default();
+  tanks.start(page, crypto.getRandomValues(new Uint32Array(1))[0]);
+  loading.remove();
+} catch (error) {
+  loading.role = "alert";
+  loading.textContent = `The game cannot start: ${error.message ?? error}.`;
+}

@@ -1,0 +1,106 @@
+// A player with a browser: opens the built site, and watches every page for errors and stray requests.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { after } from "node:test";
+import { launch, serve } from "../../../../xtask/web/browser.mjs";
+
+export const TARGET = path.join(import.meta.dirname, "../../../../target");
+const PATIENCE_MS = 60_000;
+
+const scratch = mkdtempSync(path.join(tmpdir(), "tanks-web-"));
+after(() => rmSync(scratch, { recursive: true }));
+
+export const scratchFile = (name) => path.join(scratch, name);
+
+/** Runs a desktop command with `--json`. It throws unless the command succeeds. */
+export function desktop(program, ...words) {
+  return JSON.parse(execFileSync(path.join(TARGET, "debug", program), [...words, "--json"]));
+}
+
+/** Starts a host and a browser at a device scale, and returns a function that opens the games in them. */
+export function browserAt(scale) {
+  let starting;
+  after(async () => Promise.all((await starting)?.map((started) => started.close()) ?? []));
+
+  return async function open(test, query, { device = {}, prepare } = {}) {
+    // Served from above the site, since the games must work from any folder.
+    starting ??= Promise.all([serve(TARGET), launch([`--force-device-scale-factor=${scale}`])]);
+    const [host, browser] = await starting;
+    const viewport = { width: 480, height: 400 };
+    const context = await browser.newContext({ viewport, deviceScaleFactor: scale, ...device });
+    context.setDefaultTimeout(PATIENCE_MS);
+    const page = await context.newPage();
+
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("request", (request) => {
+      if (!request.url().replace(/^blob:/, "").startsWith(host.url)) faults.push(`a request to ${request.url()}`);
+    });
+    test.after(async () => {
+      await context.close();
+      assert.deepEqual(faults, []);
+    });
+
+    if (prepare) await page.addInitScript(prepare);
+    await page.goto(`${host.url}site/games/?seed=1&${query}`);
+    return page;
+  };
+}
+
+/** Waits until the line that the page gives to screen readers matches. */
+export function status(page, pattern) {
+  return page.locator("#status", { hasText: pattern }).waitFor({ state: "attached" });
+}
+
+/** Waits until the game has had this much time, however slowly the machine draws. */
+export function play(page, seconds) {
+  return page.evaluate(async (seconds) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    for (let last = await frame(); seconds > 0; ) {
+      const now = await frame();
+      seconds -= Math.min((now - last) / 1000, 1 / 30);
+      last = now;
+    }
+  }, seconds);
+}
+
+/** Waits for the title, leaves it with `press`, and waits for the fight. */
+export async function begin(page, press = () => page.keyboard.press("Space")) {
+  await status(page, /^Title/);
+  await press();
+  await status(page, /^Playing/);
+}
+
+/** Waits for the menu, which saves the game, and returns the world in that save as a desktop reads it. */
+export async function pausedWorld(page, game) {
+  await status(page, /^Menu/);
+  const stored = await page.evaluate((key) => localStorage.getItem(key), `tanks/${game}-auto.save`);
+  writeFileSync(scratchFile("auto.save"), stored, "latin1");
+  return desktop("tickwright", "inspect", scratchFile("auto.save")).world;
+}
+
+/** The way the first player faces, and whether they have just fired. */
+export function conduct(world) {
+  const { facing, reload } = world.players[0];
+  return { facing, isFiring: reload !== null || world.shots.some((shot) => shot.shooter.Player === 0) };
+}
+
+/** How many colours the canvas shows in each of its quarters. */
+export async function colours(page) {
+  const shot = await page.screenshot({ clip: await page.locator("canvas").boundingBox() });
+  return page.evaluate(async (bytes) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const [width, height] = [image.width >> 1, image.height >> 1];
+    const surface = new OffscreenCanvas(image.width, image.height).getContext("2d", { willReadFrequently: true });
+    surface.drawImage(image, 0, 0);
+    return [0, 1, 2, 3].map((quarter) => {
+      const { data } = surface.getImageData((quarter & 1) * width, (quarter >> 1) * height, width, height);
+      return new Set(new Uint32Array(data.buffer)).size;
+    });
+  }, [...shot]);
+}
