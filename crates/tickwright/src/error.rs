@@ -32,6 +32,8 @@ pub enum ErrorKind {
     Damaged,
     /// Two runs that should be equal are not.
     Diverged,
+    /// A peer refused a connection, left or fell silent.
+    Disconnected,
 }
 
 /// A result with this crate's [`Error`].

@@ -75,4 +75,16 @@ pub trait Game: Sized {
     fn validate(&self, _world: &Self::World) -> Result<()> {
         Ok(())
     }
+
+    /// Online, guesses a player's next input from the last: by default, the same again. Leave out whatever
+    /// should not repeat, such as mouse motion or a command. A wrong guess costs a rollback, never a result.
+    fn predict(&self, last: &Self::Input) -> Self::Input {
+        last.clone()
+    }
+
+    /// Whether an effect cannot be taken back, as storing a score cannot. Online, such an effect waits until
+    /// no rollback can undo its step.
+    fn is_irreversible(&self, _effect: &Self::Effect) -> bool {
+        false
+    }
 }

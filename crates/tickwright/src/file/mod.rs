@@ -24,6 +24,8 @@ pub use game_file::GameFile;
 pub use header::FileKind;
 pub use memory::MemoryFile;
 
+pub use crate::timeline::Recording;
+
 pub(crate) use recorder::Recorder;
 
 /// The largest file that is read or written, in bytes.

@@ -11,6 +11,12 @@ pub trait InputSource<G: Game> {
     /// A player's input for the step that was just pulled from `clock`, which will run on `world`.
     fn input(&mut self, player: usize, world: &G::World, clock: &Clock) -> G::Input;
 
+    /// Online, the input of the one player at this machine, who is `player` in the match. Devices give their
+    /// first player's, whatever the number.
+    fn local_input(&mut self, player: usize, world: &G::World, clock: &Clock) -> G::Input {
+        self.input(player, world, clock)
+    }
+
     /// Told at the start of every frame, so that taps made in a pause menu can be kept from the game.
     fn set_paused(&mut self, _paused: bool) {}
 }
@@ -26,6 +32,10 @@ impl<G: Game<Input = Pad>> InputSource<G> for Controls {
         self.take(player, clock)
     }
 
+    fn local_input(&mut self, _: usize, _: &G::World, clock: &Clock) -> Pad {
+        self.take(0, clock)
+    }
+
     fn set_paused(&mut self, paused: bool) {
         Controls::set_paused(self, paused);
     }
@@ -34,6 +44,10 @@ impl<G: Game<Input = Pad>> InputSource<G> for Controls {
 impl<G: Game<Input = Pad>> InputSource<G> for Latch {
     fn input(&mut self, player: usize, _: &G::World, clock: &Clock) -> Pad {
         if player == 0 { self.take(clock) } else { Pad::default() }
+    }
+
+    fn local_input(&mut self, _: usize, _: &G::World, clock: &Clock) -> Pad {
+        self.take(clock)
     }
 
     fn set_paused(&mut self, paused: bool) {

@@ -5,11 +5,13 @@ mod history;
 mod journal;
 mod keyframes;
 mod playback;
+mod recording;
 mod row;
 mod seek;
 mod tape;
 
 pub use playback::Playback;
+pub use recording::Recording;
 
 pub(crate) use journal::Journal;
 pub(crate) use row::{COLUMNS, LENGTHS, Row, columns_in_use};
