@@ -1,0 +1,23 @@
+//! Lockstep and rollback netplay for any [`Game`](tickwright::Game), with no change to its update or draw.
+//!
+//! A [`Session`] takes the place of the [`Runner`](tickwright::Runner): elapsed time and input go in, and a
+//! frame comes out. It reads no clock and reaches its peers through a [`Transport`]: [`Udp`], or a
+//! [`SimulatedLink`] on which a whole match runs in virtual time.
+//!
+//! Traffic is not encrypted, and peers are trusted not to cheat.
+
+mod ending;
+mod lobby;
+mod options;
+mod play;
+mod session;
+mod status;
+mod transport;
+mod wire;
+
+pub use options::Options;
+pub use play::{Desync, MAX_INPUT_BYTES};
+pub use session::Session;
+pub use status::{Stats, Status};
+pub use transport::{Conditions, LinkEnd, SimulatedLink, Transport, Udp};
+pub use wire::{MAX_PACKET_BYTES, MAX_SAVE_BYTES};

@@ -1,0 +1,329 @@
+//! One peer's side of a match, from the first call to the last goodbye.
+
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
+use std::time::Duration;
+
+use tickwright::{
+    Clock, Error, ErrorKind, Frame, InputSource, Rate, Result, Sim, Snapshot, Storable, Timestep,
+};
+
+use crate::ending::{Ending, Stop, check_neighbours};
+use crate::lobby::{Hosting, Joining, Start};
+use crate::play::Match;
+use crate::wire::{Body, Dropped, HOST, Post};
+use crate::{Desync, Options, Stats, Status, Transport};
+
+/// A flood of packets must not keep a frame from ending.
+const PACKETS_PER_FRAME: usize = 1024;
+/// Longer than any timeout, and short enough that time never overflows.
+const LONGEST_FRAME: Duration = Duration::from_secs(2 * 3600);
+
+enum Phase<G: Storable> {
+    Hosting(Hosting<G>),
+    Joining(Joining<G>),
+    Playing(Box<Match<G>>),
+    /// It ended before the match began.
+    Abandoned,
+}
+
+/// Runs a game online, as a [`Runner`](tickwright::Runner) does offline. Each peer has one player.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwright::{Game, Rate, Sim, Step};
+/// use tickwright_net::{Conditions, Options, Session, SimulatedLink, Status};
+///
+/// struct TugOfWar;
+/// impl Game for TugOfWar {
+///     type World = i32;
+///     type Input = i32;
+///     type Effect = ();
+///     fn update(&self, rope: &mut i32, step: &mut Step<Self>) {
+///         *rope += step.input(0) - step.input(1);
+///     }
+/// }
+///
+/// let link = SimulatedLink::new(7, Conditions::perfect().with_delay(0.05).with_loss(0.05));
+/// let (here, there) = (link.add_end(), link.add_end());
+/// let guest = Session::join([TugOfWar], Rate::HZ_60, there, here.address());
+/// let host = Session::host(Sim::new(TugOfWar, 0).with_players(2)?, Options::rollback(), here)?;
+///
+/// let mut peers = [host, guest];
+/// peers.iter_mut().for_each(|peer| peer.set_last_step(102));
+/// while peers.iter().any(|peer| peer.status() != Status::Ended) {
+///     let elapsed = Duration::from_millis(16);
+///     link.advance(elapsed);
+///     for peer in &mut peers {
+///         if let Some(frame) = peer.frame(elapsed, &mut |player, _: &i32| [3, 2][player]) {
+///             // Draw it.
+///         }
+///     }
+/// }
+/// // Inputs take effect two steps late.
+/// assert!(peers.iter().all(|peer| peer.confirmed().is_some_and(|last| *last.world() == 100)));
+/// # Ok::<(), tickwright::Error>(())
+/// ```
+pub struct Session<G: Storable, T: Transport> {
+    post: Post<T>,
+    phase: Phase<G>,
+    ending: Option<Ending>,
+    clock: Clock,
+    packet: Vec<u8>,
+    // These wait for the match to begin.
+    last_step: u64,
+    sink: Option<Box<dyn Write + Send + Sync>>,
+}
+
+impl<G: Storable, T: Transport> Session<G, T> {
+    /// Offers a match that starts from `sim`, once all of its 2 to 4 players are there. The host is player 0.
+    /// The simulation may be new or loaded from a save, and must run on a fixed step.
+    pub fn host(sim: Sim<G>, options: Options, transport: T) -> Result<Self> {
+        let match_id = RandomState::new().hash_one(());
+        Ok(Self::new(Post::of_host(transport, match_id), Phase::Hosting(Hosting::new(sim, options)?)))
+    }
+
+    /// Joins whichever of `games` the host plays. It ends with an [`error`](Self::error) if the host has
+    /// another game, other rules or another rate. It calls for as long as no host answers.
+    pub fn join(games: impl IntoIterator<Item = G>, rate: Rate, transport: T, host: T::Address) -> Self {
+        Self::new(
+            Post::of_guest(transport, host),
+            Phase::Joining(Joining::new(games.into_iter().collect(), rate)),
+        )
+    }
+
+    fn new(post: Post<T>, phase: Phase<G>) -> Self {
+        let clock = Clock::new(Timestep::default());
+        Self { post, phase, ending: None, clock, packet: Vec::new(), last_step: u64::MAX, sink: None }
+    }
+
+    /// Lets `elapsed` pass: reads packets, corrects wrong guesses, runs the steps that fall due and sends
+    /// packets. Returns what to draw, once there is a match.
+    ///
+    /// `input` is asked once a step for [the local player's input](InputSource::local_input).
+    pub fn frame(&mut self, elapsed: Duration, input: &mut impl InputSource<G>) -> Option<Frame<'_, G>> {
+        self.post.now += elapsed.min(LONGEST_FRAME);
+        self.post.meter.advance(elapsed.min(LONGEST_FRAME));
+        if let Phase::Playing(game) = &mut self.phase {
+            game.begin_frame();
+            self.clock.set_timestep(Timestep::fixed(game.rate));
+        }
+        self.receive_all();
+        if self.ending.is_none()
+            && let Err(stop) = self.review()
+        {
+            self.stop(stop);
+        }
+
+        let is_stepping = self.ending.is_none() && self.game_on().is_some_and(Match::is_stepping);
+        input.set_paused(!is_stepping);
+        self.clock.set_paused(!is_stepping);
+        self.clock.advance(elapsed);
+        if let (Phase::Playing(game), None) = (&mut self.phase, &self.ending) {
+            let played = game.play(&mut self.post, &mut self.clock, input);
+            game.end_frame();
+            played.unwrap_or_else(|error| self.stop(error.into()));
+        }
+        if let Some(ending) = &mut self.ending {
+            ending.poll(&mut self.post);
+        }
+        self.view()
+    }
+
+    /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
+    pub fn view(&self) -> Option<Frame<'_, G>> {
+        self.game_on().map(|game| game.view(&self.clock))
+    }
+
+    /// Where the session stands.
+    pub fn status(&self) -> Status {
+        match (&self.ending, &self.phase) {
+            (Some(Ending { is_over: false, .. }), _) => Status::Ending,
+            (Some(_), _) | (_, Phase::Abandoned) => Status::Ended,
+            (None, Phase::Hosting(hosting)) => Status::Gathering { missing: hosting.missing(&self.post) },
+            (None, Phase::Joining(joining)) => joining.status(),
+            (None, Phase::Playing(game)) => game.status(&self.post),
+        }
+    }
+
+    /// Why the session ended, unless it reached its last step, the game quit or this player left.
+    pub fn error(&self) -> Option<&Error> {
+        self.ending.as_ref()?.error.as_ref()
+    }
+
+    /// The report of the desync that ended the match, if one did.
+    pub fn desync(&self) -> Option<&Desync> {
+        self.game_on()?.desync.as_ref()
+    }
+
+    /// The rules, once there is a match.
+    pub fn game(&self) -> Option<&G> {
+        self.game_on().map(Match::game)
+    }
+
+    /// The local player's number, counting from 0. A guest has one once there is a match.
+    pub fn player(&self) -> Option<usize> {
+        self.post.player
+    }
+
+    /// The host's choices, once they are known here.
+    pub fn options(&self) -> Option<Options> {
+        match &self.phase {
+            Phase::Hosting(hosting) => Some(hosting.start.options),
+            Phase::Joining(joining) => joining.options(),
+            Phase::Playing(game) => Some(game.options),
+            Phase::Abandoned => None,
+        }
+    }
+
+    /// The number of the step on show, which may rest on guesses; 0 until there is a match.
+    pub fn steps(&self) -> u64 {
+        self.game_on().map_or(0, Match::steps)
+    }
+
+    /// The latest moment that no rollback can change, once there is a match.
+    pub fn confirmed(&self) -> Option<&Snapshot<G>> {
+        self.game_on().map(Match::confirmed)
+    }
+
+    /// Ping, rollbacks, bandwidth and dropped packets.
+    pub fn stats(&self) -> Stats {
+        Stats { ping: self.game_on().map_or(Duration::ZERO, Match::ping), ..self.post.meter.stats }
+    }
+
+    /// The clock, for its figures.
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// The clock, to set its smoothing or its limits. The session sets its speed, pause and time step.
+    pub fn clock_mut(&mut self) -> &mut Clock {
+        &mut self.clock
+    }
+
+    /// Shows and records nothing after this step, and ends once every peer has confirmed it with the same
+    /// world. A peer that meant to go further is told that this one left. It cannot be put off again.
+    pub fn set_last_step(&mut self, step: u64) {
+        self.last_step = self.last_step.min(step);
+        if let Phase::Playing(game) = &mut self.phase {
+            game.set_last_step(step);
+        }
+    }
+
+    /// Ends the match for everyone. Dropping the session does too, but cannot repeat a goodbye that is lost.
+    pub fn leave(&mut self) {
+        if self.ending.is_none() {
+            self.stop(Stop::AS_PLANNED);
+        }
+    }
+
+    /// Records the confirmed steps as an ordinary replay, in place of any recording under way. Called before
+    /// the match, it records all of it. The replay is made whole when the match ends.
+    pub fn record(&mut self, sink: impl Write + Send + Sync + 'static) -> Result<()> {
+        if self.ending.is_some() {
+            return Err(Error::new(ErrorKind::Invalid, "the match is over: start recording before it ends"));
+        }
+        self.stop_recording()?;
+        match &mut self.phase {
+            Phase::Playing(game) => game.record(Box::new(sink)),
+            _ => self.sink = Some(Box::new(sink)),
+        }
+        Ok(())
+    }
+
+    /// Ends any recording on the confirmed step. It fails if any write has, which never stops a match.
+    pub fn stop_recording(&mut self) -> Result<()> {
+        self.sink = None;
+        if let Phase::Playing(game) = &mut self.phase { game.stop_recording() } else { Ok(()) }
+    }
+
+    fn game_on(&self) -> Option<&Match<G>> {
+        if let Phase::Playing(game) = &self.phase { Some(game) } else { None }
+    }
+
+    fn receive_all(&mut self) {
+        let mut packet = std::mem::take(&mut self.packet);
+        for _ in 0..PACKETS_PER_FRAME {
+            packet.clear();
+            let Some(from) = self.post.transport.receive(&mut packet) else { break };
+            self.receive(&from, &packet).unwrap_or_else(|dropped| self.post.count(dropped));
+        }
+        self.packet = packet;
+    }
+
+    fn receive(&mut self, from: &T::Address, packet: &[u8]) -> Result<(), Dropped> {
+        let post = &mut self.post;
+        let letter = post.open(from, packet)?;
+        if let (Body::Goodbye(goodbye), Some(sender)) = (letter.body, letter.sender) {
+            post.mark_heard(sender);
+            post.peer_mut(sender).into_iter().for_each(|peer| peer.goodbye = Some(goodbye));
+            return Ok(());
+        }
+        match &mut self.phase {
+            Phase::Hosting(hosting) => hosting.receive(post, from, &letter),
+            Phase::Joining(joining) => joining.receive(post, letter.body),
+            Phase::Playing(game) => game.receive(post, from, &letter, self.ending.is_some()),
+            Phase::Abandoned => Ok(()),
+        }
+    }
+
+    fn review(&mut self) -> Result<(), Stop> {
+        match &mut self.phase {
+            Phase::Hosting(hosting) if hosting.poll(&mut self.post) => {
+                if let Phase::Hosting(hosting) = std::mem::replace(&mut self.phase, Phase::Abandoned) {
+                    self.begin(hosting.start)?;
+                }
+            }
+            Phase::Joining(joining) => {
+                check_neighbours(&self.post, joining.options().unwrap_or_default().timeout())?;
+                if let Some(start) = joining.poll(&mut self.post)? {
+                    self.begin(start)?;
+                }
+            }
+            Phase::Playing(game) => game.review(&mut self.post)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, start: Start<G>) -> Result<()> {
+        let mut game = Box::new(Match::new(start, self.post.player.unwrap_or(HOST))?);
+        game.set_last_step(self.last_step);
+        self.sink.take().into_iter().for_each(|sink| game.record(sink));
+        self.phase = Phase::Playing(game);
+        Ok(())
+    }
+
+    fn stop(&mut self, stop: Stop) {
+        let (agreed, patience) = match &mut self.phase {
+            Phase::Playing(game) => {
+                game.close();
+                (game.agreed(), game.options.timeout())
+            }
+            phase => {
+                *phase = Phase::Abandoned;
+                (0, Duration::ZERO)
+            }
+        };
+        self.clock.set_paused(true);
+        self.ending = Some(Ending::new(&self.post, stop, agreed, patience));
+    }
+}
+
+/// Says goodbye, and ends any recording.
+impl<G: Storable, T: Transport> Drop for Session<G, T> {
+    fn drop(&mut self) {
+        self.leave();
+        self.ending.iter_mut().for_each(|ending| ending.finish(&mut self.post));
+    }
+}
+
+impl<G: Storable, T: Transport> fmt::Debug for Session<G, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session")
+            .field("status", &self.status())
+            .field("steps", &self.steps())
+            .finish_non_exhaustive()
+    }
+}

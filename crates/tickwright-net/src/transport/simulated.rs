@@ -1,0 +1,185 @@
+//! A network in memory, on virtual time. The same seed and traffic give the same faults.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tickwright::{Rng, Span};
+
+use super::Transport;
+
+/// Long enough for the next few frames' packets to pass.
+const REORDERING_DELAY: Duration = Duration::from_millis(50);
+
+/// What a [`SimulatedLink`] does to each packet. A share runs from 0 (no packet) to 1 (every packet).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Conditions {
+    delay: Duration,
+    jitter: Duration,
+    loss: f32,
+    duplication: f32,
+    reordering: f32,
+    damage: f32,
+}
+
+impl Conditions {
+    /// Every packet arrives at once, whole.
+    pub fn perfect() -> Self {
+        Self::default()
+    }
+
+    /// Sets the time that a packet takes, one way.
+    #[must_use]
+    pub fn with_delay(self, delay: impl Span) -> Self {
+        Self { delay: delay.to_duration(), ..self }
+    }
+
+    /// Adds a random time, from none up to this, to each packet's delay.
+    #[must_use]
+    pub fn with_jitter(self, jitter: impl Span) -> Self {
+        Self { jitter: jitter.to_duration(), ..self }
+    }
+
+    /// Sets the share that is lost. 1 is an outage.
+    #[must_use]
+    pub fn with_loss(self, loss: f32) -> Self {
+        Self { loss, ..self }
+    }
+
+    /// Sets the share that is sent twice.
+    #[must_use]
+    pub fn with_duplication(self, duplication: f32) -> Self {
+        Self { duplication, ..self }
+    }
+
+    /// Sets the share that is held for 50 ms more, so that later packets pass it.
+    #[must_use]
+    pub fn with_reordering(self, reordering: f32) -> Self {
+        Self { reordering, ..self }
+    }
+
+    /// Sets the share in which one bit is flipped.
+    #[must_use]
+    pub fn with_damage(self, damage: f32) -> Self {
+        Self { damage, ..self }
+    }
+}
+
+/// A seeded network for tests. [`Session`](crate::Session) shows a whole match on one.
+///
+/// ```
+/// use tickwright_net::{Conditions, SimulatedLink, Transport};
+///
+/// let link = SimulatedLink::new(7, Conditions::perfect().with_delay(0.05));
+/// let (mut here, mut there, mut packet) = (link.add_end(), link.add_end(), Vec::new());
+/// here.send(&there.address(), b"hello");
+/// assert_eq!(there.receive(&mut packet), None);
+/// link.advance(0.05);
+/// assert_eq!((there.receive(&mut packet), &packet[..]), (Some(here.address()), &b"hello"[..]));
+/// ```
+#[derive(Clone, Debug)]
+pub struct SimulatedLink(Arc<Mutex<Network>>);
+
+#[derive(Debug)]
+struct Network {
+    rng: Rng,
+    conditions: Conditions,
+    now: Duration,
+    sent: u64,
+    /// By address; `None` once that end is dropped.
+    inboxes: Vec<Option<Inbox>>,
+}
+
+/// Senders and packets, by their time of arrival and then their order of sending.
+type Inbox = BTreeMap<(Duration, u64), (usize, Vec<u8>)>;
+
+impl SimulatedLink {
+    /// A link with no ends yet.
+    pub fn new(seed: u64, conditions: Conditions) -> Self {
+        let network =
+            Network { rng: Rng::new(seed), conditions, now: Duration::ZERO, sent: 0, inboxes: Vec::new() };
+        Self(Arc::new(Mutex::new(network)))
+    }
+
+    /// A transport that reaches every other end. Addresses count from 0.
+    pub fn add_end(&self) -> LinkEnd {
+        let inboxes = &mut self.network().inboxes;
+        inboxes.push(Some(Inbox::new()));
+        LinkEnd { link: self.clone(), address: inboxes.len() - 1 }
+    }
+
+    /// Lets time pass.
+    pub fn advance(&self, elapsed: impl Span) {
+        let now = &mut self.network().now;
+        *now = now.saturating_add(elapsed.to_duration());
+    }
+
+    /// Changes what happens to the packets sent from now on.
+    pub fn set_conditions(&self, conditions: Conditions) {
+        self.network().conditions = conditions;
+    }
+
+    fn network(&self) -> MutexGuard<'_, Network> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Network {
+    fn carry(&mut self, from: usize, to: usize, packet: &[u8]) {
+        let Self { rng, conditions, .. } = self;
+        let Some(Some(inbox)) = self.inboxes.get_mut(to) else { return };
+        if rng.chance(conditions.loss) {
+            return;
+        }
+        let mut packet = packet.to_vec();
+        if rng.chance(conditions.damage) && !packet.is_empty() {
+            let byte = rng.below(packet.len() as u32) as usize;
+            packet[byte] ^= 1 << rng.below(8);
+        }
+        let held = if rng.chance(conditions.reordering) { REORDERING_DELAY } else { Duration::ZERO };
+        let delays = [conditions.delay, conditions.jitter.mul_f64(rng.unit().into()), held];
+        self.sent += 1;
+        inbox
+            .insert((delays.into_iter().fold(self.now, Duration::saturating_add), self.sent), (from, packet));
+    }
+}
+
+/// One peer's place on a [`SimulatedLink`].
+#[derive(Debug)]
+pub struct LinkEnd {
+    link: SimulatedLink,
+    address: usize,
+}
+
+impl LinkEnd {
+    /// Where the other ends reach it.
+    pub fn address(&self) -> usize {
+        self.address
+    }
+}
+
+impl Transport for LinkEnd {
+    type Address = usize;
+
+    fn send(&mut self, to: &usize, packet: &[u8]) {
+        let network = &mut *self.link.network();
+        network.carry(self.address, *to, packet);
+        if network.rng.chance(network.conditions.duplication) {
+            network.carry(self.address, *to, packet);
+        }
+    }
+
+    fn receive(&mut self, packet: &mut Vec<u8>) -> Option<usize> {
+        let network = &mut *self.link.network();
+        let next = network.inboxes[self.address].as_mut()?.first_entry()?;
+        let (from, bytes) = (next.key().0 <= network.now).then(|| next.remove())?;
+        packet.extend_from_slice(&bytes);
+        Some(from)
+    }
+}
+
+impl Drop for LinkEnd {
+    fn drop(&mut self) {
+        self.link.network().inboxes[self.address] = None;
+    }
+}

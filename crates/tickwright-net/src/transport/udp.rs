@@ -1,0 +1,82 @@
+//! The only place where this crate touches a socket.
+
+use std::fmt;
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+
+use tickwright::{Error, ErrorKind, Result};
+
+use super::Transport;
+
+/// Windows fails to read a datagram that is longer than the buffer, and an oversized one should be counted.
+const LONGEST_DATAGRAM: usize = 1 << 16;
+/// Windows reports each earlier send to a closed port as a failed read.
+const READ_ATTEMPTS: usize = 64;
+
+/// A UDP socket.
+pub struct Udp {
+    socket: UdpSocket,
+    address: SocketAddr,
+    buffer: Box<[u8]>,
+}
+
+impl Udp {
+    /// Listens on this address and no other: for a host. Port 0 picks a free one.
+    pub fn bind(address: SocketAddr) -> Result<Self> {
+        let open = || -> io::Result<Self> {
+            let socket = UdpSocket::bind(address)?;
+            socket.set_nonblocking(true)?;
+            Ok(Self { address: socket.local_addr()?, socket, buffer: vec![0; LONGEST_DATAGRAM].into() })
+        };
+        open().map_err(|error| Error::new(ErrorKind::Io, format!("cannot listen on {address}: {error}")))
+    }
+
+    /// Takes a free port from which to reach `host`, on loopback if the host is: for a guest.
+    pub fn toward(host: SocketAddr) -> Result<Self> {
+        if host.ip().is_unspecified() || host.port() == 0 {
+            let message = format!("{host} names no host: give the address and port at which it is reached");
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        let ip: IpAddr = match (host.ip(), host.ip().to_canonical().is_loopback()) {
+            (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
+            (IpAddr::V4(_), false) => Ipv4Addr::UNSPECIFIED.into(),
+            (loopback @ IpAddr::V6(_), true) => loopback,
+            (IpAddr::V6(_), false) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        Self::bind(SocketAddr::new(ip, 0))
+    }
+
+    /// The address that it is bound to.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+}
+
+impl Transport for Udp {
+    type Address = SocketAddr;
+
+    fn send(&mut self, to: &SocketAddr, packet: &[u8]) {
+        // A network that is down for a moment is an outage like any other.
+        self.socket.send_to(packet, to).ok();
+    }
+
+    fn receive(&mut self, packet: &mut Vec<u8>) -> Option<SocketAddr> {
+        for _ in 0..READ_ATTEMPTS {
+            match self.socket.recv_from(&mut self.buffer) {
+                Ok((length, from)) => {
+                    packet.extend_from_slice(&self.buffer[..length]);
+                    return Some(from);
+                }
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
+                Err(_) => {}
+            }
+        }
+        None
+    }
+}
+
+impl fmt::Debug for Udp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Udp").field("address", &self.address).finish_non_exhaustive()
+    }
+}

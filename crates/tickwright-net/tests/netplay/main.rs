@@ -1,0 +1,12 @@
+//! Whole matches in virtual time.
+
+mod desyncs;
+mod effects;
+mod endings;
+mod handshake;
+mod inputs;
+mod matches;
+mod packets;
+mod raid;
+mod table;
+mod udp;
