@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::action::bit;
-use super::{Action, Bindings, Control, Event, GamepadButton, Latch, MAX_PLAYERS, Pad, Stick};
+use super::{Action, Bindings, Control, Event, GamepadButton, Latch, MAX_PLAYERS, MouseButton, Pad, Stick};
 use crate::Clock;
 
 const MAX_EVENTS_KEPT: usize = 256;
@@ -43,6 +43,7 @@ pub struct Controls {
     held: Vec<Switch>,
     fingers: Vec<(u64, u32)>,
     pointer: [f32; 2],
+    click_this_frame: Option<[f32; 2]>,
     pressed_this_frame: Vec<Switch>,
     events_this_frame: Vec<Event>,
 }
@@ -63,6 +64,7 @@ impl Controls {
             held: Vec::with_capacity(switches),
             fingers: Vec::with_capacity(MAX_FINGERS),
             pointer: [0.0; 2],
+            click_this_frame: None,
             pressed_this_frame: Vec::with_capacity(switches),
             events_this_frame: Vec::with_capacity(MAX_EVENTS_KEPT),
         }
@@ -96,6 +98,7 @@ impl Controls {
 
     /// Forgets this frame's presses and events. What is waiting for a step stays.
     pub fn end_frame(&mut self) {
+        self.click_this_frame = None;
         self.pressed_this_frame.clear();
         self.events_this_frame.clear();
     }
@@ -135,6 +138,11 @@ impl Controls {
     /// Where the pointer is now.
     pub fn pointer(&self) -> [f32; 2] {
         self.pointer
+    }
+
+    /// Where the pointer was when the left mouse button went down in this frame, however far it has moved since.
+    pub fn click(&self) -> Option<[f32; 2]> {
+        self.click_this_frame
     }
 
     /// This frame's events in order: the first 256 of them.
@@ -177,6 +185,9 @@ impl Controls {
         }
         if down {
             self.held.push(changed);
+            if changed.0 == Control::Mouse(MouseButton::Left) {
+                self.click_this_frame.get_or_insert(self.pointer);
+            }
             if !self.pressed_this_frame.contains(&changed) {
                 self.pressed_this_frame.push(changed);
             }

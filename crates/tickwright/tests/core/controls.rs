@@ -120,6 +120,18 @@ fn a_stick_presses_a_direction_without_chatter_and_centres_when_unplugged() {
 }
 
 #[test]
+fn a_click_keeps_its_place_for_one_frame_while_the_pointer_moves_on() {
+    let mut controls = Controls::default();
+    for event in [Event::Pointer([3.0, 4.0]), Event::Mouse(MouseButton::Left, true), Event::Pointer([9.0; 2])]
+    {
+        controls.handle(event);
+    }
+    assert_eq!(controls.click(), Some([3.0, 4.0]));
+    controls.end_frame();
+    assert_eq!(controls.click(), None);
+}
+
+#[test]
 fn only_the_player_with_the_pointer_sees_it() {
     let mut rig = Rig::new();
     rig.frame(&[Event::Pointer([3.0, 4.0]), Event::Motion([10.0, 0.0])]);
