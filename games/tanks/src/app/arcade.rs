@@ -98,9 +98,10 @@ impl Arcade {
 
     /// The run under way, or else the last one, as a whole file. If there is none, a notice says so.
     pub fn replay(&mut self) -> Option<Replay> {
-        let replay = self.notices.check(self.session.replay())?;
+        let replay = self.session.replay();
+        let replay = self.notices_on_top().check(replay)?;
         if replay.is_none() {
-            self.notices.say("NO REPLAY YET: PLAY A GAME FIRST");
+            self.notices_on_top().say("NO REPLAY YET: PLAY A GAME FIRST");
         }
         replay
     }
@@ -131,8 +132,8 @@ impl Arcade {
     }
 
     /// The messages over the game.
-    pub fn notices(&mut self) -> &mut Notices {
-        &mut self.notices
+    pub fn notices(&self) -> &Notices {
+        &self.notices
     }
 
     fn update_game(&mut self, host: &mut Host) {
@@ -145,11 +146,11 @@ impl Arcade {
                 Some(title::Choice::Game(edition)) => self.change_game(edition),
                 Some(title::Choice::Players(count)) => self.session.go_to_title(count, &mut self.notices),
                 Some(title::Choice::Menu) => return self.open_menu(host),
-                Some(title::Choice::Play) => self.start(host),
-                None => {}
+                Some(title::Choice::Play) if !self.session.ignores_fire() => self.start(host),
+                Some(title::Choice::Play) | None => {}
             }
         } else if self.session.awaits_farewell()
-            && (Intent::Confirm.is_pressed(controls) || intent::click(controls).is_some())
+            && (Intent::Confirm.is_pressed(controls) || controls.click().is_some())
         {
             // The rules would do this too, but the run's replay would then end on the title.
             self.session.go_to_title(players, &mut self.notices);
@@ -194,7 +195,7 @@ impl Arcade {
             Item::Volume if self.volume.level() == 100 => self.set_volume(0, host),
             Item::Volume => self.set_volume(self.volume.level() + VOLUME_NOTCH, host),
             Item::Fullscreen => host.set_fullscreen(!host.is_fullscreen()),
-            Item::EndGame => {
+            Item::QuitToTitle => {
                 self.session.go_to_title(self.world().player_count(), &mut self.notices);
                 self.close_menu();
             }
@@ -233,8 +234,12 @@ impl Arcade {
     fn open_replay(&mut self, name: &str, bytes: &[u8]) {
         match Watch::open(name, bytes, &self.settings, self.volume) {
             Ok(watch) => self.watch = Some(watch),
-            Err(error) => self.watch.as_mut().map_or(&mut self.notices, Watch::notices).warn(error),
+            Err(error) => self.notices_on_top().warn(error),
         }
+    }
+
+    fn notices_on_top(&mut self) -> &mut Notices {
+        self.watch.as_mut().map_or(&mut self.notices, |watch| &mut watch.notices)
     }
 
     fn change_game(&mut self, edition: Edition) {
@@ -311,7 +316,7 @@ impl App for Arcade {
             self.step_aside(host);
             match file {
                 Ok(file) => self.open_replay(&file.name, &file.bytes),
-                Err(error) => self.watch.as_mut().map_or(&mut self.notices, Watch::notices).warn(error),
+                Err(error) => self.notices_on_top().warn(error),
             }
         }
 

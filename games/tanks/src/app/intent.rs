@@ -1,6 +1,6 @@
 //! What a player means outside the fight, on any device. None of it reaches a step or a replay.
 
-use tickwright::{Control, Controls, Event, GamepadButton, Key, MouseButton};
+use tickwright::{Control, Controls, Event, GamepadButton, Key};
 use tickwright_window::TouchPad;
 
 use crate::Button;
@@ -48,11 +48,6 @@ impl Intent {
     fn button(self) -> Option<Button> {
         [Button::Up, Button::Down, Button::Left, Button::Right, Button::Fire].get(self as usize).copied()
     }
-}
-
-/// Where the picture was clicked or tapped in this frame.
-pub(super) fn click(controls: &Controls) -> Option<[f32; 2]> {
-    controls.pressed(MouseButton::Left).then(|| controls.pointer())
 }
 
 /// Where the pointer is, if it moved in this frame. One that lies still must not overrule the keys.

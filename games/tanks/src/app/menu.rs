@@ -6,7 +6,7 @@ use tickwright_window::Host;
 
 use super::intent::{self, Intent};
 use super::settings::{Purpose, Settings};
-use super::widgets::{Area, symbols};
+use super::widgets::{Area, MIDDLE, symbols};
 use crate::{Palette, View};
 
 const WIDTH: f32 = 184.0;
@@ -27,7 +27,7 @@ pub(super) enum Item {
     Watch,
     Volume,
     Fullscreen,
-    EndGame,
+    QuitToTitle,
     Quit,
 }
 
@@ -58,7 +58,7 @@ impl Item {
             Self::Watch => "WATCH REPLAY",
             Self::Volume => "VOLUME",
             Self::Fullscreen => "FULLSCREEN",
-            Self::EndGame => "END GAME",
+            Self::QuitToTitle => "QUIT TO TITLE",
             Self::Quit => "QUIT",
         }
     }
@@ -67,7 +67,7 @@ impl Item {
 impl Menu {
     pub(super) fn paused(settings: &Settings, host: &Host) -> Self {
         use Item::*;
-        let items = [Resume, QuickSave, QuickLoad, Watch, Volume, Fullscreen, EndGame, Quit];
+        let items = [Resume, QuickSave, QuickLoad, Watch, Volume, Fullscreen, QuitToTitle, Quit];
         Self::new("PAUSED", &items, settings, host)
     }
 
@@ -94,7 +94,7 @@ impl Menu {
 
     pub(super) fn update(&mut self, controls: &Controls) -> Option<Choice> {
         let count = self.items.len();
-        let (click, pressed) = (intent::click(controls), |intent: Intent| intent.is_pressed(controls));
+        let (click, pressed) = (controls.click(), |intent: Intent| intent.is_pressed(controls));
         let pointer = click.or_else(|| intent::hover(controls));
         let pointed = pointer.and_then(|point| (0..count).find(|&index| self.row(index).contains(point)));
         let moved = count + usize::from(pressed(Intent::Down)) - usize::from(pressed(Intent::Up));
@@ -140,8 +140,8 @@ impl Menu {
     }
 
     fn panel(&self) -> Area {
-        let size = [WIDTH, HEADING + ROW * self.items.len() as f32 + PADDING];
-        Area::new([0, 1].map(|axis| (View::SIZE[axis] - size[axis]) / 2.0), size)
+        let height = HEADING + ROW * self.items.len() as f32 + PADDING;
+        Area::new([MIDDLE - WIDTH / 2.0, (View::SIZE[1] - height) / 2.0], [WIDTH, height])
     }
 
     fn row(&self, index: usize) -> Area {

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use tickwright_canvas::{Canvas, Color, Text};
 
-use crate::{Palette, View};
+use super::widgets::MIDDLE;
+use crate::Palette;
 
-const COLUMNS: usize = 48;
-const MOST_LINES: usize = 6;
+const COLUMNS: usize = 38;
+const MOST_LINES: usize = 7;
 const MOST_AT_ONCE: usize = 3;
 const TIME_TO_NOTICE: Duration = Duration::from_millis(1200);
 const TIME_PER_LETTER: Duration = Duration::from_millis(55);
@@ -34,7 +35,7 @@ impl Notices {
     /// Shows a result, in place of the last one.
     pub fn say(&mut self, text: impl Display) {
         self.0.retain(|notice| notice.is_error);
-        let text = plain(text);
+        let text = text.to_string();
         if !text.is_empty() {
             self.add(text, false);
         }
@@ -42,7 +43,8 @@ impl Notices {
 
     /// Shows an error, and writes it to standard error, where it stays and is never cut short.
     pub fn warn(&mut self, error: impl Display) {
-        let text = plain(format_args!("{error:#}"));
+        // A file's name may hold anything, and must not be able to steer a terminal.
+        let text = format!("{error:#}").replace(char::is_control, " ");
         writeln!(std::io::stderr(), "warning: {text}").ok();
         self.add(text, true);
     }
@@ -67,12 +69,12 @@ impl Notices {
 
     /// Draws them from the top of the picture down.
     pub fn draw(&self, palette: Palette, canvas: &mut Canvas) {
-        let (middle, mut top) = (View::SIZE[0] / 2.0, 3.0);
+        let mut top = 11.0;
         for Notice { lines, is_error, left, .. } in &self.0 {
             let opacity = left.as_secs_f32() / FADE_SECONDS;
-            let style = Text::at([middle, top + 4.0]).centered().color(Color::WHITE.faded(opacity));
+            let style = Text::at([MIDDLE, top + 4.0]).centered().color(Color::WHITE.faded(opacity));
             let [width, height] = style.measure(lines);
-            let (corner, size) = ([middle - (width / 2.0).floor() - 6.0, top], [width + 12.0, height + 8.0]);
+            let (corner, size) = ([MIDDLE - (width / 2.0).floor() - 6.0, top], [width + 12.0, height + 8.0]);
             canvas.rect(corner, size, palette.backdrop.faded(opacity));
             let border = if *is_error { palette.danger } else { palette.accent };
             canvas.outline(corner, size, 1.0, border.faded(opacity));
@@ -86,15 +88,10 @@ impl Notices {
         if self.0.len() == MOST_AT_ONCE {
             self.0.pop_front();
         }
-        let lines = wrap(&text);
+        let lines = text.lines().map(wrap).collect::<Vec<_>>().join("\n");
         let left = TIME_TO_NOTICE + TIME_PER_LETTER * lines.chars().count() as u32;
         self.0.push_back(Notice { text, lines, is_error, left });
     }
-}
-
-/// A file's name may hold anything, and must not be able to steer a terminal.
-fn plain(text: impl Display) -> String {
-    text.to_string().replace(char::is_control, " ")
 }
 
 /// Breaks lines between words, or inside a word that is longer than a line.
@@ -117,9 +114,9 @@ mod tests {
 
     #[test]
     fn long_messages_wrap_to_the_picture_and_end_in_dots() {
-        assert_eq!(wrap(&format!("{} tail", "a".repeat(48))), format!("{}\ntail", "a".repeat(48)));
+        assert_eq!(wrap(&format!("{} tail", "a".repeat(38))), format!("{}\ntail", "a".repeat(38)));
         let wrapped = wrap(&"é".repeat(1000));
-        assert_eq!(wrapped.lines().map(|line| line.chars().count()).collect::<Vec<_>>(), [48; 6]);
+        assert_eq!(wrapped.lines().map(|line| line.chars().count()).collect::<Vec<_>>(), [38; 7]);
         assert!(wrapped.ends_with("é..."));
     }
 

@@ -32,15 +32,11 @@ impl Replay {
     pub(super) fn last(storage: &Storage) -> Result<Option<Self>> {
         let Some(bytes) = storage.read(Replay::LAST)? else { return Ok(None) };
         let file = GameFile::from_bytes(&bytes).ok();
-        Ok(Some(match file.and_then(|file| edition_of(&file)) {
+        Ok(Some(match file.and_then(|file| Edition::named(file.game())) {
             Some(edition) => Self::of(edition, bytes),
             None => Self { name: Replay::LAST.to_owned(), bytes },
         }))
     }
-}
-
-pub(super) fn edition_of(file: &GameFile) -> Option<Edition> {
-    Edition::ALL.into_iter().find(|edition| edition.name() == file.game())
 }
 
 /// Clones share the recording: the runner writes to one, and the app keeps another.

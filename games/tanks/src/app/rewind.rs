@@ -5,7 +5,7 @@ use std::time::Duration;
 use tickwright::{Result, Runner};
 use tickwright_canvas::{Canvas, Color, Text};
 
-use super::widgets::{Area, symbols};
+use super::widgets::{Area, MIDDLE, symbols};
 use crate::{Palette, Tanks, View};
 
 const FIRST_SPEED: f32 = 1.5;
@@ -13,7 +13,7 @@ const SPEED_GAINED_PER_SECOND: f32 = 2.0;
 const TOP_SPEED: f32 = 8.0;
 /// A stall must not throw the player further back than they meant to go.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
-const SIGN: Area = Area::new([80.0, 24.0], [96.0, 23.0]);
+const SIGN: Area = Area::new([MIDDLE - 48.0, 32.0], [96.0, 23.0]);
 
 /// A rewind that is under way.
 #[derive(Debug)]

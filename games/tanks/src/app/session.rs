@@ -33,6 +33,8 @@ pub(super) struct Session {
     records_all: bool,
     is_in_run: bool,
     has_played: bool,
+    /// Whether this title was reached from a run.
+    has_just_left_run: bool,
     presses_start: bool,
     rewind: Option<Rewind>,
 }
@@ -47,7 +49,7 @@ impl Session {
         storage: Storage,
         notices: &mut Notices,
     ) -> Self {
-        let sim = at_title(Tanks::new(edition), seed, players);
+        let sim = sim_of(Tanks::new(edition), World::new(seed, players));
         let mut show = Show::new(sim.game());
         let scores = scores::load(&storage, edition, notices);
         show.view_mut().set_high_scores(&notices.check(scores).unwrap_or_default());
@@ -61,6 +63,7 @@ impl Session {
             records_all: false,
             is_in_run: false,
             has_played: false,
+            has_just_left_run: false,
             presses_start: false,
             rewind: None,
         }
@@ -92,6 +95,11 @@ impl Session {
         self.is_in_run && !self.is_unfinished() && self.world().screen_timer.is_none()
     }
 
+    /// Whether Fire may still be aimed at the last run. A new run would take the place of its replay.
+    pub(super) fn ignores_fire(&self) -> bool {
+        self.has_just_left_run && self.world().screen_timer.is_some()
+    }
+
     /// Records everything from now on, titles too, and copies it to `sink`.
     pub(super) fn record_all(&mut self, sink: Sink) -> Result<()> {
         (self.recording, self.records_all) = (Recording::copied_to(sink), true);
@@ -106,9 +114,12 @@ impl Session {
     /// Goes to the title of a new world.
     pub(super) fn go_to_title(&mut self, players: usize, notices: &mut Notices) {
         if self.is_unfinished() {
-            self.finish_run(notices);
+            self.enter_score(notices);
         }
-        self.runner.restore(at_title(self.runner.sim().game().clone(), self.seed, players).snapshot());
+        self.has_just_left_run = false;
+        let mut world = World::new(self.seed, players);
+        world.best_score = self.world().best_score;
+        self.runner.restore(sim_of(self.runner.sim().game().clone(), world).snapshot());
         notices.check(self.follow_run());
     }
 
@@ -128,7 +139,8 @@ impl Session {
         self.show.present(&frame, host);
         let is_end = |effect: &Effect| matches!(effect, Effect::GameOver { .. } | Effect::Victory { .. });
         if frame.effects().iter().any(is_end) {
-            self.finish_run(notices);
+            self.enter_score(notices);
+            notices.check(self.storage.remove(&self.file_name(Slot::Automatic)));
         }
         notices.check(self.follow_run());
         notices.check(self.recording.check());
@@ -148,7 +160,7 @@ impl Session {
             notices.check(self.save(Slot::Automatic));
         }
         if (self.is_in_run || self.records_all)
-            && let Some(ending) = notices.check(self.ending())
+            && let Some(ending) = notices.check(self.runner.checkpoint_recording())
         {
             self.recording.seal(&ending);
         }
@@ -158,13 +170,16 @@ impl Session {
     pub(super) fn close(&mut self, notices: &mut Notices) {
         if self.is_unfinished() {
             notices.check(self.save(Slot::Automatic));
+            self.enter_score(notices);
         }
         notices.check(self.runner.stop_recording());
         notices.check(self.recording.check());
     }
 
     pub(super) fn save(&self, slot: Slot) -> Result<()> {
-        Ok(self.storage.write(&self.file_name(slot), &self.runner.sim().save()?)?)
+        self.storage
+            .write(&self.file_name(slot), &self.runner.sim().save()?)
+            .context("the game was not saved")
     }
 
     pub(super) fn has_save(&self, slot: Slot) -> bool {
@@ -187,13 +202,8 @@ impl Session {
         if !self.has_played {
             return Replay::last(&self.storage);
         }
-        let ending = self.ending()?;
+        let ending = self.runner.checkpoint_recording()?;
         Ok(Some(Replay::of(self.edition(), self.recording.ended_with(&ending))))
-    }
-
-    /// The bytes that would close the recording at this moment.
-    fn ending(&mut self) -> Result<Vec<u8>> {
-        Ok(Vec::new())
     }
 
     /// Starts and stops the recording and the history, however a run has begun or ended.
@@ -202,6 +212,7 @@ impl Session {
         if std::mem::replace(&mut self.is_in_run, is_in_run) == is_in_run {
             return Ok(());
         }
+        self.has_just_left_run = !is_in_run;
         if is_in_run {
             (self.has_played, self.presses_start, self.seed) = (true, false, self.seed.wrapping_add(1));
             if !self.records_all {
@@ -216,12 +227,11 @@ impl Session {
         Ok(())
     }
 
-    fn finish_run(&mut self, notices: &mut Notices) {
+    fn enter_score(&mut self, notices: &mut Notices) {
         let scores = scores::enter(&self.storage, self.edition(), self.world(), notices);
         if let Some(scores) = notices.check(scores.context("the score was not kept")) {
             self.show.view_mut().set_high_scores(&scores);
         }
-        notices.check(self.storage.remove(&self.file_name(Slot::Automatic)));
     }
 
     fn file_name(&self, slot: Slot) -> String {
@@ -233,13 +243,12 @@ impl Session {
     }
 }
 
-fn at_title(game: Tanks, seed: u64, players: usize) -> Sim<Tanks> {
-    let world = World::new(seed, players);
+fn sim_of(game: Tanks, world: World) -> Sim<Tanks> {
     let players = world.player_count();
     Sim::new(game, world).with_players(players).expect("a world has one to four players")
 }
 
-/// The players' controls, and a press of Start for one who chose to play by a click or from the menu.
+/// The players' controls. On the title the app reads them instead, and presses Start when a run is wanted.
 struct Players<'a> {
     controls: &'a mut Controls,
     press_start: bool,
@@ -248,7 +257,11 @@ struct Players<'a> {
 impl InputSource<Tanks> for Players<'_> {
     fn input(&mut self, player: usize, world: &World, clock: &Clock) -> Pad {
         let pad = self.controls.take(player, clock);
-        if self.press_start && world.screen() == Screen::Title { pad.with(Button::Start) } else { pad }
+        match world.screen() {
+            Screen::Title if self.press_start => Pad::default().with(Button::Start),
+            Screen::Title => Pad::default(),
+            _ => pad,
+        }
     }
 
     fn set_paused(&mut self, paused: bool) {

@@ -3,7 +3,7 @@
 use tickwright::Controls;
 use tickwright_canvas::{Canvas, Color};
 
-use super::intent::{self, Intent};
+use super::intent::Intent;
 use super::widgets::{Area, symbols};
 use crate::{Edition, Palette, View};
 
@@ -36,7 +36,7 @@ pub(super) fn update(edition: Edition, players: usize, controls: &Controls) -> O
         ),
         (&[], MENU.taller(THUMB_SLACK), Choice::Menu),
     ];
-    let click = intent::click(controls);
+    let click = controls.click();
     choices.into_iter().find_map(|(intents, area, choice)| {
         let is_pressed = intents.iter().any(|intent| intent.is_pressed(controls));
         (is_pressed || click.is_some_and(|point| area.contains(point))).then_some(choice)

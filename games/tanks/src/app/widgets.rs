@@ -6,6 +6,9 @@ use tickwright_canvas::{Canvas, Color, Text};
 
 use crate::Palette;
 
+/// The middle of the field, which the side panel pushes to the left of the picture's.
+pub(super) const MIDDLE: f32 = 128.0;
+
 /// A rectangle of the picture that can be drawn on and pointed at.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Area {

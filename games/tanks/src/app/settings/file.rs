@@ -80,7 +80,10 @@ impl Reader<'_> {
                 _ => {
                     let known = self.names_in(section);
                     let key = key.get_ref();
-                    self.warn(at, format_args!("{key:?} is not a setting and is ignored; here are {known}"));
+                    self.warn(
+                        at,
+                        format_args!("{key:?} is not a setting and is ignored; the names here are {known}"),
+                    );
                 }
             }
         }

@@ -12,11 +12,10 @@ use tickwright_canvas::Canvas;
 use tickwright_window::{App, Host, Storage, TouchPad, Window};
 
 use super::intent::{self, Intent};
-use super::recording::edition_of;
 use super::settings::Purpose;
 use super::volume::Volume;
 use super::{Notices, Settings, Show};
-use crate::{Tanks, View};
+use crate::{Edition, Tanks, View};
 
 const SIZE: [f32; 2] = [View::SIZE[0], View::SIZE[1] + bar::HEIGHT];
 const SPEEDS: [f64; 8] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
@@ -28,7 +27,7 @@ const LONGEST_FRAME: Duration = Duration::from_millis(250);
 const REPEAT_DELAY: Duration = Duration::from_millis(400);
 const REPEAT_PERIOD: Duration = Duration::from_millis(80);
 const HELP: &str =
-    "SPACE PAUSES   LEFT/RIGHT SKIP   UP/DOWN SPEED   , AND . STEP   B PLAYS BACKWARDS   ESC LEAVES";
+    "SPACE PAUSES   B PLAYS BACKWARDS\nLEFT/RIGHT SKIP   UP/DOWN SPEED\nCOMMA/PERIOD STEP   ESC LEAVES";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Order {
@@ -70,7 +69,7 @@ const ORDERS: [(Order, &[Control], Option<Intent>); 11] = {
 pub struct Watch {
     playback: Playback<Tanks>,
     show: Show,
-    notices: Notices,
+    pub(super) notices: Notices,
     settings: Settings,
     volume: Volume,
     is_reversed: bool,
@@ -96,8 +95,8 @@ impl Watch {
     pub(super) fn open(name: &str, bytes: &[u8], settings: &Settings, volume: Volume) -> Result<Self> {
         let read = || {
             let file = GameFile::from_bytes(bytes)?;
-            let edition =
-                edition_of(&file).with_context(|| format!("it is of the game {:?}", file.game()))?;
+            let edition = Edition::named(file.game())
+                .with_context(|| format!("it is of the game {:?}", file.game()))?;
             anyhow::Ok(Playback::new(Tanks::new(edition), file)?)
         };
         let playback = read().with_context(|| format!("cannot watch {name}"))?;
@@ -137,8 +136,8 @@ impl Watch {
     }
 
     /// The messages over the replay.
-    pub fn notices(&mut self) -> &mut Notices {
-        &mut self.notices
+    pub fn notices(&self) -> &Notices {
+        &self.notices
     }
 
     /// Runs a frame, and breaks when the viewer wants to leave.
@@ -188,7 +187,7 @@ impl Watch {
             (is_meant || keys.iter().any(|&key| controls.pressed(key))).then_some(order)
         });
         let pressed = pressed
-            .or_else(|| intent::click(controls).and_then(bar::order_at))
+            .or_else(|| controls.click().and_then(bar::order_at))
             .or_else(|| self.settings.pause_pressed(controls).then_some(Order::PlayOrPause));
         if pressed.is_some() {
             self.until_repeat = REPEAT_DELAY;
@@ -254,7 +253,7 @@ impl Watch {
     }
 
     fn follow_drag(&mut self, controls: &Controls) {
-        self.is_dragging |= intent::click(controls).is_some_and(bar::is_on_track);
+        self.is_dragging |= controls.click().is_some_and(bar::is_on_track);
         if self.is_dragging {
             let file = self.playback.file();
             let share = bar::share_at(controls.pointer());
