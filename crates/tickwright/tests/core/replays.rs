@@ -130,7 +130,7 @@ fn a_panic_in_update_keeps_the_step_that_caused_it() {
     let crash = catch_unwind(AssertUnwindSafe(|| {
         let mut sim = Sim::new(game(), ());
         sim.record(file.clone()).unwrap();
-        (1..).for_each(|input| _ = sim.step(&[input]));
+        (1..100).for_each(|input| _ = sim.step(&[input]));
     }));
     let mut playback = Playback::new(game(), GameFile::from_bytes(&file.bytes()).unwrap()).unwrap();
     assert!(crash.is_err() && playback.file().fault().unwrap().to_string().contains("panicked"));
