@@ -3,7 +3,14 @@
 use std::fmt;
 
 /// Something that was refused or failed. Its text says what, where and what to do.
-#[derive(Clone, Debug)]
+///
+/// ```
+/// use tickwright::{Error, ErrorKind};
+///
+/// let error = Error::new(ErrorKind::Invalid, "no stage is called \"moon\"");
+/// assert_eq!(format!("{error:?}"), "no stage is called \"moon\" (Invalid)"); // as `main` prints it
+/// ```
+#[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
@@ -79,6 +86,13 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
+    }
+}
+
+// This is what a person reads when `main` or a test returns the error.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({:?})", self.message, self.kind)
     }
 }
 

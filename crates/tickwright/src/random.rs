@@ -16,11 +16,19 @@ const STREAM: u64 = 54;
 /// let mut dice = Rng::new(42);
 /// let rolls = [(); 4].map(|()| dice.range(1..7));
 /// assert_eq!(rolls, [4, 3, 5, 4]);
+/// assert_eq!(Rng::default(), Rng::new(0));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Rng {
     state: u64,
+}
+
+/// The generator of seed 0, so that a world can derive `Default`.
+impl Default for Rng {
+    fn default() -> Self {
+        Self::new(0)
+    }
 }
 
 impl Rng {
