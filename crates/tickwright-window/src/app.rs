@@ -1,12 +1,13 @@
 //! What a window runs.
 
-use tickwright::{Clock, Frame, Game, Pad, Runner};
+use tickwright::Clock;
 use tickwright_canvas::Canvas;
 
 use crate::Host;
 
 /// All that is around a game: menus, sound, saves, a replay, a connection. Each frame the window reads
-/// its devices, calls [`update`](Self::update), then [`draw`](Self::draw).
+/// its devices, calls [`update`](Self::update), then [`draw`](Self::draw). For a game with no menus,
+/// [`Play`](crate::Play) is one ready-made.
 ///
 /// ```
 /// use tickwright::{Clock, Key, Runner};
@@ -57,33 +58,4 @@ pub trait App: 'static {
     /// Called once, when the window closes for any reason. A closing browser tab gives no such warning,
     /// so also save when [`Host::lost_focus`].
     fn exit(&mut self) {}
-}
-
-/// The app behind [`Window::play`](crate::Window::play).
-pub(crate) struct Play<G: Game, D> {
-    pub(crate) runner: Runner<G>,
-    pub(crate) draw: D,
-}
-
-impl<G, D> App for Play<G, D>
-where
-    G: Game<Input = Pad> + 'static,
-    D: Fn(Frame<'_, G>, &mut Canvas) + 'static,
-{
-    fn update(&mut self, host: &mut Host) {
-        if host.is_visible() {
-            self.runner.frame(host.elapsed(), host.controls_mut());
-        }
-        if self.runner.has_quit() {
-            host.quit();
-        }
-    }
-
-    fn draw(&self, canvas: &mut Canvas) {
-        (self.draw)(self.runner.view(), canvas);
-    }
-
-    fn clock(&mut self) -> Option<&mut Clock> {
-        Some(self.runner.clock_mut())
-    }
 }

@@ -3,7 +3,8 @@
 //! | To | Use |
 //! |---|---|
 //! | show a [`Runner`](tickwright::Runner) with a draw function | [`Window::play`] |
-//! | add menus, sound, replays or netplay | [`App`], [`Host`], [`Window::run`] |
+//! | add sound, particles, a save and a replay | [`Play`], [`View`] |
+//! | add menus, rewind or netplay | [`App`], [`Host`], [`Window::run`] |
 //! | play on a phone | [`TouchPad`] |
 //! | keep saves and settings | [`Storage`] |
 //! | test an app with no display | [`Window::headless`] |
@@ -26,6 +27,7 @@ mod layout;
 mod overlay;
 mod pace;
 mod platform;
+mod play;
 mod sound;
 mod storage;
 mod window;
@@ -37,6 +39,7 @@ pub use headless::Headless;
 pub use host::{Host, OpenedFile};
 #[cfg(target_arch = "wasm32")]
 pub use platform::download;
+pub use play::{Play, View};
 pub use sound::Sound;
 pub use storage::Storage;
 pub use window::Window;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tickwright::{Bindings, Frame, Game, Pad, Rate, Runner};
 use tickwright_canvas::Canvas;
 
-use crate::{App, Error, Headless, Host, TouchPad, app::Play, driver};
+use crate::{App, Error, Headless, Host, Play, TouchPad, driver, play::Draw};
 
 /// A desktop window, or a canvas in a web page, that has yet to open. See the [crate's example](crate).
 ///
@@ -61,8 +61,7 @@ impl Window {
         Self { frame_log: Some(path.into()), ..self }
     }
 
-    /// Opens the window and plays a game in it, as [`run`](Self::run) does, until a step quits or the
-    /// player closes it. The game stands still while the window is hidden.
+    /// [Runs](Self::run) a [`Play`] whose view is only a draw function.
     pub fn play<G>(
         self,
         runner: Runner<G>,
@@ -71,7 +70,7 @@ impl Window {
     where
         G: Game<Input = Pad> + 'static,
     {
-        self.run(Play { runner, draw })
+        self.run(Play::new(runner, Draw(draw)))
     }
 
     /// Opens the window and runs an app in it. Call it once, on the main thread.

@@ -1,0 +1,143 @@
+//! The app of a game that has no menus: one runner, and a view of its frames.
+
+mod autosave;
+mod notice;
+
+use std::fmt;
+
+use tickwright::{Clock, Frame, Game, Pad, Runner, Storable};
+use tickwright_canvas::Canvas;
+
+use crate::{App, Host, Storage};
+use autosave::Autosave;
+use notice::Notice;
+
+/// What the player sees and hears of a game. It keeps what cannot change the future, such as particles and
+/// sounds. See [`Play`] for an example.
+pub trait View<G: Game>: 'static {
+    /// Called once a frame, after its steps: the place to handle [`Frame::effects`].
+    fn update(&mut self, _frame: Frame<'_, G>, _host: &mut Host) {}
+
+    /// Draws on a canvas that starts black and empty.
+    fn draw(&self, frame: Frame<'_, G>, canvas: &mut Canvas);
+}
+
+/// The view that [`Window::play`](crate::Window::play) makes of a draw function.
+pub(crate) struct Draw<F>(pub(crate) F);
+
+impl<G: Game, F: Fn(Frame<'_, G>, &mut Canvas) + 'static> View<G> for Draw<F> {
+    fn draw(&self, frame: Frame<'_, G>, canvas: &mut Canvas) {
+        self.0(frame, canvas);
+    }
+}
+
+/// A ready-made [`App`] that plays a game on the window's controls and shows it through a [`View`], until a
+/// step quits or the player closes the window. The game stands still while the window is hidden.
+///
+/// ```no_run
+/// use tickwright::{Frame, Runner, Sim};
+/// use tickwright_canvas::{Canvas, Text};
+/// use tickwright_window::{Host, Play, Sound, Storage, View, Window};
+/// # struct Coins;
+/// # impl tickwright::Game for Coins {
+/// #     type World = u32;
+/// #     type Input = tickwright::Pad;
+/// #     type Effect = ();
+/// #     fn update(&self, _: &mut u32, _: &mut tickwright::Step<Self>) {}
+/// # }
+///
+/// struct Purse { clink: Sound }
+///
+/// impl View<Coins> for Purse {
+///     fn update(&mut self, frame: Frame<Coins>, host: &mut Host) {
+///         frame.effects().iter().for_each(|_| host.play(&self.clink));
+///     }
+///
+///     fn draw(&self, frame: Frame<Coins>, canvas: &mut Canvas) {
+///         canvas.text(frame.current(), Text::at([4.0, 4.0]));
+///     }
+/// }
+///
+/// let view = Purse { clink: Sound::from_samples(8000, &[0.5, -0.5].repeat(200))? };
+/// let play = Play::new(Runner::new(Sim::new(Coins, 0)), view).autosave(Storage::data("coins")?);
+/// Window::new("Coins", [320.0, 180.0]).run(play)?;
+/// # Ok::<(), tickwright_window::Error>(())
+/// ```
+pub struct Play<G: Game, V> {
+    // Dropped before `autosave`, so that the step in which update panicked is in the replay.
+    runner: Runner<G>,
+    view: V,
+    autosave: Option<Autosave<G>>,
+    notice: Notice,
+}
+
+impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
+    /// Plays on from where `runner` stands, and keeps nothing.
+    pub fn new(runner: Runner<G>, view: V) -> Self {
+        Self { runner, view, autosave: None, notice: Notice::default() }
+    }
+
+    /// Goes on from `auto.save` in `storage` if it is there, and records from then on, in place of any
+    /// recording under way. Whenever the window loses focus or closes, it writes `auto.save` and
+    /// `last.replay`. If a panic unwinds, it writes only the replay.
+    ///
+    /// A failure is shown at the foot of the picture and on standard error, and the game goes on. A save that
+    /// does not load is copied to `refused.save`; if that cannot be done, nothing is written.
+    #[must_use]
+    pub fn autosave(mut self, storage: Storage) -> Self
+    where
+        G: Storable,
+    {
+        match Autosave::start(storage, &mut self.runner, &mut self.notice) {
+            Ok(autosave) => self.autosave = Some(autosave),
+            Err(error) => self.notice.show(format_args!("This game will not be saved: {error}")),
+        }
+        self
+    }
+
+    /// The runner, for a test to look at.
+    pub fn runner(&self) -> &Runner<G> {
+        &self.runner
+    }
+
+    fn save(&mut self) {
+        if let Some(Err(error)) = self.autosave.as_ref().map(|autosave| autosave.write(&mut self.runner)) {
+            self.notice.show(error);
+        }
+    }
+}
+
+impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
+    fn update(&mut self, host: &mut Host) {
+        if host.is_visible() {
+            let frame = self.runner.frame(host.elapsed(), host.controls_mut());
+            self.view.update(frame, host);
+            self.notice.advance(host.elapsed());
+        }
+        if host.lost_focus() {
+            self.save();
+        }
+        if self.runner.has_quit() {
+            host.quit();
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        self.view.draw(self.runner.view(), canvas);
+        self.notice.draw(canvas);
+    }
+
+    fn clock(&mut self) -> Option<&mut Clock> {
+        Some(self.runner.clock_mut())
+    }
+
+    fn exit(&mut self) {
+        self.save();
+    }
+}
+
+impl<G: Game, V> fmt::Debug for Play<G, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Play").field("runner", &self.runner).finish_non_exhaustive()
+    }
+}

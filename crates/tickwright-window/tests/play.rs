@@ -1,0 +1,146 @@
+//! The ready-made app: its view, its save and its replay.
+
+use std::{fs, panic, path::Path, time::Duration};
+
+use tickwright::file::GameFile;
+use tickwright::{Event, Frame, Game, Pad, Playback, Runner, Sim, Step};
+use tickwright_canvas::Canvas;
+use tickwright_window::{Headless, Host, Play, Sound, Storage, View, Window};
+
+/// Counts its steps, emits in each, quits at 10 and panics at 100.
+struct Count;
+
+impl Game for Count {
+    type World = u32;
+    type Input = Pad;
+    type Effect = ();
+
+    fn update(&self, count: &mut u32, step: &mut Step<Self>) {
+        *count += 1;
+        step.emit(());
+        assert_ne!(*count, 100);
+        if *count == 10 {
+            step.quit();
+        }
+    }
+}
+
+/// Clicks for each effect and draws nothing, so whatever is on the canvas is a notice.
+struct Clicks;
+
+impl View<Count> for Clicks {
+    fn update(&mut self, frame: Frame<Count>, host: &mut Host) {
+        frame.effects().iter().for_each(|()| host.play(&Sound::from_samples(8000, &[0.5]).unwrap()));
+    }
+
+    fn draw(&self, _: Frame<Count>, _: &mut Canvas) {}
+}
+
+type Counter = Headless<Play<Count, Clicks>>;
+
+const THREE_STEPS: Duration = Duration::from_millis(50);
+
+fn open(folder: &Path, count: u32) -> Counter {
+    let play = Play::new(Runner::new(Sim::new(Count, count)), Clicks).autosave(Storage::folder(folder));
+    Window::new("Count", [320.0, 180.0]).headless(play)
+}
+
+fn count(window: &Counter) -> u32 {
+    *window.app().runner().sim().world()
+}
+
+fn shows_notice(window: &mut Counter) -> bool {
+    window.draw().batches().next().is_some()
+}
+
+fn last_replay(folder: &Path) -> Playback<Count> {
+    Playback::new(Count, GameFile::open(folder.join("last.replay")).unwrap()).unwrap()
+}
+
+#[test]
+fn the_view_gets_each_effect_once_and_a_step_can_close_the_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open(folder.path(), 0);
+    let frames = [50, 0, 100, 100].map(|millis| {
+        window.update(Duration::from_millis(millis));
+        (window.sounds().count(), window.has_quit())
+    });
+    assert_eq!(frames, [(3, false), (0, false), (6, false), (1, true)]);
+    assert!(!shows_notice(&mut window));
+}
+
+#[test]
+fn a_game_goes_on_from_where_its_window_closed_and_its_replay_starts_there() {
+    let folder = tempfile::tempdir().unwrap();
+    for expected in [3, 6] {
+        let mut window = open(folder.path(), 0);
+        window.update(THREE_STEPS);
+        window.close();
+
+        let mut replay = last_replay(folder.path());
+        replay.verify().unwrap();
+        assert_eq!((replay.file().end(), *replay.sim().world()), (3, expected));
+    }
+}
+
+#[test]
+fn each_loss_of_focus_leaves_a_save_and_a_whole_replay() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open(folder.path(), 0);
+    for steps in [3, 6] {
+        window.handle(Event::FocusLost);
+        window.update(THREE_STEPS);
+
+        assert_eq!(count(&open(folder.path(), 0)), steps);
+        let mut replay = last_replay(folder.path());
+        replay.verify().unwrap();
+        assert_eq!(replay.file().end(), u64::from(steps));
+    }
+}
+
+#[test]
+fn a_save_that_does_not_load_is_kept_and_the_player_told_for_ten_seconds() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("auto.save"), "not a save").unwrap();
+    let mut window = open(folder.path(), 20);
+    assert_eq!(count(&window), 20);
+    window.update(Duration::from_secs(9));
+    assert!(shows_notice(&mut window));
+    window.update(Duration::from_secs(1));
+    assert!(!shows_notice(&mut window));
+
+    window.close();
+    assert_eq!(fs::read(folder.path().join("refused.save")).unwrap(), b"not a save");
+    assert_eq!(count(&open(folder.path(), 0)), 50);
+}
+
+#[test]
+fn a_save_that_can_be_neither_loaded_nor_copied_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("auto.save"), "not a save").unwrap();
+    fs::create_dir(folder.path().join("refused.save")).unwrap();
+    let mut window = open(folder.path(), 0);
+    assert!(shows_notice(&mut window));
+    window.close();
+    assert_eq!(fs::read(folder.path().join("auto.save")).unwrap(), b"not a save");
+}
+
+#[test]
+fn a_failed_write_is_shown_and_the_game_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open(folder.path(), 0);
+    fs::create_dir(folder.path().join("auto.save")).unwrap();
+    window.handle(Event::FocusLost);
+    window.update(THREE_STEPS);
+    window.update(THREE_STEPS);
+    assert!(shows_notice(&mut window));
+    assert_eq!(count(&window), 6);
+}
+
+#[test]
+fn a_panic_leaves_a_replay_that_ends_with_its_step_and_no_save() {
+    let folder = tempfile::tempdir().unwrap();
+    panic::catch_unwind(|| open(folder.path(), 98).update(THREE_STEPS)).unwrap_err();
+    assert_eq!(last_replay(folder.path()).file().end(), 2);
+    assert!(!folder.path().join("auto.save").exists());
+}
