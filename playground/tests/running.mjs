@@ -169,7 +169,7 @@ browserTest("Tab reaches every control, and passes through the editor", async ({
 browserTest("the toolkit's source can be read, down to its Rust", async ({ page, openBox }) => {
   const box = await openBox("");
   await box.button("Toolkit").click();
-  await box.host.getByText("export function circle").waitFor({ state: "attached" });
+  await box.host.getByText("Everything that a program can import").waitFor();
   await box.field("Toolkit").focus();
   await page.keyboard.press("ControlOrMeta+End");
   await box.host.getByText("math::atan2(y, x)").waitFor();
