@@ -90,7 +90,7 @@ impl Overlay {
 
     /// A whole number of screen pixels to each of the overlay's, so that its text is sharp.
     pub(crate) fn scale(room: [f32; 2], density: f32) -> f32 {
-        (room[0] * 0.55 / WIDTH).floor().clamp(1.0, (2.0 * density).round().max(1.0))
+        (room[0] * 0.7 / WIDTH).floor().clamp(1.0, (2.0 * density).round().max(1.0))
     }
 
     /// `held_by` names what sets the frame rate.
@@ -141,11 +141,21 @@ fn figures(canvas: &mut Canvas, summary: &Summary) {
     let (stutters, dropped) = (summary.stutters(), summary.dropped().as_millis());
     canvas.text(format_args!("{fps:.1} fps  1% low {low:.1}"), Text::at([0.0; 2]));
     canvas.text(
-        format_args!("ms {median:.1}  p99 {p99:.1}  max {max:.1}\nstutters {stutters}  dropped {dropped} ms"),
+        format_args!(
+            "median {median:.1}  p99 {p99:.1}  max {max:.1}\nstutters {stutters}  dropped {dropped} ms"
+        ),
         Text::at([0.0, LINE]).color(DIM),
     );
-    let (verdict, color) = if summary.is_uneven() { ("uneven", ALARM) } else { ("steady", PHASES[1].1) };
+    let (verdict, color) = verdict(summary);
     canvas.text(verdict, Text::at([FRAMES_SHOWN as f32, 0.0]).right().color(color));
+}
+
+fn verdict(summary: &Summary) -> (&'static str, Color) {
+    match summary {
+        _ if summary.is_uneven() => ("uneven", ALARM),
+        _ if summary.late() > summary.frames() / 4 => ("slow", ALARM),
+        _ => ("steady", PHASES[1].1),
+    }
 }
 
 /// A column for each frame, the newest on the right: its phases stacked up, and its steps hanging below.
@@ -172,6 +182,12 @@ fn bars(canvas: &mut Canvas, stats: &FrameStats, budget: Duration) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn even_frames_that_miss_the_budget_are_slow_not_steady() {
+        let of = |frames_ms: [f64; 2]| verdict(&Summary::of(&frames_ms.repeat(50), Rate::HZ_60).unwrap()).0;
+        assert_eq!([[16.0, 17.3], [100.0, 104.0], [8.3, 25.0]].map(of), ["steady", "slow", "uneven"]);
+    }
 
     #[test]
     fn a_frame_is_a_column_of_its_phases_with_its_steps_below() {

@@ -76,7 +76,7 @@ impl Window {
     /// Opens the window and runs an app in it. Call it once, on the main thread.
     ///
     /// On a desktop it returns when the window closes. In a browser it returns at once while the app runs
-    /// on, and an error is also shown in the page.
+    /// on, and any error is shown in the canvas's place.
     pub fn run(self, app: impl App) -> Result<(), Error> {
         driver::run(self, app)
     }

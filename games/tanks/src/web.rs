@@ -5,7 +5,7 @@ use tickwright_canvas::Canvas;
 use tickwright_window::{App, Host, Storage, download};
 use wasm_bindgen::prelude::*;
 
-use crate::app::{Arcade, Options};
+use crate::app::{Arcade, Options, Watch};
 use crate::{Edition, Screen};
 
 #[wasm_bindgen]
@@ -58,8 +58,14 @@ struct InPage {
 impl InPage {
     /// What a screen reader is told, since it cannot read the canvas.
     fn activity(&self) -> &'static str {
+        if let Some(playback) = self.arcade.watch().map(Watch::playback) {
+            return match (playback.divergence(), playback.is_finished()) {
+                (Some(_), _) => "The replay differs from its recording",
+                (None, true) => "The replay has played as recorded",
+                (None, false) => "Watching a replay",
+            };
+        }
         match self.arcade.world().screen() {
-            _ if self.arcade.is_watching() => "Watching a replay",
             _ if self.arcade.is_paused() => "Menu",
             Screen::Title => "Title",
             Screen::Card => "Get ready",

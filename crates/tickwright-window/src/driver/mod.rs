@@ -45,8 +45,7 @@ impl<A: App> Driver<A> {
     }
 
     fn fail(&self, events: &ActiveEventLoop, error: Error) {
-        Platform::report(&error);
-        self.failure.set(self.failure.take().or(Some(error)));
+        self.failure.set(self.failure.take().or(Platform::report(error)));
         events.exit();
     }
 

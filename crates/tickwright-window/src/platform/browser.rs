@@ -114,8 +114,10 @@ impl Platform {
 
     pub(crate) fn end_frame(&mut self, _limit: Option<Rate>) {}
 
-    pub(crate) fn report(error: &Error) {
+    /// Returns the error if it is for the caller of `run` to report. That may have returned long ago.
+    pub(crate) fn report(error: Error) -> Option<Error> {
         showMessage(&error.to_string());
+        None
     }
 }
 

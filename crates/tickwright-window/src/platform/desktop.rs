@@ -89,8 +89,10 @@ impl Platform {
         limiter.wait();
     }
 
-    /// The caller of `run` gets the error, and reports it.
-    pub(crate) fn report(_: &Error) {}
+    /// Returns the error if it is for the caller of `run` to report, as it is here.
+    pub(crate) fn report(error: Error) -> Option<Error> {
+        Some(error)
+    }
 }
 
 pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {

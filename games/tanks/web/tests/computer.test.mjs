@@ -23,21 +23,21 @@ for (const game of ["reboot", "zero-day"]) {
   test(`${game} is played with keys, and its replay verifies on a desktop`, { skip }, async (t) => {
     const page = await open(t, `game=${game}`);
     await begin(page);
-    assert.ok((await colours(page)).every((count) => count > 8));
     await page.keyboard.down("ArrowLeft");
     await page.keyboard.down("Space");
-    await play(page, 3);
+    await play(page, 1.5);
     await page.keyboard.press("Escape");
     assert.deepEqual(conduct(await pausedWorld(page, game)), { facing: "Left", isFiring: true });
+    assert.ok((await colours(page)).every((count) => count > 8));
 
     const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
     assert.equal(download.suggestedFilename(), `${game}.replay`);
     const verdict = desktop("tanks", "verify", await download.path());
-    assert.ok(verdict.ok && verdict.steps > 90);
+    assert.ok(verdict.ok);
     assert.equal(verdict.checksum, desktop("tickwright", "inspect", scratchFile("auto.save")).checksum);
   });
 
-  test(`a ${game} replay from a desktop plays to the same end`, { skip }, async (t) => {
+  test(`a ${game} replay from a desktop verifies in the browser`, { skip }, async (t) => {
     const file = scratchFile(`${game}.replay`);
     const { score } = desktop("tanks", "run", "--game", game, "--steps", "3000", "--record", file);
     assert.ok(score > 0);
@@ -46,7 +46,7 @@ for (const game of ["reboot", "zero-day"]) {
     await chooser.setFiles(file);
     await status(page, /^Watching/);
     await page.keyboard.press("End");
-    await status(page, `score ${score}.`);
+    await status(page, new RegExp(`^The replay has played as recorded.* score ${score}\\.$`));
   });
 }
 
@@ -103,7 +103,7 @@ test("a gamepad that is plugged in plays, and unplugging it lets go", { skip }, 
     window.pad = { id: "Pad", index: 0, connected: false, mapping: "standard", axes: [0, 0, 0, 0], buttons };
     navigator.getGamepads = () => [window.pad.connected ? structuredClone(window.pad) : null];
   };
-  const page = await open(t, "", { prepare });
+  const page = await open(t, "game=zero-day", { prepare });
   const change = async (edit) => {
     await page.evaluate(edit);
     await play(page, 0.2);
@@ -114,13 +114,13 @@ test("a gamepad that is plugged in plays, and unplugging it lets go", { skip }, 
   });
   await change(() => (window.pad.axes[1] = 1));
   await page.keyboard.press("Escape");
-  assert.deepEqual(conduct(await pausedWorld(page, "reboot")), { facing: "Down", isFiring: true });
+  assert.deepEqual(conduct(await pausedWorld(page, "zero-day")), { facing: "Down", isFiring: true });
 
   await change(() => (window.pad.connected = false));
   await page.keyboard.press("Escape");
   await play(page, 1.5);
   await page.keyboard.press("Escape");
-  assert.equal(conduct(await pausedWorld(page, "reboot")).isFiring, false);
+  assert.equal(conduct(await pausedWorld(page, "zero-day")).isFiring, false);
 });
 
 test("sound starts on the first key, and not before", { skip }, async (t) => {

@@ -57,13 +57,13 @@ export function status(page, pattern) {
   return page.locator("#status", { hasText: pattern }).waitFor({ state: "attached" });
 }
 
-/** Waits until the game has had this much time, however slowly the machine draws. */
+/** Waits for this much time, as a clock's clamp counts it, and for three frames however slow they are. */
 export function play(page, seconds) {
   return page.evaluate(async (seconds) => {
     const frame = () => new Promise(requestAnimationFrame);
-    for (let last = await frame(); seconds > 0; ) {
+    for (let frames = 0, last = await frame(); seconds > 0 || frames < 3; frames++) {
       const now = await frame();
-      seconds -= Math.min((now - last) / 1000, 1 / 30);
+      seconds -= Math.min((now - last) / 1000, 0.25);
       last = now;
     }
   }, seconds);
