@@ -101,9 +101,9 @@ pub struct FrameStats {
 }
 
 impl FrameStats {
-    /// Keeps the latest `capacity` frames, and at least one.
+    /// Keeps the latest `capacity` frames: at least one, and at most a million.
     pub fn new(capacity: usize) -> Self {
-        let capacity = capacity.max(1);
+        let capacity = capacity.clamp(1, 1_000_000);
         Self { frames: VecDeque::with_capacity(capacity), capacity, scratch: Vec::with_capacity(capacity) }
     }
 

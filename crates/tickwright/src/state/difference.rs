@@ -100,18 +100,20 @@ impl<'a> Search<'a> {
                 }
             }
             Some((Value::Map(left), Value::Map(right))) if !are_other_variants(left, right) => {
-                let mut unmatched: BTreeMap<_, _> =
-                    right.iter().map(|entry| (key_bytes(&entry.0), entry)).collect();
-                for (key, value) in left {
+                let mut unmatched: BTreeMap<_, _> = identified(right).collect();
+                for (identity, (key, value)) in identified(left) {
                     self.enter(
                         Part::Key(key),
                         Some(value),
-                        unmatched.remove(&key_bytes(key)).map(|entry| &entry.1),
+                        unmatched.remove(&identity).map(|entry| &entry.1),
                     );
                 }
                 unmatched
                     .into_values()
                     .for_each(|(key, value)| self.enter(Part::Key(key), None, Some(value)));
+            }
+            Some((Value::Tag(ours, left), Value::Tag(theirs, right))) if ours == theirs => {
+                self.compare(Some(left), Some(right));
             }
             Some((Value::Bytes(left), Value::Bytes(right))) => {
                 for index in
@@ -144,7 +146,17 @@ impl<'a> Search<'a> {
 
 /// An enum's variant with data is stored as a map of one entry, and two variants have no fields to compare.
 fn are_other_variants(left: &[(Value, Value)], right: &[(Value, Value)]) -> bool {
-    matches!((left, right), ([(left, _)], [(right, _)]) if left != right)
+    matches!((left, right), ([(left, _)], [(right, _)]) if key_bytes(left) != key_bytes(right))
+}
+
+/// Each entry with its key and the number of times that key came before, since CBOR lets a key repeat.
+fn identified(entries: &[(Value, Value)]) -> impl Iterator<Item = ((Vec<u8>, usize), &(Value, Value))> {
+    let mut counts = BTreeMap::new();
+    entries.iter().map(move |entry| {
+        let key = key_bytes(&entry.0);
+        let earlier = counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(0);
+        ((key, *earlier), entry)
+    })
 }
 
 fn key_bytes(key: &Value) -> Vec<u8> {

@@ -116,3 +116,14 @@ fn a_variable_step_must_be_from_one_microsecond_to_its_cap() {
 fn an_input_of_another_type_is_refused_before_playing() {
     assert_eq!(verify(&[start(), interval(&[1, 0x0f, 1, 0xf5], 0)]), Err(ErrorKind::Invalid));
 }
+
+#[test]
+fn an_odd_world_does_not_differ_from_itself() {
+    let nan = [0xf9, 0x7e, 0x00];
+    let repeated_key = vec![0xa2, 1, 2, 1, 3];
+    for world in [repeated_key, [&[0xa1], &nan[..], &[1]].concat(), [&[0xc7], &nan[..]].concat()] {
+        let fields = [&[60, 1, 0, 1, 1, 0, world.len() as u8], &world[..]].concat();
+        let odd = GameFile::from_bytes(&file(&[snapshot(&fields)])).unwrap();
+        assert_eq!(odd.differences(&odd, 9).unwrap(), []);
+    }
+}
