@@ -99,6 +99,17 @@ fn each_loss_of_focus_leaves_a_save_and_a_whole_replay() {
 }
 
 #[test]
+fn a_window_that_loses_focus_as_it_opens_keeps_the_last_replay() {
+    let folder = tempfile::tempdir().unwrap();
+    for elapsed in [THREE_STEPS, Duration::ZERO] {
+        let mut window = open(folder.path(), 0);
+        window.handle(Event::FocusLost);
+        window.update(elapsed);
+        assert_eq!(last_replay(folder.path()).file().end(), 3);
+    }
+}
+
+#[test]
 fn a_save_that_does_not_load_is_kept_and_the_player_told_for_ten_seconds() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("auto.save"), "not a save").unwrap();
@@ -120,6 +131,7 @@ fn a_save_that_can_be_neither_loaded_nor_copied_is_left_alone() {
     fs::write(folder.path().join("auto.save"), "not a save").unwrap();
     fs::create_dir(folder.path().join("refused.save")).unwrap();
     let mut window = open(folder.path(), 0);
+    window.update(THREE_STEPS);
     assert!(shows_notice(&mut window));
     window.close();
     assert_eq!(fs::read(folder.path().join("auto.save")).unwrap(), b"not a save");

@@ -17,6 +17,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 pub(super) struct Autosave<G: Game> {
     storage: Storage,
     replay: MemoryFile,
+    steps_at_start: u64,
     /// Writing needs serde, which a game that is only played need not have.
     write: fn(&Self, &mut Runner<G>) -> Result<()>,
 }
@@ -32,7 +33,7 @@ impl<G: Storable> Autosave<G> {
         }
         let replay = MemoryFile::new();
         runner.record(replay.clone())?;
-        Ok(Self { storage, replay, write: Self::write_both })
+        Ok(Self { storage, replay, steps_at_start: runner.sim().steps(), write: Self::write_both })
     }
 
     fn write_both(&self, runner: &mut Runner<G>) -> Result<()> {
@@ -44,7 +45,8 @@ impl<G: Storable> Autosave<G> {
 
 impl<G: Game> Autosave<G> {
     pub(super) fn write(&self, runner: &mut Runner<G>) -> Result<()> {
-        (self.write)(self, runner)
+        // A window may lose focus as it opens, and an empty replay must not take the place of the last one.
+        if runner.sim().steps() == self.steps_at_start { Ok(()) } else { (self.write)(self, runner) }
     }
 }
 

@@ -79,7 +79,7 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
 
     /// Goes on from `auto.save` in `storage` if it is there, and records from then on, in place of any
     /// recording under way. Whenever the window loses focus or closes, it writes `auto.save` and
-    /// `last.replay`. If a panic unwinds, it writes only the replay.
+    /// `last.replay`, unless no step has run yet. If a panic unwinds, it writes only the replay.
     ///
     /// A failure is shown at the foot of the picture and on standard error, and the game goes on. A save that
     /// does not load is copied to `refused.save`; if that cannot be done, nothing is written.

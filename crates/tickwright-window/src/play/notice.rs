@@ -6,13 +6,12 @@ use tickwright::Timer;
 use tickwright_canvas::{Canvas, Color, Text};
 
 const SHOWN_FOR: Duration = Duration::from_secs(10);
-/// How far apart the built-in font's letters and lines start.
-const CELL: [f32; 2] = [6.0, 9.0];
-const MARGIN: f32 = 2.0;
+const LETTER_WIDTH: f32 = 6.0;
+const MARGIN: f32 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Notice {
-    letters: Vec<char>,
+    message: String,
     shown: Timer,
 }
 
@@ -21,7 +20,7 @@ impl Notice {
         let message = message.to_string();
         // A window that is closing draws no more. A closed standard error is no reason to stop.
         let _ = writeln!(std::io::stderr(), "{message}");
-        *self = Self { letters: message.chars().collect(), shown: Timer::once(SHOWN_FOR) };
+        *self = Self { message, shown: Timer::once(SHOWN_FOR) };
     }
 
     pub(super) fn advance(&mut self, elapsed: Duration) {
@@ -33,12 +32,32 @@ impl Notice {
             return;
         }
         let [width, height] = canvas.size();
-        let lines = self.letters.chunks(((width - MARGIN) / CELL[0]).max(1.0) as usize);
-        let mut y = height - lines.len() as f32 * CELL[1];
-        canvas.rect([0.0, y - MARGIN], [width, height], Color::BLACK.faded(0.8));
-        for line in lines {
-            canvas.text(String::from_iter(line), Text::at([MARGIN, y]));
-            y += CELL[1];
+        let text = wrap(&self.message, ((width - MARGIN) / LETTER_WIDTH) as usize);
+        let top = height - MARGIN - Text::at([0.0; 2]).measure(&text)[1];
+        canvas.rect([0.0, top - MARGIN], [width, height], Color::BLACK.faded(0.8));
+        canvas.text(text, Text::at([MARGIN, top]));
+    }
+}
+
+/// Breaks lines between words, and inside a word only if it is longer than a line.
+fn wrap(text: &str, columns: usize) -> String {
+    let mut lines: Vec<Vec<char>> = Vec::new();
+    for word in text.split_whitespace() {
+        for piece in Vec::from_iter(word.chars()).chunks(columns.max(1)) {
+            match lines.last_mut() {
+                Some(line) if line.len() + piece.len() < columns => line.extend([' '].iter().chain(piece)),
+                _ => lines.push(piece.to_vec()),
+            }
         }
+    }
+    String::from_iter(lines.join(&'\n'))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn lines_break_between_words_and_inside_a_long_path() {
+        assert_eq!(super::wrap("it is now at /home/zoë/x", 8), "it is\nnow at\n/home/zo\në/x");
+        assert_eq!(super::wrap("abc efgh i", 8), "abc efgh\ni");
     }
 }
