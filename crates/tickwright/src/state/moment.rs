@@ -25,8 +25,10 @@ impl Moment {
     }
 
     pub(crate) fn read<G: Storable>(&self) -> Result<Snapshot<G>> {
-        let misfit =
-            |what: &str, error: Error| error.after(format_args!("the stored {what} does not fit this game"));
+        let misfit = |what: &str, error: Error| {
+            let advice = "If its type has changed, raise `schema_version`";
+            Error::new(error.kind(), format!("the stored {what} does not fit this game: {error}. {advice}"))
+        };
         let inputs = self.inputs.iter().map(Stored::read).collect::<Result<_>>();
         Ok(Snapshot {
             world: self.world.read().map_err(|error| misfit("world", error))?,
