@@ -1,0 +1,44 @@
+//! The code in the tutorial and the README is code that compiles.
+
+use std::{fs, path::Path};
+
+fn read(path: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)).unwrap()
+}
+
+/// Whole lines, without their indentation.
+fn lines(text: &str) -> String {
+    text.lines().fold("\n".into(), |all, line| all + line.trim() + "\n")
+}
+
+/// A page's fenced blocks in one language.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let fence = format!("```{language}\n");
+    lines(page).split(&fence).skip(1).map(|rest| lines(rest.split("```").next().unwrap())).collect()
+}
+
+#[test]
+fn every_excerpt_in_the_tutorial_is_in_the_source() {
+    // The tutorial's crate stands beside the clone, and this one inside it.
+    let page = read("docs/tutorial.md").replace("\"../tickwright/crates/", "\"../crates/");
+    let code = ["main", "rules", "view", "tests"].map(|name| read(&format!("tutorial/src/{name}.rs")));
+    let sources = [
+        ("rust", code.concat()),
+        ("toml", read("tutorial/Cargo.toml") + &read("Cargo.toml")),
+        ("html", read("tutorial/index.html")),
+    ];
+    for (language, source) in sources {
+        let excerpts = blocks(&page, language);
+        assert!(!excerpts.is_empty(), "the tutorial has no {language}");
+        for excerpt in excerpts {
+            assert!(lines(&source).contains(&excerpt), "not in the source:{excerpt}");
+        }
+    }
+}
+
+#[test]
+fn the_readme_shows_the_whole_of_the_smallest_game() {
+    let example = lines(&read("crates/tickwright-window/examples/smallest.rs"));
+    let (_comment, code) = example.split_once("\n\n").unwrap();
+    assert_eq!(blocks(&read("README.md"), "rust")[0], lines(code));
+}
