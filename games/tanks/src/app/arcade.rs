@@ -1,7 +1,7 @@
 //! The whole app: a game, the menu over it, and a replay over both. Only the topmost runs and gets input.
 
+use std::fmt;
 use std::io::Write;
-use std::{fmt, mem};
 
 use tickwright::{Clock, Timestep};
 use tickwright_canvas::Canvas;
@@ -290,7 +290,7 @@ impl Arcade {
     /// Suits the window to the game, which a load, the title or a replay may have changed.
     fn fit(&mut self, host: &mut Host) {
         let (players, is_touch) = (self.world().player_count(), host.is_touch());
-        if mem::replace(&mut self.fitted, Some((players, is_touch))) == Some((players, is_touch)) {
+        if self.fitted.replace((players, is_touch)) == Some((players, is_touch)) {
             return;
         }
         let bindings = self.settings.bindings(players);

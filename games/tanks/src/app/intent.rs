@@ -22,7 +22,8 @@ pub(super) enum Intent {
 impl Intent {
     pub(super) fn is_pressed(self, controls: &Controls) -> bool {
         self.controls().any(|control| controls.pressed(control))
-            || self.button().is_some_and(|button| controls.action_pressed(button))
+            // A player who fires with the mouse still means what they click on.
+            || controls.click().is_none() && self.button().is_some_and(|button| controls.action_pressed(button))
     }
 
     pub(super) fn is_held(self, controls: &Controls) -> bool {

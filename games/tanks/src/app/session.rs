@@ -36,6 +36,8 @@ pub(super) struct Session {
     /// Whether this title was reached from a run.
     has_just_left_run: bool,
     presses_start: bool,
+    /// The step of the last game over or victory.
+    ended_at: u64,
     rewind: Option<Rewind>,
 }
 
@@ -65,6 +67,7 @@ impl Session {
             has_played: false,
             has_just_left_run: false,
             presses_start: false,
+            ended_at: 0,
             rewind: None,
         }
     }
@@ -128,6 +131,13 @@ impl Session {
         let elapsed = host.elapsed();
         if wants_rewind && self.is_in_run {
             host.controls_mut().set_paused(true);
+            // However long the player has looked at the run's last screen, it is the run that they want back.
+            if self.rewind.is_none()
+                && !self.is_unfinished()
+                && self.runner.sim().history().contains(&self.ended_at)
+            {
+                notices.check(self.runner.seek(self.ended_at));
+            }
             let rewind = self.rewind.get_or_insert_with(|| Rewind::new(&self.runner));
             notices.check(rewind.update(&mut self.runner, elapsed));
         } else {
@@ -139,6 +149,7 @@ impl Session {
         self.show.present(&frame, host);
         let is_end = |effect: &Effect| matches!(effect, Effect::GameOver { .. } | Effect::Victory { .. });
         if frame.effects().iter().any(is_end) {
+            self.ended_at = self.runner.sim().steps();
             self.enter_score(notices);
             notices.check(self.storage.remove(&self.file_name(Slot::Automatic)));
         }

@@ -39,6 +39,7 @@ fn a_run_is_entered_once_however_often_it_ends_and_another_run_is_entered_too() 
     let score = game.world().score();
     assert_eq!(scores(folder.path()), [score]);
 
+    game.frames(3600);
     game.hold(Key::R, 90);
     assert_eq!(game.world().screen(), Screen::Play);
     game.wait_for(Screen::GameOver);

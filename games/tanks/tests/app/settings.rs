@@ -42,6 +42,15 @@ fn the_first_format_sets_the_window_and_the_keys() {
 }
 
 #[test]
+fn a_player_who_fires_with_the_mouse_can_still_click_the_titles_buttons() {
+    let folder = tempdir().unwrap();
+    let mut game =
+        Rig::with(folder.path(), |options| options.settings = read("player1.fire = 'MouseLeft'").0);
+    game.click([150.0, 205.0]);
+    assert_eq!((game.world().screen(), game.world().player_count()), (tanks::Screen::Title, 2));
+}
+
+#[test]
 fn editing_the_volume_in_the_file_overrules_an_earlier_choice_in_the_menu() {
     let folder = tempdir().unwrap();
     fs::copy("tests/fixtures/stored-v1/choices.json", folder.path().join("choices.json")).unwrap();
@@ -56,6 +65,7 @@ fn a_file_as_people_save_or_type_it_reads_like_the_clean_one() {
         "\u{feff}volume = 30\r\nframe_cap = 60\r\n\r\n[player1]\r\nfire = [\"ShiftLeft\"]",
         "Volume=30\nFRAME-CAP=60\n[Player_1]\n\tFire='shift left'",
         "player1.fire = ['ShiftLeft', 'shiftleft']\nvolume = +30\nframecap = 60",
+        "volume = '30'\nframe_cap = \"60\"\nvsync = 'True'\nplayer1.fire = ['ShiftLeft', '']",
         "[player1]\nfire = \"ShiftLeft\"\nvolume = 30\nframe_cap = 60",
     ] {
         assert_eq!(read(text), clean, "{text}");
@@ -65,7 +75,7 @@ fn a_file_as_people_save_or_type_it_reads_like_the_clean_one() {
 #[test]
 fn an_error_names_the_file_the_line_and_the_rule() {
     let too_deep = format!("\nvolume = {}", "[".repeat(60_000));
-    let cases: [(&[u8], &str); 12] = [
+    let cases: [(&[u8], &str); 13] = [
         (b"\nvolume = 101", "line 2: volume is a whole number from 0 to 100, not 101"),
         (b"volume = 0.5", "line 1: volume is a whole number from 0 to 100, not 0.5"),
         (b"vsync = \"off\"", "line 1: vsync is true or false, not \"off\""),
@@ -77,6 +87,10 @@ fn an_error_names_the_file_the_line_and_the_rule() {
         (b"volume = 1\nVolume = 2", "line 2: this is also set on line 1: keep one"),
         (b"volume = 1\nvolume = 2", "line 2: duplicate key"),
         (b"\n# caf\xe9", "line 2: this is not UTF-8: save the file as UTF-8"),
+        (
+            "volume\u{a0}= 1".as_bytes(),
+            "line 1: invalid unquoted key, expected letters, numbers, `-`, `_`; replace the '\\u{a0}'",
+        ),
         (too_deep.as_bytes(), "line 2: "),
     ];
     for (bytes, expected) in cases {

@@ -39,7 +39,17 @@ impl Settings {
         })?;
         let table = DeTable::parse(text).map_err(|error| {
             let at = error.span().unwrap_or_default().start;
-            reader.error(at, format_args!("{}; lines look like: fire = \"Space\"", error.message()))
+            // A word processor's quotes and a web page's spaces look just like the plain ones.
+            let line = text.lines().nth(reader.line(at) - 1).unwrap_or_default();
+            let advice = match line
+                .chars()
+                .take_while(|&letter| letter != '#')
+                .find(|letter| !letter.is_ascii() && *letter != '\u{feff}')
+            {
+                Some(letter) => format!("replace the {letter:?} with a plain quote, space or letter"),
+                None => "lines look like: fire = \"Space\"".to_owned(),
+            };
+            reader.error(at, format_args!("{}; {advice}", error.message()))
         })?;
         reader.read_section("", table.get_ref())?;
         reader.warn_of_shared_keys();
@@ -91,10 +101,12 @@ impl Reader<'_> {
     }
 
     fn read_value(&mut self, name: String, at: usize, value: &Value) -> Result<()> {
-        let whole = |range: RangeInclusive<u32>| {
-            let number = value.get_ref().as_integer()?;
-            u32::from_str_radix(number.as_str(), number.radix()).ok().filter(|number| range.contains(number))
+        let quoted = value.get_ref().as_str().map(|text| text.trim().to_lowercase());
+        let number = match value.get_ref().as_integer() {
+            Some(number) => u32::from_str_radix(number.as_str(), number.radix()).ok(),
+            None => quoted.as_ref().and_then(|text| text.parse().ok()),
         };
+        let whole = |range: RangeInclusive<u32>| number.filter(|number| range.contains(number));
         let found =
             || String::from_utf8_lossy(&self.bytes[value.span()]).chars().take(40).collect::<String>();
         let refuse = |rule| self.error(at, format_args!("{rule}, not {}", found()));
@@ -105,8 +117,8 @@ impl Reader<'_> {
                 self.settings.volume = volume as u8;
             }
             "vsync" => {
-                self.settings.vsync =
-                    value.get_ref().as_bool().ok_or_else(|| refuse("vsync is true or false"))?;
+                let vsync = value.get_ref().as_bool().or_else(|| quoted?.parse().ok());
+                self.settings.vsync = vsync.ok_or_else(|| refuse("vsync is true or false"))?;
             }
             _ => {
                 let rule = "frame_cap is a whole number from 10 to 1000, or 0 for no cap";
@@ -126,7 +138,7 @@ impl Reader<'_> {
             name.parse().map_err(|error| self.error(at, error))
         };
         let mut controls = Vec::new();
-        for control in names.iter().map(control) {
+        for control in names.iter().filter(|name| name.get_ref().as_str() != Some("")).map(control) {
             let control = control?;
             if !controls.contains(&control) {
                 controls.push(control);
