@@ -86,8 +86,9 @@ impl App for InPage {
             download(&replay.name, &replay.bytes);
         }
         let world = self.arcade.world();
+        let watched = self.arcade.watch().map(|watch| watch.playback().sim().game().edition());
         let news @ (edition, activity, stage, score) =
-            (self.arcade.edition(), self.activity(), world.stage(), world.score());
+            (watched.unwrap_or(self.arcade.edition()), self.activity(), world.stage(), world.score());
         if self.told.replace(news) != Some(news) {
             self.page.show(edition.name(), &format!("{activity}. Stage {stage}, score {score}."));
         }
