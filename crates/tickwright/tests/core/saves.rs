@@ -112,11 +112,11 @@ fn a_save_that_does_not_fit_is_refused_with_the_reason() {
             "the save has schema version 3 and this game has 2: update the game".into()
         )
     );
+    assert_eq!(load(2, &v1).1, "the save cannot go from schema version 1 to 2: missing field `lives`");
     assert_eq!(
-        load(2, &v1).1,
-        "the save cannot go from schema version 1 to 2: missing field `lives`. If its type has changed, raise `schema_version`"
+        load(1, &v1).1,
+        "the stored world does not fit this game: missing field `lives`. If its type has changed, raise `schema_version`"
     );
-    assert_eq!(load(1, &v1).1, "the stored world does not fit this game: missing field `lives`");
     assert_eq!(
         load(1, &arena),
         (ErrorKind::WrongGame, "the save is of the game \"arena\", not \"game\"".into())
