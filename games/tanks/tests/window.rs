@@ -154,7 +154,7 @@ impl Desk {
 fn skip<T>(why: &str) -> Option<T> {
     assert!(std::env::var_os("CI").is_none(), "CI needs a window: {why}");
     // The test harness would swallow `eprintln!`.
-    writeln!(std::io::stderr(), "skipped: {why}").unwrap();
+    writeln!(std::io::stderr(), "skipped: {why}").ok();
     None
 }
 

@@ -283,7 +283,7 @@ impl Arcade {
     fn set_volume(&mut self, level: u8, host: &mut Host) {
         let stored = self.volume.choose(level, &self.storage, &mut self.notices);
         self.notices.check(stored);
-        self.volume.apply(host);
+        host.set_volume(self.volume.share());
         show::play(Cue::Shot, host);
     }
 
@@ -299,7 +299,7 @@ impl Arcade {
         }
         host.set_size(View::SIZE);
         host.set_touch_pad(Some(Settings::touch_pad().small_button("<<", intent::TOUCH_REWIND)));
-        self.volume.apply(host);
+        host.set_volume(self.volume.share());
         self.session.show.view_mut().set_hint(&(self.settings.hint(players, is_touch) + title::ROOM));
     }
 }

@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use tickwright_window::{Host, Storage};
+use tickwright_window::Storage;
 
 use super::documents::{self, Unknown};
 use super::{Notices, Settings};
@@ -38,8 +38,8 @@ impl Volume {
         self.chosen.min(FULL)
     }
 
-    pub(super) fn apply(self, host: &mut Host) {
-        host.set_volume(f32::from(self.level()) / f32::from(FULL));
+    pub(super) fn share(self) -> f32 {
+        f32::from(self.level()) / f32::from(FULL)
     }
 
     /// The new level holds for now even if it cannot be stored.

@@ -5,9 +5,11 @@
 mod file;
 
 use tickwright::{Bindings, Control, Controls, GamepadButton, Key, Rate};
-use tickwright_window::{TouchPad, Window};
+use tickwright_window::{Storage, TouchPad, Window};
 
+use super::Notices;
 use super::intent::{TOUCH_FIRE, TOUCH_MENU, TOUCH_REWIND};
+use super::volume::Volume;
 use crate::Button;
 
 const HINT_COLUMNS: usize = 38;
@@ -91,9 +93,9 @@ impl Settings {
         bindings
     }
 
-    /// The volume, from 0 to 1.
-    pub fn volume(&self) -> f32 {
-        f32::from(self.volume) / 100.0
+    /// The volume from 0 to 1: the menu's choice in `storage`, unless these settings are newer.
+    pub fn volume(&self, storage: &Storage, notices: &mut Notices) -> f32 {
+        Volume::load(storage, self, notices).share()
     }
 
     /// Whether one of the pause keys went down in this frame.

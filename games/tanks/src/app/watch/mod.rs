@@ -174,7 +174,7 @@ impl Watch {
             TouchPad::four_way().button("PLAY", intent::TOUCH_FIRE).small_button("EXIT", intent::TOUCH_MENU);
         host.set_touch_pad(Some(pad.small_button("<<", intent::TOUCH_REWIND)));
         host.set_size(SIZE);
-        self.volume.apply(host);
+        host.set_volume(self.volume.share());
         if !host.is_touch() {
             self.notices.say(HELP);
         }
