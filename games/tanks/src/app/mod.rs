@@ -16,6 +16,8 @@ mod documents;
 mod intent;
 mod menu;
 mod notices;
+#[cfg(not(target_arch = "wasm32"))]
+mod online;
 mod recording;
 mod rewind;
 mod scores;
@@ -29,6 +31,8 @@ mod widgets;
 
 pub use arcade::{Arcade, Options};
 pub use notices::Notices;
+#[cfg(not(target_arch = "wasm32"))]
+pub use online::Online;
 pub use recording::Replay;
 pub use settings::Settings;
 pub use show::Show;

@@ -95,7 +95,7 @@ impl Notices {
 }
 
 /// Breaks lines between words, or inside a word that is longer than a line.
-fn wrap(text: &str) -> String {
+pub(super) fn wrap(text: &str) -> String {
     let letters: Vec<char> = text.chars().take(COLUMNS * MOST_LINES + 1).collect();
     let (mut rest, mut lines) = (&letters[..], Vec::new());
     while rest.len() > COLUMNS && lines.len() + 1 < MOST_LINES {

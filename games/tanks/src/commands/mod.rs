@@ -2,9 +2,11 @@
 
 mod demo;
 mod film;
+mod online;
 pub(crate) mod output;
 #[cfg(feature = "window")]
 mod play;
+mod record_file;
 mod render;
 mod replay;
 mod run;
@@ -40,6 +42,10 @@ enum Command {
     #[cfg(feature = "window")]
     Watch(watch::Watch),
     Render(render::Render),
+    /// Offer a co-op game on an address of this machine, such as 0.0.0.0:7777
+    Host(online::Online),
+    /// Join the co-op game that is hosted at an address, such as 192.168.1.20:7777
+    Join(online::Online),
 }
 
 impl Arguments {
@@ -54,6 +60,8 @@ impl Arguments {
             #[cfg(feature = "window")]
             Some(Command::Watch(watch)) => watch.execute(),
             Some(Command::Render(render)) => render.execute(),
+            Some(Command::Host(online)) => online.host(),
+            Some(Command::Join(online)) => online.join(),
         }
     }
 }

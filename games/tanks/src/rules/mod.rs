@@ -107,6 +107,11 @@ impl Game for Tanks {
     fn validate(&self, world: &World) -> tickwright::Result<()> {
         validate::check(self, world)
     }
+
+    /// The end of a run enters a high score.
+    fn is_irreversible(&self, effect: &Effect) -> bool {
+        matches!(effect, Effect::GameOver { .. } | Effect::Victory { .. })
+    }
 }
 
 impl Tanks {

@@ -1,0 +1,70 @@
+//! The bot plays a match in real time, so that its partner may be a person.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use serde_json::json;
+use tickwright::{Checksum, Game};
+use tickwright_net::Status;
+
+use super::Session;
+use crate::commands::output::{print, tell};
+
+/// A packet waits for the next frame, so frames are shorter than steps.
+const FRAME: Duration = Duration::from_millis(4);
+
+/// Plays until the session has ended. It fails only if the match has not begun after `wait`.
+pub(super) fn play(session: &mut Session, last_step: Option<u64>, wait: Option<Duration>) -> Result<()> {
+    session.set_last_step(last_step.unwrap_or(u64::MAX));
+    let (start, mut status) = (Instant::now(), session.status());
+    let mut last_frame = start;
+    while status != Status::Ended {
+        thread::sleep(FRAME);
+        let now = Instant::now();
+        session.frame(now - std::mem::replace(&mut last_frame, now), &mut tanks::bot::decide);
+        match (std::mem::replace(&mut status, session.status()), status) {
+            (_, Status::Connecting | Status::Gathering { .. }) => {
+                if let Some(wait) = wait.filter(|wait| now - start >= *wait) {
+                    let why = if status == Status::Connecting {
+                        "no host answered"
+                    } else {
+                        "players were missing"
+                    };
+                    bail!("{why} for {wait:?}; check the address and the firewall, or raise --wait");
+                }
+            }
+            (Status::Connecting | Status::Gathering { .. }, Status::Playing) => announce(session),
+            (Status::Playing, Status::Waiting { player }) => {
+                tell(format_args!("waiting for player {}", player + 1))
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn announce(session: &Session) {
+    if let (Some(game), Some(player), Some(options)) = (session.game(), session.player(), session.options()) {
+        let mode = if options.prediction() == 0 { "in lockstep" } else { "with rollback" };
+        let (name, delay) = (game.name(), options.delay());
+        tell(format_args!("playing {name} as player {}, {mode} and a delay of {delay}", player + 1));
+    }
+}
+
+/// Prints the confirmed world that the match ended on.
+pub(super) fn report(session: &Session, json: bool) -> Result<()> {
+    let last = session.confirmed().context("the match never began")?;
+    let (steps, score, checksum) =
+        (last.steps(), last.world().best_score(), Checksum::of(last.world())?.to_string());
+    let (player, rollbacks) = (session.player().map(|player| player + 1), session.stats().rollbacks);
+    if json {
+        print(
+            json!({ "steps": steps, "score": score, "checksum": checksum, "player": player, "rollbacks": rollbacks }),
+        )
+    } else {
+        print(format_args!(
+            "{steps} steps with {rollbacks} rollbacks, best score {score}, checksum {checksum}"
+        ))
+    }
+}

@@ -1,0 +1,75 @@
+//! Every match is recorded, so that a desync leaves saves and a replay to compare.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use tickwright::ErrorKind;
+use tickwright::file::{MemoryFile, write_atomically};
+use tickwright_net::Desync;
+
+use super::Session;
+use crate::commands::output::tell;
+use crate::commands::record_file::RecordFile;
+
+/// Where the match's replay is.
+pub(super) enum Evidence {
+    File(PathBuf),
+    Memory(MemoryFile),
+}
+
+impl Evidence {
+    pub(super) fn keep(session: &mut Session, record: Option<PathBuf>) -> Result<Self> {
+        if let Some(path) = record {
+            session.record(RecordFile::open(path.clone(), Arc::default())?)?;
+            return Ok(Self::File(path));
+        }
+        let file = MemoryFile::new();
+        session.record(file.clone())?;
+        Ok(Self::Memory(file))
+    }
+
+    /// The outcome of a match that has ended. That another player went is a failure only if this one
+    /// `had_a_goal`, or before any step ran.
+    pub(super) fn conclude(self, session: &mut Session, had_a_goal: bool) -> Result<()> {
+        let recorded = session.stop_recording();
+        if let Some(desync) = session.desync() {
+            let advice =
+                self.write(desync, session.player().unwrap_or(0)).with_context(|| desync.to_string())?;
+            bail!("{desync}\n{advice}");
+        }
+        match session.error() {
+            Some(error) if error.kind() == ErrorKind::Disconnected && session.steps() > 0 => {
+                if had_a_goal {
+                    bail!("{error} after step {}", session.steps());
+                }
+                tell(error);
+            }
+            Some(error) => return Err(error.clone().into()),
+            None => {}
+        }
+        Ok(recorded?)
+    }
+
+    /// Writes the files in the current folder, and says what to do with them.
+    fn write(self, desync: &Desync, local: usize) -> Result<String> {
+        let name = |player: usize, kind| format!("desync-{}-player{}.{kind}", desync.step(), player + 1);
+        let mut written = Vec::new();
+        for (player, save) in desync.saves() {
+            written.push(name(player, "save"));
+            write_atomically(name(player, "save"), save)?;
+        }
+        let replay = match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Memory(file) => {
+                write_atomically(name(local, "replay"), &file.bytes()).map(|()| name(local, "replay"))?
+            }
+        };
+        let compare = if written.len() == 2 { "To see every difference" } else { "With the others' saves" };
+        let [host, guest] = [0, desync.guest()].map(|player| name(player, "save"));
+        Ok(format!(
+            "Wrote {} and {replay}. {compare}, run:\n    tickwright diff {host} {guest}",
+            written.join(", ")
+        ))
+    }
+}

@@ -1,0 +1,42 @@
+//! Where a game that may never start is recorded.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, bail};
+
+/// The file that `--record` names. A bad path is found before play, but what the file held stays until
+/// there is something to put in its place.
+pub(super) struct RecordFile {
+    path: PathBuf,
+    file: File,
+    holds_old_bytes: bool,
+    /// The game goes on after a failed write, and the exit status tells of it.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl RecordFile {
+    pub(super) fn open(path: PathBuf, failure: Arc<OnceLock<String>>) -> Result<Self> {
+        match File::options().write(true).create(true).truncate(false).open(&path) {
+            Ok(file) => Ok(Self { holds_old_bytes: file.metadata()?.len() > 0, path, file, failure }),
+            Err(error) => bail!("cannot write {}: {error}", path.display()),
+        }
+    }
+}
+
+impl Write for RecordFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let emptied = if std::mem::take(&mut self.holds_old_bytes) { self.file.set_len(0) } else { Ok(()) };
+        emptied.and_then(|()| self.file.write_all(bytes)).map(|()| bytes.len()).map_err(|error| {
+            let failure =
+                self.failure.get_or_init(|| format!("cannot write {}: {error}", self.path.display()));
+            io::Error::other(failure.clone())
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
