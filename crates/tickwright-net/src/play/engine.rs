@@ -83,7 +83,9 @@ impl Engine {
         // and so reads one packet each round trip. A window of 1 predicts nothing either.
         let window = options.prediction() + 1;
         let protocol = ProtocolConfig {
-            input_history_multiplier: options.lead().div_ceil(window) as usize + 1,
+            // An input may wait for its acknowledgement for a lead each way.
+            input_history_multiplier: (2 * options.lead()).div_ceil(window) as usize + 1,
+            pending_output_limit: 256,
             protocol_rng_seed: Some(player as u64),
             clock: Some(Arc::new(now)),
             ..ProtocolConfig::default()

@@ -266,7 +266,7 @@ impl<G: Storable> Match<G> {
             return Ok(());
         }
         self.engine.begin_frame(post.now);
-        while self.is_step_owed || clock.next_step().is_some() {
+        while self.has_begun && (self.is_step_owed || clock.next_step().is_some()) {
             if !std::mem::replace(&mut self.is_step_owed, true) {
                 self.take_input(source, clock)?;
             }

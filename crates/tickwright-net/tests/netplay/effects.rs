@@ -39,10 +39,10 @@ fn length_of(table: &mut Table<Raid>, presses: &[(usize, u64, Button)]) -> Durat
 fn each_hit_is_delivered_once_however_often_its_step_runs() {
     for options in both_modes() {
         let mut table = Table::new(1, one_way(100).with_loss(0.1), raid_for(3), options);
-        let presses = table.play_to(600, &mut drumming).presses;
-        assert_eq!(presses, [60, 46, 38, 0]);
+        let presses = table.play_to(596, &mut drumming).presses;
+        assert_eq!(presses, [59, 46, 37, 0]);
         for peer in &table.peers {
-            assert_eq!([0, 1, 2].map(|player| count(&peer.effects, Effect::Hit { player })), [60, 46, 38]);
+            assert_eq!([0, 1, 2].map(|player| count(&peer.effects, Effect::Hit { player })), [59, 46, 37]);
             assert!(options.prediction() == 0 || peer.session.stats().rollbacks > 100);
         }
     }

@@ -70,9 +70,9 @@ fn a_host_is_told_why_its_match_cannot_be() {
 #[test]
 fn a_match_begins_from_a_save_and_counts_on_from_its_step() {
     let mut sim = raid_for(2);
-    (0..1000).for_each(|step| {
-        drop(sim.step(&[if step % 100 == 0 { Pad::default().with(Button::Fire) } else { Pad::default() }]))
-    });
+    for step in 0..1000 {
+        sim.step(&[if step % 100 == 0 { Pad::default().with(Button::Fire) } else { Pad::default() }]);
+    }
     let loaded = Sim::load(RAID, &GameFile::from_bytes(&sim.save().unwrap()).unwrap()).unwrap();
     let world = Table::new(1, one_way(30), loaded, Options::rollback()).play_to(1100, &mut drumming);
     assert_eq!(world.presses, [20, 8, 0, 0]);

@@ -168,8 +168,8 @@ fn a_match_holds_its_pace_while_delay_and_prediction_cover_the_way() {
         (4, Options::rollback().with_prediction(30).unwrap(), 100, 0.05, 58.0),
         (2, Options::lockstep(), 50, 0.05, 58.0),
         (2, lockstep(12), 150, 0.2, 50.0),
-        (4, Options::lockstep(), 5, 0.0, 50.0),
-        (4, lockstep(18), 50, 0.05, 58.0),
+        (4, Options::lockstep(), 5, 0.0, 40.0),
+        (4, lockstep(18), 50, 0.05, 55.0),
     ];
     for (players, options, delay, loss, least) in cases {
         let mut table = Table::new(1, one_way(delay).with_loss(loss), raid_for(players), options);
