@@ -1,11 +1,13 @@
 //! The project's chores.
 
 mod art;
+mod commands;
 mod cross;
 mod games;
 mod playground;
 mod serve;
 mod site;
+mod surface;
 mod wasm;
 
 use std::path::{Path, PathBuf};
@@ -37,6 +39,12 @@ enum Chore {
     Cross,
     /// Build the web site and test it in Chromium
     TestWeb,
+    /// Check that no public item, flag or JSON key has changed
+    Surface {
+        /// Add what is new to the lists in surface/
+        #[arg(long)]
+        update: bool,
+    },
     /// Paint the tank games' text art into their atlas
     Art,
 }
@@ -55,6 +63,7 @@ fn main() -> Result<()> {
         }
         Chore::Cross => cross::run(),
         Chore::TestWeb => site::test(&site),
+        Chore::Surface { update } => surface::check(update),
         Chore::Art => art::run(),
     }
 }

@@ -1,0 +1,73 @@
+//! Lists all that users may depend on, and compares it with the lists in `surface/`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{commands, root, target};
+
+const LIBRARIES: [&str; 4] = ["tickwright", "tickwright-canvas", "tickwright-net", "tickwright-window"];
+
+pub(crate) type Listing = BTreeSet<String>;
+
+/// With `update`, additions are written down. A line that has gone is an error either way.
+pub(crate) fn check(update: bool) -> Result<()> {
+    let mut listings = libraries()?;
+    listings.extend(commands::listings()?);
+    let mut faults = Vec::new();
+    for (name, now) in listings {
+        let path = root().join("surface").join(name).with_extension("txt");
+        let text = if path.exists() { fs::read_to_string(&path)? } else { String::new() };
+        let promised: Listing = text.lines().map(str::to_owned).collect();
+        faults.extend(promised.difference(&now).map(|line| format!("{name} has lost: {line}")));
+        if update {
+            fs::write(&path, promised.union(&now).map(|line| format!("{line}\n")).collect::<String>())?;
+        } else {
+            faults.extend(now.difference(&promised).map(|line| format!("{name} has gained: {line}")));
+        }
+    }
+    ensure!(
+        faults.is_empty(),
+        "the public surface has changed:\n{}\nRestore what was lost. Promise what was gained with `--update`.",
+        faults.join("\n")
+    );
+    println!("The public surface is as listed.");
+    Ok(())
+}
+
+fn libraries() -> Result<Vec<(&'static str, Listing)>> {
+    // Rustdoc's JSON is unstable, and the switch that allows it would rebuild the usual target folder.
+    let folder = target().join("surface");
+    let mut cargo = Command::new("cargo");
+    cargo.args(["doc", "--quiet", "--no-deps", "--lib", "--features=tickwright/fs,tickwright/sleep"]);
+    cargo.args(LIBRARIES.map(|name| format!("--package={name}"))).arg("--target-dir").arg(&folder);
+    crate::run(
+        cargo
+            .env("RUSTC_BOOTSTRAP", "1")
+            .env("RUSTDOCFLAGS", "-D warnings -Z unstable-options --output-format=json"),
+    )?;
+
+    let list = |name: &'static str| {
+        let json = folder.join("doc").join(name.replace('-', "_")).with_extension("json");
+        let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build();
+        let items =
+            api.with_context(|| format!("cannot read the API of {name}; the lists are made with Rust 1.95"))?;
+        Ok((name, items.items().map(ToString::to_string).filter(|item| is_promised(item)).collect()))
+    };
+    LIBRARIES.into_iter().map(list).collect()
+}
+
+/// Leaves out what a type lacks, and the marker traits that come and go with the compiler.
+fn is_promised(item: &str) -> bool {
+    let markers = [
+        "marker::Freeze",
+        "marker::Unpin",
+        "marker::UnsafeUnpin",
+        "UnwindSafe",
+        "StructuralPartialEq",
+        " !core::",
+    ];
+    !markers.iter().any(|marker| item.contains(marker))
+}
