@@ -10,7 +10,6 @@ use tickwright_window::{App, Host, Storage, Window};
 
 use super::notices::wrap;
 use super::settings::Purpose;
-use super::volume::Volume;
 use super::{Notices, Settings, Show, scores};
 use crate::{Edition, Tanks, View, World};
 
@@ -26,7 +25,7 @@ pub struct Online<T: Transport> {
     notices: Notices,
     settings: Settings,
     storage: Storage,
-    volume: Volume,
+    volume: f32,
     is_leaving: bool,
     on_end: Option<OnEnd<T>>,
 }
@@ -46,7 +45,7 @@ impl<T: Transport> Online<T> {
             address,
             show: Show::new(&game),
             scenery: Some(game.world_at_stage(1, 0, 2)),
-            volume: Volume::load(&storage, &settings, &mut notices),
+            volume: settings.volume(&storage, &mut notices),
             notices,
             settings,
             storage,
@@ -152,7 +151,7 @@ fn note_figures(stats: Stats, host: &mut Host) {
 impl<T: Transport + 'static> App for Online<T> {
     fn update(&mut self, host: &mut Host) {
         host.set_debug_keys(false);
-        self.volume.apply(host);
+        host.set_volume(self.volume);
         if self.settings.pause_pressed(host.controls()) {
             self.press_leave();
         }
