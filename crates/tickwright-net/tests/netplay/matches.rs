@@ -158,18 +158,18 @@ fn rollback_at_50_ms_and_5_percent_loss_holds_59_steps_a_second() {
 
 /// `--nocapture` prints the table in the docs.
 #[test]
-fn a_match_holds_its_pace_while_delay_and_prediction_cover_the_way() {
+fn a_match_holds_its_pace_while_delay_and_prediction_cover_the_trips() {
     let lockstep = |delay| Options::lockstep().with_delay(delay).unwrap();
     let cases = [
         (2, Options::rollback(), 50, 0.05, 59.0),
         (2, Options::rollback(), 150, 0.2, 59.0),
         (4, Options::rollback(), 50, 0.05, 59.0),
-        (4, Options::rollback(), 100, 0.05, 30.0),
-        (4, Options::rollback().with_prediction(30).unwrap(), 100, 0.05, 58.0),
-        (2, Options::lockstep(), 50, 0.05, 58.0),
-        (2, lockstep(12), 150, 0.2, 50.0),
-        (4, Options::lockstep(), 5, 0.0, 40.0),
-        (4, lockstep(18), 50, 0.05, 55.0),
+        (4, Options::rollback(), 100, 0.05, 40.0),
+        (4, Options::rollback().with_prediction(30).unwrap(), 100, 0.05, 59.0),
+        (2, Options::lockstep(), 50, 0.05, 59.0),
+        (2, lockstep(12), 150, 0.2, 59.0),
+        (4, Options::lockstep(), 5, 0.0, 59.0),
+        (4, lockstep(18), 50, 0.05, 59.0),
     ];
     for (players, options, delay, loss, least) in cases {
         let mut table = Table::new(1, one_way(delay).with_loss(loss), raid_for(players), options);
