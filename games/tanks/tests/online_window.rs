@@ -106,7 +106,7 @@ fn the_guests_fire_key_leaves_the_title_on_both_machines() {
 fn the_end_of_a_run_enters_the_same_score_on_both_machines() {
     let mut windows = Windows::new(&Edition::ALL, 900);
     windows.run(90);
-    while windows.screens() != [Screen::Lost; 2] {
+    while windows.screens() != [Screen::GameOver; 2] {
         assert!(windows.both[0].app().session().steps() < 30_000);
         windows.run(10);
     }
