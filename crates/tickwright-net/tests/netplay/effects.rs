@@ -116,3 +116,11 @@ fn a_quit_ends_the_match_on_its_step_for_everyone() {
         assert!(table.peers.iter().all(|peer| peer.session.view().unwrap().current().steps == last));
     }
 }
+
+#[test]
+fn a_mispredicted_quit_ends_nothing_and_loses_no_press_made_after_it() {
+    let mut table = boss_fight(0, 0.0, Options::rollback());
+    let mut input = script(&[(1, 99, Button::Heal), (0, 100, Button::Quit), (0, 102, Button::Fire)]);
+    assert_eq!(table.play_to(200, &mut input).presses, [1, 0, 0, 0]);
+    assert!(table.peers.iter().all(|peer| count(&peer.effects, Effect::Hit { player: 0 }) == 1));
+}

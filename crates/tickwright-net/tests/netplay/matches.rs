@@ -108,11 +108,15 @@ fn two_hundred_lockstep_matches_on_bad_links_equal_offline_runs_and_lose_no_pres
 }
 
 #[test]
-fn the_extremes_of_delay_and_prediction_play() {
+fn the_extremes_of_delay_and_prediction_play_through_an_outage() {
     for (delay, prediction) in [(0, 0), (1, 0), (30, 0), (0, 1), (0, 30), (30, 30)] {
         let options = Options::rollback().with_delay(delay).unwrap().with_prediction(prediction).unwrap();
         let mut table = Table::new(1, one_way(400).with_loss(0.2), raid_for(4), options);
-        assert_eq!(table.play_to(100 + u64::from(delay), &mut drumming).presses, [10, 8, 6, 5]);
+        table.run_until(&mut drumming, |table| table.peers[0].session.steps() >= 30);
+        table.link.set_conditions(Conditions::perfect().with_loss(1.0));
+        table.run_for(millis(3000), &mut drumming);
+        table.link.set_conditions(one_way(400).with_loss(0.2));
+        assert_eq!(table.play_to(200 + u64::from(delay), &mut drumming).presses, [20, 15, 13, 11]);
         assert_eq!(total(&table, |stats| stats.rollbacks) > 0, prediction > 0);
     }
 }

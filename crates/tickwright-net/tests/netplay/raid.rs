@@ -63,7 +63,7 @@ impl Game for Raid {
                 }
                 world.boss.health = world.boss.health.saturating_sub(1);
             }
-            if step.pressed(player, Button::Quit) {
+            if step.pressed(player, Button::Quit) && world.boss.health == 0 {
                 step.quit();
             }
         }
