@@ -147,7 +147,7 @@ impl<G: Game> Sim<G> {
         self.effects.clear();
         let number = self.state.steps.saturating_add(1);
         let mut step = Step {
-            time: StepTime { number, length },
+            time: StepTime::new(number, length),
             inputs: &self.inputs,
             previous_inputs: &self.state.inputs,
             idle: &self.idle,

@@ -142,6 +142,7 @@ impl Latch {
     }
 
     /// While paused, taps and motion are ignored. Buttons still held at the end count from then on.
+    #[inline]
     pub fn set_paused(&mut self, paused: bool) {
         if self.paused && !paused {
             self.enqueue_levels();
@@ -150,6 +151,7 @@ impl Latch {
     }
 
     /// The input for the step that was just pulled from `clock`. Call it once a step.
+    #[inline]
     pub fn take(&mut self, clock: &Clock) -> Pad {
         if self.paused {
             self.enqueue_levels();

@@ -85,6 +85,12 @@ impl Rate {
         Duration::from_nanos_u128(nanos.min(Duration::MAX.as_nanos()))
     }
 
+    /// One step in seconds. Both terms are exact in an `f32`, so this rounds once.
+    #[inline]
+    pub(crate) fn dt(self) -> f32 {
+        self.seconds as f32 / self.steps as f32
+    }
+
     /// The time in which exactly `steps` steps run.
     pub(crate) fn cycle_nanos(self) -> u64 {
         u64::from(self.seconds) * NANOS_PER_SECOND

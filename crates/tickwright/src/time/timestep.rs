@@ -69,11 +69,17 @@ impl fmt::Display for Timestep {
 /// One step's number and length, as a [`Clock`](super::Clock) hands it out.
 #[derive(Clone, Copy, Debug)]
 pub struct StepTime {
-    pub(crate) number: u64,
+    pub(super) number: u64,
     pub(crate) length: Rate,
+    pub(super) dt: f32,
 }
 
 impl StepTime {
+    #[inline]
+    pub(crate) fn new(number: u64, length: Rate) -> Self {
+        Self { number, length, dt: length.dt() }
+    }
+
     /// Counts from 1.
     #[inline]
     pub fn number(self) -> u64 {
@@ -83,16 +89,17 @@ impl StepTime {
     /// The length in seconds, for movement. Never 0, and the same for every fixed step.
     #[inline]
     pub fn dt(self) -> f32 {
-        // Both terms are exact in an `f32`, so this rounds once.
-        self.length.seconds() as f32 / self.length.steps() as f32
+        self.dt
     }
 
     /// The length for [timers](super::Timer). It varies by a nanosecond so that it sums exactly: at 60 Hz,
     /// any 60 in a row make one second.
+    #[inline]
     pub fn duration(self) -> Duration {
         let steps = u64::from(self.length.steps());
         let (whole, part) = (self.length.cycle_nanos() / steps, self.length.cycle_nanos() % steps);
-        let before = self.number.wrapping_sub(1) % steps;
-        Duration::from_nanos(whole + (before + 1) * part / steps - before * part / steps)
+        // Each step leaves `part` over, and takes a nanosecond more whenever those come to a whole one.
+        let carries = part > 0 && self.number % steps * part % steps < part;
+        Duration::from_nanos(whole + u64::from(carries))
     }
 }

@@ -55,7 +55,7 @@ impl<G: Game> Journal<G> {
         } else {
             Ok(())
         };
-        let duration = StepTime { number: state.steps.wrapping_add(1), length }.duration();
+        let duration = StepTime::new(state.steps.wrapping_add(1), length).duration();
         match cut.and_then(|()| recorder.push(&self.row, duration)) {
             Ok(()) => self.in_step = true,
             Err(error) => self.fail(state, error),

@@ -33,7 +33,7 @@ impl<G: Storable> Recording<G> {
     /// Adds the step that led from the last snapshot to `next`. After an error, drop the recording.
     pub fn push(&mut self, next: &Snapshot<G>) -> Result<()> {
         self.row.fill::<G>(Timestep::fixed(self.rate), self.rate, &next.inputs)?;
-        self.recorder.push(&self.row, StepTime { number: next.steps, length: self.rate }.duration())?;
+        self.recorder.push(&self.row, StepTime::new(next.steps, self.rate).duration())?;
         if self.recorder.is_interval_full() { self.close_interval(next) } else { Ok(()) }
     }
 

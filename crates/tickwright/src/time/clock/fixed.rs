@@ -25,7 +25,7 @@ impl Clock {
     }
 
     pub(super) fn fixed_steps_due(&self) -> u64 {
-        if self.plain {
+        if self.shortcut.is_open() {
             return (self.banked + self.pending) / self.step_units;
         }
         let mut ahead = self.clone();

@@ -6,14 +6,16 @@
 mod capped;
 mod control;
 mod fixed;
+mod shortcut;
 mod smoothing;
 
 use std::time::Duration;
 
 use super::overload::Overload;
-use super::{Span, Speed, StepTime, Timestep, nanos};
+use super::{Rate, Span, Speed, StepTime, Timestep, nanos};
 use crate::pacing::Smoother;
 use crate::{Error, Result};
+use shortcut::Shortcut;
 
 /// The longest clamp, hit stop or slow motion. Twice this, in the clock's units, fits in 64 bits.
 const LONGEST_SPAN: Duration = Duration::from_secs(3600);
@@ -47,13 +49,10 @@ pub struct Clock {
     banked: u64,
     /// What scaling by the speed left over, in parts of a unit.
     banked_parts: u64,
-    /// Set while nothing stands between real time and fixed steps: the fast path.
-    plain: bool,
+    shortcut: Shortcut,
 
     clamp_nanos: u64,
-    /// Frames shorter than this need neither the clamp nor smoothing. It is 0 while smoothing is on.
-    direct_below: u64,
-    /// This frame's time after both, if smoothing is on.
+    /// This frame's time after the clamp and smoothing, if smoothing is on.
     smoothed_nanos: Option<u64>,
     smoother: Smoother,
     max_steps: u32,
@@ -73,11 +72,11 @@ pub struct Clock {
     halted: bool,
 
     steps: u64,
-    steps_before_frame: u64,
+    frame_steps: u32,
     /// The step count and game time from which fixed steps are counted.
     epoch: (u64, Duration),
     elapsed_nanos: u64,
-    real_nanos: u64,
+    real_nanos: u128,
     dropped_nanos: u64,
     total_dropped_nanos: u64,
     last_timestamp: Option<Duration>,
@@ -86,16 +85,15 @@ pub struct Clock {
 impl Clock {
     /// A running clock at speed 1, with a clamp of 0.25 s and at most 1,024 steps a frame.
     pub fn new(timestep: Timestep) -> Self {
-        Self {
+        let mut clock = Self {
             timestep,
             units_per_nano: timestep.longest.steps().into(),
             step_units: timestep.longest.cycle_nanos(),
             pending: 0,
             banked: 0,
             banked_parts: 0,
-            plain: !timestep.capped,
+            shortcut: Shortcut::default(),
             clamp_nanos: 250_000_000,
-            direct_below: 250_000_000,
             smoothed_nanos: None,
             smoother: Smoother::NEW,
             max_steps: 1024,
@@ -109,26 +107,26 @@ impl Clock {
             single_step_due: false,
             halted: false,
             steps: 0,
-            steps_before_frame: 0,
+            frame_steps: 0,
             epoch: (0, Duration::ZERO),
             elapsed_nanos: 0,
             real_nanos: 0,
             dropped_nanos: 0,
             total_dropped_nanos: 0,
             last_timestamp: None,
-        }
+        };
+        clock.choose_path();
+        clock
     }
 
     /// Begins a frame, `elapsed` after the last one.
     #[inline]
     pub fn advance(&mut self, elapsed: Duration) {
-        let elapsed = nanos(elapsed);
-        self.elapsed_nanos = elapsed;
-        self.real_nanos = self.real_nanos.saturating_add(elapsed);
-        self.dropped_nanos = 0;
-        self.steps_before_frame = self.steps;
-        if self.plain && self.pending == 0 && elapsed < self.direct_below {
-            self.pending = elapsed * self.units_per_nano;
+        let short = u64::from(elapsed.subsec_nanos());
+        let pending = self.pending + short * self.units_per_nano;
+        if elapsed.as_secs() == 0 && pending < self.shortcut.pending_below {
+            self.begin_frame(short);
+            self.pending = pending;
         } else {
             self.admit(elapsed);
         }
@@ -140,8 +138,17 @@ impl Clock {
         self.advance(timestamp.saturating_sub(last));
     }
 
+    #[inline]
+    fn begin_frame(&mut self, elapsed: u64) {
+        self.elapsed_nanos = elapsed;
+        self.real_nanos += u128::from(elapsed);
+        (self.dropped_nanos, self.frame_steps) = (0, 0);
+    }
+
     /// Takes in a frame's real time, by the full rules.
-    fn admit(&mut self, elapsed: u64) {
+    fn admit(&mut self, elapsed: Duration) {
+        let elapsed = nanos(elapsed);
+        self.begin_frame(elapsed);
         self.halted = false;
         if !self.paused {
             let clamped = elapsed.min(self.clamp_nanos);
@@ -153,39 +160,42 @@ impl Clock {
                 self.bank_capped_frame();
             }
         }
-        self.choose_path();
+        if !self.shortcut.is_open() {
+            self.choose_path();
+        }
     }
 
     /// The next step of this frame, or `None` when all have run. You may stop pulling at any point; the time
     /// left over, up to the clamp, waits for the next frame.
     #[inline]
     pub fn next_step(&mut self) -> Option<StepTime> {
-        if self.plain {
-            let total = self.banked + self.pending;
-            if total < self.step_units {
-                (self.banked, self.pending) = (total, 0);
-                return None;
-            }
-            if !self.at_step_limit() {
-                (self.banked, self.pending) = (0, total - self.step_units);
-                self.steps += 1;
-                return Some(StepTime { number: self.steps, length: self.timestep.longest });
-            }
-        }
-        self.next_step_by_full_rules()
+        let total = self.banked + self.pending;
+        let Some(rest) = total.checked_sub(self.shortcut.step_units) else {
+            (self.banked, self.pending) = (total, 0);
+            return None;
+        };
+        let (length, dt) = if self.frame_steps < self.shortcut.step_limit {
+            (self.banked, self.pending) = (0, rest);
+            (self.timestep.longest, self.shortcut.dt)
+        } else {
+            self.take_step_by_full_rules().map(|length| (length, length.dt()))?
+        };
+        self.steps += 1;
+        self.frame_steps += 1;
+        Some(StepTime { number: self.steps, length, dt })
     }
 
-    fn next_step_by_full_rules(&mut self) -> Option<StepTime> {
+    #[cold]
+    fn take_step_by_full_rules(&mut self) -> Option<Rate> {
         let length = match (self.paused, self.timestep.capped) {
             (true, _) => self.take_single_step(),
             (false, true) => self.take_capped_step(),
             (false, false) => self.take_fixed_step(),
         }?;
-        self.steps += 1;
         if self.timestep.capped {
-            self.epoch = (self.steps, self.epoch.1.saturating_add(length.time_of(1)));
+            self.epoch = (self.steps + 1, self.epoch.1.saturating_add(length.time_of(1)));
         }
-        Some(StepTime { number: self.steps, length })
+        Some(length)
     }
 
     /// How many more steps this frame will run, unless one of them changes the pace.
@@ -196,17 +206,16 @@ impl Clock {
             (false, true) => self.capped_steps_due(),
             (false, false) => self.fixed_steps_due(),
         };
-        due.min(self.step_limit.saturating_sub(self.frame_steps()).into()) as u32
+        due.min(self.step_limit.saturating_sub(self.frame_steps).into()) as u32
     }
 
     /// How far to blend from the previous world (0) to the current one (1). Always 1 under the variable step.
     #[inline]
     pub fn alpha(&self) -> f32 {
-        if self.timestep.capped {
-            return 1.0;
-        }
-        // Both are far below 2^63, and signed conversion is the cheaper one.
-        (self.banked.min(self.step_units) as i64 as f64 / self.step_units as i64 as f64) as f32
+        // It is far below 2^63, and signed conversion is the cheaper one.
+        let alpha = self.banked as i64 as f64 / self.shortcut.whole_step;
+        // Under the variable step that was a division by 0, whose NaN or infinity is not below 1 either.
+        (if alpha < 1.0 { alpha } else { 1.0 }) as f32
     }
 
     /// How many steps have been pulled.
@@ -217,7 +226,7 @@ impl Clock {
     /// How many steps have been pulled in this frame.
     #[inline]
     pub fn frame_steps(&self) -> u32 {
-        (self.steps - self.steps_before_frame) as u32
+        self.frame_steps
     }
 
     /// The length of all steps so far.
@@ -227,7 +236,7 @@ impl Clock {
 
     /// The sum of all elapsed time, paused and dropped time included. Input timestamps are on this line.
     pub fn real_time(&self) -> Duration {
-        Duration::from_nanos(self.real_nanos)
+        Duration::from_nanos(self.now())
     }
 
     /// This frame's time as it was given, before the clamp.
@@ -281,7 +290,7 @@ impl Clock {
             )));
         }
         self.clamp_nanos = nanos(clamp);
-        self.set_smoothing(self.is_smoothing());
+        self.choose_path();
         Ok(())
     }
 
@@ -292,6 +301,7 @@ impl Clock {
         }
         self.max_steps = max_steps;
         self.step_limit = max_steps.min(self.overload.limit());
+        self.choose_path();
         Ok(())
     }
 
@@ -299,28 +309,23 @@ impl Clock {
     /// later frames run only about 40 ms' worth: the game slows down, but stays responsive.
     pub fn report_update_time(&mut self, spent: Duration) {
         let interval = self.step_units as f64 / self.units_per_nano as f64 / self.current_speed().as_f64();
-        self.overload.observe(nanos(spent), self.frame_steps(), interval);
+        self.overload.observe(nanos(spent), self.frame_steps, interval);
         self.step_limit = self.max_steps.min(self.overload.limit());
+        self.choose_path();
     }
 
     /// The real time at which the step just pulled fell due, in ns.
     pub(crate) fn step_due_at(&self) -> u64 {
-        if self.paused {
-            self.real_nanos
-        } else {
-            self.real_nanos.saturating_sub(self.pending / self.units_per_nano)
-        }
+        if self.paused { self.now() } else { self.now().saturating_sub(self.pending / self.units_per_nano) }
     }
 
-    #[inline]
+    /// Real time in ns. It stops at 584 years.
+    fn now(&self) -> u64 {
+        u64::try_from(self.real_nanos).unwrap_or(u64::MAX)
+    }
+
     fn at_step_limit(&self) -> bool {
-        self.frame_steps() >= self.step_limit
-    }
-
-    fn choose_path(&mut self) {
-        self.plain = !(self.timestep.capped || self.paused || self.halted)
-            && self.speed == Speed::NORMAL
-            && (self.slow_left, self.hold_left) == (0, 0);
+        self.frame_steps >= self.step_limit
     }
 
     fn drop_pending_beyond(&mut self, most: u64) {

@@ -30,8 +30,8 @@ impl Clock {
         if on != self.is_smoothing() {
             self.smoothed_nanos = on.then_some(self.elapsed_nanos.min(self.clamp_nanos));
             self.smoother.restart();
+            self.choose_path();
         }
-        self.direct_below = if on { 0 } else { self.clamp_nanos };
     }
 
     /// Whether smoothing is on.
