@@ -11,7 +11,11 @@ use std::fmt;
 /// assert_eq!(format!("{error:?}"), "no stage is called \"moon\" (Invalid)"); // as `main` prints it
 /// ```
 #[derive(Clone)]
-pub struct Error {
+pub struct Error(Box<Details>);
+
+/// Boxed, so that a `Result` on the path of every step fits in a register.
+#[derive(Clone)]
+struct Details {
     kind: ErrorKind,
     message: String,
     step: Option<u64>,
@@ -49,7 +53,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     /// An error of your own, for a migration or a check that fails.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), step: None }
+        Self(Box::new(Details { kind, message: message.into(), step: None }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -58,12 +62,12 @@ impl Error {
 
     /// What sort of error this is.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// The step that it concerns: where two runs differ, or the last sound one of a cut or damaged replay.
     pub fn step(&self) -> Option<u64> {
-        self.step
+        self.0.step
     }
 }
 
@@ -73,26 +77,28 @@ impl Error {
         Self::new(ErrorKind::Diverged, message).at_step(step)
     }
 
-    pub(crate) fn at_step(self, step: u64) -> Self {
-        Self { step: Some(step), ..self }
+    pub(crate) fn at_step(mut self, step: u64) -> Self {
+        self.0.step = Some(step);
+        self
     }
 
     /// This error, with what was being done put in front of it.
-    pub(crate) fn after(self, context: impl fmt::Display) -> Self {
-        Self { message: format!("{context}: {}", self.message), ..self }
+    pub(crate) fn after(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.0.message)
     }
 }
 
 // This is what a person reads when `main` or a test returns the error.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({:?})", self.message, self.kind)
+        write!(f, "{} ({:?})", self.0.message, self.0.kind)
     }
 }
 

@@ -36,7 +36,8 @@ pub(super) struct RunWriter {
 impl RunWriter {
     #[inline]
     pub(super) fn push(&mut self, value: &[u8]) {
-        if self.value != value {
+        // Values are a few bytes, for which this is quicker than the call that `!=` makes.
+        if self.value.len() != value.len() || self.value.iter().zip(value).any(|(old, new)| old != new) {
             self.end_run();
             value.clone_into(&mut self.value);
         }

@@ -27,6 +27,7 @@ pub(super) fn write(moment: &Moment) -> Result<Vec<u8>> {
     Ok(payload)
 }
 
+#[inline]
 pub(super) fn check_input_size(input: &[u8]) -> Result<()> {
     if input.len() > MAX_INPUT_BYTES {
         let message = format!("an input is larger than the limit of {} KiB", MAX_INPUT_BYTES >> 10);

@@ -101,6 +101,7 @@ mod stored {
 
     const FIELDS: usize = 9;
 
+    #[inline]
     fn fields(pad: &Pad) -> [i64; FIELDS] {
         let [[left_x, left_y], [right_x, right_y]] = pad.sticks.map(|stick| stick.map(i64::from));
         let [[x, y], [motion_x, motion_y]] = [pad.pointer, pad.motion].map(|point| point.map(i64::from));
@@ -108,6 +109,7 @@ mod stored {
     }
 
     impl Serialize for Pad {
+        #[inline]
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             let fields = fields(self);
             let used = fields.iter().rposition(|&field| field != 0).map_or(0, |last| last + 1);

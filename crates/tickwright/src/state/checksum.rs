@@ -151,8 +151,13 @@ impl<'a> Serializer for &'a mut Hasher {
 
     fn serialize_bytes(self, bytes: &[u8]) -> Hashed {
         self.serialize_u64(bytes.len() as u64)?;
-        self.flush();
-        self.hash.update(bytes);
+        if let Some(room) = self.batch[self.batched..].get_mut(..bytes.len()) {
+            room.copy_from_slice(bytes);
+            self.batched += bytes.len();
+        } else {
+            self.flush();
+            self.hash.update(bytes);
+        }
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Values as CBOR, which describes itself: a migration or a tool can read it without the type that wrote it.
 
+use std::io;
+
 use ciborium::Value;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Serialize, Serializer};
@@ -39,11 +41,30 @@ impl Stored {
     }
 }
 
+#[inline]
 pub(crate) fn encode_into<T: Serialize + ?Sized>(bytes: &mut Vec<u8>, value: &T) -> Result<()> {
-    ciborium::into_writer(value, bytes).map_err(|error| match error {
+    ciborium::into_writer(value, Appender(bytes)).map_err(|error| match error {
         ciborium::ser::Error::Io(error) => error.into(),
         ciborium::ser::Error::Value(why) => Error::invalid(format!("cannot serialize: {why}")),
     })
+}
+
+/// CBOR comes mostly in pieces of one byte or none, and a `Vec` would call `memcpy` for each.
+struct Appender<'a>(&'a mut Vec<u8>);
+
+impl io::Write for Appender<'_> {
+    #[inline]
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        match *piece {
+            [byte] => self.0.push(byte),
+            _ => self.0.extend_from_slice(piece),
+        }
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) fn decode<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T> {

@@ -17,6 +17,7 @@ pub(crate) fn columns_in_use(timestep: Timestep, players: usize) -> Range<usize>
 pub(crate) struct Row {
     cells: [Vec<u8>; COLUMNS],
     in_use: Range<usize>,
+    encoded_length: Option<Rate>,
 }
 
 impl Row {
@@ -27,14 +28,15 @@ impl Row {
         inputs: &[G::Input],
     ) -> Result<()> {
         self.in_use = columns_in_use(timestep, inputs.len());
-        self.in_use.clone().try_for_each(|column| {
-            let cell = &mut self.cells[column];
+        if timestep.capped && self.encoded_length != Some(length) {
+            self.cells[LENGTHS].clear();
+            encode_into(&mut self.cells[LENGTHS], &length.seconds())?;
+            self.encoded_length = Some(length);
+        }
+        // An input is encoded even if it equals the last: 0.0 equals -0.0, yet may lead to another world.
+        self.cells[LENGTHS + 1..].iter_mut().zip(inputs).try_for_each(|(cell, input)| {
             cell.clear();
-            if column == LENGTHS {
-                encode_into(cell, &length.seconds())
-            } else {
-                encode_into(cell, &inputs[column - 1])
-            }
+            encode_into(cell, input)
         })
     }
 
