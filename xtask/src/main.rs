@@ -2,6 +2,7 @@
 
 mod art;
 mod commands;
+mod compare;
 mod cross;
 mod games;
 mod playground;
@@ -45,6 +46,11 @@ enum Chore {
         #[arg(long)]
         update: bool,
     },
+    /// Measure tickwright beside its peers, and print one table
+    Compare {
+        /// Only these: clock, runner, presses, judder, limiter, recording, sprites, scaling
+        rows: Vec<String>,
+    },
     /// Paint the tank games' text art into their atlas
     Art,
 }
@@ -64,6 +70,7 @@ fn main() -> Result<()> {
         Chore::Cross => cross::run(),
         Chore::TestWeb => site::test(&site),
         Chore::Surface { update } => surface::check(update),
+        Chore::Compare { rows } => compare::run(&rows),
         Chore::Art => art::run(),
     }
 }

@@ -1,0 +1,67 @@
+//! Measures tickwright beside its peers, and prints one table. `cargo xtask compare` runs it.
+
+mod bevy_clocks;
+mod clock;
+mod display;
+mod judder;
+mod limiter;
+mod measure;
+mod presses;
+mod recording;
+mod scaling;
+mod sprites;
+mod table;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use table::{Line, Table};
+
+type Row = fn() -> Result<Vec<Line>>;
+
+const ROWS: [(&str, Row); 8] = [
+    ("clock", clock::bare),
+    ("runner", clock::in_runner),
+    ("presses", presses::row),
+    ("judder", judder::row),
+    ("limiter", limiter::row),
+    ("recording", recording::row),
+    ("sprites", sprites::row),
+    ("scaling", scaling::row),
+];
+
+fn main() -> Result<ExitCode> {
+    let mut names: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, work, frames] = &names[..]
+        && flag == measure::COUNT_FLAG
+    {
+        clock::run(work, frames.parse()?)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let known = ROWS.map(|(name, _)| name);
+    if names.is_empty() {
+        names.extend(known.map(String::from));
+    }
+    let find = |name: &String| {
+        let row = ROWS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        row.with_context(|| format!("there is no row {name:?}: choose among {}", known.join(", ")))
+    };
+    let (mut table, mut status) = (Table::default(), ExitCode::SUCCESS);
+    for (name, row) in names.iter().map(find).collect::<Result<Vec<_>>>()? {
+        eprintln!("measuring {name}");
+        match row() {
+            Ok(lines) => table.0.extend(lines),
+            Err(error) => {
+                eprintln!("cannot measure {name}: {error:#}");
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
+    match write!(io::stdout(), "{table}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(status),
+    }
+}

@@ -1,0 +1,36 @@
+//! The CPU time of a frame of 10,000 sprites, from the `sprites` program on a virtual display.
+//!
+//! Both sides go through the same Mesa OpenGL driver. Told to draw nothing, it leaves what a machine with a
+//! GPU would spend on its CPU: the calls, the batching and the submission.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::measure::{in_turns, output};
+use crate::table::{Line, Target};
+
+pub fn row() -> Result<Vec<Line>> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["build", "--release", "--package", "sprites"]);
+    ensure!(cargo.status()?.success(), "cannot build the sprites program");
+    let program = std::env::current_exe()?.with_file_name("sprites");
+    Ok(vec![
+        Line::new("Submitting 10,000 sprites, µs", "macroquad", times(&program, false)?, Target::Ratio(1.0)),
+        Line::new("The same, also drawn by llvmpipe, µs", "macroquad", times(&program, true)?, Target::None),
+    ])
+}
+
+fn times(program: &Path, draws: bool) -> Result<[f64; 2]> {
+    let rounds = in_turns(5, |side| {
+        let mut xvfb = Command::new("xvfb-run");
+        xvfb.args(["--auto-servernum", "--server-args=-screen 0 640x360x24"]).arg(program);
+        xvfb.args([["tickwright", "macroquad"][side], if draws { "30" } else { "120" }]);
+        xvfb.env("WGPU_BACKEND", "gl")
+            .env("GALLIUM_NOOP", (!draws).to_string())
+            .env_remove("WAYLAND_DISPLAY");
+        Ok(output(&mut xvfb)?.lines().last().context("the sprites program printed no time")?.parse()?)
+    })?;
+    Ok(rounds.middle())
+}
