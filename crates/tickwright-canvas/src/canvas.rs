@@ -154,6 +154,8 @@ impl Canvas {
         [x + self.offset[0], y + self.offset[1]]
     }
 
+    // In line, the kind of shape is known, and the shape need not pass through memory.
+    #[inline(always)]
     fn push(&mut self, shape: Shape, atlas: Option<&Atlas>) {
         if !shape.is_drawable() {
             return;
@@ -163,7 +165,9 @@ impl Canvas {
         let fits = |run: &Run| run.atlas.as_ref().zip(atlas).is_none_or(|(bound, wanted)| bound == wanted);
         match self.runs.last_mut() {
             Some(run) if run.clip == self.clip && fits(run) => {
-                run.atlas = run.atlas.take().or_else(|| atlas.cloned());
+                if run.atlas.is_none() {
+                    run.atlas = atlas.cloned();
+                }
                 run.shapes.end += 1;
             }
             _ => self.runs.push(Run { atlas: atlas.cloned(), clip: self.clip, shapes: index..index + 1 }),

@@ -48,6 +48,7 @@ impl Color {
     }
 
     /// Red, green and blue multiplied by alpha, then alpha: the form in which back ends blend.
+    #[inline]
     pub const fn premultiplied(self) -> [u8; 4] {
         let [red, green, blue, alpha] = self.0;
         [multiply(red, alpha), multiply(green, alpha), multiply(blue, alpha), alpha]

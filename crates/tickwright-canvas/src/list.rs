@@ -65,6 +65,7 @@ pub enum Shape {
 
 impl Shape {
     /// Whether the shape keeps the promises above.
+    #[inline(always)]
     pub(crate) fn is_drawable(&self) -> bool {
         let near = |numbers: &[[f32; 2]]| numbers.as_flattened().iter().all(|n| n.abs() <= REACH);
         match *self {

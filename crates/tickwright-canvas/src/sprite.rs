@@ -43,6 +43,7 @@ impl Atlas {
     }
 
     /// The piece at `[x, y, width, height]`, less any part that lies outside the atlas.
+    #[inline]
     pub fn sprite(&self, [x, y, width, height]: [u32; 4]) -> Sprite<'_> {
         let [right, bottom] = self.0.size();
         let (x, y) = (x.min(right), y.min(bottom));
@@ -124,15 +125,18 @@ impl Sprite<'_> {
         Self { tint, ..self }
     }
 
+    #[inline]
     pub(crate) fn shape(&self, offset: [f32; 2]) -> Option<Shape> {
         let (sin, cos) = sin_cos(self.angle);
-        let [width, height] = [0, 1].map(|i| if self.flip[i] { -self.size[i] } else { self.size[i] });
+        let side = |i: usize| if self.flip[i] { -self.size[i] } else { self.size[i] };
+        let (width, height) = (side(0), side(1));
         let across = [width * cos, width * sin];
         let down = [-height * sin, height * cos];
-        let corner = [0, 1].map(|i| {
+        let place = |i: usize| {
             let to_center = if self.is_centered { 0.0 } else { self.size[i] / 2.0 };
             self.position[i] + offset[i] + (to_center - (across[i] + down[i]) / 2.0)
-        });
+        };
+        let corner = [place(0), place(1)];
         let Self { source, tint, .. } = *self;
         (source[2] > 0 && source[3] > 0).then_some(Shape::Sprite { corner, across, down, source, tint })
     }
@@ -140,6 +144,9 @@ impl Sprite<'_> {
 
 /// No `f32` is exactly a quarter turn, and the error would leave a turned tile short of its neighbour.
 fn sin_cos(angle: f32) -> (f32, f32) {
+    if angle == 0.0 {
+        return (0.0, 1.0);
+    }
     let (sin, cos) = angle.sin_cos();
     if (sin * cos).abs() < 1e-5 { (sin.round(), cos.round()) } else { (sin, cos) }
 }

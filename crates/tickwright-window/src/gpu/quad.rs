@@ -53,11 +53,16 @@ impl Projection {
         self.quad(RECT, corner, [[width, 0.0], [0.0, height]], [0.0; 4], color)
     }
 
+    #[inline]
     pub(super) fn shape(self, shape: &Shape) -> Option<Quad> {
         Some(match *shape {
-            Shape::Sprite { corner, across, down, source, tint, .. } => {
-                self.quad(SPRITE, corner, [across, down], source.map(|n| n as f32), tint)
-            }
+            Shape::Sprite { corner, across, down, source: [x, y, width, height], tint, .. } => self.quad(
+                SPRITE,
+                corner,
+                [across, down],
+                [x as f32, y as f32, width as f32, height as f32],
+                tint,
+            ),
             Shape::Rect { corner, size, color, .. } => self.rect(corner, size, color),
             Shape::Line { from, to, width, color, .. } => {
                 let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
@@ -89,6 +94,7 @@ impl Projection {
         self.quad(kind, corner, sides, [detail[0], detail[1], length, width].map(|n| n * self.scale), color)
     }
 
+    #[inline]
     fn quad(self, kind: f32, corner: [f32; 2], sides: [[f32; 2]; 2], detail: [f32; 4], color: Color) -> Quad {
         Quad { corner, sides, to_clip: self.to_clip, detail, color: color.premultiplied(), kind }
     }
