@@ -30,6 +30,8 @@ fn times(program: &Path, draws: bool) -> Result<[f64; 2]> {
         xvfb.env("WGPU_BACKEND", "gl")
             .env("GALLIUM_NOOP", (!draws).to_string())
             .env_remove("WAYLAND_DISPLAY");
+        // With its helper thread, the driver that draws nothing crashes in `glBufferSubData`.
+        xvfb.env("GALLIUM_THREAD", "0");
         Ok(output(&mut xvfb)?.lines().last().context("the sprites program printed no time")?.parse()?)
     })?;
     Ok(rounds.middle())
