@@ -102,11 +102,6 @@ impl Host {
         self.is_touch
     }
 
-    /// The rate of the monitor that the window is on, if the system tells. Browsers do not.
-    pub fn refresh_rate(&self) -> Option<Rate> {
-        self.refresh_rate
-    }
-
     /// The width and height that the picture is fitted into, in screen pixels: the window, less the touch pad.
     pub fn room(&self) -> [f32; 2] {
         self.room
@@ -164,14 +159,8 @@ impl Host {
 
     /// Starts a sound. With no sound device, nothing happens.
     pub fn play(&mut self, sound: &Sound) {
-        self.play_at(sound, 1.0);
-    }
-
-    /// Starts a sound at a share, from 0 to 1, of the [`volume`](Self::volume).
-    pub fn play_at(&mut self, sound: &Sound, volume: f32) {
-        let volume = volume.clamp(0.0, 1.0) * self.volume;
-        if volume > 0.0 {
-            self.sounds.push((sound.clone(), volume));
+        if self.volume > 0.0 {
+            self.sounds.push((sound.clone(), self.volume));
         }
     }
 

@@ -73,14 +73,16 @@ fn losing_focus_releases_keys_and_is_told_once() {
 }
 
 #[test]
-fn volumes_multiply_and_a_silent_sound_is_not_started() {
+fn a_sound_takes_the_volume_and_a_silent_sound_is_not_started() {
     let beep = Sound::from_samples(8000, &[0.5; 8]).unwrap();
     let mut window = open(move |host| {
-        host.set_volume(0.5);
-        [9.0, 0.5, 0.0, f32::NAN].into_iter().for_each(|volume| host.play_at(&beep, volume));
+        for volume in [9.0, 0.5, 0.0, f32::NAN] {
+            host.set_volume(volume);
+            host.play(&beep);
+        }
     });
     steps(&mut window, &[Key::A, Key::A]);
-    assert_eq!(window.sounds().map(|(_, volume)| volume).collect::<Vec<_>>(), [0.5, 0.25]);
+    assert_eq!(window.sounds().map(|(_, volume)| volume).collect::<Vec<_>>(), [1.0, 0.5]);
 }
 
 #[test]

@@ -24,8 +24,7 @@ impl<G: Game> Sim<G> {
         Self::from_snapshot(game, Snapshot { world, steps: 0, inputs: vec![G::Input::default()] })
     }
 
-    /// Goes on from a snapshot, with the game's own time step.
-    pub fn from_snapshot(game: G, snapshot: Snapshot<G>) -> Self {
+    pub(crate) fn from_snapshot(game: G, snapshot: Snapshot<G>) -> Self {
         Self {
             timestep: game.timestep(),
             game,

@@ -14,7 +14,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use tickwright::pacing::{FrameList, FrameListErrorKind};
+use tickwright::ErrorKind;
+use tickwright::pacing::FrameList;
 
 use crate::terminal;
 use header::Header;
@@ -22,7 +23,7 @@ pub(crate) use streams::StreamName;
 
 /// How far into a file its header may lie.
 const HEAD_BYTES: u64 = 64 * 1024;
-const KNOWN_FORMATS: &str = "expected one frame time a line in ms, or a capture from tickwright, PresentMon, \
+const KNOWN_FORMATS: &str = "a capture from tickwright, PresentMon, \
     OCAT, FrameView, CapFrameX, MangoHud or FRAPS (a CSV with a column MsBetweenPresents, FrameTime, \
     elapsed_ms or Time (ms))";
 
@@ -118,11 +119,10 @@ fn read_list(text: impl io::BufRead, head: &[u8]) -> Result<Capture> {
     let list = match FrameList::read(text) {
         Ok(list) => list,
         Err(error)
-            if error.kind() == FrameListErrorKind::NotANumber
+            if error.kind() == ErrorKind::WrongFormat
                 && !head.split(|byte| b"\r\n".contains(byte)).any(is_frame_time) =>
         {
-            let line = error.line().unwrap_or(1);
-            bail!("unknown format: line {line} is neither a frame time nor a known header; {KNOWN_FORMATS}")
+            bail!("unknown format: {error}, or give {KNOWN_FORMATS}")
         }
         Err(error) => return Err(error.into()),
     };

@@ -46,7 +46,7 @@ impl<G: Game> Presenter<G> {
     }
 
     /// Cuts to another moment, with nothing to blend from.
-    pub fn jump(&mut self, world: &G::World) {
+    pub(crate) fn jump(&mut self, world: &G::World) {
         self.jump_in_frame(world);
         self.jump_unannounced = true;
     }

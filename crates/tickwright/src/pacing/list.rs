@@ -2,8 +2,10 @@
 
 use std::io::{self, BufRead};
 use std::time::Duration;
-use std::{error, fmt};
 
+use crate::{Error, ErrorKind, Result};
+
+const FORM: &str = "write one frame time a line, in milliseconds";
 const MAX_LINE_BYTES: usize = 1000;
 const MAX_ZEROS: usize = 1 << 20;
 /// How much of a bad line an error quotes.
@@ -22,7 +24,7 @@ const QUOTED_CHARS: usize = 40;
 ///
 /// let error = FrameList::read("16.5\n-3\n".as_bytes()).unwrap_err();
 /// assert_eq!(error.to_string(), "line 2: the frame time \"-3\" is negative");
-/// # Ok::<(), tickwright::pacing::FrameListError>(())
+/// # Ok::<(), tickwright::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrameList {
@@ -36,8 +38,9 @@ impl FrameList {
     /// The longest frame that a list may hold: over eleven days.
     pub const MAX_MS: f64 = 1e9;
 
-    /// Reads a list to its end, or to its first bad line.
-    pub fn read(text: impl BufRead) -> Result<Self, FrameListError> {
+    /// Reads a list to its end, or to its first bad line, which the error names. Text that is no number at all
+    /// has the kind [`WrongFormat`](ErrorKind::WrongFormat).
+    pub fn read(text: impl BufRead) -> Result<Self> {
         let mut reader = Reader { number: 1, ..Reader::default() };
         let mut line = Vec::new();
         let (mut previous, mut zeros) = (0, 0);
@@ -95,7 +98,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn take(&mut self, line: &str) -> Result<(), FrameListError> {
+    fn take(&mut self, line: &str) -> Result<()> {
         let line = if is_spreadsheet_error(line) { line } else { line.split('#').next().unwrap_or_default() };
         let cell = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '"' | ';'));
         let cell = cell.trim_end_matches([',', '"']);
@@ -130,7 +133,7 @@ impl Reader {
     }
 
     /// `last` is what follows the last line end.
-    fn finish(mut self, last: &str) -> Result<FrameList, FrameListError> {
+    fn finish(mut self, last: &str) -> Result<FrameList> {
         let cut_line = is_cut(last).then_some(self.number);
         if cut_line.is_none() {
             self.take(last)?;
@@ -138,16 +141,14 @@ impl Reader {
         // Beside 16.5, or alone among whole numbers, 1,250 may well be over a second.
         let doubtful = self.points > 0 || (!self.decimal_comma && self.commas * 2 < self.ms.len());
         match self.first_comma {
-            Some((line, cell)) if doubtful => {
-                Err(FrameListError { line: Some(line), fault: Fault::Comma(cell) })
-            }
-            _ if self.ms.is_empty() => Err(FrameListError { line: None, fault: Fault::Empty }),
+            Some((line, cell)) if doubtful => Err(Fault::Comma(cell).at(line)),
+            _ if self.ms.is_empty() => Err(Error::invalid(format!("the list is empty; {FORM}"))),
             _ => Ok(FrameList { ms: self.ms, cut_line }),
         }
     }
 
-    fn error(&self, fault: Fault) -> FrameListError {
-        FrameListError { line: Some(self.number), fault }
+    fn error(&self, fault: Fault) -> Error {
+        fault.at(self.number)
     }
 }
 
@@ -181,35 +182,8 @@ fn quote(cell: &str) -> String {
     format!("{:?}", cell.chars().take(QUOTED_CHARS).collect::<String>())
 }
 
-/// Why a [`FrameList`] could not be read. Its message names the line and the cause.
-#[derive(Debug)]
-pub struct FrameListError {
-    line: Option<u64>,
-    fault: Fault,
-}
-
-/// The kinds of [`FrameListError`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FrameListErrorKind {
-    /// The reader failed.
-    Io,
-    /// There is no frame time at all.
-    Empty,
-    /// A line is not a number.
-    NotANumber,
-    /// A comma could be a decimal mark or a thousands separator.
-    Ambiguous,
-    /// A frame time is negative, or over [`FrameList::MAX_MS`].
-    OutOfRange,
-    /// There are more than [`FrameList::MAX_FRAMES`] frames.
-    TooManyFrames,
-}
-
-#[derive(Debug)]
 enum Fault {
     Io(io::Error),
-    Empty,
     LongLine,
     NotUtf8,
     NotANumber(String),
@@ -219,57 +193,34 @@ enum Fault {
     TooManyFrames,
 }
 
-impl FrameListError {
-    /// What went wrong.
-    pub fn kind(&self) -> FrameListErrorKind {
-        match self.fault {
-            Fault::Io(_) => FrameListErrorKind::Io,
-            Fault::Empty => FrameListErrorKind::Empty,
-            Fault::LongLine | Fault::NotUtf8 | Fault::NotANumber(_) => FrameListErrorKind::NotANumber,
-            Fault::Comma(_) => FrameListErrorKind::Ambiguous,
-            Fault::Negative(_) | Fault::LongFrame(_) => FrameListErrorKind::OutOfRange,
-            Fault::TooManyFrames => FrameListErrorKind::TooManyFrames,
-        }
-    }
-
-    /// The line at fault, counted from 1.
-    pub fn line(&self) -> Option<u64> {
-        self.line
-    }
-}
-
-impl fmt::Display for FrameListError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const FORM: &str = "write one frame time a line, in milliseconds";
-        if let Some(line) = self.line {
-            write!(f, "line {line}: ")?;
-        }
-        match &self.fault {
-            Fault::Io(cause) => write!(f, "cannot be read: {cause}"),
-            Fault::Empty => write!(f, "the list is empty; {FORM}"),
-            Fault::LongLine => write!(f, "the line is over {MAX_LINE_BYTES} bytes long; {FORM}"),
-            Fault::NotUtf8 => write!(f, "this is not UTF-8 text; save the list as UTF-8"),
-            Fault::NotANumber(cell) => write!(f, "{cell} is not a number; {FORM}, and put # before any note"),
-            Fault::Comma(cell) => write!(
-                f,
-                "the comma in {cell} could mark decimals or thousands; \
-                 use one decimal mark throughout and no thousands separator"
-            ),
-            Fault::Negative(cell) => write!(f, "the frame time {cell} is negative"),
-            Fault::LongFrame(cell) => {
-                write!(f, "the frame time {cell} is over {} ms; {FORM}", FrameList::MAX_MS)
+impl Fault {
+    fn at(self, line: u64) -> Error {
+        use ErrorKind::{Invalid, Io, TooLarge, WrongFormat};
+        let (kind, cause) = match self {
+            Self::Io(cause) => (Io, format!("cannot be read: {cause}")),
+            Self::LongLine => (WrongFormat, format!("the line is over {MAX_LINE_BYTES} bytes long; {FORM}")),
+            Self::NotUtf8 => (WrongFormat, "this is not UTF-8 text; save the list as UTF-8".into()),
+            Self::NotANumber(cell) => (WrongFormat, format!("{cell} is not a number; {FORM}")),
+            Self::Comma(cell) => {
+                let advice = "use one decimal mark throughout and no thousands separator";
+                (Invalid, format!("the comma in {cell} could mark decimals or thousands; {advice}"))
             }
-            Fault::TooManyFrames => write!(f, "over {} frames; split the list", FrameList::MAX_FRAMES),
-        }
+            Self::Negative(cell) => (Invalid, format!("the frame time {cell} is negative")),
+            Self::LongFrame(cell) => {
+                (Invalid, format!("the frame time {cell} is over {} ms; {FORM}", FrameList::MAX_MS))
+            }
+            Self::TooManyFrames => {
+                (TooLarge, format!("over {} frames; split the list", FrameList::MAX_FRAMES))
+            }
+        };
+        Error::new(kind, format!("line {line}: {cause}"))
     }
 }
-
-impl error::Error for FrameListError {}
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use FrameListErrorKind::*;
+    use ErrorKind::*;
 
     #[test]
     fn a_list_reads_the_same_however_it_was_saved() {
@@ -292,25 +243,25 @@ mod tests {
 
     #[test]
     fn a_bad_line_is_named() {
-        for (text, kind, line) in [
-            ("", Empty, None),
-            ("ms\n\n", Empty, None),
-            ("fps\n60\n", NotANumber, Some(1)),
-            ("frame time (us)\n16667\n", NotANumber, Some(1)),
-            ("16\r\n\r\nslow\r\n", NotANumber, Some(3)),
-            ("16\nslow", NotANumber, Some(2)),
-            ("16\n#DIV/0!\n", NotANumber, Some(2)),
-            ("16\nNaN\n", NotANumber, Some(2)),
-            ("16\ninf\n", NotANumber, Some(2)),
-            ("16,17,18\n", NotANumber, Some(1)),
-            ("1\x006\x00\n\x00", NotANumber, Some(1)),
-            ("16\n-0.1", OutOfRange, Some(2)),
-            ("1e300\n", OutOfRange, Some(1)),
-            ("16.5\n1,250\n", Ambiguous, Some(2)),
-            ("16\n1,250\n17\n", Ambiguous, Some(2)),
+        for (text, kind, start) in [
+            ("", Invalid, "the list is empty"),
+            ("ms\n\n", Invalid, "the list is empty"),
+            ("fps\n60\n", WrongFormat, "line 1: "),
+            ("frame time (us)\n16667\n", WrongFormat, "line 1: "),
+            ("16\r\n\r\nslow\r\n", WrongFormat, "line 3: "),
+            ("16\nslow", WrongFormat, "line 2: "),
+            ("16\n#DIV/0!\n", WrongFormat, "line 2: "),
+            ("16\nNaN\n", WrongFormat, "line 2: "),
+            ("16\ninf\n", WrongFormat, "line 2: "),
+            ("16,17,18\n", WrongFormat, "line 1: "),
+            ("1\x006\x00\n\x00", WrongFormat, "line 1: "),
+            ("16\n-0.1", Invalid, "line 2: "),
+            ("1e300\n", Invalid, "line 1: "),
+            ("16.5\n1,250\n", Invalid, "line 2: "),
+            ("16\n1,250\n17\n", Invalid, "line 2: "),
         ] {
             let error = FrameList::read(text.as_bytes()).unwrap_err();
-            assert_eq!((error.kind(), error.line()), (kind, line), "{text:?}");
+            assert!(error.kind() == kind && error.to_string().starts_with(start), "{text:?}: {error}");
         }
     }
 

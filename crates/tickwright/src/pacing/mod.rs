@@ -21,7 +21,7 @@ mod stats;
 mod summary;
 
 pub use limiter::Limiter;
-pub use list::{FrameList, FrameListError, FrameListErrorKind};
+pub use list::FrameList;
 pub use log::FrameLog;
 #[cfg(feature = "sleep")]
 pub use sleep::SleepingLimiter;

@@ -35,7 +35,7 @@ impl Clock {
     }
 
     /// Whether smoothing is on.
-    pub fn is_smoothing(&self) -> bool {
+    pub(super) fn is_smoothing(&self) -> bool {
         self.smoothed_nanos.is_some()
     }
 
