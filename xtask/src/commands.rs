@@ -1,7 +1,8 @@
 //! Lists the commands' flags and JSON keys, by running them.
 
 use std::fs;
-use std::path::Path;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
@@ -10,60 +11,71 @@ use serde_json::Value;
 use crate::surface::Listing;
 use crate::target;
 
-/// Command lines that between them print every key. Later ones read the files of earlier ones.
-const JSON_SAMPLES: [(&str, &str); 4] = [
-    ("tanks", "run --steps 60 --record run.replay"),
-    ("tanks", "verify run.replay"),
-    ("tickwright", "inspect run.replay"),
-    ("tickwright", "frames frames.csv"),
-];
 /// Two streams and a hitch, so that no list in the JSON is empty.
 const CAPTURE: &str = "Application,MsBetweenPresents\ndwm.exe,16\ngame.exe,16\ngame.exe,90\ngame.exe,16\n";
 
 pub(crate) fn listings() -> Result<[(&'static str, Listing); 2]> {
-    let mut build = Command::new("cargo");
     crate::run(
-        build
-            .args(["build", "--quiet", "--package=tanks", "--package=tickwright-cli", "--target-dir"])
+        Command::new("cargo")
+            .args(["build", "--quiet", "--workspace", "--exclude=xtask", "--target-dir"])
             .arg(target()),
     )?;
-    let folder = target().join("surface/samples");
-    fs::create_dir_all(&folder)?;
-    fs::write(folder.join("frames.csv"), CAPTURE)?;
-    Ok([
-        ("tanks-command", listing("tanks", &folder)?),
-        ("tickwright-command", listing("tickwright", &folder)?),
-    ])
+    fs::create_dir_all(folder())?;
+    fs::write(folder().join("frames.csv"), CAPTURE)?;
+
+    let mut tanks = flags("tanks")?;
+    let mut host = command("tanks host 127.0.0.1:0 --bot --steps 10 --wait 60 --json");
+    let mut host = host.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let notice = host.stderr.as_mut().and_then(|notices| BufReader::new(notices).lines().next());
+    let notice = notice.context("the host did not say where it is")??;
+    let join = format!("tanks join {} --bot --steps 10", notice.rsplit(' ').next().unwrap_or_default());
+    tanks.extend(keys(&[&join, "tanks run --steps 60 --record run.replay", "tanks verify run.replay"])?);
+    add_keys(&mut tanks, "tanks host --json: ", &serde_json::from_slice(&host.wait_with_output()?.stdout)?);
+
+    let mut tickwright = flags("tickwright")?;
+    tickwright.extend(keys(&["tickwright inspect run.replay", "tickwright frames frames.csv"])?);
+    Ok([("tanks-command", tanks), ("tickwright-command", tickwright)])
 }
 
-fn listing(program: &str, folder: &Path) -> Result<Listing> {
-    let output = |arguments: &str| -> Result<String> {
-        let mut command = Command::new(target().join("debug").join(program));
-        let output =
-            command.args(arguments.split_whitespace()).current_dir(folder).stderr(Stdio::inherit()).output();
-        Ok(String::from_utf8(output.with_context(|| format!("cannot run {program}"))?.stdout)?)
-    };
+fn folder() -> PathBuf {
+    target().join("surface/samples")
+}
+
+fn command(line: &str) -> Command {
+    let mut words = line.split_whitespace();
+    let mut command = Command::new(target().join("debug").join(words.next().unwrap_or_default()));
+    command.args(words).current_dir(folder());
+    command
+}
+
+fn output(line: &str) -> Result<String> {
+    Ok(String::from_utf8(command(line).output().with_context(|| format!("cannot run {line}"))?.stdout)?)
+}
+
+/// The arguments and options in the short help of a command, and of its subcommands.
+fn flags(name: &str) -> Result<Listing> {
     let mut listing = Listing::new();
-    let help = output("-h")?;
-    let subcommands = section(&help, "Commands:").filter_map(|line| line.split_whitespace().next());
-    for subcommand in subcommands.filter(|name| *name != "help").chain([""]) {
-        let (name, help) = (format!("{program} {subcommand}"), output(&format!("{subcommand} -h"))?);
-        for line in section(&help, "Arguments:").chain(section(&help, "Options:")) {
-            let form = line.trim().split("  ").next().unwrap_or_default();
-            listing.insert(format!("{} {form}", name.trim_end()));
+    for line in output(&format!("{name} -h"))?.lines().filter(|line| line.starts_with("  ")) {
+        match line.trim().split("  ").next().unwrap_or_default() {
+            form if form.starts_with(['-', '<', '[']) => listing.extend([format!("{name} {form}")]),
+            word if word != "help" && !word.contains(' ') => {
+                listing.extend(flags(&format!("{name} {word}"))?)
+            }
+            _ => {}
         }
-    }
-    for (_, arguments) in JSON_SAMPLES.into_iter().filter(|(name, _)| *name == program) {
-        let json = serde_json::from_str(&output(&format!("{arguments} --json"))?).context(arguments)?;
-        let subcommand = arguments.split(' ').next().unwrap_or_default();
-        add_keys(&mut listing, &format!("{program} {subcommand} --json: "), &json);
     }
     Ok(listing)
 }
 
-/// The lines under a heading of clap's short help.
-fn section<'a>(help: &'a str, heading: &'a str) -> impl Iterator<Item = &'a str> {
-    help.lines().skip_while(move |line| *line != heading).skip(1).take_while(|line| !line.is_empty())
+fn keys(lines: &[&str]) -> Result<Listing> {
+    let mut listing = Listing::new();
+    for line in lines {
+        let json =
+            serde_json::from_str(&output(&format!("{line} --json"))?).with_context(|| line.to_string())?;
+        let name: Vec<_> = line.split(' ').take(2).collect();
+        add_keys(&mut listing, &format!("{} --json: ", name.join(" ")), &json);
+    }
+    Ok(listing)
 }
 
 fn add_keys(listing: &mut Listing, path: &str, value: &Value) {

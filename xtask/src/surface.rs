@@ -54,9 +54,26 @@ fn libraries() -> Result<Vec<(&'static str, Listing)>> {
         let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build();
         let items =
             api.with_context(|| format!("cannot read the API of {name}; the lists are made with Rust 1.95"))?;
-        Ok((name, items.items().map(ToString::to_string).filter(|item| is_promised(item)).collect()))
+        let items = items.items().map(ToString::to_string).filter(|item| is_promised(item));
+        Ok((name, items.map(|item| without_foreign_modules(&item, &name.replace('-', "_"))).collect()))
     };
     LIBRARIES.into_iter().map(list).collect()
+}
+
+/// Rustdoc names another crate's types by their private modules, which may move: `std::io::error::Error` becomes
+/// `std::Error`.
+fn without_foreign_modules(item: &str, own_crate: &str) -> String {
+    let shorten = |piece: &str| {
+        let is_module = |segment: &str| segment.starts_with(char::is_lowercase);
+        match piece.split_once("::") {
+            Some((first, rest)) if is_module(first) && first != own_crate => {
+                let kept: Vec<_> = rest.split("::").skip_while(|segment| is_module(segment)).collect();
+                format!("{first}::{}", kept.join("::"))
+            }
+            _ => piece.to_owned(),
+        }
+    };
+    item.split_inclusive(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).map(shorten).collect()
 }
 
 /// Leaves out what a type lacks, and the marker traits that come and go with the compiler.

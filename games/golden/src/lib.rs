@@ -1,7 +1,7 @@
 //! Plays the golden replays. They are never recorded anew: a change that breaks one needs a new rules version,
 //! with the old rules kept beside it.
 
-use tanks::{Edition, Tanks};
+use tanks::internals::{Edition, Tanks};
 use tickwright::file::GameFile;
 use tickwright::{Checksum, Error, ErrorKind, Playback, Result};
 

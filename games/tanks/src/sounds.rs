@@ -2,7 +2,7 @@
 
 use tickwright::Rng;
 
-use crate::{Effect, Malware, Power};
+use crate::rules::{Effect, Malware, Power};
 
 /// Samples a second, in one channel.
 pub const SAMPLE_RATE: u32 = 22_050;

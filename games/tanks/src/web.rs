@@ -6,7 +6,7 @@ use tickwright_window::{App, Host, Storage, download};
 use wasm_bindgen::prelude::*;
 
 use crate::app::{Arcade, Options, Watch};
-use crate::{Edition, Screen};
+use crate::rules::{Edition, Screen};
 
 #[wasm_bindgen]
 extern "C" {

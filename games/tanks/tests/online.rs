@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
-use tanks::{Edition, Tanks, World, bot};
+use tanks::internals::{Edition, Tanks, World, decide};
 use tickwright::file::GameFile;
 use tickwright::{Game, Pad, Rate, Sim, Step};
 use tickwright_net::{Session, Status, Udp};
@@ -100,7 +100,7 @@ fn the_guest_may_start_first_and_the_match_may_begin_from_a_save() {
     let folder = tempfile::tempdir().unwrap();
     let mut sim = Sim::new(Tanks::new(Edition::Reboot), World::new(3, 2)).with_players(2).unwrap();
     for _ in 0..900 {
-        sim.step(&[0, 1].map(|player| bot::decide(player, sim.world())));
+        sim.step(&[0, 1].map(|player| decide(player, sim.world())));
     }
     sim.save_to(folder.path().join("old.save")).unwrap();
 

@@ -4,8 +4,8 @@
 
 use std::time::Duration;
 
-use tanks::app::{Online, Settings};
-use tanks::{Edition, Screen, Tanks, World, bot};
+use tanks::internals::{Edition, Screen, Tanks, World, decide};
+use tanks::internals::{Online, Settings};
 use tempfile::TempDir;
 use tickwright::{Key, Rate, Sim};
 use tickwright_net::{Conditions, LinkEnd, Options, Session, SimulatedLink};
@@ -25,7 +25,7 @@ impl Windows {
         let link = SimulatedLink::new(1, Conditions::perfect().with_delay(0.08));
         let mut sim = Sim::new(Tanks::new(Edition::ZeroDay), World::new(1, 2)).with_players(2).unwrap();
         for _ in 0..head_start {
-            sim.step(&[0, 1].map(|player| bot::decide(player, sim.world())));
+            sim.step(&[0, 1].map(|player| decide(player, sim.world())));
         }
         let host = Session::host(sim, Options::rollback(), link.add_end()).unwrap();
         let guest =

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
-use tanks::{Edition, Effect, Screen, Tanks, View};
+use tanks::internals::{Edition, Effect, Screen, Tanks, View};
 use tempfile::{TempDir, tempdir};
 use tickwright::Playback;
 use tickwright::file::GameFile;
@@ -260,7 +260,7 @@ fn each_launch_has_a_new_seed_unless_one_is_given() {
         Some(replay.sim().world().clone())
     };
     let Some(seeded) = first_world("--seed 7 --players 2") else { return };
-    assert_eq!(seeded, tanks::World::new(7, 2));
+    assert_eq!(seeded, tanks::internals::World::new(7, 2));
     assert_ne!(first_world(""), first_world(""));
 }
 
@@ -292,7 +292,7 @@ fn the_settings_file_is_written_once_and_never_again() {
         String::from_utf8(output.stderr).unwrap()
     };
     assert!(error_of("watch game.replay").contains("`tanks render` makes a GIF"));
-    assert_eq!(fs::read_to_string(&file).unwrap(), tanks::app::Settings::DEFAULT_FILE);
+    assert_eq!(fs::read_to_string(&file).unwrap(), tanks::internals::Settings::DEFAULT_FILE);
 
     let (replay, edited) = (fs::read(desk.path("game.replay")).unwrap(), "# mine\nvolume = 500\n");
     fs::write(&file, edited).unwrap();

@@ -14,8 +14,9 @@ use super::session::{Session, Slot};
 use super::settings::Purpose;
 use super::volume::Volume;
 use super::{Notices, Replay, Settings, Watch, show, title};
+use crate::rules::{Edition, Screen, World};
 use crate::sounds::Cue;
-use crate::{Edition, Screen, View, World};
+use crate::view::View;
 
 const VOLUME_NOTCH: u8 = 10;
 

@@ -3,7 +3,7 @@
 use tickwright::{Control, Controls, Event, GamepadButton, Key};
 use tickwright_window::TouchPad;
 
-use crate::Button;
+use crate::rules::Button;
 
 pub(super) const TOUCH_FIRE: u8 = 4;
 pub(super) const TOUCH_MENU: u8 = 5;

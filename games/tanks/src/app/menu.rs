@@ -7,7 +7,7 @@ use tickwright_window::Host;
 use super::intent::{self, Intent};
 use super::settings::{Purpose, Settings};
 use super::widgets::{Area, MIDDLE, symbols};
-use crate::{Palette, View};
+use crate::view::{Palette, View};
 
 const WIDTH: f32 = 184.0;
 /// As tall as eight rows allow, for thumbs.

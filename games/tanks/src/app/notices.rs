@@ -8,7 +8,7 @@ use std::time::Duration;
 use tickwright_canvas::{Canvas, Color, Text};
 
 use super::widgets::MIDDLE;
-use crate::Palette;
+use crate::view::Palette;
 
 const COLUMNS: usize = 38;
 const MOST_LINES: usize = 7;

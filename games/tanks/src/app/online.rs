@@ -11,7 +11,8 @@ use tickwright_window::{App, Host, Storage, Window};
 use super::notices::wrap;
 use super::settings::Purpose;
 use super::{Notices, Settings, Show, scores};
-use crate::{Edition, Tanks, View, World};
+use crate::rules::{Edition, Tanks, World};
+use crate::view::View;
 
 type OnEnd<T> = Box<dyn FnOnce(&mut Session<Tanks, T>)>;
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use tickwright::file::GameFile;
 use tickwright_window::Storage;
 
-use crate::Edition;
+use crate::rules::Edition;
 
 pub(super) type Sink = Box<dyn Write + Send + Sync>;
 

@@ -6,7 +6,8 @@ use tickwright::{Result, Runner};
 use tickwright_canvas::{Canvas, Color, Text};
 
 use super::widgets::{Area, MIDDLE, symbols};
-use crate::{Palette, Tanks, View};
+use crate::rules::Tanks;
+use crate::view::{Palette, View};
 
 const FIRST_SPEED: f32 = 1.5;
 const SPEED_GAINED_PER_SECOND: f32 = 2.0;

@@ -8,7 +8,8 @@ use tickwright_window::Storage;
 
 use super::Notices;
 use super::documents::{self, Unknown};
-use crate::{Edition, HighScore, View, World};
+use crate::rules::{Edition, World};
+use crate::view::{HighScore, View};
 
 #[derive(Default, Serialize, Deserialize)]
 struct Table {

@@ -10,7 +10,7 @@ use tickwright_window::{Host, Storage};
 use super::recording::{Recording, Replay, Sink};
 use super::rewind::Rewind;
 use super::{Notices, Show, scores};
-use crate::{Button, Edition, Effect, Screen, Tanks, World};
+use crate::rules::{Button, Edition, Effect, Screen, Tanks, World};
 
 const HISTORY_BYTES: usize = 16 << 20;
 

@@ -6,8 +6,9 @@ use tickwright::Frame;
 use tickwright_canvas::Canvas;
 use tickwright_window::{Host, Sound};
 
+use crate::rules::Tanks;
 use crate::sounds::{Cue, SAMPLE_RATE};
-use crate::{Tanks, View};
+use crate::view::View;
 
 static SOUNDS: LazyLock<[Sound; Cue::ALL.len()]> = LazyLock::new(|| {
     Cue::ALL.map(|cue| Sound::from_samples(SAMPLE_RATE, &cue.samples()).expect("a test makes every sound"))

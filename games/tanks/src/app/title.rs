@@ -5,7 +5,8 @@ use tickwright_canvas::{Canvas, Color};
 
 use super::intent::Intent;
 use super::widgets::{Area, symbols};
-use crate::{Edition, Palette, View};
+use crate::rules::Edition;
+use crate::view::{Palette, View};
 
 /// Added to the title's hint, these empty lines make room for the buttons.
 pub(super) const ROOM: &str = "\n \n ";

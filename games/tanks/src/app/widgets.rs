@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use tickwright_canvas::{Canvas, Color, Text};
 
-use crate::Palette;
+use crate::view::Palette;
 
 /// The middle of the field, which the side panel pushes to the left of the picture's.
 pub(super) const MIDDLE: f32 = 128.0;

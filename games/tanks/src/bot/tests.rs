@@ -3,7 +3,7 @@
 use tickwright::{Rate, Sim, Timestep};
 
 use super::*;
-use crate::{Edition, Tanks};
+use crate::rules::{Edition, Tanks};
 
 type Pilot = fn(usize, &World) -> Pad;
 

@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
+use crate::rules::Tanks;
+use crate::view::View;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tanks::{Tanks, View};
 use tickwright::Playback;
 use tickwright_canvas::{Canvas, GifWriter, Image};
 

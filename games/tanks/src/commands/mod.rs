@@ -3,7 +3,7 @@
 mod demo;
 mod film;
 mod online;
-pub(crate) mod output;
+mod output;
 #[cfg(feature = "window")]
 mod play;
 mod record_file;
@@ -17,15 +17,28 @@ mod verify;
 #[cfg(feature = "window")]
 mod watch;
 
+use std::process::ExitCode;
+
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use setup::Setup;
 
+/// The whole `tanks` program.
+pub fn main() -> ExitCode {
+    match Arguments::parse().execute() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
 /// Two tank games that run on tickwright. With no command, opens the game in a window.
 #[derive(Debug, Parser)]
 #[command(name = "tanks", version, args_conflicts_with_subcommands = true)]
-pub(crate) struct Arguments {
+struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -49,7 +62,7 @@ enum Command {
 }
 
 impl Arguments {
-    pub(crate) fn execute(self) -> Result<()> {
+    fn execute(self) -> Result<()> {
         match self.command {
             #[cfg(feature = "window")]
             None => play::execute(&self.setup, &self.window),

@@ -14,6 +14,6 @@ pub(super) fn print(line: impl Display) -> Result<()> {
 }
 
 /// Prints a warning, an error or progress. If even that fails, there is nobody left to tell.
-pub(crate) fn tell(line: impl Display) {
+pub(super) fn tell(line: impl Display) {
     writeln!(io::stderr(), "{line}").ok();
 }

@@ -3,9 +3,9 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, OnceLock};
 
+use crate::app::{Arcade, Options};
+use crate::rules::Edition;
 use anyhow::{Result, bail};
-use tanks::Edition;
-use tanks::app::{Arcade, Options};
 use tickwright_window::ErrorKind;
 
 use super::record_file::RecordFile;

@@ -5,10 +5,11 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::bot;
+use crate::rules::Tanks;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde_json::json;
-use tanks::{Tanks, bot};
 use tickwright::pacing::FrameList;
 use tickwright::{Checksum, Runner};
 

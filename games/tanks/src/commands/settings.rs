@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::app::Settings;
 use anyhow::{Context, Result};
 use clap::Args;
-use tanks::app::Settings;
 use tickwright_window::{Storage, Window};
 
 use super::output::tell;

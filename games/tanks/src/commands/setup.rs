@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::path::PathBuf;
 
+use crate::rules::{Edition, Tanks, World};
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use tanks::{Edition, Tanks, World};
 use tickwright::{Game, MAX_PLAYERS, Rate, Sim, Timestep};
 
 #[derive(Debug, Args)]
@@ -47,11 +47,7 @@ impl StepKind {
 
 pub(super) fn edition_parser() -> impl TypedValueParser<Value = Edition> {
     PossibleValuesParser::new(Edition::ALL.map(Edition::name))
-        .try_map(|name| edition_named(&name).ok_or("no such game"))
-}
-
-pub(super) fn edition_named(name: &str) -> Option<Edition> {
-    Edition::ALL.into_iter().find(|edition| edition.name().eq_ignore_ascii_case(name))
+        .try_map(|name| Edition::named(&name).ok_or("no such game"))
 }
 
 impl Setup {

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::app;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use tanks::app;
 use tickwright_window::ErrorKind;
 
 use super::replay;

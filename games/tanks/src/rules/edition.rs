@@ -55,7 +55,7 @@ impl Edition {
     /// The game with this [`name`](Self::name), in any letter case.
     ///
     /// ```
-    /// use tanks::Edition;
+    /// use tanks::internals::Edition;
     ///
     /// assert_eq!(["Zero-Day", "pong"].map(Edition::named), [Some(Edition::ZeroDay), None]);
     /// ```

@@ -56,7 +56,7 @@ pub struct Palette {
 ///
 /// ```
 /// use std::time::Duration;
-/// use tanks::{Edition, Tanks, View, World, bot};
+/// use tanks::internals::{Edition, Tanks, View, World, decide};
 /// use tickwright::{Runner, Sim};
 /// use tickwright_canvas::Canvas;
 ///
@@ -64,7 +64,7 @@ pub struct Palette {
 /// let (mut view, mut canvas) = (View::new(&game), Canvas::new(View::SIZE));
 /// let mut runner = Runner::new(Sim::new(game, World::new(1, 1)));
 ///
-/// let frame = runner.frame(Duration::from_millis(16), &mut bot::decide);
+/// let frame = runner.frame(Duration::from_millis(16), &mut decide);
 /// view.update(&frame);
 /// view.draw(&frame, &mut canvas);
 /// ```

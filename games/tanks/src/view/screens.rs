@@ -119,6 +119,6 @@ impl View {
 
 /// How far the current screen's timer has run, from 0 to 1.
 pub(super) fn progress(frame: &Frame) -> f32 {
-    let of = |world: &crate::World| world.screen_timer.map_or(1.0, |timer| timer.progress());
+    let of = |world: &crate::rules::World| world.screen_timer.map_or(1.0, |timer| timer.progress());
     if frame.previous().screen == frame.current().screen { frame.blend(of) } else { of(frame.current()) }
 }

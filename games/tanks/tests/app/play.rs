@@ -1,6 +1,6 @@
 use std::fs;
 
-use tanks::{Edition, Screen};
+use tanks::internals::{Edition, Screen};
 use tempfile::tempdir;
 use tickwright::{Event, GamepadButton, Key, Rate, Timestep};
 

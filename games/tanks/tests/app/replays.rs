@@ -1,7 +1,7 @@
 use std::fs;
 use std::io::{self, Write};
 
-use tanks::{Edition, Screen};
+use tanks::internals::{Edition, Screen};
 use tempfile::tempdir;
 use tickwright::file::MemoryFile;
 use tickwright::{ErrorKind, Event, Key};

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
-use tanks::app::{Arcade, Options};
-use tanks::{Edition, Screen, Tanks, World, bot};
+use tanks::internals::{Arcade, Options};
+use tanks::internals::{Edition, Screen, Tanks, World, decide};
 use tickwright::file::GameFile;
 use tickwright::{Event, Key, MouseButton, Playback, Sim};
 use tickwright_window::{App, Headless, Storage};
@@ -134,7 +134,7 @@ pub(crate) fn save_a_scoring_run(folder: &Path, seed: u64) -> u32 {
     let game = Tanks::new(Edition::Reboot);
     let mut sim = Sim::new(game.clone(), game.world_at_stage(1, seed, 1));
     while sim.world().score() < 300 {
-        sim.step(&[bot::decide(0, sim.world())]);
+        sim.step(&[decide(0, sim.world())]);
     }
     sim.save_to(folder.join("reboot-quick.save")).unwrap();
     sim.world().score()

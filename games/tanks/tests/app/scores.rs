@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
-use tanks::Screen;
+use tanks::internals::Screen;
 use tempfile::tempdir;
 use tickwright::Key;
 
@@ -24,7 +24,7 @@ fn scores(folder: &Path) -> Vec<u32> {
 }
 
 /// Launches the game, loads the quick save and idles to its game over.
-fn lose_the_saved_run(folder: &Path) -> Rig<tanks::app::Arcade> {
+fn lose_the_saved_run(folder: &Path) -> Rig<tanks::internals::Arcade> {
     let mut game = Rig::open(folder);
     game.keys(&[Key::F9]);
     game.wait_for(Screen::GameOver);

@@ -1,6 +1,6 @@
 use std::fs;
 
-use tanks::app::Settings;
+use tanks::internals::Settings;
 use tempfile::tempdir;
 use tickwright::{Key, Rate};
 
@@ -47,7 +47,7 @@ fn a_player_who_fires_with_the_mouse_can_still_click_the_titles_buttons() {
     let mut game =
         Rig::with(folder.path(), |options| options.settings = read("player1.fire = 'MouseLeft'").0);
     game.click([150.0, 205.0]);
-    assert_eq!((game.world().screen(), game.world().player_count()), (tanks::Screen::Title, 2));
+    assert_eq!((game.world().screen(), game.world().player_count()), (tanks::internals::Screen::Title, 2));
 }
 
 #[test]

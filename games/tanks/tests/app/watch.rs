@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
-use tanks::app::{Settings, Watch};
-use tanks::{Edition, Tanks, World, bot};
+use tanks::internals::{Edition, Tanks, World, decide};
+use tanks::internals::{Settings, Watch};
 use tempfile::tempdir;
 use tickwright::file::MemoryFile;
 use tickwright::{Event, Game, GamepadButton, Key, MouseButton, Pad, Sim, Step};
@@ -17,7 +17,7 @@ fn record(game: impl tickwright::Storable<World = World, Input = Pad>, steps: u3
         (Sim::new(game, Tanks::new(Edition::ZeroDay).world_at_stage(1, 1, 1)), MemoryFile::new());
     sim.record(file.clone()).unwrap();
     for _ in 0..steps {
-        sim.step(&[bot::decide(0, sim.world())]);
+        sim.step(&[decide(0, sim.world())]);
     }
     sim.stop_recording().unwrap();
     file.bytes()

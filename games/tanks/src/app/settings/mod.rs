@@ -10,7 +10,7 @@ use tickwright_window::{Storage, TouchPad, Window};
 use super::Notices;
 use super::intent::{TOUCH_FIRE, TOUCH_MENU, TOUCH_REWIND};
 use super::volume::Volume;
-use crate::Button;
+use crate::rules::Button;
 
 const HINT_COLUMNS: usize = 38;
 

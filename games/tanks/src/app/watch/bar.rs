@@ -8,7 +8,7 @@ use tickwright_canvas::{Canvas, Color, Text};
 
 use super::{Order, Watch};
 use crate::app::widgets::{Area, symbols};
-use crate::{Palette, View};
+use crate::view::{Palette, View};
 
 pub(super) const HEIGHT: f32 = 36.0;
 const TOP: f32 = View::SIZE[1];

@@ -15,7 +15,8 @@ use super::intent::{self, Intent};
 use super::settings::Purpose;
 use super::volume::Volume;
 use super::{Notices, Settings, Show};
-use crate::{Edition, Tanks, View};
+use crate::rules::{Edition, Tanks};
+use crate::view::View;
 
 const SIZE: [f32; 2] = [View::SIZE[0], View::SIZE[1] + bar::HEIGHT];
 const SPEEDS: [f64; 8] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];

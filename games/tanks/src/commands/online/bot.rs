@@ -22,7 +22,7 @@ pub(super) fn play(session: &mut Session, last_step: Option<u64>, wait: Option<D
     while status != Status::Ended {
         thread::sleep(FRAME);
         let now = Instant::now();
-        session.frame(now - std::mem::replace(&mut last_frame, now), &mut tanks::bot::decide);
+        session.frame(now - std::mem::replace(&mut last_frame, now), &mut crate::bot::decide);
         match (std::mem::replace(&mut status, session.status()), status) {
             (_, Status::Connecting | Status::Gathering { .. }) => {
                 if let Some(wait) = wait.filter(|wait| now - start >= *wait) {

@@ -8,15 +8,15 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::rules::{Edition, Tanks, World};
 use anyhow::{Context, Result, bail};
 use clap::{Args, value_parser};
-use tanks::{Edition, Tanks, World};
 use tickwright::file::GameFile;
 use tickwright::{MAX_PLAYERS, Rate, Sim};
 use tickwright_net::{Options, Udp};
 
 use super::output::tell;
-use super::setup::{StepKind, edition_named, edition_parser};
+use super::setup::{StepKind, edition_parser};
 use evidence::Evidence;
 
 type Session = tickwright_net::Session<Tanks, Udp>;
@@ -115,7 +115,7 @@ impl Online {
         let sim = if let Some(path) = &self.load {
             let (save, name) = (GameFile::open(path)?, path.display());
             let edition =
-                edition_named(save.game()).with_context(|| format!("{name} is not of a tank game"))?;
+                Edition::named(save.game()).with_context(|| format!("{name} is not of a tank game"))?;
             let sim = Sim::load(Tanks::new(edition), &save).with_context(|| name.to_string())?;
             if sim.players() < 2 {
                 bail!("{name} is a game for one: a match needs a save of two or more players");
@@ -162,7 +162,7 @@ impl Online {
     ) -> Result<()> {
         let (sender, outcome) = std::sync::mpsc::channel();
         let (settings, storage) = (self.window.settings()?, super::settings::data_folder());
-        let app = tanks::app::Online::new(session, edition, address.to_string(), settings, storage)
+        let app = crate::app::Online::new(session, edition, address.to_string(), settings, storage)
             .on_end(move |session| drop(sender.send(evidence.conclude(session, false))));
         self.window.apply(app.window()).run(app).context("cannot play in a window (--bot needs none)")?;
         outcome.try_recv().unwrap_or(Ok(()))
