@@ -21,7 +21,7 @@ pub(crate) fn build(site: &Path) -> Result<()> {
 pub(crate) fn test(site: &Path) -> Result<()> {
     build(site)?;
     // The tests pass saves and replays between the browser and the desktop's commands.
-    run(&mut cargo(&["build", "--package=tanks", "--package=tickwright-cli"]))?;
+    run(&mut cargo(&["build", "--no-default-features", "--package=tanks", "--package=tickwright-cli"]))?;
     run(Command::new(NPM).args(["run", "test:games"]))?;
     run(Command::new(NPM).args(["run", "test:playground"]))
 }
