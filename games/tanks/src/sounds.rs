@@ -9,7 +9,6 @@ pub const SAMPLE_RATE: u32 = 22_050;
 
 /// One of the sounds. Make each one's [`samples`](Self::samples) once, and keep them by `cue as usize`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "`Cue::of` says when each is heard")]
 pub enum Cue {
     Shot,
     EnemyShot,

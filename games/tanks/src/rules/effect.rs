@@ -4,7 +4,6 @@ use super::{Malware, Power};
 
 /// Something that happened in one step and leaves no mark on the future. Each `at` is a place on the field.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(missing_docs, reason = "the variants describe their fields")]
 pub enum Effect {
     /// A player or an enemy fired.
     Fired { at: [f32; 2], by_player: bool },
