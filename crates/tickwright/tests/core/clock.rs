@@ -201,3 +201,37 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn step_durations_are_the_differences_of_exact_times() {
+    for rate in ["60", "35", "50", "60000/1001"].map(|text| text.parse::<Rate>().unwrap()) {
+        let (mut clock, mut sum) = (Clock::new(Timestep::fixed(rate)), Duration::ZERO);
+        while clock.steps() < 200 {
+            clock.advance(ms(100));
+            while let Some(step) = clock.next_step() {
+                sum += step.duration();
+                assert_eq!(sum, rate.time_of(step.number()));
+            }
+        }
+    }
+}
+
+#[test]
+fn rates_and_time_steps_tell_what_they_are() {
+    let (rate, capped) = (Rate::ratio(25, 2).unwrap(), Timestep::capped(0.02).unwrap());
+    assert_eq!((rate.as_hz(), rate.steps(), rate.seconds()), (12.5, 25, 2));
+    assert_eq!([capped, Timestep::fixed(rate)].map(Timestep::cap), [Some(ms(20)), None]);
+    assert_eq!([capped, Timestep::fixed(rate)].map(Timestep::rate), [None, Some(rate)]);
+    assert_eq!(format!("{capped}; {}", fixed(60)), "variable, capped at 20ms; fixed at 60 Hz");
+}
+
+#[test]
+fn limits_are_taken_up_to_their_edges_and_no_further() {
+    let (mut clock, nanos) = (Clock::new(fixed(60)), Duration::from_nanos);
+    let clamps =
+        [0, 1, 3_600_000_000_000, 3_600_000_000_001].map(|clamp| clock.set_clamp(nanos(clamp)).is_ok());
+    let caps = [999, 1000, 1_000_000_000, 1_000_000_001].map(|cap| Timestep::capped(nanos(cap)).is_ok());
+    let rates = [0, 1, 1_000_000, 1_000_001].map(|hz| Rate::hz(hz).is_ok());
+    assert_eq!([clamps, caps, rates], [[false, true, true, false]; 3]);
+    assert_eq!([0, 1].map(|steps| clock.set_max_steps(steps).is_ok()), [false, true]);
+}

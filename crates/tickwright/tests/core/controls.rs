@@ -156,3 +156,19 @@ fn controls_are_named_as_people_type_them() {
         "Hyper".parse::<Control>().unwrap_err().to_string().starts_with("\"Hyper\" is not a key or button")
     );
 }
+
+#[test]
+fn a_frame_keeps_its_first_256_events_and_only_the_presses_among_them() {
+    let mut rig = Rig::new();
+    rig.frame(&[DOWN; 300]);
+    assert_eq!((rig.0.events().len(), rig.0.pressed(Key::Space), rig.0.pressed(Key::Z)), (256, true, false));
+}
+
+#[test]
+fn bindings_list_each_players_controls_once() {
+    let bindings = Rig::new().0.bindings().clone().bind_for(1, Fire, Key::Enter);
+    assert_eq!(
+        bindings.controls(1, Fire).collect::<Vec<_>>(),
+        [GamepadButton::South.into(), Control::from(Key::Enter)]
+    );
+}

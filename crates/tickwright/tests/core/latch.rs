@@ -172,3 +172,14 @@ proptest! {
         prop_assert!(owed.abs() <= 0.5 / 256.0);
     }
 }
+
+#[test]
+fn the_dead_zone_can_be_set_up_to_0_95() {
+    let seen = [(0.5, 0.75), (2.0, 0.94), (2.0, 1.0), (-1.0, 0.5)].map(|(dead_zone, lean)| {
+        let mut rig = Rig::new();
+        rig.0.set_dead_zone(dead_zone);
+        rig.0.set_stick(Stick::Left, [lean, 0.0]);
+        (rig.frame(20)[0].stick(Stick::Left)[0] * 127.0).round()
+    });
+    assert_eq!(seen, [64.0, 0.0, 127.0, 64.0]);
+}

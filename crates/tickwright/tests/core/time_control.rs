@@ -182,3 +182,14 @@ fn a_restore_cancels_what_the_abandoned_timeline_asked_for() {
     runner.restore(&start);
     assert!(!runner.has_quit() && !runner.clock().is_hit_stopped());
 }
+
+#[test]
+fn variable_steps_left_over_by_a_hit_stop_wait_for_its_end() {
+    let mut clock = Clock::new(Timestep::CAPPED);
+    clock.set_speed(2.0).unwrap();
+    clock.advance(ms(30));
+    clock.next_step();
+    clock.hit_stop(0.02);
+    assert_eq!([10, 10].map(|millis| steps_after(&mut clock, ms(millis))), [0, 1]);
+    assert_eq!(clock.game_time(), ms(60));
+}

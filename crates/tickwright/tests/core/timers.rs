@@ -85,3 +85,10 @@ fn a_timer_tells_its_progress_and_can_restart() {
     timer.restart();
     assert_eq!(timer, Timer::once(2.0));
 }
+
+#[test]
+fn seconds_as_f32_mean_whole_milliseconds_where_they_can() {
+    let spans = [100.1_f32, 0.035, 1.0 / 64.0, 1.0 / 1024.0, -1.0].map(tickwright::Span::to_duration);
+    assert_eq!(spans.map(|span| span.as_nanos()), [100_100_000_000, 35_000_000, 15_625_000, 976_562, 0]);
+    assert_eq!(tickwright::Span::to_duration(f32::INFINITY), Duration::MAX);
+}
