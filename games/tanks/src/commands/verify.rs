@@ -43,7 +43,7 @@ impl Verify {
             )?;
         } else if outcome.is_ok() {
             print(format_args!(
-                "whole, and plays as recorded: {steps} steps, best score {score}, checksum {checksum}"
+                "whole, and plays as recorded: ends at step {steps}, best score {score}, checksum {checksum}"
             ))?;
         }
         outcome
