@@ -25,8 +25,9 @@ pub fn row() -> Result<Vec<Line>> {
 fn times(program: &Path, draws: bool) -> Result<[f64; 2]> {
     let rounds = in_turns(5, |side| {
         let mut xvfb = Command::new("xvfb-run");
-        xvfb.args(["--auto-servernum", "--server-args=-screen 0 640x360x24"]).arg(program);
-        xvfb.args([["tickwright", "macroquad"][side], if draws { "30" } else { "120" }]);
+        // The screen on which tickwright's window opens at the same 640 × 360 as macroquad's.
+        xvfb.args(["--auto-servernum", "--server-args=-screen 0 800x450x24"]).arg(program);
+        xvfb.args([["tickwright", "macroquad"][side], if draws { "30" } else { "500" }]);
         xvfb.env("WGPU_BACKEND", "gl")
             .env("GALLIUM_NOOP", (!draws).to_string())
             .env_remove("WAYLAND_DISPLAY");

@@ -1,5 +1,6 @@
 //! `sprites tickwright|macroquad FRAMES` draws 10,000 moving sprites in a window, and prints the median CPU
 //! time of a frame in microseconds. That is the whole process's time from one frame's start to the next's.
+//! Vsync is off, so neither side waits.
 
 use std::time::Duration;
 
@@ -44,26 +45,25 @@ fn in_tickwright(frames: Frames) -> Result<(), Box<dyn std::error::Error>> {
     }
 
     let atlas = Atlas::new(Image::from_rgba([ATLAS; 2], atlas_pixels())?)?;
-    Ok(Window::new("Sprites", WINDOW.map(|side| side as f32)).run(Scene(frames, atlas))?)
+    Ok(Window::new("Sprites", WINDOW.map(|side| side as f32)).vsync(false).run(Scene(frames, atlas))?)
 }
 
 fn in_macroquad(mut frames: Frames) {
     let [window_width, window_height] = WINDOW.map(|side| side as i32);
-    macroquad::Window::from_config(
-        mq::Conf { window_width, window_height, ..Default::default() },
-        async move {
-            let atlas = mq::Texture2D::from_rgba8(ATLAS as u16, ATLAS as u16, &atlas_pixels());
-            while frames.begin() {
-                mq::clear_background(mq::BLACK);
-                for ([left, top], [x, y]) in frames.sprites() {
-                    let source = Some(mq::Rect::new(left as f32, top as f32, TILE as f32, TILE as f32));
-                    let params = mq::DrawTextureParams { source, ..Default::default() };
-                    mq::draw_texture_ex(&atlas, x, y, mq::WHITE, params);
-                }
-                mq::next_frame().await;
+    let mut window = mq::Conf { window_width, window_height, ..Default::default() };
+    window.platform.swap_interval = Some(0);
+    macroquad::Window::from_config(window, async move {
+        let atlas = mq::Texture2D::from_rgba8(ATLAS as u16, ATLAS as u16, &atlas_pixels());
+        while frames.begin() {
+            mq::clear_background(mq::BLACK);
+            for ([left, top], [x, y]) in frames.sprites() {
+                let source = Some(mq::Rect::new(left as f32, top as f32, TILE as f32, TILE as f32));
+                let params = mq::DrawTextureParams { source, ..Default::default() };
+                mq::draw_texture_ex(&atlas, x, y, mq::WHITE, params);
             }
-        },
-    );
+            mq::next_frame().await;
+        }
+    });
 }
 
 fn atlas_pixels() -> Vec<u8> {
