@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use tanks::{Edition, Tanks, World, bot};
+use tanks::internals::{Edition, Tanks, World, decide};
 use tickwright::file::MemoryFile;
 use tickwright::{Checksum, Pad, Sim};
 
@@ -28,14 +28,14 @@ pub fn row() -> Result<Vec<Line>> {
         let game = Tanks::new(edition);
         let mut inputs = Vec::new();
         let mut rehearsal = start(&game);
-        play(&mut rehearsal, |_, world| *inputs.push_mut(bot::decide(0, world)));
+        play(&mut rehearsal, |_, world| *inputs.push_mut(decide(0, world)));
         let end = Checksum::of(rehearsal.world())?;
 
         let mut add = |what: &str, times| {
             let work = format!("Recording {} {what}, ns a step", edition.name());
             lines.push(Line::new(work, "bare loop", times, TARGET));
         };
-        add("to a file, bot inside", times(&game, Sink::File, end, 41, |_, world| bot::decide(0, world))?);
+        add("to a file, bot inside", times(&game, Sink::File, end, 41, |_, world| decide(0, world))?);
         add("to a file, bot outside", times(&game, Sink::File, end, 101, |step, _| inputs[step])?);
         add("to memory, bot outside", times(&game, Sink::Memory, end, 101, |step, _| inputs[step])?);
     }

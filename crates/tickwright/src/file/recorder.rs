@@ -53,7 +53,7 @@ impl Recorder {
     }
 
     /// Notes a step that is about to run.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, row: &Row, length: Duration) -> Result<()> {
         if self.total_steps == MAX_STEPS {
             return Err(Error::new(
@@ -61,8 +61,12 @@ impl Recorder {
                 "the replay has reached the limit of 100 million steps",
             ));
         }
-        row.cells().try_for_each(|(_, value)| snapshot_chunk::check_input_size(value))?;
-        row.cells().for_each(|(column, value)| self.columns[column].push(value));
+        for (_, value) in row.cells() {
+            snapshot_chunk::check_input_size(value)?;
+        }
+        for (column, value) in row.cells() {
+            self.columns[column].push(value);
+        }
         self.total_steps += 1;
         self.interval_steps += 1;
         self.interval_time += length;

@@ -62,12 +62,17 @@ impl<G: Game> Journal<G> {
         }
     }
 
+    #[inline]
     pub(crate) fn after_step(&mut self, state: &Snapshot<G>, timestep: Timestep) {
         self.in_step = false;
         if self.recorder.as_ref().is_some_and(Recorder::is_interval_full) {
             self.close_interval(state);
         }
-        self.history.take_if(|history| history.after_step(|| (self.moment_of)(state, timestep)).is_err());
+        if let Some(history) = &mut self.history
+            && history.after_step(|| (self.moment_of)(state, timestep)).is_err()
+        {
+            self.history = None;
+        }
     }
 
     /// Slow motion or a pause must not keep played steps off the disk for more than a second.
