@@ -40,7 +40,8 @@ fn repair_crcs(file: &mut [u8]) -> Option<()> {
     let (mut crc, mut start, mut at) = (crc32fast::Hasher::new(), 0, 10);
     loop {
         let digits = file.get(at + 1..)?.iter().take(3).position(|byte| byte & 0x80 == 0)? + 1;
-        let length = file[at + 1..][..digits].iter().rfold(0, |length, digit| length << 7 | usize::from(digit & 0x7f));
+        let length =
+            file[at + 1..][..digits].iter().rfold(0, |length, digit| length << 7 | usize::from(digit & 0x7f));
         let end = at + 1 + digits + length;
         crc.update(file.get(start..end)?);
         file.get_mut(end..end + 4)?.copy_from_slice(&crc.clone().finalize().to_le_bytes());
@@ -54,7 +55,10 @@ fuzz_target!(|data: &[u8]| {
     let Ok(file) = GameFile::from_bytes(&bytes) else { return };
     let middle = file.end() / 2;
     assert!(file.position_at(file.time_at(middle)) >= middle);
-    assert!(file.differences(&file, 5).is_ok_and(|differences| differences.is_empty()) || file.world().read::<World>().is_err());
+    assert!(
+        file.differences(&file, 5).is_ok_and(|differences| differences.is_empty())
+            || file.world().read::<World>().is_err()
+    );
     Sim::load(Arena, &file).map(|mut sim| sim.step(&[])).ok();
 
     let Ok(mut playback) = Playback::new(Arena, file) else { return };
