@@ -15,7 +15,10 @@ const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval
 const FRAME = `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><script>
   onmessage = ({ data: { script, lines }, ports: [reports, errors] }) => {
     const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
-    worker.onerror = ({ message, lineno }) => errors.postMessage({ message, line: lineno });
+    worker.onerror = (event) => {
+      event.preventDefault();
+      errors.postMessage({ message: event.message, line: event.lineno });
+    };
     worker.postMessage(lines, [reports]);
   };
 </script>`;

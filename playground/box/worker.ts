@@ -47,7 +47,11 @@ async function run(port: MessagePort, lines: number): Promise<void> {
     if (sent < SINGLE_LINES || output.raw.length - sent >= BATCH) report();
   });
   console.log = console.info = console.warn = console.error = toolkit.print;
-  self.onunhandledrejection = (event) => fail(event.reason);
+  self.onunhandledrejection = (event) => {
+    // The box shows it, so it is no error of the page's.
+    event.preventDefault();
+    fail(event.reason);
+  };
   const later = setTimeout.bind(self);
   self.setTimeout = self.setInterval = self.requestAnimationFrame = cannotWait;
   report();
