@@ -17,7 +17,7 @@ const STEPS: u64 = 20 * 60;
 const GIF: &str = "tanks-demo.gif";
 
 pub(super) fn play(setup: &Setup, why_no_window: impl Display) -> Result<()> {
-    tell(format_args!("There is no display to play on ({why_no_window}), so the bot plays a demo."));
+    tell(format_args!("{why_no_window}, so the bot plays a demo"));
     let (mut runner, recording) = (Runner::new(setup.sim()?), MemoryFile::new());
     runner.record(recording.clone())?;
     run::play(&mut runner, STEPS, &[FRAME_AT_60_FPS]);

@@ -67,7 +67,7 @@ impl Arguments {
             #[cfg(feature = "window")]
             None => play::execute(&self.setup, &self.window),
             #[cfg(not(feature = "window"))]
-            None => demo::play(&self.setup, "this build has no window"),
+            None => demo::play(&self.setup, "this build uses no display"),
             Some(Command::Run(run)) => run.execute(),
             Some(Command::Verify(verify)) => verify.execute(),
             #[cfg(feature = "window")]
