@@ -88,7 +88,7 @@ impl Desk {
             None => (self.pixel([2, 2]) != Color::BLACK).then_some(true),
         });
         if !has_drawn {
-            assert!(self.log().contains("no display to play on"), "{}", self.log());
+            assert!(self.log().contains("the bot plays a demo"), "{}", self.log());
             return skip(&self.log());
         }
         self.xdotool("search --name ^Tanks windowfocus --sync");
