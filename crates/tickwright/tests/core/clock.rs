@@ -235,3 +235,10 @@ fn limits_are_taken_up_to_their_edges_and_no_further() {
     assert_eq!([clamps, caps, rates], [[false, true, true, false]; 3]);
     assert_eq!([0, 1].map(|steps| clock.set_max_steps(steps).is_ok()), [false, true]);
 }
+
+#[test]
+fn a_clock_tells_its_time_step_and_this_frames_steps() {
+    let mut clock = Clock::new(fixed(50));
+    steps_after(&mut clock, ms(60));
+    assert_eq!((clock.timestep(), clock.frame_steps()), (fixed(50), 3));
+}

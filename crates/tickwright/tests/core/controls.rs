@@ -59,6 +59,7 @@ fn key_repeat_is_not_a_press() {
 fn an_action_is_held_until_all_its_keys_are_up() {
     let mut rig = Rig::new();
     assert_eq!(rig.frame(&[DOWN, Event::Key(Key::Z, true), UP]), "+0");
+    assert!(!rig.0.action_held(Start));
     assert!(rig.0.action_held(Fire) && rig.0.held(Key::Z) && !rig.0.held(Key::Space));
     assert_eq!(rig.frame(&[Event::Key(Key::Z, false)]), "-0");
 }
@@ -171,4 +172,32 @@ fn bindings_list_each_players_controls_once() {
         bindings.controls(1, Fire).collect::<Vec<_>>(),
         [GamepadButton::South.into(), Control::from(Key::Enter)]
     );
+}
+
+#[test]
+fn a_stamped_event_waits_for_its_step() {
+    let mut rig = Rig::new();
+    rig.0.handle_at(DOWN, ms(300));
+    assert_eq!([(); 2].map(|()| rig.frame(&[])), ["", "+0"]);
+}
+
+#[test]
+fn each_lean_of_the_stick_is_its_own_direction() {
+    use GamepadButton::{StickDown, StickLeft, StickRight, StickUp};
+    let (mut rig, directions) = (Rig::new(), [StickLeft, StickRight, StickUp, StickDown]);
+    for (lean, expected) in [[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]].into_iter().zip(directions) {
+        rig.frame(&[Event::Stick(0, Stick::Left, lean)]);
+        assert_eq!(
+            directions.map(|direction| rig.0.held(direction)),
+            directions.map(|direction| direction == expected)
+        );
+    }
+}
+
+#[test]
+fn ten_fingers_count_and_lifted_ones_make_room() {
+    let mut rig = Rig::new();
+    let touch = |finger, zones| Event::Touch { finger, zones };
+    rig.frame(&(0..10).map(|finger| touch(finger, 1)).collect::<Vec<_>>());
+    assert_eq!([touch(10, 8), touch(0, 0), touch(11, 8)].map(|event| rig.frame(&[event])), ["", "", "+0"]);
 }

@@ -193,3 +193,27 @@ fn variable_steps_left_over_by_a_hit_stop_wait_for_its_end() {
     assert_eq!([10, 10].map(|millis| steps_after(&mut clock, ms(millis))), [0, 1]);
     assert_eq!(clock.game_time(), ms(60));
 }
+
+#[test]
+fn slow_motion_that_ends_between_two_steps_ends_on_time() {
+    let mut clock = Clock::new(fixed(50));
+    clock.slow_motion(0.5, 0.01).unwrap();
+    assert_eq!((steps_after(&mut clock, ms(20)), clock.alpha()), (0, 0.75));
+}
+
+#[test]
+fn slow_motion_starts_at_its_step_at_any_speed() {
+    // At speed 2, step 1 falls due after 10 ms. The other 20 ms pass at half speed.
+    let mut runner = asking(|step| step.slow_motion(0.25, 1.0));
+    runner.clock_mut().set_speed(2.0).unwrap();
+    assert_eq!([5, 25].map(|millis| drawn(&mut runner, millis)), [0.0, 0.5]);
+}
+
+#[test]
+fn a_speed_loses_nothing_over_many_tiny_frames() {
+    let mut clock = Clock::new(fixed(1));
+    clock.set_speed(1.0 / 3.0).unwrap();
+    let steps = |clock: &mut Clock, nanos| steps_after(clock, Duration::from_nanos(nanos));
+    assert_eq!((0..3000).map(|_| steps(&mut clock, 999_999) + steps(&mut clock, 1)).sum::<usize>(), 1);
+    assert_eq!(clock.alpha(), 0.0);
+}

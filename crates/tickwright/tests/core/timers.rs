@@ -92,3 +92,11 @@ fn seconds_as_f32_mean_whole_milliseconds_where_they_can() {
     assert_eq!(spans.map(|span| span.as_nanos()), [100_100_000_000, 35_000_000, 15_625_000, 976_562, 0]);
     assert_eq!(tickwright::Span::to_duration(f32::INFINITY), Duration::MAX);
 }
+
+#[test]
+fn a_timer_forgives_under_a_microsecond_and_a_thousandth_of_its_length() {
+    let fires = |length: u64, short: u64| {
+        Timer::once(Duration::from_nanos(length)).advance(Duration::from_nanos(length - short))
+    };
+    assert_eq!([fires(5_000_000, 999), fires(5_000_000, 1000), fires(5000, 5), fires(5000, 6)], [1, 0, 1, 0]);
+}
