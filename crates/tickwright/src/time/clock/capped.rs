@@ -21,12 +21,12 @@ impl Clock {
             return None;
         }
         if self.at_step_limit() {
-            self.drop_banked_beyond(self.banked % self.units_per_micro());
+            self.drop_banked_beyond(self.reserve.banked() % self.units_per_micro());
             return None;
         }
         // Above speed 1 a frame can exceed the cap. Even shares spare the game a tiny last step.
-        let micros = self.banked / self.units_per_micro() / due;
-        self.banked -= micros * self.units_per_micro();
+        let micros = self.reserve.banked() / self.units_per_micro() / due;
+        self.reserve.set_banked(self.reserve.banked() - micros * self.units_per_micro());
         Some(Rate::every_micros(micros))
     }
 
@@ -34,13 +34,13 @@ impl Clock {
         if self.hold_left > 0 {
             return 0;
         }
-        (self.banked / self.units_per_micro()).div_ceil(self.step_units / self.units_per_micro())
+        (self.reserve.banked() / self.units_per_micro()).div_ceil(self.step_units / self.units_per_micro())
     }
 
     pub(super) fn drop_banked_beyond(&mut self, most: u64) {
-        if self.banked > most {
-            self.drop_game_time(u128::from(self.banked - most) * Speed::NORMAL.parts());
-            self.banked = most;
+        if self.reserve.banked() > most {
+            self.drop_game_time(u128::from(self.reserve.banked() - most) * Speed::NORMAL.parts());
+            self.reserve.set_banked(most);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Pause, speed, slow motion and hit stop. They decide when a step runs, never what it does.
 
-use super::{Clock, LONGEST_SPAN};
+use super::{Clock, LONGEST_SPAN, Reserve};
 use crate::Result;
 use crate::time::{Rate, Span, Speed, nanos};
 
@@ -95,7 +95,7 @@ impl Clock {
         if self.timestep.capped {
             return Some(Rate::every_micros(SINGLE_STEP_MICROS.min(longest.seconds().into())));
         }
-        self.banked = self.step_units;
+        self.reserve.set_banked(self.step_units);
         Some(longest)
     }
 
@@ -106,26 +106,30 @@ impl Clock {
     /// Turns pending real time into game time, until `goal` units are banked or none is pending.
     pub(super) fn bank_until(&mut self, goal: u64) {
         let parts_per_unit = Speed::NORMAL.parts();
-        while self.pending > 0 && self.banked < goal {
+        while self.reserve.pending() > 0 && self.reserve.banked() < goal {
             let speed = self.current_speed().parts();
-            let at_this_speed =
-                if self.slow_left > 0 { self.pending.min(self.slow_left) } else { self.pending };
-            let missing = u128::from(goal - self.banked) * parts_per_unit - u128::from(self.banked_parts);
+            let at_this_speed = if self.slow_left > 0 {
+                self.reserve.pending().min(self.slow_left)
+            } else {
+                self.reserve.pending()
+            };
+            let missing =
+                u128::from(goal - self.reserve.banked()) * parts_per_unit - u128::from(self.banked_parts);
             let needed = if speed == 0 { u128::MAX } else { missing.div_ceil(speed) };
             let spent = needed.min(at_this_speed.into()) as u64;
 
             let gained = u128::from(spent) * speed + u128::from(self.banked_parts);
-            self.banked += (gained / parts_per_unit) as u64;
+            let banked = self.reserve.banked() + (gained / parts_per_unit) as u64;
+            self.reserve = Reserve::new(banked, self.reserve.pending() - spent);
             self.banked_parts = (gained % parts_per_unit) as u64;
-            self.pending -= spent;
             self.slow_left = self.slow_left.saturating_sub(spent);
         }
     }
 
     /// Spends pending real time on the hit stop.
     pub(super) fn hold(&mut self) {
-        let held = self.pending.min(self.hold_left);
-        self.pending -= held;
+        let held = self.reserve.pending().min(self.hold_left);
+        self.reserve.total -= held;
         self.hold_left -= held;
     }
 

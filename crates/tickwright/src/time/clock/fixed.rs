@@ -1,20 +1,20 @@
 //! The fixed step, when speed, a hit stop or the step limit has a say.
 
-use super::Clock;
+use super::{Clock, Reserve};
 use crate::time::{Rate, Speed};
 
 impl Clock {
     pub(super) fn take_fixed_step(&mut self) -> Option<Rate> {
         self.approach_fixed_step();
         let frozen = self.halted || self.hold_left > 0 || self.current_speed().parts() == 0;
-        if frozen || self.banked < self.step_units {
+        if frozen || self.reserve.banked() < self.step_units {
             return None;
         }
         if self.at_step_limit() {
             self.drop_whole_steps();
             return None;
         }
-        self.banked -= self.step_units;
+        self.reserve.set_banked(self.reserve.banked() - self.step_units);
         Some(self.timestep.longest)
     }
 
@@ -25,8 +25,8 @@ impl Clock {
     }
 
     pub(super) fn fixed_steps_due(&self) -> u64 {
-        if self.shortcut.is_open() {
-            return (self.banked + self.pending) / self.step_units;
+        if self.shortcut.is_open {
+            return self.reserve.total / self.step_units;
         }
         let mut ahead = self.clone();
         ahead.approach_fixed_step();
@@ -41,18 +41,18 @@ impl Clock {
         let all = self.all_game_parts();
         let kept = all % self.step_parts();
         self.drop_game_time(all - kept);
-        self.banked = (kept / Speed::NORMAL.parts()) as u64;
+        self.slow_left = self.slow_left.saturating_sub(self.reserve.pending());
+        self.reserve = Reserve::new((kept / Speed::NORMAL.parts()) as u64, 0);
         self.banked_parts = (kept % Speed::NORMAL.parts()) as u64;
-        self.slow_left = self.slow_left.saturating_sub(std::mem::take(&mut self.pending));
     }
 
     /// The game time that is banked or pending.
     fn all_game_parts(&self) -> u128 {
-        let slowed = self.pending.min(self.slow_left);
-        u128::from(self.banked) * Speed::NORMAL.parts()
+        let slowed = self.reserve.pending().min(self.slow_left);
+        u128::from(self.reserve.banked()) * Speed::NORMAL.parts()
             + u128::from(self.banked_parts)
             + u128::from(slowed) * self.current_speed().parts()
-            + u128::from(self.pending - slowed) * self.speed.parts()
+            + u128::from(self.reserve.pending() - slowed) * self.speed.parts()
     }
 
     fn step_parts(&self) -> u128 {

@@ -1,11 +1,12 @@
 //! Turns elapsed time into whole steps. No nanosecond is created or lost: it is stepped, banked, held or dropped.
 //!
-//! Real time waits in `pending` and becomes game time only as steps are pulled, so a hit stop or slow motion
+//! Real time waits in the reserve and becomes game time only as steps are pulled, so a hit stop or slow motion
 //! that a step asks for applies from that very step, even in the middle of a long frame.
 
 mod capped;
 mod control;
 mod fixed;
+mod reserve;
 mod shortcut;
 mod smoothing;
 
@@ -15,10 +16,14 @@ use super::overload::Overload;
 use super::{Rate, Span, Speed, StepTime, Timestep, nanos};
 use crate::pacing::Smoother;
 use crate::{Error, Result};
+use reserve::Reserve;
 use shortcut::Shortcut;
 
 /// The longest clamp, hit stop or slow motion. Twice this, in the clock's units, fits in 64 bits.
 const LONGEST_SPAN: Duration = Duration::from_secs(3600);
+
+/// Long frames take real time no further than this, 292 years. That leaves as much again for the shortcut.
+const LAST_REAL_NANOS: u64 = i64::MAX as u64;
 
 /// The time-keeping of a game loop, for any loop: tell it how much time has passed and pull the steps due.
 ///
@@ -43,10 +48,7 @@ pub struct Clock {
     units_per_nano: u64,
     /// A fixed step, or the cap, in units.
     step_units: u64,
-    /// Real time not yet turned into game time, in units.
-    pending: u64,
-    /// Game time towards the next step, in units.
-    banked: u64,
+    reserve: Reserve,
     /// What scaling by the speed left over, in parts of a unit.
     banked_parts: u64,
     shortcut: Shortcut,
@@ -76,7 +78,7 @@ pub struct Clock {
     /// The step count and game time from which fixed steps are counted.
     epoch: (u64, Duration),
     elapsed_nanos: u64,
-    real_nanos: u128,
+    real_nanos: u64,
     dropped_nanos: u64,
     total_dropped_nanos: u64,
     last_timestamp: Option<Duration>,
@@ -89,10 +91,9 @@ impl Clock {
             timestep,
             units_per_nano: timestep.longest.steps().into(),
             step_units: timestep.longest.cycle_nanos(),
-            pending: 0,
-            banked: 0,
+            reserve: Reserve::default(),
             banked_parts: 0,
-            shortcut: Shortcut::default(),
+            shortcut: Shortcut::SHUT,
             clamp_nanos: 250_000_000,
             smoothed_nanos: None,
             smoother: Smoother::NEW,
@@ -123,10 +124,11 @@ impl Clock {
     #[inline]
     pub fn advance(&mut self, elapsed: Duration) {
         let short = u64::from(elapsed.subsec_nanos());
-        let pending = self.pending + short * self.units_per_nano;
-        if elapsed.as_secs() == 0 && pending < self.shortcut.pending_below {
+        let total = self.reserve.total + short * self.units_per_nano;
+        if elapsed.as_secs() == 0 && total < self.shortcut.reserve_below {
             self.begin_frame(short);
-            self.pending = pending;
+            self.real_nanos = self.real_nanos.wrapping_add(short);
+            self.reserve.total = total;
         } else {
             self.admit(elapsed);
         }
@@ -141,26 +143,26 @@ impl Clock {
     #[inline]
     fn begin_frame(&mut self, elapsed: u64) {
         self.elapsed_nanos = elapsed;
-        self.real_nanos += u128::from(elapsed);
-        (self.dropped_nanos, self.frame_steps) = (0, 0);
+        self.frame_steps = 0;
     }
 
     /// Takes in a frame's real time, by the full rules.
     fn admit(&mut self, elapsed: Duration) {
         let elapsed = nanos(elapsed);
         self.begin_frame(elapsed);
-        self.halted = false;
+        self.real_nanos += elapsed.min(LAST_REAL_NANOS.saturating_sub(self.real_nanos));
+        (self.dropped_nanos, self.halted) = (0, false);
         if !self.paused {
             let clamped = elapsed.min(self.clamp_nanos);
             self.drop_nanos(elapsed - clamped);
-            self.pending += self.smooth(clamped) * self.units_per_nano;
+            self.reserve.total += self.smooth(clamped) * self.units_per_nano;
             // A frame that was halted or abandoned leaves time over, which must not pile up.
             self.drop_pending_beyond(self.clamp_nanos * self.units_per_nano);
             if self.timestep.capped {
                 self.bank_capped_frame();
             }
         }
-        if !self.shortcut.is_open() {
+        if !(self.shortcut.is_open && self.is_frame_plain()) {
             self.choose_path();
         }
     }
@@ -169,24 +171,27 @@ impl Clock {
     /// left over, up to the clamp, waits for the next frame.
     #[inline]
     pub fn next_step(&mut self) -> Option<StepTime> {
-        let total = self.banked + self.pending;
-        let Some(rest) = total.checked_sub(self.shortcut.step_units) else {
-            (self.banked, self.pending) = (total, 0);
-            return None;
-        };
-        let (length, dt) = if self.frame_steps < self.shortcut.step_limit {
-            (self.banked, self.pending) = (0, rest);
-            (self.timestep.longest, self.shortcut.dt)
+        let total = self.reserve.total;
+        if total >= self.shortcut.step_units {
+            self.reserve = Reserve::new(0, total - self.shortcut.step_units);
+            Some(self.count_step(self.timestep.longest, self.shortcut.dt))
+        } else if self.shortcut.is_open {
+            self.reserve = Reserve::new(total, 0);
+            None
         } else {
-            self.take_step_by_full_rules().map(|length| (length, length.dt()))?
-        };
+            self.take_step_by_full_rules()
+        }
+    }
+
+    #[inline]
+    fn count_step(&mut self, length: Rate, dt: f32) -> StepTime {
         self.steps += 1;
         self.frame_steps += 1;
-        Some(StepTime { number: self.steps, length, dt })
+        StepTime { number: self.steps, length, dt }
     }
 
     #[cold]
-    fn take_step_by_full_rules(&mut self) -> Option<Rate> {
+    fn take_step_by_full_rules(&mut self) -> Option<StepTime> {
         let length = match (self.paused, self.timestep.capped) {
             (true, _) => self.take_single_step(),
             (false, true) => self.take_capped_step(),
@@ -195,7 +200,7 @@ impl Clock {
         if self.timestep.capped {
             self.epoch = (self.steps + 1, self.epoch.1.saturating_add(length.time_of(1)));
         }
-        Some(length)
+        Some(self.count_step(length, length.dt()))
     }
 
     /// How many more steps this frame will run, unless one of them changes the pace.
@@ -213,9 +218,9 @@ impl Clock {
     #[inline]
     pub fn alpha(&self) -> f32 {
         // It is far below 2^63, and signed conversion is the cheaper one.
-        let alpha = self.banked as i64 as f64 / self.shortcut.whole_step;
+        let alpha = self.reserve.banked() as i64 as f32 / self.shortcut.whole_step;
         // Under the variable step that was a division by 0, whose NaN or infinity is not below 1 either.
-        (if alpha < 1.0 { alpha } else { 1.0 }) as f32
+        if alpha < 1.0 { alpha } else { 1.0 }
     }
 
     /// How many steps have been pulled.
@@ -236,7 +241,7 @@ impl Clock {
 
     /// The sum of all elapsed time, paused and dropped time included. Input timestamps are on this line.
     pub fn real_time(&self) -> Duration {
-        Duration::from_nanos(self.now())
+        Duration::from_nanos(self.real_nanos)
     }
 
     /// This frame's time as it was given, before the clamp.
@@ -267,14 +272,18 @@ impl Clock {
         let rescale =
             |time: u64, to: u64, from: u64| (u128::from(time) * u128::from(to) / u128::from(from)) as u64;
         let (units_per_nano, step_units) = (timestep.longest.steps().into(), timestep.longest.cycle_nanos());
-        for real in [&mut self.pending, &mut self.slow_left, &mut self.hold_left] {
+        let mut pending = self.reserve.pending();
+        for real in [&mut pending, &mut self.slow_left, &mut self.hold_left] {
             *real = rescale(*real, units_per_nano, self.units_per_nano);
         }
-        self.banked = match (self.timestep.capped, timestep.capped) {
-            (false, false) => rescale(self.banked.min(self.step_units), step_units, self.step_units),
+        let banked = match (self.timestep.capped, timestep.capped) {
+            (false, false) => {
+                rescale(self.reserve.banked().min(self.step_units), step_units, self.step_units)
+            }
             (true, false) => step_units,
             (_, true) => 0,
         };
+        self.reserve = Reserve::new(banked, pending);
         self.epoch = (self.steps, self.game_time());
         (self.timestep, self.units_per_nano, self.step_units) = (timestep, units_per_nano, step_units);
         self.choose_path();
@@ -316,12 +325,11 @@ impl Clock {
 
     /// The real time at which the step just pulled fell due, in ns.
     pub(crate) fn step_due_at(&self) -> u64 {
-        if self.paused { self.now() } else { self.now().saturating_sub(self.pending / self.units_per_nano) }
-    }
-
-    /// Real time in ns. It stops at 584 years.
-    fn now(&self) -> u64 {
-        u64::try_from(self.real_nanos).unwrap_or(u64::MAX)
+        if self.paused {
+            self.real_nanos
+        } else {
+            self.real_nanos.saturating_sub(self.reserve.pending() / self.units_per_nano)
+        }
     }
 
     fn at_step_limit(&self) -> bool {
@@ -329,9 +337,9 @@ impl Clock {
     }
 
     fn drop_pending_beyond(&mut self, most: u64) {
-        if self.pending > most {
-            self.drop_nanos((self.pending - most) / self.units_per_nano);
-            self.pending = most;
+        if self.reserve.pending() > most {
+            self.drop_nanos((self.reserve.pending() - most) / self.units_per_nano);
+            self.reserve.set_pending(most);
         }
     }
 

@@ -59,8 +59,7 @@ impl Clock {
         let speed = self.current_speed();
         let grid = StepGrid {
             step: nanos(self.step_units) / speed.as_f64().max(1.0),
-            phase: (speed == Speed::NORMAL && !self.timestep.capped)
-                .then(|| nanos(self.banked + self.pending)),
+            phase: (speed == Speed::NORMAL && !self.timestep.capped).then(|| nanos(self.reserve.total)),
         };
         *self.smoothed_nanos.insert(self.smoother.smooth(clamped, grid))
     }

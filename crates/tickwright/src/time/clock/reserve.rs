@@ -1,0 +1,35 @@
+//! The time that has come in and has not yet become a step.
+
+/// Two amounts in the clock's units, kept as their sum and one part, because the shortcut needs only the sum.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reserve {
+    pub(super) total: u64,
+    banked: u64,
+}
+
+impl Reserve {
+    #[inline]
+    pub(super) fn new(banked: u64, pending: u64) -> Self {
+        Self { total: banked + pending, banked }
+    }
+
+    /// Game time towards the next step.
+    #[inline]
+    pub(super) fn banked(self) -> u64 {
+        self.banked
+    }
+
+    /// Real time not yet turned into game time.
+    #[inline]
+    pub(super) fn pending(self) -> u64 {
+        self.total - self.banked
+    }
+
+    pub(super) fn set_banked(&mut self, banked: u64) {
+        *self = Self::new(banked, self.pending());
+    }
+
+    pub(super) fn set_pending(&mut self, pending: u64) {
+        *self = Self::new(self.banked, pending);
+    }
+}
