@@ -5,6 +5,7 @@ mod pairs;
 mod presenter;
 
 use std::fmt;
+use std::hash::Hash;
 
 pub use blend::Blend;
 pub use pairs::Pair;
@@ -84,8 +85,8 @@ impl<'a, G: Game> Frame<'a, G> {
     /// Each entity of the current world's `list`, paired with the previous world's entity of the same `key`.
     /// One that has no match, such as a new one, is paired with itself and so is drawn where it is.
     ///
-    /// Keys must be unique in the list. It takes linear time while the order holds, and n log n at worst.
-    pub fn pairs<T: 'a, K: Ord>(
+    /// Keys must be unique in the list. It takes linear time, whatever their order.
+    pub fn pairs<T: 'a, K: Eq + Hash>(
         &self,
         list: impl Fn(&'a G::World) -> &'a [T],
         key: impl Fn(&T) -> K,

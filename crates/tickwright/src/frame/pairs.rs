@@ -1,6 +1,10 @@
 //! Matches the entities of two worlds by key. Pairing by index would blend strangers after a removal.
 
+use std::hash::{BuildHasher, Hash};
 use std::sync::Mutex;
+
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
 
 use super::Blend;
 use super::blend::blend_angle;
@@ -47,8 +51,8 @@ impl<T> Clone for Pair<'_, T> {
 
 impl<T> Copy for Pair<'_, T> {}
 
-/// Buffers lent to [`Pairs`], so that drawing from a shared frame does not allocate.
-pub(super) type IndexPool = Mutex<Vec<Vec<usize>>>;
+/// Tables lent to [`Pairs`], so that drawing from a shared frame does not allocate.
+pub(super) type IndexPool = Mutex<Vec<HashTable<usize>>>;
 
 pub(super) struct Pairs<'a, T, F> {
     previous: &'a [T],
@@ -57,12 +61,14 @@ pub(super) struct Pairs<'a, T, F> {
     alpha: f32,
     /// Where the next match is if the order has not changed.
     cursor: usize,
-    /// Indexes into `previous` in the order of their keys, made when the cursor first misses.
-    by_key: Option<Vec<usize>>,
+    /// Each index of `previous` below this, or below the cursor, has been matched or passed over.
+    searched: usize,
+    /// Those passed over, by the hash of their keys. While the order holds, they are only the removed.
+    passed: Option<HashTable<usize>>,
     pool: Option<&'a IndexPool>,
 }
 
-impl<'a, T, K: Ord, F: Fn(&T) -> K> Pairs<'a, T, F> {
+impl<'a, T, K: Eq + Hash, F: Fn(&T) -> K> Pairs<'a, T, F> {
     pub(super) fn new(
         previous: &'a [T],
         current: &'a [T],
@@ -70,28 +76,48 @@ impl<'a, T, K: Ord, F: Fn(&T) -> K> Pairs<'a, T, F> {
         alpha: f32,
         pool: Option<&'a IndexPool>,
     ) -> Self {
-        Self { previous, current: current.iter(), key, alpha, cursor: 0, by_key: None, pool }
+        Self { previous, current: current.iter(), key, alpha, cursor: 0, searched: 0, passed: None, pool }
     }
 
+    #[inline]
     fn find(&mut self, wanted: &K) -> Option<usize> {
-        let key_at = |index: &usize| (self.key)(&self.previous[*index]);
-        if self.cursor < self.previous.len() && key_at(&self.cursor) == *wanted {
-            return Some(self.cursor);
+        match self.previous.get(self.cursor) {
+            Some(next) if (self.key)(next) == *wanted => Some(self.cursor),
+            _ => self.search(wanted),
         }
-        let by_key = self.by_key.get_or_insert_with(|| {
-            let mut indexes = self.pool.and_then(|pool| pool.lock().ok()?.pop()).unwrap_or_default();
-            indexes.clear();
-            indexes.extend(0..self.previous.len());
-            indexes.sort_unstable_by_key(key_at);
-            indexes
+    }
+
+    fn search(&mut self, wanted: &K) -> Option<usize> {
+        self.searched = self.searched.max(self.cursor);
+        let key_at = |index: &usize| (self.key)(&self.previous[*index]);
+        let hash = |key: &K| FixedState::default().hash_one(key);
+        let hash_at = |index: &usize| hash(&key_at(index));
+        let passed = self.passed.get_or_insert_with(|| {
+            let mut table = self.pool.and_then(|pool| pool.lock().ok()?.pop()).unwrap_or_default();
+            table.clear();
+            table.reserve(self.previous.len(), hash_at);
+            table
         });
-        by_key.binary_search_by(|index| key_at(index).cmp(wanted)).ok().map(|found| by_key[found])
+        if let Some(index) = passed.find(hash(wanted), |index| key_at(index) == *wanted) {
+            return Some(*index);
+        }
+        for index in self.searched..self.previous.len() {
+            let key = key_at(&index);
+            if key == *wanted {
+                return Some(index);
+            }
+            // Entering a repeated key again would make a list of equal keys take quadratic time.
+            passed.entry(hash(&key), |other| key_at(other) == key, hash_at).or_insert(index);
+        }
+        self.searched = self.previous.len();
+        None
     }
 }
 
-impl<'a, T, K: Ord, F: Fn(&T) -> K> Iterator for Pairs<'a, T, F> {
+impl<'a, T, K: Eq + Hash, F: Fn(&T) -> K> Iterator for Pairs<'a, T, F> {
     type Item = Pair<'a, T>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let current = self.current.next()?;
         let found = self.find(&(self.key)(current));
@@ -106,10 +132,10 @@ impl<'a, T, K: Ord, F: Fn(&T) -> K> Iterator for Pairs<'a, T, F> {
 
 impl<T, F> Drop for Pairs<'_, T, F> {
     fn drop(&mut self) {
-        if let Some(indexes) = self.by_key.take()
+        if let Some(table) = self.passed.take()
             && let Some(Ok(mut pool)) = self.pool.map(Mutex::lock)
         {
-            pool.push(indexes);
+            pool.push(table);
         }
     }
 }

@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::f32::consts::PI;
 
 use proptest::prelude::*;
@@ -26,6 +27,21 @@ fn what_spawns_or_teleports_is_drawn_where_it_is() {
 fn after_a_removal_no_entity_blends_with_another() {
     let previous = vec![((1, 0), 0.0), ((2, 0), 100.0), ((3, 0), 200.0)];
     assert_eq!(drawn(previous, vec![((2, 0), 104.0), ((3, 0), 208.0)], 0.25), [101.0, 202.0]);
+}
+
+#[test]
+fn pairing_asks_for_each_key_only_a_few_times_in_any_order() {
+    let ids = |order: fn(u32) -> u32| (0..5000).map(order).collect::<Vec<_>>();
+    let orders: [fn(u32) -> u32; 5] = [|n| n, |n| 4999 - n, |n| n * 7919 % 5000, |n| n + 5000, |_| 7];
+    for (before, after) in orders.iter().flat_map(|before| orders.map(|after| (ids(*before), ids(after)))) {
+        let (presenter, asked) = (Presenter::<Rules<Vec<u32>>>::new(&before), Cell::new(0));
+        let key = |id: &u32| {
+            asked.set(asked.get() + 1);
+            *id
+        };
+        assert_eq!(presenter.frame(&after, 0.5).pairs(|ids| ids, key).count(), 5000);
+        assert!(asked.get() <= 5 * 5000, "{} keys", asked.get());
+    }
 }
 
 #[test]
