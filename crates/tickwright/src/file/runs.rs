@@ -34,14 +34,20 @@ pub(super) struct RunWriter {
 }
 
 impl RunWriter {
-    #[inline]
+    /// Adds a step.
     pub(super) fn push(&mut self, value: &[u8]) {
-        // Values are a few bytes, for which this is quicker than the call that `!=` makes.
-        if self.value.len() != value.len() || self.value.iter().zip(value).any(|(old, new)| old != new) {
+        if self.value != value {
             self.end_run();
             value.clone_into(&mut self.value);
         }
         self.run += 1;
+    }
+
+    /// Adds steps like the last, if there has been one since the column was drained.
+    pub(super) fn repeat(&mut self, steps: u64) {
+        if self.run > 0 {
+            self.run += steps;
+        }
     }
 
     /// The bytes that the finished runs take.

@@ -95,6 +95,7 @@ fn to_subunits(point: [f32; 2]) -> [i32; 2] {
 #[cfg(feature = "serde")]
 mod stored {
     use serde::de::Error as _;
+    use serde::ser::SerializeSeq;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::Pad;
@@ -111,6 +112,14 @@ mod stored {
     impl Serialize for Pad {
         #[inline]
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            // Most steps have buttons alone, and every step of a recording comes through here.
+            if *self == (Pad { buttons: self.buttons, ..Pad::default() }) {
+                let mut list = serializer.serialize_seq(Some(usize::from(self.buttons != 0)))?;
+                if self.buttons != 0 {
+                    list.serialize_element(&self.buttons)?;
+                }
+                return list.end();
+            }
             let fields = fields(self);
             let used = fields.iter().rposition(|&field| field != 0).map_or(0, |last| last + 1);
             fields[..used].serialize(serializer)

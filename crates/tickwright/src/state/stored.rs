@@ -54,12 +54,17 @@ struct Appender<'a>(&'a mut Vec<u8>);
 
 impl io::Write for Appender<'_> {
     #[inline]
-    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+    fn write_all(&mut self, piece: &[u8]) -> io::Result<()> {
         match *piece {
+            [] => {}
             [byte] => self.0.push(byte),
             _ => self.0.extend_from_slice(piece),
         }
-        Ok(piece.len())
+        Ok(())
+    }
+
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        self.write_all(piece).map(|()| piece.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -10,7 +10,7 @@ use super::Row;
 use super::history::History;
 use crate::file::Recorder;
 use crate::state::Moment;
-use crate::{Checksum, Error, Game, Rate, Result, Runner, Sim, Snapshot, StepTime, Storable, Timestep};
+use crate::{Checksum, Error, Game, Rate, Result, Runner, Sim, Snapshot, Storable, Timestep};
 
 type FillRow<G> = fn(&mut Row, Timestep, Rate, &[<G as Game>::Input]) -> Result<()>;
 
@@ -55,8 +55,7 @@ impl<G: Game> Journal<G> {
         } else {
             Ok(())
         };
-        let duration = StepTime::new(state.steps.wrapping_add(1), length).duration();
-        match cut.and_then(|()| recorder.push(&self.row, duration)) {
+        match cut.and_then(|()| recorder.push(&self.row, length)) {
             Ok(()) => self.in_step = true,
             Err(error) => self.fail(state, error),
         }

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use super::Row;
 use crate::file::Recorder;
 use crate::state::Moment;
-use crate::{Checksum, Rate, Result, Snapshot, StepTime, Storable, Timestep};
+use crate::{Checksum, Rate, Result, Snapshot, Storable, Timestep};
 
 /// Writes a replay of fixed steps from the snapshot after each. [`Sim::record`](crate::Sim::record) is the
 /// usual way; you need this only where steps may be taken back before they count, as they are in netplay.
@@ -33,7 +33,7 @@ impl<G: Storable> Recording<G> {
     /// Adds the step that led from the last snapshot to `next`. After an error, drop the recording.
     pub fn push(&mut self, next: &Snapshot<G>) -> Result<()> {
         self.row.fill::<G>(Timestep::fixed(self.rate), self.rate, &next.inputs)?;
-        self.recorder.push(&self.row, StepTime::new(next.steps, self.rate).duration())?;
+        self.recorder.push(&self.row, self.rate)?;
         if self.recorder.is_interval_full() { self.close_interval(next) } else { Ok(()) }
     }
 

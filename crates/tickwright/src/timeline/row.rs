@@ -18,6 +18,9 @@ pub(crate) struct Row {
     cells: [Vec<u8>; COLUMNS],
     in_use: Range<usize>,
     encoded_length: Option<Rate>,
+    scratch: Vec<u8>,
+    /// Whether it is just what it was before the latest fill, as it is in most steps.
+    pub(crate) is_repeat: bool,
 }
 
 impl Row {
@@ -27,20 +30,27 @@ impl Row {
         length: Rate,
         inputs: &[G::Input],
     ) -> Result<()> {
-        self.in_use = columns_in_use(timestep, inputs.len());
+        let in_use = columns_in_use(timestep, inputs.len());
+        (self.is_repeat, self.in_use) = (in_use == self.in_use, in_use);
         if timestep.capped && self.encoded_length != Some(length) {
             self.cells[LENGTHS].clear();
             encode_into(&mut self.cells[LENGTHS], &length.seconds())?;
-            self.encoded_length = Some(length);
+            (self.encoded_length, self.is_repeat) = (Some(length), false);
         }
         // An input is encoded even if it equals the last: 0.0 equals -0.0, yet may lead to another world.
-        self.cells[LENGTHS + 1..].iter_mut().zip(inputs).try_for_each(|(cell, input)| {
-            cell.clear();
-            encode_into(cell, input)
-        })
+        for (cell, input) in self.cells[LENGTHS + 1..].iter_mut().zip(inputs) {
+            self.scratch.clear();
+            encode_into(&mut self.scratch, input)?;
+            // Values are a few bytes, for which this is quicker than the call that `!=` makes.
+            if cell.len() != self.scratch.len() || cell.iter().zip(&self.scratch).any(|(old, new)| old != new)
+            {
+                cell.clone_from(&self.scratch);
+                self.is_repeat = false;
+            }
+        }
+        Ok(())
     }
 
-    #[inline]
     pub(crate) fn cells(&self) -> impl Iterator<Item = (usize, &[u8])> {
         self.in_use.clone().map(|column| (column, &self.cells[column][..]))
     }

@@ -115,7 +115,8 @@ fn cells_between(from: Square, to: Square) -> [Range<usize>; 2] {
 impl Serialize for Terrain {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let rows = self.0.map(|row| row.map(|cell| cell as u8));
-        serializer.collect_seq(rows.iter().map(|row| str::from_utf8(row).expect("symbols are ASCII")))
+        let text = str::from_utf8(rows.as_flattened()).expect("symbols are ASCII");
+        serializer.collect_seq((0..ROWS).map(|row| &text[row * COLUMNS..][..COLUMNS]))
     }
 }
 
