@@ -15,11 +15,7 @@ use crate::target;
 const CAPTURE: &str = "Application,MsBetweenPresents\ndwm.exe,16\ngame.exe,16\ngame.exe,90\ngame.exe,16\n";
 
 pub(crate) fn listings() -> Result<[(&'static str, Listing); 2]> {
-    crate::run(
-        Command::new("cargo")
-            .args(["build", "--quiet", "--workspace", "--exclude=xtask", "--target-dir"])
-            .arg(target()),
-    )?;
+    crate::run(crate::cargo("build", &target()).args(["--quiet", "--workspace", "--exclude=xtask"]))?;
     fs::create_dir_all(folder())?;
     fs::write(folder().join("frames.csv"), CAPTURE)?;
 

@@ -40,7 +40,7 @@ enum Chore {
     Cross,
     /// Build the web site and test it in Chromium
     TestWeb,
-    /// Check that no public item, flag or JSON key has changed
+    /// Check that no public item, feature, flag or JSON key has changed
     Surface {
         /// Add what is new to the lists in surface/
         #[arg(long)]
@@ -83,6 +83,13 @@ fn root() -> &'static Path {
 /// Where everything that is built goes.
 fn target() -> PathBuf {
     root().join("target")
+}
+
+/// A cargo command that builds into `folder` whatever `CARGO_TARGET_DIR` says, so that its output can be found.
+fn cargo(verb: &str, folder: &Path) -> Command {
+    let mut cargo = Command::new("cargo");
+    cargo.args([verb, "--target-dir"]).arg(folder);
+    cargo
 }
 
 /// Runs a command at the top of the repository, and fails if it does.

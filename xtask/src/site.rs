@@ -4,7 +4,7 @@ use std::{fs, path::Path, process::Command};
 
 use anyhow::{Context, Result};
 
-use crate::{games, playground, run};
+use crate::{cargo, games, playground, run, target};
 
 pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
@@ -21,29 +21,27 @@ pub(crate) fn build(site: &Path) -> Result<()> {
 pub(crate) fn test(site: &Path) -> Result<()> {
     build(site)?;
     // The tests pass saves and replays between the browser and the desktop's commands.
-    run(&mut cargo(&["build", "--no-default-features", "--package=tanks", "--package=tickwright-cli"]))?;
+    run(cargo("build", &target()).args([
+        "--no-default-features",
+        "--package=tanks",
+        "--package=tickwright-cli",
+    ]))?;
     run(Command::new(NPM).args(["run", "test:games"]))?;
     run(Command::new(NPM).args(["run", "test:playground"]))
 }
 
 fn api_docs(site: &Path) -> Result<()> {
     // Pages of other crates may be left from an earlier `cargo doc`.
-    run(&mut cargo(&["clean", "--doc", "--quiet"]))?;
-    let mut doc = cargo(&["doc", "--no-deps"]);
+    run(cargo("clean", &target()).args(["--doc", "--quiet"]))?;
+    let mut doc = cargo("doc", &target());
     for entry in fs::read_dir(crate::root().join("crates"))? {
         let entry = entry?;
         if entry.path().join("src/lib.rs").exists() {
             doc.arg("--package").arg(entry.file_name());
         }
     }
-    run(doc.arg("--lib"))?;
-    replace(&site.join("api"), &crate::target().join("doc"))
-}
-
-fn cargo(words: &[&str]) -> Command {
-    let mut cargo = Command::new("cargo");
-    cargo.args(words).arg("--target-dir").arg(crate::target());
-    cargo
+    run(doc.args(["--lib", "--no-deps"]))?;
+    replace(&site.join("api"), &target().join("doc"))
 }
 
 /// Makes `folder` a copy of `source`, with nothing left of what it held.

@@ -16,6 +16,7 @@ pub(crate) type Listing = BTreeSet<String>;
 pub(crate) fn check(update: bool) -> Result<()> {
     let mut listings = libraries()?;
     listings.extend(commands::listings()?);
+    listings.push(("features", features()?));
     let mut faults = Vec::new();
     for (name, now) in listings {
         let path = root().join("surface").join(name).with_extension("txt");
@@ -40,9 +41,9 @@ pub(crate) fn check(update: bool) -> Result<()> {
 fn libraries() -> Result<Vec<(&'static str, Listing)>> {
     // Rustdoc's JSON is unstable, and the switch that allows it would rebuild the usual target folder.
     let folder = target().join("surface");
-    let mut cargo = Command::new("cargo");
-    cargo.args(["doc", "--quiet", "--no-deps", "--lib", "--features=tickwright/fs,tickwright/sleep"]);
-    cargo.args(LIBRARIES.map(|name| format!("--package={name}"))).arg("--target-dir").arg(&folder);
+    let mut cargo = crate::cargo("doc", &folder);
+    cargo.args(["--quiet", "--no-deps", "--lib", "--features=tickwright/fs,tickwright/sleep"]);
+    cargo.args(LIBRARIES.map(|name| format!("--package={name}")));
     crate::run(
         cargo
             .env("RUSTC_BOOTSTRAP", "1")
@@ -58,6 +59,21 @@ fn libraries() -> Result<Vec<(&'static str, Listing)>> {
         Ok((name, items.map(|item| without_foreign_modules(&item, &name.replace('-', "_"))).collect()))
     };
     LIBRARIES.into_iter().map(list).collect()
+}
+
+fn features() -> Result<Listing> {
+    let mut cargo = Command::new("cargo");
+    let output = cargo.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(root()).output()?;
+    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+    let mut listing = Listing::new();
+    for package in metadata["packages"].as_array().context("cargo lists no packages")? {
+        let (name, features) =
+            (package["name"].as_str().unwrap_or_default(), package["features"].as_object());
+        let promised =
+            features.into_iter().flat_map(|all| all.keys()).filter(|feature| *feature != "internals");
+        listing.extend(promised.map(|feature| format!("{name}/{feature}")));
+    }
+    Ok(listing)
 }
 
 /// Rustdoc names another crate's types by their private modules, which may move: `std::io::error::Error` becomes

@@ -1,7 +1,6 @@
 //! Builds Rust for the browser.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
@@ -12,10 +11,9 @@ const TARGET: &str = "wasm32-unknown-unknown";
 pub(crate) fn build(package: &str) -> Result<PathBuf> {
     // A folder of its own: the cargo that builds for wasm may be another version than the usual one.
     let folder = crate::target().join("wasm");
-    let mut cargo = Command::new("cargo");
-    cargo.args(["rustc", "--lib", "--crate-type=cdylib", "--profile=web", "--target", TARGET]);
-    cargo.args(["--package", package, "--target-dir"]).arg(&folder);
-    crate::run(&mut cargo).with_context(|| {
+    let mut cargo = crate::cargo("rustc", &folder);
+    cargo.args(["--lib", "--crate-type=cdylib", "--profile=web", "--target", TARGET]);
+    crate::run(cargo.args(["--package", package])).with_context(|| {
         format!("cannot build {package} for the browser; it needs `rustup target add {TARGET}`")
     })?;
     Ok(folder.join(TARGET).join("web").join(package.replace('-', "_")).with_extension("wasm"))

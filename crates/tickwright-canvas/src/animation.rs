@@ -3,7 +3,7 @@
 
 use std::{cmp::Reverse, collections::HashMap, fmt, io::Write, time::Duration};
 
-use crate::{Error, ErrorKind, Image};
+use crate::{Error, Image};
 
 /// GIF counts time in these.
 const DELAY_UNIT: Duration = Duration::from_millis(10);
@@ -54,7 +54,7 @@ impl<W: Write> GifWriter<W> {
     pub fn add(&mut self, image: Image, duration: Duration) -> Result<(), Error> {
         if image.size() != self.size {
             let message = format!("a frame's size is {:?}, but the GIF's is {:?}", image.size(), self.size);
-            return Err(Error::new(ErrorKind::Size, message));
+            return Err(Error(message));
         }
         if self.unwritten_time >= SHORTEST_DELAY && self.waiting.as_ref() != Some(&image) {
             self.write_waiting()?;
@@ -90,7 +90,7 @@ impl<W: Write> fmt::Debug for GifWriter<W> {
 }
 
 fn unwritable(cause: impl fmt::Display) -> Error {
-    Error::new(ErrorKind::Write, format!("cannot write the GIF: {cause}"))
+    Error(format!("cannot write the GIF: {cause}"))
 }
 
 /// Neighbouring pixels of one row that all changed to one colour.

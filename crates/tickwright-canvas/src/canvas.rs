@@ -9,7 +9,17 @@ use crate::{Atlas, Color, Sprite, Text};
 /// A list of things to draw, from back to front, on a picture of a logical size.
 ///
 /// Positions may be fractions of a pixel. Nothing here fails or panics: a shape with no area, or with a
-/// NaN or a number beyond a million in it, is left out. See the [crate's example](crate).
+/// NaN or a number beyond a million in it, is left out.
+///
+/// ```
+/// use tickwright_canvas::{Canvas, Color};
+///
+/// let mut canvas = Canvas::new([160.0, 90.0]);
+/// let camera = [40.0, 0.0];
+/// canvas.offset([-camera[0], -camera[1]], |canvas| canvas.circle([120.0, 45.0], 6.0, Color::WHITE));
+/// canvas.circle([f32::NAN, 45.0], 6.0, Color::WHITE);
+/// assert_eq!(canvas.batches().flat_map(|batch| batch.shapes).count(), 1);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Canvas {
     size: [f32; 2],

@@ -12,7 +12,7 @@ use crate::{Canvas, Color, Error, Image, image};
 impl Canvas {
     /// Draws the list with no GPU, at `scale` pixels to each logical pixel.
     ///
-    /// It fails only if a side would be empty or longer than [`Image::MAX_SIDE`].
+    /// It fails only if a side would be empty or longer than 8,192 pixels.
     pub fn render(&self, scale: f32) -> Result<Image, Error> {
         let size = self.size().map(|side| first_pixel(side * scale));
         let pixels = vec![self.background().to_rgba(); image::area(size, Image::MAX_SIDE)?];

@@ -2,9 +2,9 @@
 
 use std::{fmt, io::Cursor};
 
-use crate::{Color, Error, ErrorKind};
+use crate::{Color, Error};
 
-/// A picture of 1 to [`Image::MAX_SIDE`] pixels a side, in RGBA rows from the top.
+/// A picture of 1 to 8,192 pixels a side, in RGBA rows from the top.
 ///
 /// ```
 /// use tickwright_canvas::{Color, Image};
@@ -22,21 +22,21 @@ pub struct Image {
 
 impl Image {
     /// The greatest width or height.
-    pub const MAX_SIDE: u32 = 8192;
+    pub(crate) const MAX_SIDE: u32 = 8192;
 
     /// Wraps four bytes a pixel, with straight alpha.
     pub fn from_rgba(size: [u32; 2], rgba: Vec<u8>) -> Result<Self, Error> {
         let needed = 4 * area(size, Self::MAX_SIDE)?;
         if rgba.len() != needed {
             let message = format!("{} x {} pixels need {needed} bytes, not {}", size[0], size[1], rgba.len());
-            return Err(Error::new(ErrorKind::Size, message));
+            return Err(Error(message));
         }
         Ok(Self { size, rgba })
     }
 
     /// Reads a PNG file of any colour type and depth.
     pub fn from_png(bytes: &[u8]) -> Result<Self, Error> {
-        let unreadable = |cause| Error::new(ErrorKind::Png, format!("not a readable PNG file: {cause}"));
+        let unreadable = |cause| Error(format!("not a readable PNG file: {cause}"));
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
         let mut reader = decoder.read_info().map_err(unreadable)?;
@@ -98,5 +98,5 @@ pub(crate) fn area([width, height]: [u32; 2], max_side: u32) -> Result<usize, Er
         return Ok(width as usize * height as usize);
     }
     let message = format!("the picture is {width} x {height} pixels; each side must be from 1 to {max_side}");
-    Err(Error::new(ErrorKind::Size, message))
+    Err(Error(message))
 }

@@ -37,7 +37,7 @@ mod text;
 pub use animation::GifWriter;
 pub use canvas::Canvas;
 pub use color::Color;
-pub use error::{Error, ErrorKind};
+pub use error::Error;
 pub use image::Image;
 pub use sprite::{Atlas, Sprite};
 pub use text::Text;

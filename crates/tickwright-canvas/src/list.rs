@@ -1,13 +1,13 @@
 //! The draw list as a back end reads it. A game needs nothing from here.
 //!
 //! Coordinates are in logical pixels, with the canvas's offset already added. All are finite and at
-//! most [`REACH`] from zero. Sprites and rectangles cover the pixels whose centres they hold, so that
+//! most a million from zero. Sprites and rectangles cover the pixels whose centres they hold, so that
 //! tiles meet without a seam; lines and circles are anti-aliased.
 
 use crate::{Atlas, Color};
 
 /// The greatest coordinate or length. A shape that goes beyond it is not drawn.
-pub const REACH: f32 = 1.0e6;
+pub(crate) const REACH: f32 = 1.0e6;
 
 /// One thing to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]

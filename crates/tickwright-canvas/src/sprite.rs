@@ -24,9 +24,9 @@ pub struct Atlas(Arc<Image>);
 
 impl Atlas {
     /// The greatest width or height: what every WebGL 2 device accepts.
-    pub const MAX_SIDE: u32 = 2048;
+    const MAX_SIDE: u32 = 2048;
 
-    /// Makes an atlas of a picture.
+    /// Makes an atlas of a picture of up to 2,048 pixels a side.
     pub fn new(image: Image) -> Result<Self, Error> {
         image::area(image.size(), Self::MAX_SIDE)?;
         Ok(Self(Arc::new(image)))

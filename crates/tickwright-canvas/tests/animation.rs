@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwright_canvas::{Canvas, Color, ErrorKind, GifWriter, Image};
+use tickwright_canvas::{Canvas, Color, GifWriter, Image};
 
 const SIZE: [u32; 2] = [64, 16];
 
@@ -69,10 +69,10 @@ fn past_255_colours_the_common_ones_stay_exact_and_the_rest_are_close() {
 #[test]
 fn a_wrong_size_and_a_full_disk_are_errors() {
     let mut gif = GifWriter::new(Vec::new(), [8, 8]).unwrap();
-    assert_eq!(gif.add(square_at(0), Duration::ZERO).unwrap_err().kind(), ErrorKind::Size);
+    assert!(gif.add(square_at(0), Duration::ZERO).unwrap_err().to_string().ends_with("the GIF's is [8, 8]"));
 
     let mut room = [0; 50];
     let mut gif = GifWriter::new(&mut room[..], SIZE).unwrap();
     gif.add(square_at(0), Duration::MAX).unwrap();
-    assert_eq!(gif.finish().unwrap_err().kind(), ErrorKind::Write);
+    assert!(gif.finish().unwrap_err().to_string().starts_with("cannot write the GIF"));
 }

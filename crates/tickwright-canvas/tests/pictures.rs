@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tickwright_canvas::{Atlas, Canvas, Color, ErrorKind, Image, Text};
+use tickwright_canvas::{Atlas, Canvas, Color, Image, Text};
 
 const INKS: [(char, Color); 5] = [
     ('.', Color::BLACK),
@@ -140,12 +140,17 @@ fn grey_and_paletted_pngs_are_read() {
 #[test]
 fn bad_pictures_are_errors() {
     let png = four_colors().image().to_png();
-    assert_eq!(Atlas::from_png(&png[..png.len() / 2]).unwrap_err().kind(), ErrorKind::Png);
-    assert_eq!(Image::from_rgba([2, 2], vec![0; 15]).unwrap_err().kind(), ErrorKind::Size);
+    assert!(
+        Atlas::from_png(&png[..png.len() / 2]).unwrap_err().to_string().starts_with("not a readable PNG")
+    );
+    assert_eq!(
+        Image::from_rgba([2, 2], vec![0; 15]).unwrap_err().to_string(),
+        "2 x 2 pixels need 16 bytes, not 15"
+    );
     let wide = Atlas::new(Image::from_rgba([2049, 1], vec![0; 8196]).unwrap()).unwrap_err();
     assert_eq!(wide.to_string(), "the picture is 2049 x 1 pixels; each side must be from 1 to 2048");
     for scale in [0.0, -1.0, f32::NAN, f32::INFINITY, 1000.0] {
-        assert_eq!(Canvas::new([16.0, 16.0]).render(scale).unwrap_err().kind(), ErrorKind::Size);
+        assert!(Canvas::new([16.0, 16.0]).render(scale).unwrap_err().to_string().ends_with("from 1 to 8192"));
     }
 }
 

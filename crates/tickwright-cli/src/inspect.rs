@@ -7,11 +7,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter, Serializer};
-use tickwright::Stored;
 use tickwright::file::{FileKind, GameFile};
+use tickwright::{Rate, Stored};
 
 use crate::outline::outline;
-use crate::terminal::{self, grouped, printable, time};
+use crate::terminal::{self, grouped, ms, printable, time};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
@@ -28,7 +28,9 @@ struct Contents<'a> {
     game: &'a str,
     rules_version: u32,
     schema_version: u32,
-    timestep: String,
+    timestep: &'static str,
+    rate_hz: Option<f64>,
+    cap_ms: Option<f64>,
     players: usize,
     start_step: u64,
     steps: u64,
@@ -46,11 +48,13 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
         game: file.game(),
         rules_version: file.rules_version(),
         schema_version: file.schema_version(),
-        timestep: file.timestep().to_string(),
+        timestep: if file.timestep().rate().is_some() { "fixed" } else { "capped" },
+        rate_hz: file.timestep().rate().map(Rate::as_hz),
+        cap_ms: file.timestep().cap().map(ms),
         players: file.players(),
         start_step: file.step_at(0),
         steps: file.end(),
-        duration_ms: file.time_at(file.end()).as_nanos() as f64 / 1e6,
+        duration_ms: ms(file.time_at(file.end())),
         checksum: file.checksum().map(|checksum| checksum.to_string()),
         fault: file.fault().map(ToString::to_string),
         world: file.world(),
@@ -58,20 +62,20 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
     if options.json {
         writeln!(out, "{}", json(&contents)?)?;
     } else {
-        describe(out, &contents, file.kind())?;
+        describe(out, &contents, &file)?;
     }
     contents.fault.iter().for_each(|fault| terminal::warn(fault));
     Ok(if contents.fault.is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn describe(out: &mut impl Write, contents: &Contents<'_>, kind: FileKind) -> Result<()> {
+fn describe(out: &mut impl Write, contents: &Contents<'_>, file: &GameFile) -> Result<()> {
     let world = outline(&serde_json::from_str(&json(contents.world)?)?);
-    let is_replay = kind == FileKind::Replay;
+    let is_replay = file.kind() == FileKind::Replay;
     let mut line = |label: &str, value: &str| writeln!(out, "{label:<11}{}", printable(value));
     line("Kind", &contents.kind)?;
     line("Game", contents.game)?;
     line("Versions", &format!("rules {}, schema {}", contents.rules_version, contents.schema_version))?;
-    line("Time step", &contents.timestep)?;
+    line("Time step", &file.timestep().to_string())?;
     line("Players", &contents.players.to_string())?;
     line(
         if is_replay { "Starts at" } else { "Saved at" },

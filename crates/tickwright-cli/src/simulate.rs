@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use tickwright::{Clock, Rate, Timestep};
 
 use crate::capture::Capture;
-use crate::terminal::{self, counted, grouped, printable, short, time};
+use crate::terminal::{self, counted, grouped, ms, printable, short, time};
 
 /// A change in the picture's pace that a player can see.
 const JOLT_MS: f32 = 1.0;
@@ -52,10 +52,6 @@ fn milliseconds(text: &str) -> Result<Duration> {
 
 fn duration(ms: f64) -> Duration {
     Duration::from_nanos((ms * 1e6).round() as u64)
-}
-
-fn ms(time: Duration) -> f64 {
-    time.as_secs_f64() * 1000.0
 }
 
 impl Options {

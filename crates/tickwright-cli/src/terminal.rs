@@ -1,6 +1,7 @@
 //! Text for a terminal. Whatever came from a file passes through [`printable`] on its way out.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use unicode_width::UnicodeWidthStr;
 
@@ -61,6 +62,10 @@ pub(crate) fn grouped(number: u64) -> String {
         ..1000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
+}
+
+pub(crate) fn ms(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
 }
 
 /// A length of time, or a moment of a capture: `0.05 s`, `15.3 s`, `2:07`, `1:02:07`.

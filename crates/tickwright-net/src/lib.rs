@@ -16,8 +16,8 @@ mod transport;
 mod wire;
 
 pub use options::Options;
-pub use play::{Desync, MAX_INPUT_BYTES};
+pub use play::Desync;
 pub use session::Session;
 pub use status::{Stats, Status};
 pub use transport::{Conditions, LinkEnd, SimulatedLink, Transport, Udp};
-pub use wire::{MAX_PACKET_BYTES, MAX_SAVE_BYTES};
+pub use wire::MAX_PACKET_BYTES;

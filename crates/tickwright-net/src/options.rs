@@ -69,7 +69,7 @@ impl Options {
     }
 
     /// How long a peer may be silent.
-    pub fn timeout(&self) -> Duration {
+    pub(crate) fn timeout(&self) -> Duration {
         self.timeout
     }
 

@@ -128,12 +128,12 @@ impl<G: Storable, T: Transport> Session<G, T> {
         if let Some(ending) = &mut self.ending {
             ending.poll(&mut self.post);
         }
-        self.view()
+        self.latest_frame()
     }
 
     /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
-    pub fn view(&self) -> Option<Frame<'_, G>> {
-        self.game_on().map(|game| game.view(&self.clock))
+    pub fn latest_frame(&self) -> Option<Frame<'_, G>> {
+        self.game_on().map(|game| game.latest_frame(&self.clock))
     }
 
     /// Where the session stands.

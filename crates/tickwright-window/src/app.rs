@@ -33,7 +33,7 @@ use crate::Host;
 ///     }
 ///
 ///     fn draw(&self, canvas: &mut Canvas) {
-///         canvas.text(self.0.view().current(), Text::at([4.0, 4.0]));
+///         canvas.text(self.0.latest_frame().current(), Text::at([4.0, 4.0]));
 ///     }
 ///
 ///     fn clock(&mut self) -> Option<&mut Clock> {

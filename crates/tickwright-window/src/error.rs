@@ -9,7 +9,7 @@ pub struct Error {
 }
 
 /// The cause of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// There is no display to open a window on, as on a server.

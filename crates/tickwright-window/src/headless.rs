@@ -60,11 +60,6 @@ impl<A: App> Headless<A> {
         self.host.opened.push_back(Ok(OpenedFile { name: name.into(), bytes }));
     }
 
-    /// Sets what [`Host::room`] answers, as resizing a window does.
-    pub fn resize(&mut self, room: [f32; 2]) {
-        self.host.room = room;
-    }
-
     /// Runs one update, `elapsed` after the last. Time is not smoothed.
     pub fn update(&mut self, elapsed: Duration) {
         let host = &mut self.host;

@@ -9,7 +9,7 @@ use tickwright::{Controls, Event, Rate};
 
 use crate::{Error, Sound, TouchPad};
 
-/// An [`App`](crate::App)'s view of its window during one update.
+/// An app's window during one update. See [`App`](crate::App) for an example.
 #[derive(Debug)]
 pub struct Host {
     pub(crate) elapsed: Duration,
@@ -17,7 +17,6 @@ pub struct Host {
     pub(crate) lost_focus: bool,
     pub(crate) is_visible: bool,
     pub(crate) is_touch: bool,
-    pub(crate) room: [f32; 2],
     pub(crate) refresh_rate: Option<Rate>,
     pub(crate) opened: VecDeque<Result<OpenedFile, Error>>,
 
@@ -41,7 +40,7 @@ pub struct Host {
 pub struct OpenedFile {
     /// The name, without any folder.
     pub name: String,
-    /// The contents: at most [`Storage::MAX_BYTES`](crate::Storage::MAX_BYTES).
+    /// The contents: at most 64 MiB.
     pub bytes: Vec<u8>,
 }
 
@@ -53,7 +52,6 @@ impl Host {
             lost_focus: false,
             is_visible: true,
             is_touch: false,
-            room: size,
             refresh_rate: None,
             opened: VecDeque::new(),
             size,
@@ -102,17 +100,12 @@ impl Host {
         self.is_touch
     }
 
-    /// The width and height that the picture is fitted into, in screen pixels: the window, less the touch pad.
-    pub fn room(&self) -> [f32; 2] {
-        self.room
-    }
-
     /// The canvas's logical size.
     pub fn size(&self) -> [f32; 2] {
         self.size
     }
 
-    /// Changes the canvas's logical size from this frame on, say to suit the shape of the [`room`](Self::room).
+    /// Changes the canvas's logical size from this frame on.
     pub fn set_size(&mut self, size: [f32; 2]) {
         self.size = size;
     }
@@ -137,7 +130,8 @@ impl Host {
         self.frame_cap = cap;
     }
 
-    /// Turns the smoothing of the app's [`clock`](crate::App::clock) on or off. It starts on.
+    /// Turns the smoothing of the app's [`clock`](crate::App::clock) on or off. It starts on, and rests
+    /// while there is neither vsync nor a frame cap.
     pub fn set_smoothing(&mut self, smoothing: bool) {
         self.smoothing = smoothing;
     }

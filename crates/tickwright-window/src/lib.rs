@@ -37,9 +37,13 @@ pub use devices::touch::TouchPad;
 pub use error::{Error, ErrorKind};
 pub use headless::Headless;
 pub use host::{Host, OpenedFile};
-#[cfg(target_arch = "wasm32")]
-pub use platform::download;
 pub use play::{Play, View};
 pub use sound::Sound;
 pub use storage::Storage;
 pub use window::Window;
+
+/// Hands the player a file through the browser's downloads. It exists only in a browser.
+#[cfg(any(target_arch = "wasm32", doc))]
+pub fn download(name: &str, bytes: &[u8]) {
+    platform::offer(name, bytes);
+}

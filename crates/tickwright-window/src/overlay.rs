@@ -138,11 +138,11 @@ impl Overlay {
 fn figures(canvas: &mut Canvas, summary: &Summary) {
     let (fps, low) = (summary.average_fps(), summary.low_1_percent_fps());
     let (median, p99, max) = (summary.median_ms(), summary.p99_ms(), summary.max_ms());
-    let (stutters, dropped) = (summary.stutters(), summary.dropped().as_millis());
+    let (hitches, dropped) = (summary.hitches(), summary.dropped().as_millis());
     canvas.text(format_args!("{fps:.1} fps  1% low {low:.1}"), Text::at([0.0; 2]));
     canvas.text(
         format_args!(
-            "median {median:.1}  p99 {p99:.1}  max {max:.1}\nstutters {stutters}  dropped {dropped} ms"
+            "median {median:.1}  p99 {p99:.1}  max {max:.1}\nhitches {hitches}  dropped {dropped} ms"
         ),
         Text::at([0.0, LINE]).color(DIM),
     );

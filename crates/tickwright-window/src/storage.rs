@@ -14,7 +14,8 @@ use crate::{Error, platform};
 /// | Windows | `%APPDATA%\GAME` | the same |
 /// | Browser | `localStorage`, under `GAME/` | the same |
 ///
-/// A name has 1 to 100 ASCII letters, digits, `-`, `_` and `.`, and does not start with a dot.
+/// A name has 1 to 100 ASCII letters, digits, `-`, `_` and `.`, and does not start with a dot. A blob has at
+/// most 64 MiB; browsers store far less, about 5 MB in all.
 ///
 /// ```
 /// use tickwright_window::Storage;
@@ -32,8 +33,8 @@ pub struct Storage {
 }
 
 impl Storage {
-    /// The largest blob, or opened file: 64 MiB. Browsers store far less, about 5 MB in all.
-    pub const MAX_BYTES: usize = 64 << 20;
+    /// The largest blob, or opened file.
+    pub(crate) const MAX_BYTES: usize = 64 << 20;
 
     /// The user's place for this game's saves and scores.
     pub fn data(game: &str) -> Result<Self, Error> {

@@ -7,10 +7,26 @@ use tickwright_canvas::Canvas;
 
 use crate::{App, Error, Headless, Host, Play, TouchPad, driver, play::Draw};
 
-/// A desktop window, or a canvas in a web page, that has yet to open. See the [crate's example](crate).
+/// A desktop window, or a canvas in a web page, that has yet to open.
 ///
 /// The picture has a logical size. It is drawn at the screen's own resolution, as large as fits, with
 /// black bars beside it. F3 shows the frame-time overlay and F11 fills the screen.
+///
+/// ```no_run
+/// # use tickwright::{Game, Pad, Rate, Runner, Sim, Step};
+/// # use tickwright_canvas::Text;
+/// # use tickwright_window::Window;
+/// # struct Count;
+/// # impl Game for Count {
+/// #     type World = u32; type Input = Pad; type Effect = ();
+/// #     fn update(&self, count: &mut u32, _: &mut Step<Self>) { *count += 1 }
+/// # }
+/// Window::new("Count", [320.0, 180.0])
+///     .vsync(false)
+///     .frame_cap(Some(Rate::HZ_60))
+///     .play(Runner::new(Sim::new(Count, 0)), |frame, canvas| canvas.text(frame.current(), Text::at([4.0, 4.0])))?;
+/// # Ok::<(), tickwright_window::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "a window opens when `play` or `run` is called"]
 pub struct Window {

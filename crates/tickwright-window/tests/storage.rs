@@ -4,6 +4,8 @@ use std::fs;
 
 use tickwright_window::{ErrorKind, Storage};
 
+const MAX_BYTES: usize = 64 << 20;
+
 #[test]
 fn a_blob_is_created_replaced_extended_and_removed_leaving_nothing_else() {
     let root = tempfile::tempdir().unwrap();
@@ -36,10 +38,10 @@ fn a_blob_over_64_mib_is_refused_and_the_old_one_stays() {
     let root = tempfile::tempdir().unwrap();
     let storage = Storage::folder(root.path());
     storage.write("save", b"old").unwrap();
-    assert_eq!(storage.write("save", &vec![0; Storage::MAX_BYTES + 1]).unwrap_err().kind(), ErrorKind::File);
-    assert_eq!(storage.append("save", &vec![0; Storage::MAX_BYTES]).unwrap_err().kind(), ErrorKind::File);
+    assert_eq!(storage.write("save", &vec![0; MAX_BYTES + 1]).unwrap_err().kind(), ErrorKind::File);
+    assert_eq!(storage.append("save", &vec![0; MAX_BYTES]).unwrap_err().kind(), ErrorKind::File);
     assert_eq!(storage.read("save").unwrap().unwrap(), b"old");
 
-    fs::File::create(storage.path("huge")).unwrap().set_len(Storage::MAX_BYTES as u64 + 1).unwrap();
+    fs::File::create(storage.path("huge")).unwrap().set_len(MAX_BYTES as u64 + 1).unwrap();
     assert!(storage.read("huge").unwrap_err().to_string().ends_with("huge: it is larger than 64 MiB"));
 }

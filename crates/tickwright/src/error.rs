@@ -22,7 +22,7 @@ struct Details {
 }
 
 /// What sort of [`Error`] it is, for programs. People read the error's text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// An argument, or text to parse, is out of range or malformed.

@@ -18,7 +18,7 @@ const STREAM: u64 = 54;
 /// assert_eq!(rolls, [4, 3, 5, 4]);
 /// assert_eq!(Rng::default(), Rng::new(0));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Rng {
     state: u64,

@@ -76,11 +76,11 @@ impl<G: Game> Runner<G> {
         if let Some(journal) = &mut self.sim.journal {
             journal.after_frame(&self.sim.state, elapsed);
         }
-        self.view()
+        self.latest_frame()
     }
 
     /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
-    pub fn view(&self) -> Frame<'_, G> {
+    pub fn latest_frame(&self) -> Frame<'_, G> {
         self.presenter.frame(self.sim.world(), self.clock.alpha())
     }
 

@@ -5,7 +5,28 @@ use std::fmt;
 use crate::time::nanos;
 use crate::{Error, Game, MAX_PLAYERS, Rate, Requests, Result, Snapshot, Span, Step, StepTime, Timestep};
 
-/// A game and its world, with no clock and no picture: it steps when told to. See [`Game`] for an example.
+/// A game and its world, with no clock and no picture: it steps when told to.
+///
+/// ```
+/// # use tickwright::{Game, Sim, Step};
+/// struct Sum;
+/// impl Game for Sum {
+///     type World = u32;
+///     type Input = u32;
+///     type Effect = ();
+///     fn update(&self, sum: &mut u32, step: &mut Step<Self>) {
+///         *sum += step.input(0) + step.input(1);
+///     }
+/// }
+///
+/// let mut sim = Sim::new(Sum, 0).with_players(2)?;
+/// let start = sim.snapshot().clone();
+/// sim.step(&[3, 4]);
+/// assert_eq!((*sim.world(), sim.steps()), (7, 1));
+/// sim.restore(&start);
+/// assert_eq!((*sim.world(), sim.steps()), (0, 0));
+/// # Ok::<(), tickwright::Error>(())
+/// ```
 pub struct Sim<G: Game> {
     pub(crate) game: G,
     pub(crate) state: Snapshot<G>,

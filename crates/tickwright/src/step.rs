@@ -7,6 +7,29 @@ use crate::time::Speed;
 use crate::{Action, Clock, Game, Pad, Span, StepTime};
 
 /// One step, as [`Game::update`] sees it. Its input was fixed before it began.
+///
+/// ```
+/// use tickwright::{Game, Pad, Sim, Step, actions};
+///
+/// actions! { enum Button { Punch } }
+/// struct Boxing;
+/// impl Game for Boxing {
+///     type World = ();
+///     type Input = Pad;
+///     type Effect = &'static str;
+///     fn update(&self, _: &mut (), step: &mut Step<Self>) {
+///         if step.pressed(0, Button::Punch) {
+///             step.emit("thud");
+///             step.hit_stop(0.05);
+///         }
+///     }
+/// }
+///
+/// let (mut sim, punch) = (Sim::new(Boxing, ()), Pad::default().with(Button::Punch));
+/// assert!(sim.step(&[punch]).hit_stop().is_some() && sim.effects() == ["thud"]);
+/// sim.step(&[punch]); // held, so not pressed again
+/// assert!(sim.effects().is_empty());
+/// ```
 pub struct Step<'a, G: Game> {
     pub(crate) time: StepTime,
     pub(crate) inputs: &'a [G::Input],
@@ -119,7 +142,7 @@ impl Requests {
 
     /// Passes the hit stop and slow motion on to a clock.
     #[inline]
-    pub fn apply_to(&self, clock: &mut Clock) {
+    pub(crate) fn apply_to(&self, clock: &mut Clock) {
         if let Some((speed, span)) = self.slow_motion {
             clock.slow_down(speed, span);
         }

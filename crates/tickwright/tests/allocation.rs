@@ -90,7 +90,7 @@ fn keyframes_of_a_playback_stay_under_their_budget() {
     mash(&mut sim, 30_000);
     drop(sim);
     let mut playback = Playback::new(Swarm, GameFile::from_bytes(&file.bytes()).unwrap()).unwrap();
-    playback.set_budget(200_000);
+    playback.set_memory_budget(200_000);
     let peak = measure(|| playback.verify().unwrap()).bytes_max;
     assert!((100_000..200_000).contains(&peak), "{peak}");
 }

@@ -70,11 +70,11 @@ fn run_steps(mut game: ResMut<Game>, mut keys: ResMut<Keys>, time: Res<Time<Real
 }
 
 fn show_player(game: Res<Game>, mut player: Single<&mut Transform, With<Player>>) {
-    **player = place(game.view().blend(|world| world.player.position), 1.0);
+    **player = place(game.latest_frame().blend(|world| world.player.position), 1.0);
 }
 
 fn show_coins(game: Res<Game>, mut sprites: Query<(Entity, &Coin, &mut Transform)>, mut commands: Commands) {
-    let mut places: HashMap<u32, Transform> = (game.view().pairs(|world| &world.coins, |coin| coin.id))
+    let mut places: HashMap<u32, Transform> = (game.latest_frame().pairs(|world| &world.coins, |coin| coin.id))
         .map(|coin| (coin.current().id, place(coin.blend(|coin| coin.position), 0.0)))
         .collect();
     for (entity, Coin(id), mut transform) in &mut sprites {
@@ -89,7 +89,7 @@ fn show_coins(game: Res<Game>, mut sprites: Query<(Entity, &Coin, &mut Transform
 }
 
 fn show_effects(game: Res<Game>, mut window: Single<&mut Window>) {
-    for Effect::Scored(score) in game.view().effects() {
+    for Effect::Scored(score) in game.latest_frame().effects() {
         window.title = format!("Coins: {score}");
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use tickwright::Rate;
-use tickwright::pacing::{Summary, stutters};
+use tickwright::pacing::{Summary, hitches};
 
 use crate::capture::Capture;
 use crate::terminal::{counted, short, time};
@@ -27,11 +27,11 @@ pub(super) struct Analysis {
     pub(super) capture: Capture,
     pub(super) budget: Rate,
     pub(super) summary: Summary,
-    /// Whether it is uneven even without its stutters. One long hitch can raise the unevenness of all.
+    /// Whether it is uneven even without its hitches. One long hitch can raise the unevenness of all.
     uneven_throughout: bool,
     /// The wall time that the capture covers.
     pub(super) span_ms: f64,
-    /// The longest stutters, longest first.
+    /// The longest hitches, longest first.
     pub(super) hitches: Vec<Hitch>,
     pub(super) timeline: Vec<Slice>,
     /// Frames by bin. Bin `n` begins at 2^(n / [`BINS_PER_DOUBLING`]) ms.
@@ -65,11 +65,11 @@ impl Analysis {
         }
         // A sample stands for the time until the next, whatever its frame took.
         let lasts = |frame: f64| capture.sampled_every_ms.unwrap_or(frame);
-        let (hitches, timeline) = (hitches(&ms, lasts), timeline(&ms, lasts, span_ms));
+        let (longest, timeline) = (longest_hitches(&ms, lasts), timeline(&ms, lasts, span_ms));
         let uneven_throughout = summary.is_uneven() && {
-            let mut stutters = stutters(&ms).collect::<Vec<_>>().into_iter().peekable();
+            let mut places = hitches(&ms).collect::<Vec<_>>().into_iter().peekable();
             let mut indices = 0..;
-            ms.retain(|_| indices.next().and_then(|index| stutters.next_if_eq(&index)).is_none());
+            ms.retain(|_| indices.next().and_then(|index| places.next_if_eq(&index)).is_none());
             Summary::of(&ms, budget).is_some_and(|rest| rest.is_uneven())
         };
         let file = path.display().to_string();
@@ -81,7 +81,7 @@ impl Analysis {
             summary,
             uneven_throughout,
             span_ms,
-            hitches,
+            hitches: longest,
             timeline,
             distribution,
         })
@@ -132,8 +132,8 @@ impl Analysis {
             named.sort_by_key(|hitch| hitch.frame);
             let named: Vec<_> =
                 named.iter().map(|hitch| format!("{:.0} ms at {}", hitch.ms, time(hitch.at_ms))).collect();
-            let which = if summary.stutters() > HITCHES_NAMED { ", the longest" } else { ":" };
-            findings.push(format!("{}{which} {}.", counted(summary.stutters(), "hitch"), named.join(", ")));
+            let which = if summary.hitches() > HITCHES_NAMED { ", the longest" } else { ":" };
+            findings.push(format!("{}{which} {}.", counted(summary.hitches(), "hitch"), named.join(", ")));
         }
         // Within 2% is a display that calls itself 60 Hz, or a missed refresh now and then.
         if summary.average_fps() < 0.98 * self.budget.as_hz() {
@@ -184,10 +184,10 @@ pub(super) fn shorten_names(analyses: &mut [Analysis]) {
     }
 }
 
-fn hitches(ms: &[f64], lasts: impl Fn(f64) -> f64) -> Vec<Hitch> {
+fn longest_hitches(ms: &[f64], lasts: impl Fn(f64) -> f64) -> Vec<Hitch> {
     let mut longest: Vec<Hitch> = Vec::new();
     let (mut at_ms, mut summed) = (0.0, 0);
-    for index in stutters(ms) {
+    for index in hitches(ms) {
         at_ms = ms[summed..index].iter().fold(at_ms, |sum, &frame| sum + lasts(frame));
         summed = index;
         let rank = longest.partition_point(|hitch| hitch.ms >= ms[index]);

@@ -26,7 +26,7 @@ pub(super) fn rows(analyses: &[Analysis]) -> Vec<Vec<String>> {
         row("99th percentile", &|a| ms(a.summary.p99_ms())),
         row("Longest frame", &|a| ms(a.summary.max_ms())),
         row("Unevenness (over 0.25 is uneven)", &|a| format!("{:.3}", a.summary.unevenness())),
-        row("Hitches (2.5 × the frames around)", &|a| grouped(a.summary.stutters() as u64)),
+        row("Hitches (2.5 × the frames around)", &|a| grouped(a.summary.hitches() as u64)),
         row(&format!("Over budget ({budget} fps, {})", ms(budget_ms)), &|a| {
             share(a.summary.over_budget(), a)
         }),

@@ -70,6 +70,8 @@ fn inspect_tells_a_replays_length_and_last_checksum() {
     let run = run_on(bytes, "inspect in --json");
     let found = ["kind", "steps", "duration_ms", "checksum", "fault"].map(|key| run.json()[key].take());
     assert_eq!((run.status, json!(found)), (0, json!(["replay", 180, 3000.0, checksum.to_string(), null])));
+    let timestep = ["timestep", "rate_hz", "cap_ms"].map(|key| run.json()[key].take());
+    assert_eq!(json!(timestep), json!(["fixed", 60.0, null]));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::Options;
 use crate::wire::{Dropped, Play, items, put_item};
 
 /// The longest input, in bytes of CBOR.
-pub const MAX_INPUT_BYTES: usize = 512;
+const MAX_INPUT_BYTES: usize = 512;
 /// With this much unacknowledged, play waits. The rest of a packet is for its header and the engine.
 pub(super) const MAX_BACKLOG_BYTES: usize = 880;
 

@@ -14,7 +14,6 @@ use std::time::Duration;
 use tickwright::{Clock, Frame, InputSource, MAX_PLAYERS, Rate, Result, Snapshot, Storable};
 
 pub use desync::Desync;
-pub use inputs::MAX_INPUT_BYTES;
 
 use crate::ending::{Stop, check_neighbours};
 use crate::lobby::{Start, send_seat};
@@ -135,7 +134,7 @@ impl<G: Storable> Match<G> {
         self.timeline.end_frame();
     }
 
-    pub(crate) fn view(&self, clock: &Clock) -> Frame<'_, G> {
+    pub(crate) fn latest_frame(&self, clock: &Clock) -> Frame<'_, G> {
         self.timeline.frame(if self.is_step_owed || clock.is_paused() { 1.0 } else { clock.alpha() })
     }
 

@@ -5,7 +5,6 @@ mod post;
 mod transfer;
 
 pub use packet::MAX_PACKET_BYTES;
-pub use transfer::MAX_SAVE_BYTES;
 
 pub(crate) use packet::{Body, Check, Chunk, Fetch, Goodbye, Play, Reason, Seat, items, put_item};
 pub(crate) use post::{Dropped, Every, HOST, Letter, Post};

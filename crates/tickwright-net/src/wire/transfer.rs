@@ -6,7 +6,7 @@ use super::{Body, Chunk, Dropped, Every, Fetch, Post};
 use crate::Transport;
 
 /// The largest save that a match can start from, in bytes.
-pub const MAX_SAVE_BYTES: usize = 8 << 20;
+const MAX_SAVE_BYTES: usize = 8 << 20;
 
 const CHUNK_BYTES: usize = 1024;
 /// Room for a chunk and its `total`.

@@ -113,7 +113,7 @@ fn a_quit_ends_the_match_on_its_step_for_everyone() {
         table.run_until_all(Status::Ended, &mut script(&[(2, 50, Button::Quit)]));
         assert_eq!(table.errors(), [None, None, None]);
         let last = 51 + u64::from(options.delay());
-        assert!(table.peers.iter().all(|peer| peer.session.view().unwrap().current().steps == last));
+        assert!(table.peers.iter().all(|peer| peer.session.latest_frame().unwrap().current().steps == last));
     }
 }
 

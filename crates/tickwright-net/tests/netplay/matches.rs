@@ -132,7 +132,7 @@ fn a_three_second_outage_is_waited_out_and_the_taps_made_in_it_count() {
             [0, 1].map(|index| table.session(index).status()),
             [1, 0].map(|player| Status::Waiting { player })
         );
-        assert!(tappers.taps[0] > table.session(0).view().unwrap().current().presses[0] + 4);
+        assert!(tappers.taps[0] > table.session(0).latest_frame().unwrap().current().presses[0] + 4);
 
         table.link.set_conditions(one_way(20));
         table.run_for(millis(100), &mut tappers);

@@ -113,7 +113,7 @@ impl<G: Storable + Clone> Table<G> {
         let world = self.peers[0].session.confirmed().unwrap().world();
         for Peer { session, .. } in &self.peers {
             assert_eq!(session.confirmed().map(|last| (last.steps(), last.world())), Some((step, world)));
-            assert_eq!(session.view().unwrap().current(), world);
+            assert_eq!(session.latest_frame().unwrap().current(), world);
         }
         world.clone()
     }

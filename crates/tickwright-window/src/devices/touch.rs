@@ -38,12 +38,11 @@ const MOST_BUTTONS: usize = 4;
 ///     .bind(Act::Left, TouchPad::LEFT)
 ///     .bind(Act::Right, TouchPad::RIGHT)
 ///     .bind(Act::Jump, Control::Touch(JUMP));
-/// let pad = TouchPad::eight_way().button("JUMP", JUMP);
+/// let pad = TouchPad::four_way().button("JUMP", JUMP);
 /// let window = Window::new("Hop", [320.0, 180.0]).bindings(bindings).touch_pad(pad);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TouchPad {
-    has_diagonals: bool,
     large: Vec<Button>,
     small: Vec<Button>,
 }
@@ -85,12 +84,7 @@ impl TouchPad {
 
     /// A direction pad that presses one direction at a time.
     pub fn four_way() -> Self {
-        Self { has_diagonals: false, large: Vec::new(), small: Vec::new() }
-    }
-
-    /// A direction pad whose corners press two directions.
-    pub fn eight_way() -> Self {
-        Self { has_diagonals: true, ..Self::four_way() }
+        Self { large: Vec::new(), small: Vec::new() }
     }
 
     /// Adds a button for play, which presses a zone from 4 to 31. There is room for four; more are left out.
@@ -145,16 +139,13 @@ impl TouchPad {
         nearest.filter(|&(_, distance)| distance < SLACK * layout.density).map_or(0, |(zones, _)| zones)
     }
 
-    fn directions_at(&self, position: [f32; 2], layout: &Layout) -> u32 {
+    fn direction_at(position: [f32; 2], layout: &Layout) -> u32 {
         let Some(disc) = Self::thumb(layout, 0) else { return 0 };
         let [x, y] = disc.offset(position);
         if x.hypot(y) < DEAD_ZONE * disc.radius {
             return 0;
         }
-        // Eight equal sectors meet at 22.5 degrees.
-        let slope = if self.has_diagonals { 0.414 } else { 1.0 };
-        let vertical = u32::from(y.abs() >= slope * x.abs()) << u32::from(y > 0.0);
-        vertical | u32::from(x.abs() > slope * y.abs()) << (2 + u32::from(x > 0.0))
+        1 << if y.abs() >= x.abs() { u32::from(y > 0.0) } else { 2 + u32::from(x > 0.0) }
     }
 
     /// Draws on a canvas that has the screen's own pixels. `pressed` has a bit for each zone.
@@ -244,7 +235,7 @@ impl Fingers {
     pub(super) fn slide(&mut self, id: u64, position: [f32; 2], layout: &Layout, host: &mut Host) {
         let Some(finger) = self.0.iter_mut().find(|finger| finger.id == id) else { return };
         finger.zones = match (finger.role, &host.touch_pad) {
-            (Role::Steering, Some(pad)) => pad.directions_at(position, layout),
+            (Role::Steering, Some(_)) => TouchPad::direction_at(position, layout),
             (Role::Pressing, Some(pad)) => pad.button_at(position, layout),
             _ => 0,
         };
@@ -292,12 +283,10 @@ mod tests {
     }
 
     #[test]
-    fn only_an_eight_way_pad_has_diagonals() {
-        for (pad, zones) in [(TouchPad::four_way(), &[2][..]), (TouchPad::eight_way(), &[1, 2])] {
-            let (mut fingers, layout, mut host) = phone(pad, [390.0, 844.0]);
-            fingers.land(1, [57.0, 767.0], &layout, &mut host);
-            assert_eq!(held(&host), zones);
-        }
+    fn a_thumb_between_two_directions_presses_the_nearer() {
+        let (mut fingers, layout, mut host) = phone(TouchPad::four_way(), [390.0, 844.0]);
+        fingers.land(1, [57.0, 767.0], &layout, &mut host);
+        assert_eq!(held(&host), [2]);
     }
 
     #[test]

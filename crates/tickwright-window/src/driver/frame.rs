@@ -212,21 +212,22 @@ impl<A: App> Running<A> {
 
     fn arrange(&mut self) {
         if !self.is_hidden() {
-            let host = &mut self.core.host;
+            let host = &self.core.host;
             let has_touch_pad = host.is_touch && host.touch_pad.is_some();
             self.layout = Layout::new(
                 self.size.map(|side| side as f32),
                 self.window.scale_factor() as f32,
                 has_touch_pad,
             );
-            host.room = self.layout.room.size;
         }
     }
 
     fn update(&mut self, elapsed: Duration, work: &mut Work) {
         let hint = self.core.host.refresh_rate.filter(|_| self.core.host.vsync && !self.vsync.has_failed());
+        // Frames that nothing holds to a beat could only be taken for one by mistake.
+        let has_beat = self.core.host.vsync || self.core.host.frame_cap.is_some() || Platform::PACES_ITSELF;
         let time_before = self.core.app.clock().map(|clock| {
-            clock.set_smoothing(self.core.host.smoothing);
+            clock.set_smoothing(self.core.host.smoothing && has_beat);
             clock.set_refresh_hint(hint);
             clock.real_time()
         });
@@ -290,8 +291,10 @@ impl<A: App> Running<A> {
             scale: scale * shrink,
             is_opaque,
         };
-        let overlay_place =
-            (self.layout.room.corner.map(|n| n as u32), Overlay::scale(host.room, self.layout.density));
+        let overlay_place = (
+            self.layout.room.corner.map(|n| n as u32),
+            Overlay::scale(self.layout.room.size, self.layout.density),
+        );
         let layers = [
             layer(canvas, self.layout.fit(canvas.size()), true),
             layer(&self.touch_canvas, ([0; 2], 1.0), false),

@@ -25,7 +25,7 @@ extern "C" {
     fn hasContext() -> bool;
     fn frameTime() -> f64;
     fn showMessage(text: &str);
-    fn offer(name: &str, bytes: &[u8]);
+    pub(crate) fn offer(name: &str, bytes: &[u8]);
 
     type Opened;
     fn takeFile() -> Option<Opened>;
@@ -45,11 +45,6 @@ extern "C" {
     #[wasm_bindgen(catch)]
     fn forget(key: &str) -> Result<(), JsValue>;
     fn describe(error: JsValue) -> String;
-}
-
-/// Hands the player a file through the browser's downloads. It exists only in a browser.
-pub fn download(name: &str, bytes: &[u8]) {
-    offer(name, bytes);
 }
 
 pub(crate) fn run(driver: impl ApplicationHandler + 'static) -> Result<(), Error> {

@@ -5,7 +5,7 @@
 mod this;
 
 #[cfg(target_arch = "wasm32")]
-pub use this::download;
+pub(crate) use this::offer;
 pub(crate) use this::{Platform, append, config_folder, data_folder, read, remove, run, write};
 
 /// Why a file could not be read or written.

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use tickwright::file::{GameFile, MemoryFile};
+use tickwright::file::{GameFile, MemoryFile, whole_copy};
 use tickwright::{Game, Runner, Storable};
 
 use super::Notice;
@@ -38,8 +38,8 @@ impl<G: Storable> Autosave<G> {
 
     fn write_both(&self, runner: &mut Runner<G>) -> Result<()> {
         self.storage.write(SAVE, &runner.sim().save()?)?;
-        let ending = runner.checkpoint_recording()?;
-        Ok(self.storage.write(REPLAY, &[self.replay.bytes(), ending].concat())?)
+        runner.flush_recording()?;
+        Ok(self.storage.write(REPLAY, &whole_copy(&self.replay.bytes())?)?)
     }
 }
 

@@ -123,7 +123,7 @@ impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        self.view.draw(self.runner.view(), canvas);
+        self.view.draw(self.runner.latest_frame(), canvas);
         self.notice.draw(canvas);
     }
 

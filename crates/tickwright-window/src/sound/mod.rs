@@ -3,7 +3,7 @@
 #[cfg_attr(all(target_os = "linux", not(feature = "sound")), path = "silence.rs")]
 mod speaker;
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{fmt, sync::Arc};
 
 use crate::{Error, ErrorKind};
 pub(crate) use speaker::Speaker;
@@ -15,7 +15,7 @@ pub(crate) use speaker::Speaker;
 ///
 /// let square_wave: Vec<f32> = (0..4410).map(|i| if i / 50 % 2 == 0 { 0.2 } else { -0.2 }).collect();
 /// let beep = Sound::from_samples(44_100, &square_wave)?;
-/// assert_eq!(beep.duration().as_millis(), 100);
+/// assert_eq!(beep.clone(), beep);
 /// # Ok::<(), tickwright_window::Error>(())
 /// ```
 #[derive(Clone)]
@@ -43,11 +43,6 @@ impl Sound {
             }
         };
         Self::interleaved(format.sample_rate, format.channels.into(), &samples.map_err(unreadable)?)
-    }
-
-    /// How long it plays.
-    pub fn duration(&self) -> Duration {
-        Duration::from_nanos(self.frames.len() as u64 * 1_000_000_000 / u64::from(self.sample_rate))
     }
 
     fn interleaved(sample_rate: u32, channels: usize, samples: &[f32]) -> Result<Self, Error> {
@@ -81,7 +76,10 @@ impl Eq for Sound {}
 
 impl fmt::Debug for Sound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sound").field("duration", &self.duration()).finish_non_exhaustive()
+        f.debug_struct("Sound")
+            .field("sample_rate", &self.sample_rate)
+            .field("samples", &self.frames.len())
+            .finish_non_exhaustive()
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) const INTERVAL: u8 = b'I';
 pub(super) const PANICKED: u8 = b'P';
 pub(super) const END: u8 = b'E';
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct ChunkWriter {
     /// What has not been handed on yet.
     pub(super) bytes: Vec<u8>,
@@ -91,6 +91,39 @@ impl<'a> ChunkReader<'a> {
     pub(super) fn is_at_end(&self) -> bool {
         self.rest.0.is_empty()
     }
+}
+
+/// A copy of a replay that is still being recorded, marked as ending where it stands. Without the mark, it would
+/// open as cut short. One that has ended is copied as it is.
+///
+/// ```
+/// use tickwright::file::{GameFile, MemoryFile, whole_copy};
+/// # use tickwright::{Game, Sim, Step};
+/// # struct Count;
+/// # impl Game for Count {
+/// #     type World = u32; type Input = (); type Effect = ();
+/// #     fn update(&self, count: &mut u32, _: &mut Step<Self>) { *count += 1 }
+/// # }
+/// let (mut sim, file) = (Sim::new(Count, 0), MemoryFile::new());
+/// sim.record(file.clone())?;
+/// sim.step(&[]);
+///
+/// sim.flush_recording()?;
+/// let so_far = GameFile::from_bytes(&whole_copy(&file.bytes())?)?;
+/// assert!(so_far.end() == 1 && so_far.fault().is_none());
+/// # Ok::<(), tickwright::Error>(())
+/// ```
+pub fn whole_copy(replay: &[u8]) -> Result<Vec<u8>> {
+    let mut chunks = ChunkReader::new(replay)?;
+    let mut last_kind = chunks.next()?.0;
+    while !chunks.is_at_end() {
+        last_kind = chunks.next()?.0;
+    }
+    let mut copy = ChunkWriter { bytes: replay.to_vec(), crc: chunks.crc };
+    if matches!(last_kind, SNAPSHOT | INTERVAL) {
+        copy.put(END, &[]);
+    }
+    Ok(copy.bytes)
 }
 
 fn cut_short() -> Error {

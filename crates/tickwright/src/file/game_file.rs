@@ -12,6 +12,23 @@ use crate::{Checksum, Error, ErrorKind, Game, Result, Stored, Timestep};
 ///
 /// A place in a replay is a *position*: the number of steps played so far. That is not always the step's
 /// number, since a recording may begin in mid-game and go on across a load or a rewind.
+///
+/// ```
+/// use tickwright::ErrorKind;
+/// use tickwright::file::{FileKind, GameFile};
+/// # use tickwright::{Game, Sim, Step};
+/// # struct Count;
+/// # impl Game for Count {
+/// #     type World = u32; type Input = (); type Effect = ();
+/// #     fn update(&self, count: &mut u32, _: &mut Step<Self>) { *count += 1 }
+/// # }
+/// # let bytes = Sim::new(Count, 41).save()?;
+///
+/// let file = GameFile::from_bytes(&bytes)?;
+/// assert_eq!((file.kind(), file.world().read::<u32>()?), (FileKind::Save, 41));
+/// assert_eq!(GameFile::from_bytes(&bytes[..20]).unwrap_err().kind(), ErrorKind::CutShort);
+/// # Ok::<(), tickwright::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct GameFile {
     pub(super) header: Header,

@@ -17,6 +17,7 @@ mod save;
 mod snapshot_chunk;
 mod wire;
 
+pub use chunk::whole_copy;
 pub use compare::FileDifference;
 #[cfg(all(feature = "fs", not(target_family = "wasm")))]
 pub use disk::write_atomically;
@@ -29,7 +30,7 @@ pub use crate::timeline::Recording;
 pub(crate) use recorder::Recorder;
 
 /// The largest file that is read or written, in bytes.
-pub const MAX_FILE_BYTES: usize = 128 << 20;
+const MAX_FILE_BYTES: usize = 128 << 20;
 const MAX_SNAPSHOT_BYTES: usize = 32 << 20;
 const MAX_INPUT_BYTES: usize = 64 << 10;
 const MAX_INTERVAL_STEPS: u32 = 1024;

@@ -119,13 +119,6 @@ impl Recorder {
         self.hand_on()
     }
 
-    /// What [`end`](Self::end) would write now.
-    pub(crate) fn ending(&self) -> Vec<u8> {
-        let mut chunks = self.chunks.clone();
-        chunks.put(chunk::END, &[]);
-        chunks.bytes
-    }
-
     fn hand_on(&mut self) -> Result<()> {
         self.total_bytes += self.chunks.bytes.len();
         if self.total_bytes > MAX_FILE_BYTES {

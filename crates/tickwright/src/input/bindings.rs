@@ -15,14 +15,17 @@ pub(super) struct Binding {
 /// Each player has the gamepad with their own number, sticks included.
 ///
 /// ```
-/// use tickwright::{Bindings, GamepadButton, Key, actions};
+/// use tickwright::{Bindings, Controls, Event, GamepadButton, Key, actions};
 ///
 /// actions! { enum Button { Jump } }
 /// let bindings = Bindings::new()
 ///     .bind(Button::Jump, Key::Space)
 ///     .bind(Button::Jump, GamepadButton::South)
 ///     .bind_for(1, Button::Jump, Key::Enter);
-/// assert_eq!(bindings.controls(1, Button::Jump).count(), 2);
+///
+/// let mut controls = Controls::new(bindings);
+/// controls.handle(Event::Gamepad(1, GamepadButton::South, true));
+/// assert!(controls.action_held(Button::Jump));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bindings {
@@ -59,11 +62,6 @@ impl Bindings {
     #[must_use]
     pub fn bind_pointer(self, player: usize) -> Self {
         Self { pointer_player: (player < MAX_PLAYERS).then_some(player), ..self }
-    }
-
-    /// The controls bound to a player's action, in the order they were bound.
-    pub fn controls(&self, player: usize, action: impl Action) -> impl Iterator<Item = Control> {
-        self.controls_of(player, bit(action))
     }
 
     pub(super) fn controls_of(&self, player: usize, button: u32) -> impl Iterator<Item = Control> {

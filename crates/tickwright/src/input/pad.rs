@@ -8,7 +8,7 @@ pub(super) const SUBUNITS: f32 = 256.0;
 const STICK_LEVELS: f32 = 127.0;
 
 /// One of a gamepad's two sticks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stick {
     /// The left stick.
@@ -30,7 +30,7 @@ pub enum Stick {
 /// assert!(pad.held(Button::Fire) && !pad.held(Button::Jump));
 /// assert_eq!(pad.stick(Stick::Left), [1.0, 0.0]);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pad {
     pub(super) buttons: u32,
     pub(super) sticks: [[i8; 2]; 2],

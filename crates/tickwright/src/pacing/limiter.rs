@@ -37,11 +37,6 @@ impl Limiter {
         Self { rate, deadline: None, remainder: 0 }
     }
 
-    /// The frame rate that it holds.
-    pub fn rate(&self) -> Rate {
-        self.rate
-    }
-
     /// Changes the rate. The deadline already given stands.
     pub fn set_rate(&mut self, rate: Rate) {
         if rate != self.rate {

@@ -45,14 +45,9 @@ impl<W: Write> FrameLog<W> {
         writeln!(self.out, "{number},{elapsed},{input},{update},{draw},{wait},{steps},{dropped}")
     }
 
-    /// Flushes the rows so far, so that a crash cannot lose them.
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
-
     /// Flushes, and gives the writer back.
     pub fn finish(mut self) -> io::Result<W> {
-        self.flush()?;
+        self.out.flush()?;
         Ok(self.out)
     }
 }

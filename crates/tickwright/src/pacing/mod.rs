@@ -7,7 +7,7 @@
 //! | cap the frame rate of any loop | [`Limiter`], or `SleepingLimiter` with the feature `sleep` |
 //! | take the noise out of frame times | [`Clock::set_smoothing`](crate::Clock::set_smoothing) |
 //! | watch the latest frames while playing | [`FrameStats`] |
-//! | judge a list of frame times | [`Summary`], [`stutters`] |
+//! | judge a list of frame times | [`Summary`], [`hitches`] |
 //! | write frames for `tickwright frames` | [`FrameLog`] |
 //! | read a plain list of frame times | [`FrameList`] |
 
@@ -27,4 +27,4 @@ pub use log::FrameLog;
 pub use sleep::SleepingLimiter;
 pub(crate) use smoothing::{Smoother, StepGrid};
 pub use stats::{FrameStats, FrameTiming};
-pub use summary::{Summary, stutters};
+pub use summary::{Summary, hitches};

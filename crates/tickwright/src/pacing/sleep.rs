@@ -29,11 +29,6 @@ impl SleepingLimiter {
         Self { limiter: Limiter::new(rate), origin: Instant::now(), frame_start: None }
     }
 
-    /// The frame rate that it holds.
-    pub fn rate(&self) -> Rate {
-        self.limiter.rate()
-    }
-
     /// Changes the rate. The wait already planned stands.
     pub fn set_rate(&mut self, rate: Rate) {
         self.limiter.set_rate(rate);

@@ -121,11 +121,6 @@ impl FrameStats {
         self.frames.iter()
     }
 
-    /// Forgets every frame.
-    pub fn clear(&mut self) {
-        self.frames.clear();
-    }
-
     /// Sums up the frames kept, against a budget of `target` frames a second; `None` if there are
     /// none. It sorts them, so ask a few times a second rather than every frame.
     pub fn summary(&mut self, target: Rate) -> Option<Summary> {
@@ -175,8 +170,8 @@ mod tests {
     #[test]
     fn no_frames_have_no_summary() {
         let mut stats = FrameStats::new(0);
-        stats.record(FrameTiming::new(ms(16)));
-        stats.clear();
         assert!(stats.summary(Rate::HZ_60).is_none());
+        stats.record(FrameTiming::new(ms(16)));
+        assert!(stats.summary(Rate::HZ_60).is_some());
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::Rate;
 
 const UNEVEN_ABOVE: f64 = 0.25;
-const STUTTER_FACTOR: f64 = 2.5;
+const HITCH_FACTOR: f64 = 2.5;
 /// Frames on each side of one that make up its moving average.
 const NEIGHBOURS: usize = 10;
 /// Captures round to a microsecond, and 16.667 ms is not over a budget of 1/60 s.
@@ -20,7 +20,7 @@ const ROUNDING_MS: f64 = 0.001;
 /// let summary = Summary::of(&frames_ms, Rate::HZ_60).unwrap();
 /// assert_eq!(summary.average_fps(), 50.0);
 /// assert_eq!(summary.low_1_percent_fps(), 20.0);
-/// assert_eq!(summary.stutters(), 1);
+/// assert_eq!(summary.hitches(), 1);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
@@ -35,7 +35,7 @@ pub struct Summary {
     worst_0_1_percent_ms: f64,
     worst_by_time_ms: f64,
     unevenness: f64,
-    stutters: usize,
+    hitches: usize,
     over_budget: usize,
     late: usize,
     dropped: Duration,
@@ -56,7 +56,7 @@ impl Summary {
         }
         let change: f64 = ms.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum();
         let unevenness = ratio(ratio(change, (frames - 1) as f64), total_ms / frames as f64);
-        let stutters = stutters(ms).count();
+        let hitches = hitches(ms).count();
 
         ms.sort_unstable_by(f64::total_cmp);
         let budget_ms = 1000.0 / target.as_hz();
@@ -73,7 +73,7 @@ impl Summary {
             worst_0_1_percent_ms: mean_of_slowest(ms, frames / 1000 + 1),
             worst_by_time_ms: slowest_covering(ms, total_ms / 100.0),
             unevenness,
-            stutters,
+            hitches,
             over_budget: longer_than(budget_ms),
             late: longer_than(1.5 * budget_ms),
             dropped,
@@ -152,9 +152,9 @@ impl Summary {
         self.unevenness > UNEVEN_ABOVE
     }
 
-    /// The number of [`stutters`].
-    pub fn stutters(&self) -> usize {
-        self.stutters
+    /// The number of [`hitches`].
+    pub fn hitches(&self) -> usize {
+        self.hitches
     }
 
     /// Frames longer than the budget. Under vsync, timer noise alone puts about half of them here.
@@ -176,12 +176,12 @@ impl Summary {
 /// The index of each frame over 2.5 times the mean of its neighbours, ten on each side.
 ///
 /// Looking both ways keeps a lasting change of rate, such as leaving a menu, from counting.
-pub fn stutters(frames_ms: &[f64]) -> impl Iterator<Item = usize> {
+pub fn hitches(frames_ms: &[f64]) -> impl Iterator<Item = usize> {
     (0..frames_ms.len()).filter(move |&at| {
         let before = &frames_ms[at.saturating_sub(NEIGHBOURS)..at];
         let after = &frames_ms[at + 1..frames_ms.len().min(at + 1 + NEIGHBOURS)];
         let sum = before.iter().sum::<f64>() + after.iter().sum::<f64>();
-        frames_ms[at] * (before.len() + after.len()) as f64 > STUTTER_FACTOR * sum
+        frames_ms[at] * (before.len() + after.len()) as f64 > HITCH_FACTOR * sum
     })
 }
 
@@ -221,7 +221,7 @@ mod tests {
         let summary = summary(&[8.33, 25.0].repeat(300));
         assert_eq!(summary.average_fps().round(), 60.0);
         assert!((summary.unevenness() - 1.0).abs() < 0.001 && summary.is_uneven());
-        assert_eq!((summary.stutters(), summary.over_budget()), (0, 300));
+        assert_eq!((summary.hitches(), summary.over_budget()), (0, 300));
     }
 
     #[test]
@@ -242,9 +242,9 @@ mod tests {
     }
 
     #[test]
-    fn a_spike_is_a_stutter_even_in_the_first_frame_and_a_change_of_rate_is_none() {
+    fn a_spike_is_a_hitch_even_in_the_first_frame_and_a_change_of_rate_is_none() {
         let ms = [vec![50.0], vec![3.0; 50], vec![16.0; 50], vec![41.0], vec![16.0; 50]].concat();
-        assert_eq!(stutters(&ms).collect::<Vec<_>>(), [0, 101]);
+        assert_eq!(hitches(&ms).collect::<Vec<_>>(), [0, 101]);
     }
 
     #[test]

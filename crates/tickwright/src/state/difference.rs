@@ -40,16 +40,6 @@ impl Difference {
     pub fn field(&self) -> &str {
         &self.field
     }
-
-    /// The field in the first value, shortened if it is long.
-    pub fn left(&self) -> &str {
-        &self.left
-    }
-
-    /// The field in the second value, shortened if it is long.
-    pub fn right(&self) -> &str {
-        &self.right
-    }
 }
 
 impl fmt::Display for Difference {

@@ -23,7 +23,7 @@ const MAX_TERM: u64 = 1_000_000;
 /// assert!(Rate::hz(0).is_err());
 /// # Ok::<(), tickwright::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rate {
     steps: u32,
     seconds: u32,

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 /// assert_eq!(Timestep::capped(1.0 / 30.0)?, Timestep::CAPPED);
 /// # Ok::<(), tickwright::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Timestep {
     /// The rate of the fixed step, or of steps as long as the cap.
     pub(crate) longest: Rate,

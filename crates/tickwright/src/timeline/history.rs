@@ -166,7 +166,7 @@ impl<G: Storable> Runner<G> {
     }
 
     /// Runs backwards by a `span` of game time, as far as the history reaches. While the player holds the
-    /// rewind key, call it in place of [`frame`](Self::frame), and draw the [`view`](Self::view).
+    /// rewind key, call it in place of [`frame`](Self::frame), and draw the [`latest_frame`](Self::latest_frame).
     pub fn rewind(&mut self, span: impl Span) -> Result<()> {
         let history = self.sim.journal.as_mut().and_then(|journal| journal.history.as_mut());
         let history =

@@ -150,14 +150,11 @@ impl<G: Storable> Sim<G> {
         self.journal.as_mut().map_or(Ok(()), |journal| journal.stop_recording(&self.state))
     }
 
-    /// Writes the steps so far, and returns the bytes that would end the replay here, without writing them.
-    /// Put after a copy of the file, they make that copy whole, while the recording goes on. With no recording
-    /// under way there are none.
-    pub fn checkpoint_recording(&mut self) -> Result<Vec<u8>> {
-        let Some(journal) = &mut self.journal else { return Ok(Vec::new()) };
-        journal.close_interval(&self.state);
-        let ending = journal.recorder.as_ref().map(Recorder::ending).unwrap_or_default();
-        journal.recording_error.clone().map_or(Ok(ending), Err)
+    /// Writes the steps so far now, and goes on recording. It fails if any write has. Call it before making a
+    /// [whole copy](crate::file::whole_copy).
+    pub fn flush_recording(&mut self) -> Result<()> {
+        self.journal.iter_mut().for_each(|journal| journal.close_interval(&self.state));
+        self.recording_error().cloned().map_or(Ok(()), Err)
     }
 
     /// Why the recording has stopped by itself, as it does on a full disk.
@@ -189,9 +186,9 @@ impl<G: Storable> Runner<G> {
         self.sim.record(sink)
     }
 
-    /// Lets a copy of the recording be made whole: see [`Sim::checkpoint_recording`].
-    pub fn checkpoint_recording(&mut self) -> Result<Vec<u8>> {
-        self.sim.checkpoint_recording()
+    /// Writes the steps so far: see [`Sim::flush_recording`].
+    pub fn flush_recording(&mut self) -> Result<()> {
+        self.sim.flush_recording()
     }
 
     /// Ends the recording: see [`Sim::stop_recording`].

@@ -92,7 +92,7 @@ impl<G: Storable> Playback<G> {
         if self.is_finished() {
             self.clock.stall();
         }
-        self.view()
+        self.latest_frame()
     }
 
     /// Goes to a position, or to the end if it is past that. No effects are delivered.
@@ -134,7 +134,7 @@ impl<G: Storable> Playback<G> {
     }
 
     /// Sets the memory that keyframes may take, 32 MiB by default. Less makes seeks slower.
-    pub fn set_budget(&mut self, bytes: usize) {
+    pub fn set_memory_budget(&mut self, bytes: usize) {
         self.keyframes.set_budget(bytes);
     }
 
@@ -207,7 +207,7 @@ impl<G: Storable> Playback<G> {
 
 impl<G: Game> Playback<G> {
     /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
-    pub fn view(&self) -> Frame<'_, G> {
+    pub fn latest_frame(&self) -> Frame<'_, G> {
         self.presenter.frame(self.sim.world(), self.clock.alpha())
     }
 

@@ -166,12 +166,11 @@ fn a_frame_keeps_its_first_256_events_and_only_the_presses_among_them() {
 }
 
 #[test]
-fn bindings_list_each_players_controls_once() {
-    let bindings = Rig::new().0.bindings().clone().bind_for(1, Fire, Key::Enter);
-    assert_eq!(
-        bindings.controls(1, Fire).collect::<Vec<_>>(),
-        [GamepadButton::South.into(), Control::from(Key::Enter)]
-    );
+fn a_binding_counts_once_and_only_for_a_player_who_can_exist() {
+    let once = Bindings::new().bind_for(3, Fire, Key::Enter);
+    assert_ne!(once, Bindings::new());
+    assert_eq!(once.clone().bind_for(3, Fire, Key::Enter).bind_for(4, Fire, Key::Tab), once);
+    assert_eq!(Bindings::new().bind_pointer(4), Bindings::new());
 }
 
 #[test]

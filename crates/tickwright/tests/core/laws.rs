@@ -120,7 +120,7 @@ proptest! {
                     prop_assert_eq!(Checksum::of(runner.sim().world()).unwrap(), Checksum::of(plain.world()).unwrap());
                     prop_assert_eq!(delivered, emitted);
 
-                    let alpha = runner.view().alpha();
+                    let alpha = runner.latest_frame().alpha();
                     let now = plain.steps() as f64 + f64::from(alpha);
                     prop_assert!((0.0..=1.0).contains(&alpha) && now >= drawn, "{now} after {drawn}");
                     drawn = now;

@@ -22,7 +22,7 @@ fn after_a_first_pass_over_an_hour_no_seek_runs_one_percent_of_it() {
     let bytes = record(&mut sim, |sim| (0..216_000).for_each(|_| _ = sim.step(&[])));
     for (budget, most_updates) in [(32 << 20, 15), (300_000, 2047)] {
         let mut playback = Playback::new(game(), GameFile::from_bytes(&bytes).unwrap()).unwrap();
-        playback.set_budget(budget);
+        playback.set_memory_budget(budget);
         playback.verify().unwrap();
         let mut dice = Rng::new(5);
         for target in (0..300).map(|_| u64::from(dice.below(216_001))) {
@@ -38,11 +38,11 @@ fn a_seek_delivers_no_effects_and_tells_the_view_to_clear() {
     let mut playback = arena::playback(&arena::replay(fixed(60), 1, 600));
     playback.seek(500);
     assert!(
-        playback.view().jumped()
-            && playback.view().effects().is_empty()
+        playback.latest_frame().jumped()
+            && playback.latest_frame().effects().is_empty()
             && !playback.clock().is_hit_stopped()
     );
-    assert_eq!(playback.view().previous(), playback.view().current());
+    assert_eq!(playback.latest_frame().previous(), playback.latest_frame().current());
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn holding_rewind_runs_backwards_and_play_goes_on_from_there() {
 
     let shown = [15, 15, 15, 15, 1000].map(|millis| {
         runner.rewind(ms(millis)).unwrap();
-        *runner.view().current()
+        *runner.latest_frame().current()
     });
     assert_eq!(shown, [105, 104, 103, 102, 52]);
     assert_eq!(*runner.frame(ms(20), &mut no_input).current(), 53);

@@ -39,7 +39,7 @@ fn a_load_is_drawn_without_a_streak_and_announced_once() {
     let mut drive = |_: usize, _: &arena::World| Pad::default().with(Button::Right);
     runner.frame(ms(210), &mut drive);
     runner.load(&save).unwrap();
-    assert_eq!(runner.view().blend(|world| world.ships[0]), 0.0);
+    assert_eq!(runner.latest_frame().blend(|world| world.ships[0]), 0.0);
     assert_eq!([(); 2].map(|()| runner.frame(ms(1), &mut drive).jumped()), [true, false]);
 }
 

@@ -201,19 +201,18 @@ fn refreshes_settle_midway_between_steps() {
 }
 
 #[test]
-fn raw_smoothed_and_dropped_time_can_all_be_read() {
+fn elapsed_time_stays_raw_while_the_picture_moves_by_refreshes() {
     let mut clock = smooth_clock(50, Some(50));
-    for _ in 0..3000 {
-        draw(&mut clock, 20.0);
-    }
-    let ms = |time: Duration| (time.as_secs_f64() * 1000.0).round();
-    draw(&mut clock, 23.0);
-    assert_eq!([clock.elapsed(), clock.smoothed(), clock.dropped()].map(ms), [23.0, 20.0, 0.0]);
-    draw(&mut clock, 1000.0);
-    assert_eq!([clock.elapsed(), clock.smoothed(), clock.dropped()].map(ms), [1000.0, 240.0, 750.0]);
+    let mut drawn = (0..3000).fold(0.0, |_, _| draw(&mut clock, 20.0));
+    let mut frame = |clock: &mut Clock, length| {
+        let moved = -std::mem::replace(&mut drawn, draw(clock, length)) + drawn;
+        let ms = |time: Duration| time.as_secs_f64() * 1000.0;
+        [ms(clock.elapsed()), moved, ms(clock.dropped())].map(f64::round)
+    };
+    assert_eq!(frame(&mut clock, 23.0), [23.0, 20.0, 0.0]);
+    assert_eq!(frame(&mut clock, 1000.0), [1000.0, 240.0, 750.0]);
     clock.set_smoothing(false);
-    draw(&mut clock, 23.0);
-    assert_eq!(clock.smoothed(), Duration::from_millis(23));
+    assert_eq!(frame(&mut clock, 23.0), [23.0, 23.0, 0.0]);
 }
 
 fn scene(recording: Recording, (kind, hz): (u8, f64)) -> Recording {

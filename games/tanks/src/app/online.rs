@@ -110,7 +110,7 @@ impl<T: Transport> Online<T> {
     fn present(&mut self, host: &mut Host) {
         let Self { session, show, storage, notices, .. } = self;
         let (Some(game), Some(frame), Some(confirmed)) =
-            (session.game(), session.view(), session.confirmed())
+            (session.game(), session.latest_frame(), session.confirmed())
         else {
             return;
         };
@@ -171,7 +171,7 @@ impl<T: Transport + 'static> App for Online<T> {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        if let Some(frame) = self.scenery.as_ref().map(Frame::still).or(self.session.view()) {
+        if let Some(frame) = self.scenery.as_ref().map(Frame::still).or(self.session.latest_frame()) {
             self.show.draw(&frame, canvas);
         }
         if let Some((heading, detail)) = self.banner() {

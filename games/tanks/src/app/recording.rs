@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
-use tickwright::file::GameFile;
+use tickwright::file::{GameFile, whole_copy};
 use tickwright_window::Storage;
 
 use crate::rules::Edition;
@@ -63,17 +63,17 @@ impl Recording {
         self.reel().storage = Some(storage.clone());
     }
 
-    /// The replay so far, closed by the `ending` that the runner gives for this moment.
-    pub(super) fn ended_with(&self, ending: &[u8]) -> Vec<u8> {
-        [&self.reel().bytes, ending].concat()
+    /// The replay so far, as a whole file.
+    pub(super) fn whole_copy(&self) -> tickwright::Result<Vec<u8>> {
+        whole_copy(&self.reel().bytes)
     }
 
     /// Leaves a whole file in storage, in case the game is never resumed. A closing tab gives no warning.
-    pub(super) fn seal(&self, ending: &[u8]) {
-        let mut reel = self.reel();
-        let whole = [&reel.bytes, ending].concat();
+    pub(super) fn seal(&self) -> tickwright::Result<()> {
+        let (whole, mut reel) = (self.whole_copy()?, self.reel());
         let outcome = reel.storage.as_ref().map_or(Ok(()), |storage| storage.write(Replay::LAST, &whole));
         reel.note_stored(outcome, None);
+        Ok(())
     }
 
     /// Fails once for each destination that has been given up.

@@ -145,7 +145,7 @@ impl Session {
             let mut input = Players { controls: host.controls_mut(), press_start: self.presses_start };
             self.runner.frame(elapsed, &mut input);
         }
-        let frame = self.runner.view();
+        let frame = self.runner.latest_frame();
         self.show.present(&frame, host);
         let is_end = |effect: &Effect| matches!(effect, Effect::GameOver { .. } | Effect::Victory { .. });
         if frame.effects().iter().any(is_end) {
@@ -158,7 +158,7 @@ impl Session {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
-        self.show.draw(&self.runner.view(), canvas);
+        self.show.draw(&self.runner.latest_frame(), canvas);
         if let Some(rewind) = &self.rewind {
             rewind.draw(&self.runner, self.show.view().palette(), canvas);
         }
@@ -170,10 +170,8 @@ impl Session {
         if self.is_unfinished() {
             notices.check(self.save(Slot::Automatic));
         }
-        if (self.is_in_run || self.records_all)
-            && let Some(ending) = notices.check(self.runner.checkpoint_recording())
-        {
-            self.recording.seal(&ending);
+        if self.is_in_run || self.records_all {
+            notices.check(self.runner.flush_recording().and_then(|()| self.recording.seal()));
         }
         notices.check(self.recording.check());
     }
@@ -213,8 +211,8 @@ impl Session {
         if !self.has_played {
             return Replay::last(&self.storage);
         }
-        let ending = self.runner.checkpoint_recording()?;
-        Ok(Some(Replay::of(self.edition(), self.recording.ended_with(&ending))))
+        self.runner.flush_recording()?;
+        Ok(Some(Replay::of(self.edition(), self.recording.whole_copy()?)))
     }
 
     /// Starts and stops the recording and the history, however a run has begun or ended.

@@ -6,12 +6,13 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::rules::Tanks;
-use crate::view::View;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tickwright::Playback;
 use tickwright_canvas::{Canvas, GifWriter, Image};
+
+use crate::rules::Tanks;
+use crate::view::View;
 
 /// 50 fps, the most that browsers show of a GIF.
 const FRAME: Duration = Duration::from_millis(20);
@@ -69,7 +70,7 @@ impl Film {
     fn wind_to(&mut self, position: u64) {
         let file = self.playback.file();
         self.playback.seek(file.position_at(file.time_at(position).saturating_sub(RUN_UP)));
-        self.view.update(&self.playback.view());
+        self.view.update(&self.playback.latest_frame());
         while self.playback.position() < position {
             self.playback.clock_mut().single_step();
             self.view.update(&self.playback.frame(Duration::ZERO));
@@ -78,7 +79,7 @@ impl Film {
     }
 
     fn picture(&mut self) -> Result<Image> {
-        self.view.draw(&self.playback.view(), &mut self.canvas);
+        self.view.draw(&self.playback.latest_frame(), &mut self.canvas);
         Ok(self.canvas.render(self.scale)?)
     }
 }

@@ -1,16 +1,14 @@
 //! `tanks` with no command: the game in a window or, where there can be none, the demo.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, OnceLock};
 
-use crate::app::{Arcade, Options};
-use crate::rules::Edition;
 use anyhow::{Result, bail};
 use tickwright_window::ErrorKind;
 
-use super::record_file::RecordFile;
 use super::settings::{WindowOptions, data_folder};
 use super::setup::{Setup, StepKind};
+use crate::app::{Arcade, Options};
+use crate::rules::Edition;
 
 pub(super) fn execute(setup: &Setup, window: &WindowOptions) -> Result<()> {
     let seed = setup.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
@@ -18,10 +16,9 @@ pub(super) fn execute(setup: &Setup, window: &WindowOptions) -> Result<()> {
     options.players = setup.players.map_or(1, usize::from);
     options.timestep = setup.step.map(StepKind::timestep);
     options.settings = window.settings()?;
-    let failure = Arc::new(OnceLock::new());
-    if let Some(path) = &setup.record {
-        options.record = Some(Box::new(RecordFile::open(path.clone(), failure.clone())?));
-    }
+    let record = setup.record_file()?;
+    let failure = record.as_ref().map(|file| file.failure.clone()).unwrap_or_default();
+    options.record = record.map(|file| Box::new(file) as _);
 
     let arcade = Arcade::new(options);
     match window.apply(arcade.window()).run(arcade) {

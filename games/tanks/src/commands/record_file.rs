@@ -1,4 +1,4 @@
-//! Where a game that may never start is recorded.
+//! Where a game is recorded.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -14,13 +14,15 @@ pub(super) struct RecordFile {
     file: File,
     holds_old_bytes: bool,
     /// The game goes on after a failed write, and the exit status tells of it.
-    failure: Arc<OnceLock<String>>,
+    pub(super) failure: Arc<OnceLock<String>>,
 }
 
 impl RecordFile {
-    pub(super) fn open(path: PathBuf, failure: Arc<OnceLock<String>>) -> Result<Self> {
+    pub(super) fn open(path: PathBuf) -> Result<Self> {
         match File::options().write(true).create(true).truncate(false).open(&path) {
-            Ok(file) => Ok(Self { holds_old_bytes: file.metadata()?.len() > 0, path, file, failure }),
+            Ok(file) => {
+                Ok(Self { holds_old_bytes: file.metadata()?.len() > 0, path, file, failure: Arc::default() })
+            }
             Err(error) => bail!("cannot write {}: {error}", path.display()),
         }
     }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::rules::{Edition, Tanks};
 use anyhow::{Context, Result};
 use tickwright::Playback;
 use tickwright::file::GameFile;
+
+use crate::rules::{Edition, Tanks};
 
 pub(super) fn open(path: &Path) -> Result<Playback<Tanks>> {
     play(GameFile::open(path)?).with_context(|| path.display().to_string())

@@ -5,8 +5,6 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::bot;
-use crate::rules::Tanks;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde_json::json;
@@ -15,6 +13,8 @@ use tickwright::{Checksum, Runner};
 
 use super::Setup;
 use super::output::{print, tell};
+use crate::bot;
+use crate::rules::Tanks;
 
 /// Rounded up, so that every frame has its step.
 pub(super) const FRAME_AT_60_FPS: Duration = Duration::from_nanos(16_666_667);

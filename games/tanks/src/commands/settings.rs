@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::app::Settings;
 use anyhow::{Context, Result};
 use clap::Args;
 use tickwright_window::{Storage, Window};
 
 use super::output::tell;
+use crate::app::Settings;
 
 const FOLDER: &str = "tanks";
 const FILE_NAME: &str = "settings.toml";

@@ -1,13 +1,14 @@
 //! The options that choose a game and how it starts.
 
-use std::fs::File;
 use std::path::PathBuf;
 
-use crate::rules::{Edition, Tanks, World};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use tickwright::{Game, MAX_PLAYERS, Rate, Sim, Timestep};
+
+use super::record_file::RecordFile;
+use crate::rules::{Edition, Tanks, World};
 
 #[derive(Debug, Args)]
 pub(super) struct Setup {
@@ -25,7 +26,7 @@ pub(super) struct Setup {
     pub(super) players: Option<u8>,
     /// Record a replay to this file
     #[arg(long, value_name = "FILE")]
-    pub(super) record: Option<PathBuf>,
+    record: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -60,10 +61,7 @@ impl Setup {
         Ok(Sim::new(game, world).with_timestep(timestep).with_players(players)?)
     }
 
-    /// Creates the file that `--record` names.
-    pub(super) fn record_file(&self) -> Result<Option<File>> {
-        let create =
-            |path: &PathBuf| File::create(path).with_context(|| format!("cannot write {}", path.display()));
-        self.record.as_ref().map(create).transpose()
+    pub(super) fn record_file(&self) -> Result<Option<RecordFile>> {
+        self.record.clone().map(RecordFile::open).transpose()
     }
 }

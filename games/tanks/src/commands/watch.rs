@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::app;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use tickwright_window::ErrorKind;
 
 use super::replay;
 use super::settings::{WindowOptions, data_folder};
+use crate::app;
 
 /// Watch a replay in a window: scrub, change the speed, run it backwards or step through it
 #[derive(Debug, Args)]

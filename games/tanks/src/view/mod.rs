@@ -143,7 +143,7 @@ impl View {
         let is_title = frame.current().screen == Screen::Title;
         canvas.offset([MARGIN; 2], |canvas| {
             if is_title {
-                self.draw_field(&self.demo.view(), &self.demo_bursts, canvas);
+                self.draw_field(&self.demo.latest_frame(), &self.demo_bursts, canvas);
             } else {
                 self.draw_field(frame, &self.bursts, canvas);
             }

@@ -29,7 +29,12 @@ fn after_a_kill() -> (View, Runner<Tanks>) {
     let game = Tanks::new(Edition::ZeroDay);
     let (mut view, mut runner) =
         (View::new(&game), Runner::new(Sim::new(game.clone(), game.world_at_stage(1, 1, 1))));
-    while !runner.view().effects().iter().any(|effect| matches!(effect, Effect::EnemyDestroyed { .. })) {
+    while !runner
+        .latest_frame()
+        .effects()
+        .iter()
+        .any(|effect| matches!(effect, Effect::EnemyDestroyed { .. }))
+    {
         view.update(&runner.frame(Duration::from_millis(5), &mut bot::decide));
     }
     (view, runner)
@@ -70,20 +75,20 @@ fn the_picture_holds_for_a_hit_stop_of_35_milliseconds_and_then_moves() {
 fn a_pause_holds_the_particles_too() {
     let (mut view, mut runner) = after_a_kill();
     view.update(&runner.frame(Duration::from_millis(150), &mut bot::decide));
-    let before = picture(&view, &runner.view());
+    let before = picture(&view, &runner.latest_frame());
     runner.clock_mut().set_paused(true);
     view.update(&runner.frame(FRAME, &mut bot::decide));
-    assert!(picture(&view, &runner.view()) == before);
+    assert!(picture(&view, &runner.latest_frame()) == before);
 }
 
 #[test]
 fn a_load_clears_the_particles() {
     let (mut view, mut runner) = after_a_kill();
     let fresh = View::new(runner.sim().game());
-    assert!(picture(&view, &runner.view()) != picture(&fresh, &runner.view()));
+    assert!(picture(&view, &runner.latest_frame()) != picture(&fresh, &runner.latest_frame()));
     runner.restore(&runner.sim().snapshot().clone());
     view.update(&runner.frame(Duration::ZERO, &mut bot::decide));
-    assert!(picture(&view, &runner.view()) == picture(&fresh, &runner.view()));
+    assert!(picture(&view, &runner.latest_frame()) == picture(&fresh, &runner.latest_frame()));
 }
 
 #[test]

@@ -54,8 +54,7 @@ pub struct Clock {
     shortcut: Shortcut,
 
     clamp_nanos: u64,
-    /// This frame's time after the clamp and smoothing, if smoothing is on.
-    smoothed_nanos: Option<u64>,
+    is_smoothing: bool,
     smoother: Smoother,
     max_steps: u32,
     overload: Overload,
@@ -95,7 +94,7 @@ impl Clock {
             banked_parts: 0,
             shortcut: Shortcut::SHUT,
             clamp_nanos: 250_000_000,
-            smoothed_nanos: None,
+            is_smoothing: false,
             smoother: Smoother::NEW,
             max_steps: 1024,
             overload: Overload::default(),

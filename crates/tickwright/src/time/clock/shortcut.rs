@@ -30,7 +30,7 @@ impl Clock {
             && (self.slow_left, self.hold_left) == (0, 0)
             && self.is_frame_plain();
         self.shortcut = if plain {
-            let clamp = if self.is_smoothing() { 0 } else { self.clamp_nanos * self.units_per_nano };
+            let clamp = if self.is_smoothing { 0 } else { self.clamp_nanos * self.units_per_nano };
             Shortcut {
                 is_open: true,
                 reserve_below: clamp.min(self.units_beyond(self.step_limit)),

@@ -1,7 +1,5 @@
 //! Where smoothing joins the clock: after the clamp, before hit stop and speed.
 
-use std::time::Duration;
-
 use super::Clock;
 use crate::pacing::StepGrid;
 use crate::time::{Rate, Speed};
@@ -27,16 +25,11 @@ impl Clock {
     /// }
     /// ```
     pub fn set_smoothing(&mut self, on: bool) {
-        if on != self.is_smoothing() {
-            self.smoothed_nanos = on.then_some(self.elapsed_nanos.min(self.clamp_nanos));
+        if on != self.is_smoothing {
+            self.is_smoothing = on;
             self.smoother.restart();
             self.choose_path();
         }
-    }
-
-    /// Whether smoothing is on.
-    pub(super) fn is_smoothing(&self) -> bool {
-        self.smoothed_nanos.is_some()
     }
 
     /// Tells smoothing the display's refresh rate, if it is known. Smoothing then takes hold sooner.
@@ -45,14 +38,8 @@ impl Clock {
         self.smoother.set_hint(refresh);
     }
 
-    /// This frame's time after the clamp and any smoothing. Paused frames are not smoothed.
-    pub fn smoothed(&self) -> Duration {
-        let smoothed = self.smoothed_nanos.filter(|_| !self.paused);
-        Duration::from_nanos(smoothed.unwrap_or(self.elapsed_nanos.min(self.clamp_nanos)))
-    }
-
     pub(super) fn smooth(&mut self, clamped: u64) -> u64 {
-        if !self.is_smoothing() {
+        if !self.is_smoothing {
             return clamped;
         }
         let nanos = |units: u64| units as i64 as f64 / self.units_per_nano as i64 as f64;
@@ -61,6 +48,6 @@ impl Clock {
             step: nanos(self.step_units) / speed.as_f64().max(1.0),
             phase: (speed == Speed::NORMAL && !self.timestep.capped).then(|| nanos(self.reserve.total)),
         };
-        *self.smoothed_nanos.insert(self.smoother.smooth(clamped, grid))
+        self.smoother.smooth(clamped, grid)
     }
 }

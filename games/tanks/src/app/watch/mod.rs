@@ -301,7 +301,7 @@ impl App for Watch {
 
     fn draw(&self, canvas: &mut Canvas) {
         let palette = self.show.view().palette();
-        self.show.draw(&self.playback.view(), canvas);
+        self.show.draw(&self.playback.latest_frame(), canvas);
         bar::draw(self, palette, canvas);
         self.notices.draw(palette, canvas);
     }

@@ -1,7 +1,6 @@
 //! Every match is recorded, so that a desync leaves saves and a replay to compare.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use tickwright::ErrorKind;
@@ -21,7 +20,7 @@ pub(super) enum Evidence {
 impl Evidence {
     pub(super) fn keep(session: &mut Session, record: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = record {
-            session.record(RecordFile::open(path.clone(), Arc::default())?)?;
+            session.record(RecordFile::open(path.clone())?)?;
             return Ok(Self::File(path));
         }
         let file = MemoryFile::new();

@@ -8,7 +8,6 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::rules::{Edition, Tanks, World};
 use anyhow::{Context, Result, bail};
 use clap::{Args, value_parser};
 use tickwright::file::GameFile;
@@ -17,6 +16,7 @@ use tickwright_net::{Options, Udp};
 
 use super::output::tell;
 use super::setup::{StepKind, edition_parser};
+use crate::rules::{Edition, Tanks, World};
 use evidence::Evidence;
 
 type Session = tickwright_net::Session<Tanks, Udp>;
