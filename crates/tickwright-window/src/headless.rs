@@ -5,7 +5,7 @@ use std::time::Duration;
 use tickwright::{Event, Key, Rate};
 use tickwright_canvas::Canvas;
 
-use crate::overlay::DebugKeys;
+use crate::debug_keys::DebugKeys;
 use crate::{App, Host, OpenedFile, Sound};
 
 /// An [`App`] with no window, for tests: give it events and elapsed times, and look at what it does.

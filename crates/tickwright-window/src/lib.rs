@@ -17,6 +17,7 @@
 //! headers to build. Elsewhere both are always on.
 
 mod app;
+mod debug_keys;
 mod devices;
 mod driver;
 mod error;
@@ -33,7 +34,7 @@ mod storage;
 mod window;
 
 pub use app::App;
-pub use devices::touch::TouchPad;
+pub use devices::touch_pad::TouchPad;
 pub use error::{Error, ErrorKind};
 pub use headless::Headless;
 pub use host::{Host, OpenedFile};

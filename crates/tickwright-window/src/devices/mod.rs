@@ -11,17 +11,18 @@ macro_rules! translate {
     };
 }
 
+mod fingers;
 #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
 mod gamepads;
 mod keys;
-pub(crate) mod touch;
+pub(crate) mod touch_pad;
 
 use tickwright::{Event, MouseButton};
 use winit::event::{MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::PhysicalKey;
 
 use crate::{Host, layout::Layout};
-use touch::Fingers;
+use fingers::Fingers;
 
 /// How far a touchpad scrolls for one notch of a wheel, in points.
 const POINTS_PER_NOTCH: f32 = 40.0;

@@ -32,32 +32,28 @@ impl Notice {
             return;
         }
         let [width, height] = canvas.size();
-        let text = wrap(&self.message, ((width - MARGIN) / LETTER_WIDTH) as usize);
+        let text = textwrap::fill(&self.message, ((width - MARGIN) / LETTER_WIDTH) as usize);
         let top = height - MARGIN - Text::at([0.0; 2]).measure(&text)[1];
         canvas.rect([0.0, top - MARGIN], [width, height], Color::BLACK.faded(0.8));
         canvas.text(text, Text::at([MARGIN, top]));
     }
 }
 
-/// Breaks lines between words, and inside a word only if it is longer than a line.
-fn wrap(text: &str, columns: usize) -> String {
-    let mut lines: Vec<Vec<char>> = Vec::new();
-    for word in text.split_whitespace() {
-        for piece in Vec::from_iter(word.chars()).chunks(columns.max(1)) {
-            match lines.last_mut() {
-                Some(line) if line.len() + piece.len() < columns => line.extend([' '].iter().chain(piece)),
-                _ => lines.push(piece.to_vec()),
-            }
-        }
-    }
-    String::from_iter(lines.join(&'\n'))
-}
-
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
-    fn lines_break_between_words_and_inside_a_long_path() {
-        assert_eq!(super::wrap("it is now at /home/zoë/x", 8), "it is\nnow at\n/home/zo\në/x");
-        assert_eq!(super::wrap("abc efgh i", 8), "abc efgh\ni");
+    fn every_letter_of_a_long_path_is_drawn_however_narrow_the_picture() {
+        let notice = Notice { message: "now at /home/zoë/saves".into(), shown: Timer::once(SHOWN_FOR) };
+        for width in [1.0, 51.0, 320.0] {
+            let mut canvas = Canvas::new([width, 180.0]);
+            notice.draw(&mut canvas);
+            let lefts = canvas.batches().flat_map(|batch| batch.shapes).filter_map(|shape| match shape {
+                tickwright_canvas::list::Shape::Sprite { corner, .. } => Some(corner[0]),
+                _ => None,
+            });
+            assert_eq!(lefts.filter(|left| *left <= MARGIN.max(width - LETTER_WIDTH)).count(), 20);
+        }
     }
 }

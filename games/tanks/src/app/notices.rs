@@ -88,24 +88,19 @@ impl Notices {
         if self.0.len() == MOST_AT_ONCE {
             self.0.pop_front();
         }
-        let lines = text.lines().map(wrap).collect::<Vec<_>>().join("\n");
+        let lines = wrap(&text);
         let left = TIME_TO_NOTICE + TIME_PER_LETTER * lines.chars().count() as u32;
         self.0.push_back(Notice { text, lines, is_error, left });
     }
 }
 
-/// Breaks lines between words, or inside a word that is longer than a line.
+/// Fits a text to the picture's width, and ends it in dots if it is too long.
 pub(super) fn wrap(text: &str) -> String {
-    let letters: Vec<char> = text.chars().take(COLUMNS * MOST_LINES + 1).collect();
-    let (mut rest, mut lines) = (&letters[..], Vec::new());
-    while rest.len() > COLUMNS && lines.len() + 1 < MOST_LINES {
-        let gap = rest[..=COLUMNS].iter().rposition(|&letter| letter == ' ');
-        lines.push(String::from_iter(&rest[..gap.unwrap_or(COLUMNS)]).trim().to_owned());
-        rest = &rest[gap.map_or(COLUMNS, |gap| gap + 1)..];
+    let lines = textwrap::wrap(text, COLUMNS);
+    if lines.len() <= MOST_LINES {
+        return lines.join("\n");
     }
-    let (kept, mark) = if rest.len() > COLUMNS { (&rest[..COLUMNS - 3], "...") } else { (rest, "") };
-    lines.push(String::from_iter(kept).trim().to_owned() + mark);
-    lines.join("\n")
+    format!("{}\n{:.*}...", lines[..MOST_LINES - 1].join("\n"), COLUMNS - 3, lines[MOST_LINES - 1])
 }
 
 #[cfg(test)]
