@@ -218,3 +218,20 @@ impl Latch {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_worst_flood_just_fits_the_queue() {
+        let mut latch = Latch::new();
+        for slot in 0..32 {
+            for down in [true, false].repeat(100) {
+                latch.set_bit(1 << slot, down, None, false);
+            }
+        }
+        // The first button's own press and release are among those up to the limit.
+        assert_eq!(latch.edges.len() + 2, QUEUE_CAPACITY);
+    }
+}

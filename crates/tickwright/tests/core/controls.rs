@@ -200,3 +200,26 @@ fn ten_fingers_count_and_lifted_ones_make_room() {
     rig.frame(&(0..10).map(|finger| touch(finger, 1)).collect::<Vec<_>>());
     assert_eq!([touch(10, 8), touch(0, 0), touch(11, 8)].map(|event| rig.frame(&[event])), ["", "", "+0"]);
 }
+
+#[test]
+fn a_stick_presses_only_past_half_way() {
+    let mut rig = Rig::new();
+    rig.frame(&[Event::Stick(0, Stick::Left, [-0.5, 0.0])]);
+    assert!(!rig.0.action_held(Left));
+}
+
+#[test]
+fn settings_and_counts_cover_every_player() {
+    let mut rig = Rig::new();
+    rig.0.set_dead_zone(0.0);
+    rig.frame(&[0, 1].map(|player| Event::Stick(player, Stick::Right, [0.1, 0.0])));
+    assert_eq!([0, 1].map(|player| rig.pad(player).stick(Stick::Right)), [[13.0 / 127.0, 0.0]; 2]);
+
+    let taps = [Key::Space, Key::Enter].map(|key| [true, false].map(|down| Event::Key(key, down)));
+    rig.frame(&taps.as_flattened().repeat(35));
+    assert_eq!(rig.0.dropped_presses(), 2 * 3);
+
+    let bindings = Bindings::new().bind(Fire, Key::X);
+    rig.0.set_bindings(bindings.clone());
+    assert_eq!(rig.0.bindings(), &bindings);
+}

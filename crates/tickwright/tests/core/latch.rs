@@ -183,3 +183,19 @@ fn the_dead_zone_can_be_set_up_to_0_95() {
     });
     assert_eq!(seen, [64.0, 0.0, 127.0, 64.0]);
 }
+
+#[test]
+fn being_told_of_a_pause_in_every_frame_lets_no_tap_through() {
+    let mut rig = Rig::new();
+    for down in [true, false] {
+        rig.0.set_paused(true);
+        rig.0.set_button(Fire, down, None);
+    }
+    rig.0.set_paused(false);
+    assert_eq!(rig.levels(60, Fire), "...");
+}
+
+#[test]
+fn a_button_added_twice_is_still_held() {
+    assert!(Pad::default().with(Fire).with(Fire).held(Fire));
+}

@@ -17,6 +17,7 @@ mod random;
 mod replays;
 mod rewind;
 mod saves;
+mod sources;
 mod time_control;
 mod timers;
 
