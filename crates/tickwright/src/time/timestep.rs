@@ -99,7 +99,7 @@ impl StepTime {
         let steps = u64::from(self.length.steps());
         let (whole, part) = (self.length.cycle_nanos() / steps, self.length.cycle_nanos() % steps);
         // Each step leaves `part` over, and takes a nanosecond more whenever those come to a whole one.
-        let carries = part > 0 && self.number % steps * part % steps < part;
+        let carries = self.number % steps * part % steps < part;
         Duration::from_nanos(whole + u64::from(carries))
     }
 }

@@ -181,6 +181,36 @@ fn a_single_hitch_is_caught_up_in_full_even_after_an_overload() {
     assert_eq!(clock.total_dropped(), dropped);
 }
 
+#[test]
+fn an_update_is_too_slow_by_the_time_that_the_speed_leaves_it() {
+    for (speed, steps) in [(1.0, 15), (4.0, 8)] {
+        let mut clock = Clock::new(fixed(60));
+        clock.set_speed(speed).unwrap();
+        for _ in 0..3 {
+            let spent = ms(5) * steps_after(&mut clock, ms(17)) as u32;
+            clock.report_update_time(spent);
+        }
+        assert_eq!(steps_after(&mut clock, ms(250)), steps, "at speed {speed}");
+    }
+}
+
+#[test]
+fn updates_that_take_just_their_budget_are_not_limited() {
+    let mut clock = Clock::new(fixed(50));
+    for _ in 0..5 {
+        assert_eq!(steps_after(&mut clock, ms(80)), 4);
+        clock.report_update_time(ms(40));
+    }
+    assert_eq!(steps_after(&mut clock, ms(200)), 10);
+}
+
+#[test]
+fn a_variable_frame_that_runs_no_step_leaves_no_more_than_the_cap() {
+    let mut clock = Clock::new(Timestep::capped(ms(40)).unwrap());
+    [30, 30, 0].into_iter().for_each(|millis| clock.advance(ms(millis)));
+    assert_eq!((clock.dropped(), lengths(&mut clock, ms(0))), (ms(20), vec![40_000]));
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 

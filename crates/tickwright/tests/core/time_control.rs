@@ -217,3 +217,20 @@ fn a_speed_loses_nothing_over_many_tiny_frames() {
     assert_eq!((0..3000).map(|_| steps(&mut clock, 999_999) + steps(&mut clock, 1)).sum::<usize>(), 1);
     assert_eq!(clock.alpha(), 0.0);
 }
+
+#[test]
+fn a_hit_stop_of_no_length_does_not_end_the_frame() {
+    let mut clock = Clock::new(fixed(50));
+    clock.advance(ms(40));
+    clock.hit_stop(0.0);
+    assert_eq!(std::iter::from_fn(|| clock.next_step()).count(), 2);
+}
+
+#[test]
+fn a_hit_stop_keeps_its_span_across_a_change_of_rate() {
+    let mut clock = Clock::new(fixed(10));
+    clock.hit_stop(ms(100));
+    clock.set_timestep(fixed(50));
+    // The picture reaches the step in 20 ms, and is then held.
+    assert_eq!([119, 1].map(|millis| steps_after(&mut clock, ms(millis))), [0, 1]);
+}

@@ -100,3 +100,11 @@ fn a_timer_forgives_under_a_microsecond_and_a_thousandth_of_its_length() {
     };
     assert_eq!([fires(5_000_000, 999), fires(5_000_000, 1000), fires(5000, 5), fires(5000, 6)], [1, 0, 1, 0]);
 }
+
+#[test]
+fn only_a_timer_that_fires_once_ever_finishes() {
+    for (mut timer, finishes) in [(Timer::once(1.0), true), (Timer::repeating(1.0), false)] {
+        assert!(!timer.is_finished());
+        assert_eq!((timer.advance(ms(1000)), timer.is_finished()), (1, finishes));
+    }
+}

@@ -215,6 +215,26 @@ fn elapsed_time_stays_raw_while_the_picture_moves_by_refreshes() {
     assert_eq!(frame(&mut clock, 23.0), [23.0, 23.0, 0.0]);
 }
 
+#[test]
+fn a_hint_lets_smoothing_take_hold_sooner() {
+    let moved_by_a_late_frame = |hint| {
+        let mut clock = smooth_clock(50, hint);
+        let drawn = (0..40).fold(0.0, |_, _| draw(&mut clock, 20.0));
+        (draw(&mut clock, 23.0) - drawn).round()
+    };
+    assert_eq!([Some(50), None].map(moved_by_a_late_frame), [20.0, 23.0]);
+}
+
+#[test]
+fn a_variable_step_has_no_boundary_to_be_steered_from() {
+    let mut clock = Clock::new(Timestep::capped(0.04).unwrap());
+    clock.set_smoothing(true);
+    for _ in 0..300 {
+        clock.advance(Duration::from_millis(20));
+        assert_eq!(clock.next_step().map(|step| step.duration().as_micros()), Some(20_000));
+    }
+}
+
 fn scene(recording: Recording, (kind, hz): (u8, f64)) -> Recording {
     let ms = 1000.0 / hz as f32;
     match kind {

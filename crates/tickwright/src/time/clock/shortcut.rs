@@ -110,6 +110,14 @@ mod tests {
     }
 
     #[test]
+    fn the_shortcut_is_open_up_to_the_clamp_or_the_first_step_too_many() {
+        let mut clock = Clock::new(Timestep::default());
+        assert_eq!(clock.shortcut.reserve_below, 15 * clock.step_units);
+        clock.set_max_steps(2).unwrap();
+        assert_eq!(clock.shortcut.reserve_below, 3 * clock.step_units);
+    }
+
+    #[test]
     fn the_shortcut_does_just_what_the_full_rules_do() {
         let mut all_short_frames = 0;
         for seed in 0..100 {
