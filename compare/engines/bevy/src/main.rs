@@ -74,9 +74,10 @@ fn show_player(game: Res<Game>, mut player: Single<&mut Transform, With<Player>>
 }
 
 fn show_coins(game: Res<Game>, mut sprites: Query<(Entity, &Coin, &mut Transform)>, mut commands: Commands) {
-    let mut places: HashMap<u32, Transform> = (game.latest_frame().pairs(|world| &world.coins, |coin| coin.id))
-        .map(|coin| (coin.current().id, place(coin.blend(|coin| coin.position), 0.0)))
-        .collect();
+    let mut places: HashMap<u32, Transform> =
+        (game.latest_frame().pairs(|world| &world.coins, |coin| coin.id))
+            .map(|coin| (coin.current().id, place(coin.blend(|coin| coin.position), 0.0)))
+            .collect();
     for (entity, Coin(id), mut transform) in &mut sprites {
         match places.remove(id) {
             Some(place) => *transform = place,
