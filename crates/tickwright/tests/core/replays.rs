@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::{Deserialize, Serialize};
-use tickwright::file::{GameFile, MemoryFile};
+use tickwright::file::{GameFile, MemoryFile, whole_copy};
 use tickwright::{Checksum, ErrorKind, Game, Pad, Playback, Runner, Sim, Step, Timestep};
 
 use crate::arena::{self, Arena, World, no_input, play, playback, record, rules, script};
@@ -280,4 +280,19 @@ fn two_files_are_compared_without_the_game() {
         altered[0] == "step 130, input of player 2: 0 != 1"
             && altered[1].starts_with("checksum after steps 121 to 180: ")
     );
+}
+
+#[test]
+fn a_whole_copy_is_the_file_that_stopping_would_leave() {
+    let (mut sim, file) = (arena::sim(fixed(60), 2), MemoryFile::new());
+    sim.record(file.clone()).unwrap();
+    arena::play(&mut sim, 70);
+    sim.flush_recording().unwrap();
+    let (unfinished, copy) = (file.bytes(), whole_copy(&file.bytes()).unwrap());
+    sim.stop_recording().unwrap();
+    assert_eq!((&copy, &whole_copy(&copy).unwrap()), (&file.bytes(), &copy));
+
+    let refusals =
+        [&unfinished[..unfinished.len() - 1], b"text"].map(|bytes| whole_copy(bytes).unwrap_err().kind());
+    assert_eq!(refusals, [ErrorKind::CutShort, ErrorKind::WrongFormat]);
 }
