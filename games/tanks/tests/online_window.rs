@@ -4,8 +4,7 @@
 
 use std::time::Duration;
 
-use tanks::internals::{Edition, Screen, Tanks, World, decide};
-use tanks::internals::{Online, Settings};
+use tanks::internals::{Edition, Online, Screen, Settings, Tanks, World, decide};
 use tempfile::TempDir;
 use tickwright::{Key, Rate, Sim};
 use tickwright_net::{Conditions, LinkEnd, Options, Session, SimulatedLink};

@@ -205,9 +205,10 @@ fn elapsed_time_stays_raw_while_the_picture_moves_by_refreshes() {
     let mut clock = smooth_clock(50, Some(50));
     let mut drawn = (0..3000).fold(0.0, |_, _| draw(&mut clock, 20.0));
     let mut frame = |clock: &mut Clock, length| {
-        let moved = -std::mem::replace(&mut drawn, draw(clock, length)) + drawn;
+        let before = drawn;
+        drawn = draw(clock, length);
         let ms = |time: Duration| time.as_secs_f64() * 1000.0;
-        [ms(clock.elapsed()), moved, ms(clock.dropped())].map(f64::round)
+        [ms(clock.elapsed()), drawn - before, ms(clock.dropped())].map(f64::round)
     };
     assert_eq!(frame(&mut clock, 23.0), [23.0, 20.0, 0.0]);
     assert_eq!(frame(&mut clock, 1000.0), [1000.0, 240.0, 750.0]);

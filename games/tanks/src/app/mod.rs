@@ -2,8 +2,7 @@
 //! and in a browser, so it reads no clock and keeps everything in a [`Storage`](tickwright_window::Storage).
 //!
 //! ```no_run
-//! use tanks::internals::Edition;
-//! use tanks::internals::{Arcade, Options};
+//! use tanks::internals::{Arcade, Edition, Options};
 //! use tickwright_window::Storage;
 //!
 //! let arcade = Arcade::new(Options::new(Edition::Reboot, 7, Storage::data("tanks")?));

@@ -10,6 +10,7 @@ use tickwright_window::{App, Host, Storage, Window};
 
 use super::notices::wrap;
 use super::settings::Purpose;
+use super::volume::Volume;
 use super::{Notices, Settings, Show, scores};
 use crate::rules::{Edition, Tanks, World};
 use crate::view::View;
@@ -26,7 +27,7 @@ pub struct Online<T: Transport> {
     notices: Notices,
     settings: Settings,
     storage: Storage,
-    volume: f32,
+    volume: Volume,
     is_leaving: bool,
     on_end: Option<OnEnd<T>>,
 }
@@ -46,7 +47,7 @@ impl<T: Transport> Online<T> {
             address,
             show: Show::new(&game),
             scenery: Some(game.world_at_stage(1, 0, 2)),
-            volume: settings.volume(&storage, &mut notices),
+            volume: Volume::load(&storage, &settings, &mut notices),
             notices,
             settings,
             storage,
@@ -152,7 +153,7 @@ fn note_figures(stats: Stats, host: &mut Host) {
 impl<T: Transport + 'static> App for Online<T> {
     fn update(&mut self, host: &mut Host) {
         host.set_debug_keys(false);
-        host.set_volume(self.volume);
+        host.set_volume(self.volume.share());
         if self.settings.pause_pressed(host.controls()) {
             self.press_leave();
         }

@@ -5,8 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
-use tanks::internals::{Arcade, Options};
-use tanks::internals::{Edition, Screen, Tanks, World, decide};
+use tanks::internals::{Arcade, Edition, Options, Screen, Tanks, World, decide};
 use tickwright::file::GameFile;
 use tickwright::{Event, Key, MouseButton, Playback, Sim};
 use tickwright_window::{App, Headless, Storage};

@@ -1,7 +1,6 @@
 use std::sync::LazyLock;
 
-use tanks::internals::{Edition, Tanks, World, decide};
-use tanks::internals::{Settings, Watch};
+use tanks::internals::{Edition, Settings, Tanks, Watch, World, decide};
 use tempfile::tempdir;
 use tickwright::file::MemoryFile;
 use tickwright::{Event, Game, GamepadButton, Key, MouseButton, Pad, Sim, Step};

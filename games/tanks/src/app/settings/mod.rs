@@ -5,11 +5,9 @@
 mod file;
 
 use tickwright::{Bindings, Control, Controls, GamepadButton, Key, Rate};
-use tickwright_window::{Storage, TouchPad, Window};
+use tickwright_window::{TouchPad, Window};
 
-use super::Notices;
 use super::intent::{TOUCH_FIRE, TOUCH_MENU, TOUCH_REWIND};
-use super::volume::Volume;
 use crate::rules::Button;
 
 const HINT_COLUMNS: usize = 38;
@@ -91,11 +89,6 @@ impl Settings {
             }
         }
         bindings
-    }
-
-    /// The volume from 0 to 1: the menu's choice in `storage`, unless these settings are newer.
-    pub fn volume(&self, storage: &Storage, notices: &mut Notices) -> f32 {
-        Volume::load(storage, self, notices).share()
     }
 
     /// Whether one of the pause keys went down in this frame.
