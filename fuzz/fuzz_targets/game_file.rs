@@ -3,15 +3,18 @@
 
 #![no_main]
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use libfuzzer_sys::fuzz_target;
 use serde::{Deserialize, Serialize};
 use tickwright::file::GameFile;
-use tickwright::{Checksum, Game, Pad, Playback, Rng, Sim, Step, Timer};
+use tickwright::{Checksum, Game, Pad, Playback, Rng, Sim, Step, Stored, Timer};
 
 /// Takes the name and part of the world of the game that wrote the fixtures, which seed the corpus.
-struct Arena;
+struct Arena {
+    schema: u32,
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 struct World {
@@ -33,6 +36,35 @@ impl Game for Arena {
     fn name(&self) -> &str {
         "arena"
     }
+
+    fn schema_version(&self) -> u32 {
+        self.schema
+    }
+
+    fn migrate(&self, _: u32, world: &Stored) -> tickwright::Result<World> {
+        world.read()
+    }
+}
+
+/// Reads nearly anything, and by most of the ways that a type can ask.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Anything {
+    Leaf(Leaf),
+    List(Vec<Option<Anything>>),
+    Map(BTreeMap<String, Anything>),
+    Integer(i64),
+    Float(f64),
+    Text(String),
+    Unit,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Leaf {
+    A,
+    B(Option<Box<Leaf>>),
+    C(char, u128),
+    D { e: f32 },
 }
 
 /// Makes each chunk's CRC right, as far as the chunks can be followed.
@@ -50,6 +82,11 @@ fn repair_crcs(file: &mut [u8]) -> Option<()> {
 }
 
 fuzz_target!(|data: &[u8]| {
+    if let Ok(stored) = Stored::from_bytes(data) {
+        stored.read::<Anything>().map(|value| Stored::new(&value)).ok();
+        stored.read::<Vec<Leaf>>().map(|value| Stored::new(&value)).ok();
+        assert!(stored.differences(&stored, 1).is_ok_and(|differences| differences.is_empty()));
+    }
     let mut bytes = data.to_vec();
     repair_crcs(&mut bytes);
     let Ok(file) = GameFile::from_bytes(&bytes) else { return };
@@ -59,13 +96,19 @@ fuzz_target!(|data: &[u8]| {
         file.differences(&file, 5).is_ok_and(|differences| differences.is_empty())
             || file.world().read::<World>().is_err()
     );
-    Sim::load(Arena, &file).map(|mut sim| sim.step(&[])).ok();
+    let game = || Arena { schema: 1 + data.len() as u32 % 2 };
+    Sim::load(game(), &file).map(|mut sim| sim.step(&[])).ok();
 
-    let Ok(mut playback) = Playback::new(Arena, file) else { return };
+    let Ok(mut playback) = Playback::new(game(), file) else { return };
     playback.frame(Duration::from_millis(40));
     playback.seek(middle);
     let first_time = Checksum::of(playback.sim().world()).ok();
     playback.verify().ok();
     playback.seek(middle);
     assert_eq!(Checksum::of(playback.sim().world()).ok(), first_time);
+    if !playback.compares_checksums() && playback.rewrite().is_ok() {
+        playback.verify().unwrap();
+        playback.seek(middle);
+        assert_eq!(Checksum::of(playback.sim().world()).ok(), first_time);
+    }
 });

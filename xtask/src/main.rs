@@ -48,7 +48,7 @@ enum Chore {
     },
     /// Measure tickwright beside its peers, and print one table
     Compare {
-        /// Only these: clock, runner, presses, judder, limiter, recording, sprites, scaling, rollback
+        /// Only these: clock, runner, presses, judder, limiter, recording, rewind, sprites, scaling, rollback
         rows: Vec<String>,
     },
     /// Paint the tank games' text art into their atlas

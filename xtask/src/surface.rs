@@ -1,6 +1,6 @@
 //! Lists all that users may depend on, and compares it with the lists in `surface/`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::process::Command;
 
@@ -22,6 +22,9 @@ pub(crate) fn check(update: bool) -> Result<()> {
         let path = root().join("surface").join(name).with_extension("txt");
         let text = if path.exists() { fs::read_to_string(&path)? } else { String::new() };
         let promised: Listing = text.lines().map(str::to_owned).collect();
+        let spellings: BTreeMap<_, _> = promised.iter().map(|line| (meaning(line), line)).collect();
+        let now: Listing =
+            now.iter().map(|line| spellings.get(&meaning(line)).map_or(line, |old| old).clone()).collect();
         faults.extend(promised.difference(&now).map(|line| format!("{name} has lost: {line}")));
         if update {
             fs::write(&path, promised.union(&now).map(|line| format!("{line}\n")).collect::<String>())?;
@@ -36,6 +39,12 @@ pub(crate) fn check(update: bool) -> Result<()> {
     );
     println!("The public surface is as listed.");
     Ok(())
+}
+
+/// Rustdoc lists the bounds of `Send` and `Sync` in the order in which it meets them among private fields.
+fn meaning(item: &str) -> (&str, BTreeSet<&str>) {
+    let (head, bounds) = item.split_once(" where ").unwrap_or((item, ""));
+    (head, bounds.split(", ").collect())
 }
 
 fn libraries() -> Result<Vec<(&'static str, Listing)>> {

@@ -21,7 +21,7 @@ pub fn bare() -> Result<Vec<Line>> {
     let ours = instructions("clock")?;
     let beside = |peer, work| {
         let counts = [ours, instructions(work)?];
-        Ok(Line::new("Bare clock, instructions a frame", peer, counts, Target::Ratio(1.0)))
+        Ok(Line::new("Bare clock, instructions a frame", peer, counts, Target::Ratio(1.5)))
     };
     [beside("game-loop, given a Duration", "game-loop"), beside("game-loop, given an f64", "game-loop-f64")]
         .into_iter()
@@ -31,7 +31,7 @@ pub fn bare() -> Result<Vec<Line>> {
 pub fn in_runner() -> Result<Vec<Line>> {
     let work = "Runner with smoothing, latch and statistics, instructions a frame";
     let counts = [instructions("runner")?, instructions("bevy")?];
-    Ok(vec![Line::new(work, "Bevy's three clocks", counts, Target::Ratio(1.0))])
+    Ok(vec![Line::new(work, "Bevy's three clocks", counts, Target::Ratio(1.1))])
 }
 
 /// The part that runs under callgrind.

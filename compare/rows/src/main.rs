@@ -8,6 +8,7 @@ mod limiter;
 mod measure;
 mod presses;
 mod recording;
+mod rewind;
 mod scaling;
 mod sprites;
 mod table;
@@ -21,13 +22,14 @@ use table::{Line, Table};
 
 type Row = fn() -> Result<Vec<Line>>;
 
-const ROWS: [(&str, Row); 8] = [
+const ROWS: [(&str, Row); 9] = [
     ("clock", clock::bare),
     ("runner", clock::in_runner),
     ("presses", presses::row),
     ("judder", judder::row),
     ("limiter", limiter::row),
     ("recording", recording::row),
+    ("rewind", rewind::row),
     ("sprites", sprites::row),
     ("scaling", scaling::row),
 ];

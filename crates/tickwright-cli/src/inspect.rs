@@ -10,7 +10,7 @@ use serde_json::ser::{CompactFormatter, Formatter, Serializer};
 use tickwright::file::{FileKind, GameFile};
 use tickwright::{Rate, Stored};
 
-use crate::outline::outline;
+use crate::outline::{WIDE_INTEGER, outline};
 use crate::terminal::{self, grouped, ms, printable, time};
 
 #[derive(Debug, clap::Args)]
@@ -60,7 +60,7 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
         world: file.world(),
     };
     if options.json {
-        writeln!(out, "{}", json(&contents)?)?;
+        writeln!(out, "{}", json(&contents, Numbers::Plain)?)?;
     } else {
         describe(out, &contents, &file)?;
     }
@@ -69,7 +69,7 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
 }
 
 fn describe(out: &mut impl Write, contents: &Contents<'_>, file: &GameFile) -> Result<()> {
-    let world = outline(&serde_json::from_str(&json(contents.world)?)?);
+    let world = outline(&serde_json::from_str(&json(contents.world, Numbers::ForOutline)?)?);
     let is_replay = file.kind() == FileKind::Replay;
     let mut line = |label: &str, value: &str| writeln!(out, "{label:<11}{}", printable(value));
     line("Kind", &contents.kind)?;
@@ -89,16 +89,36 @@ fn describe(out: &mut impl Write, contents: &Contents<'_>, file: &GameFile) -> R
     Ok(world.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?)
 }
 
-fn json(value: &impl Serialize) -> Result<String> {
+fn json(value: &impl Serialize, numbers: Numbers) -> Result<String> {
     let mut text = Vec::new();
-    value.serialize(&mut Serializer::with_formatter(&mut text, ShortFloats))?;
+    value.serialize(&mut Serializer::with_formatter(&mut text, numbers))?;
     Ok(String::from_utf8(text)?)
 }
 
-/// A file does not say which width a float had, and 0.1 reads better than 0.10000000149011612.
-struct ShortFloats;
+enum Numbers {
+    Plain,
+    ForOutline,
+}
 
-impl Formatter for ShortFloats {
+impl Numbers {
+    fn write_wide<W: Write + ?Sized>(&self, out: &mut W, number: impl std::fmt::Display) -> io::Result<()> {
+        match self {
+            Self::Plain => write!(out, "{number}"),
+            Self::ForOutline => write!(out, "\"{WIDE_INTEGER}{number}\""),
+        }
+    }
+}
+
+impl Formatter for Numbers {
+    fn write_u128<W: Write + ?Sized>(&mut self, out: &mut W, number: u128) -> io::Result<()> {
+        self.write_wide(out, number)
+    }
+
+    fn write_i128<W: Write + ?Sized>(&mut self, out: &mut W, number: i128) -> io::Result<()> {
+        self.write_wide(out, number)
+    }
+
+    /// A file does not say which width a float had, and 0.1 reads better than 0.10000000149011612.
     fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, number: f64) -> io::Result<()> {
         match number as f32 {
             narrow if f64::from(narrow) == number && narrow.abs() < 1e7 && narrow.fract() != 0.0 => {

@@ -5,6 +5,8 @@ use serde_json::Value;
 const WIDTH: usize = 100;
 /// Items shown of a longer list or map.
 const ITEMS_SHOWN: usize = 64;
+/// A `Value` would round an integer of more than 64 bits, so that comes as text behind this noncharacter.
+pub(crate) const WIDE_INTEGER: char = '\u{10ffff}';
 
 pub(crate) fn outline(world: &Value) -> Vec<String> {
     let mut lines = Vec::new();
@@ -44,7 +46,8 @@ fn add_children(lines: &mut Vec<String>, value: &Value, depth: usize) {
 /// Appends the value, or as much of it as fits. Returns whether that was all.
 fn inline(line: &mut String, value: &Value) -> bool {
     let Some(children) = children(value) else {
-        line.push_str(&value.to_string());
+        let digits = value.as_str().and_then(|text| text.strip_prefix(WIDE_INTEGER));
+        line.push_str(&digits.map_or_else(|| value.to_string(), String::from));
         return true;
     };
     line.push(if value.is_object() { '{' } else { '[' });

@@ -44,7 +44,7 @@ impl<G: Storable> Hosting<G> {
         }
         // The simulation will also run steps that are taken back.
         sim.stop_recording()?;
-        let save = sim.save()?;
+        let save = sim.share()?;
         check_size(&save)?;
         Ok(Self { start: Start { sim, rate, options }, save })
     }

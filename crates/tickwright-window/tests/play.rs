@@ -3,7 +3,7 @@
 use std::{fs, panic, path::Path, time::Duration};
 
 use tickwright::file::GameFile;
-use tickwright::{Event, Frame, Game, Pad, Playback, Runner, Sim, Step};
+use tickwright::{Bindings, Event, Frame, Game, Key, Pad, Playback, Runner, Sim, Step, actions};
 use tickwright_canvas::Canvas;
 use tickwright_window::{Headless, Host, Play, Sound, Storage, View, Window};
 
@@ -155,4 +155,77 @@ fn a_panic_leaves_a_replay_that_ends_with_its_step_and_no_save() {
     panic::catch_unwind(|| open(folder.path(), 98).update(THREE_STEPS)).unwrap_err();
     assert_eq!(last_replay(folder.path()).file().end(), 2);
     assert!(!folder.path().join("auto.save").exists());
+}
+
+/// Counts its steps, and quits in every step once it is over. Space ends it, and so does its hundredth step.
+struct Errand;
+
+actions! { enum Button { Leave } }
+
+impl Game for Errand {
+    type World = (u32, bool);
+    type Input = Pad;
+    type Effect = ();
+
+    fn update(&self, (count, is_over): &mut (u32, bool), step: &mut Step<Self>) {
+        *count += 1;
+        *is_over |= step.pressed(0, Button::Leave) || *count == 100;
+        if *is_over {
+            step.quit();
+        }
+    }
+}
+
+impl View<Errand> for Clicks {
+    fn draw(&self, _: Frame<Errand>, _: &mut Canvas) {}
+}
+
+fn open_errand(folder: &Path, count: u32) -> Headless<Play<Errand, Clicks>> {
+    let play =
+        Play::new(Runner::new(Sim::new(Errand, (count, false))), Clicks).autosave(Storage::folder(folder));
+    Window::new("Errand", [320.0, 180.0])
+        .bindings(Bindings::new().bind(Button::Leave, Key::Space))
+        .headless(play)
+}
+
+#[test]
+fn a_game_that_the_player_quit_goes_on_and_one_that_is_over_starts_anew() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open_errand(folder.path(), 90);
+    window.update(THREE_STEPS);
+    window.tap(Key::Space);
+    window.update(THREE_STEPS);
+    assert!(window.has_quit());
+    window.close();
+
+    let mut window = open_errand(folder.path(), 0);
+    assert_eq!(*window.app().runner().sim().world(), (93, false));
+    let has_quit = [(); 3].map(|()| (window.update(THREE_STEPS), window.has_quit()).1);
+    assert_eq!(has_quit, [false, false, true]);
+    window.close();
+
+    assert_eq!(*open_errand(folder.path(), 0).app().runner().sim().world(), (0, false));
+    let finished = GameFile::open(folder.path().join("finished.save")).unwrap();
+    assert_eq!(finished.world().read::<(u32, bool)>().unwrap(), (100, true));
+}
+
+#[test]
+fn a_save_that_would_quit_at_once_is_set_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    Sim::new(Errand, (50, true)).save_to(folder.path().join("auto.save")).unwrap();
+    let mut window = open_errand(folder.path(), 0);
+    window.update(THREE_STEPS);
+    assert!(!window.has_quit() && folder.path().join("finished.save").exists());
+}
+
+#[test]
+fn a_killed_process_loses_less_than_half_a_minute() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open(folder.path(), 1000);
+    for _ in 0..20 {
+        (0..100).for_each(|_| window.update(THREE_STEPS));
+        let saved = GameFile::open(folder.path().join("auto.save")).and_then(|save| save.world().read());
+        assert!(count(&window) - saved.unwrap_or(1000) < 30 * 60);
+    }
+    last_replay(folder.path()).verify().unwrap();
 }

@@ -45,3 +45,16 @@ fn a_blob_over_64_mib_is_refused_and_the_old_one_stays() {
     fs::File::create(storage.path("huge")).unwrap().set_len(MAX_BYTES as u64 + 1).unwrap();
     assert!(storage.read("huge").unwrap_err().to_string().ends_with("huge: it is larger than 64 MiB"));
 }
+
+#[test]
+fn a_growing_blob_is_whole_whoever_wrote_it_last() {
+    let root = tempfile::tempdir().unwrap();
+    let storage = Storage::folder(root.path().join("new"));
+    // Two writers who begin alike and keep the same length, and then one who writes less.
+    let [ours, theirs] = [1, 2].map(|byte| [vec![0; 100], vec![byte; 900]].concat());
+    for bytes in [&ours[..100], &theirs[..200], &ours[..200], &ours[..500], &theirs, &theirs, &ours[..7], &[]]
+    {
+        storage.write_grown("last.replay", bytes).unwrap();
+        assert_eq!(storage.read("last.replay").unwrap().unwrap(), bytes);
+    }
+}

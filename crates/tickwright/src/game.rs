@@ -1,5 +1,8 @@
 //! What a game author writes.
 
+#[cfg(feature = "serde")]
+use serde::{Serialize, de::DeserializeOwned};
+
 use crate::{Result, Step, Timestep};
 
 /// A game's rules. `self` holds what never changes, such as levels and tuning; all else is in the world.
@@ -58,22 +61,28 @@ pub trait Game: Sized {
         1
     }
 
-    /// Raise it whenever the world's type changes its stored shape.
+    /// Raise it whenever the world's type changes: a field is added, removed, renamed or moved.
     fn schema_version(&self) -> u32 {
         1
     }
 
-    /// Makes today's world from one that was saved under an older `schema_version`: [`read`](crate::Stored::read)
-    /// it as the type that it had then, and convert that. By default such a save is refused.
+    /// Makes today's world from one that was stored under an older `schema_version`: [`read`](crate::Stored::read)
+    /// it as the type that it had then, and convert that. By default such a save or replay is refused.
     #[cfg(feature = "serde")]
     fn migrate(&self, _schema_version: u32, _world: &crate::Stored) -> Result<Self::World> {
         Err(crate::Error::new(crate::ErrorKind::WrongVersion, "the game has no migration for it"))
     }
 
     /// Checks a world that comes from a file or a peer. Refuse here whatever would make `update` or drawing
-    /// panic, such as an index out of range.
+    /// panic, such as an index out of range. A world that it would refuse is not saved either.
     fn validate(&self, _world: &Self::World) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether a field, named as in `enemies[3].target.x`, may be NaN on purpose. The determinism check reports
+    /// any other NaN.
+    fn allows_nan(&self, _field: &str) -> bool {
+        false
     }
 
     /// Online, guesses a player's next input from the last: by default, the same again. Leave out whatever
@@ -88,3 +97,10 @@ pub trait Game: Sized {
         false
     }
 }
+
+/// Every [`Game`] whose world and input are serde types. Those can be saved, recorded and rewound.
+#[cfg(feature = "serde")]
+pub trait Storable: Game<World: Serialize + DeserializeOwned, Input: Serialize + DeserializeOwned> {}
+
+#[cfg(feature = "serde")]
+impl<G: Game<World: Serialize + DeserializeOwned, Input: Serialize + DeserializeOwned>> Storable for G {}

@@ -10,6 +10,8 @@
 //! 2. [`Game`] and [`Sim`]: rules that step without a clock or a picture.
 //! 3. [`Runner`]: elapsed time and input go in, and a read-only [`Frame`] comes out.
 
+#[cfg(feature = "serde")]
+mod determinism;
 mod error;
 #[cfg(feature = "serde")]
 pub mod file;
@@ -18,31 +20,40 @@ mod game;
 mod input;
 pub mod math;
 pub mod pacing;
+#[cfg(feature = "serde")]
+mod playback;
 mod random;
 mod runner;
 mod sim;
 mod snapshot;
+mod source;
 #[cfg(feature = "serde")]
 mod state;
 mod step;
+mod stepper;
 mod time;
 #[cfg(feature = "serde")]
 mod timeline;
 
+#[cfg(feature = "serde")]
+pub use determinism::check_determinism;
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{Blend, Frame, Pair, Presenter};
 pub use game::Game;
+#[cfg(feature = "serde")]
+pub use game::Storable;
 pub use input::{
-    Action, Bindings, Control, Controls, Event, GamepadButton, InputSource, Key, Latch, MAX_PLAYERS,
-    MouseButton, Pad, Stick,
+    Action, Bindings, Control, Controls, Event, GamepadButton, Key, Latch, MAX_PLAYERS, MouseButton, Pad,
+    Stick,
 };
+#[cfg(feature = "serde")]
+pub use playback::Playback;
 pub use random::Rng;
 pub use runner::Runner;
 pub use sim::Sim;
 pub use snapshot::Snapshot;
+pub use source::InputSource;
 #[cfg(feature = "serde")]
-pub use state::{Checksum, Difference, Storable, Stored, check_determinism};
+pub use state::{Checksum, Difference, Stored};
 pub use step::{Requests, Step};
 pub use time::{Clock, Rate, Span, StepTime, Timer, Timestep};
-#[cfg(feature = "serde")]
-pub use timeline::Playback;

@@ -1,9 +1,13 @@
 //! What the core allocates, seen through a counting allocator.
 
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hint::black_box;
+use std::marker::PhantomData;
 use std::time::Duration;
 
 use allocation_counter::measure;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use tickwright::file::{GameFile, MemoryFile};
 use tickwright::pacing::{FrameStats, FrameTiming};
 use tickwright::{
@@ -93,4 +97,51 @@ fn keyframes_of_a_playback_stay_under_their_budget() {
     playback.set_memory_budget(200_000);
     let peak = measure(|| playback.verify().unwrap()).bytes_max;
     assert!((100_000..200_000).contains(&peak), "{peak}");
+}
+
+/// The peak of a history that is played forwards and then rewound, as a share of its budget.
+fn share_of_budget<W: Clone + Serialize + DeserializeOwned>(world: W) -> f64 {
+    struct Still<W>(PhantomData<W>);
+    impl<W: Clone> Game for Still<W> {
+        type World = W;
+        type Input = ();
+        type Effect = ();
+        fn update(&self, _: &mut W, _: &mut Step<Self>) {}
+    }
+    let budget = 2_000_000;
+    let mut runner = Runner::new(Sim::new(Still(PhantomData), world));
+    let peak = measure(|| {
+        runner.keep_history(budget).unwrap();
+        (0..1000).for_each(|_| _ = runner.frame(Duration::from_millis(100), &mut |_, _: &W| ()));
+        (0..1000).for_each(|_| runner.rewind(0.02).unwrap());
+    });
+    peak.bytes_max as f64 / budget as f64
+}
+
+#[test]
+fn the_budget_holds_for_worlds_that_take_far_more_memory_than_their_bytes() {
+    #[derive(Clone, Serialize, Deserialize)]
+    enum Tile {
+        Empty,
+        Chest([u64; 24]),
+    }
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct Node {
+        next: Option<Box<Node>>,
+        #[serde(skip)]
+        _scratch: [u64; 20],
+    }
+    let chain = (0..60).fold(Node::default(), |next, _| Node { next: Some(next.into()), ..Node::default() });
+    let shares = [
+        share_of_budget(vec![0_u64; 2000]),
+        share_of_budget([vec![Tile::Empty; 60], vec![Tile::Chest([0; 24])]]),
+        share_of_budget(vec![String::from("a"); 500]),
+        share_of_budget(chain),
+        share_of_budget((0..500).map(|key| (key, [0_u64; 3])).collect::<BTreeMap<u16, _>>()),
+        share_of_budget((0..450).map(|key| (key, 0_u64)).collect::<HashMap<u16, _>>()),
+        share_of_budget(vec![BTreeSet::from([0_u64]); 100]),
+        share_of_budget((0..450).map(|key| (key, 0_u64)).collect::<indexmap::IndexMap<u16, _>>()),
+        share_of_budget(vec![HashSet::from([0_u8]); 200]),
+    ];
+    assert!(shares.iter().all(|share| (0.4..1.0).contains(share)), "{shares:?}");
 }

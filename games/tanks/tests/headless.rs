@@ -18,6 +18,7 @@ impl Folder {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tanks"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, self.0.path())));
         command
     }
 
@@ -239,4 +240,68 @@ fn a_closed_pipe_is_no_error() {
     assert!(
         folder.command("run --steps 10").stdout(writer).stderr(Stdio::null()).status().unwrap().success()
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn no_output_replaces_an_input_under_any_spelling() {
+    let folder = Folder::new();
+    let path = |name: &str| folder.0.path().join(name);
+    folder.json("run --steps 60 --record a.replay");
+    let mut commands = vec![
+        ("run --steps 9 --frames in.gif --record", b"16\n".to_vec()),
+        ("render in.gif --output", folder.read("a.replay")),
+        ("host 127.0.0.1:0 --bot --wait 0 --load in.gif --record", folder.read("a.replay")),
+    ];
+    if cfg!(feature = "window") {
+        commands.extend([
+            ("watch in.gif --frame-log", folder.read("a.replay")),
+            ("--settings in.gif --frame-log", b"vsync = true".to_vec()),
+            ("--settings in.gif --record", b"vsync = true".to_vec()),
+            ("--record in.gif --frame-log", folder.read("a.replay")),
+            ("join 127.0.0.1:9 --settings in.gif --frame-log", b"vsync = true".to_vec()),
+        ]);
+    }
+    folder.write("in.gif", "");
+    fs::create_dir(path("sub")).unwrap();
+    fs::hard_link(path("in.gif"), path("hard.gif")).unwrap();
+    std::os::unix::fs::symlink("in.gif", path("soft.gif")).unwrap();
+    for (command, input) in commands {
+        folder.write("in.gif", &input);
+        for spelling in
+            ["in.gif", "./sub/../in.gif", "hard.gif", "soft.gif", path("in.gif").to_str().unwrap()]
+        {
+            let error = folder.error(&format!("{command} {spelling}"));
+            assert!(
+                error.contains("would overwrite") && folder.read("in.gif") == input,
+                "{command}: {error}"
+            );
+        }
+    }
+}
+
+#[cfg(feature = "window")]
+#[test]
+fn two_outputs_cannot_be_one_new_file_nor_one_of_the_games_own() {
+    let folder = Folder::new();
+    let error = folder.error("--record new --frame-log ./new");
+    assert_eq!(error, "error: --record new would overwrite --frame-log ./new: choose another name\n");
+    assert!(!folder.0.path().join("new").exists());
+    if cfg!(target_os = "linux") {
+        fs::create_dir(folder.0.path().join("tanks")).unwrap();
+        for name in ["last.replay", "reboot-auto.save", "settings.toml"] {
+            assert!(folder.error(&format!("--frame-log tanks/{name}")).contains("would overwrite"));
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_another_game_is_recording_is_left_to_it() {
+    let folder = Folder::new();
+    folder.write("a.replay", "theirs");
+    let theirs = fs::File::open(folder.0.path().join("a.replay")).unwrap();
+    theirs.lock().unwrap();
+    assert!(folder.error("run --steps 9 --record a.replay").contains("another game is being recorded"));
+    assert_eq!(folder.read("a.replay"), b"theirs");
 }

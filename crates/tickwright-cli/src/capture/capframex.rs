@@ -11,7 +11,7 @@ use super::{Capture, Format, check_frame_count, check_frame_time};
 
 #[derive(serde::Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Session {
+struct CapFrameX {
     #[serde(alias = "info")]
     info: Option<Info>,
     #[serde(alias = "runs")]
@@ -40,18 +40,18 @@ struct CaptureData {
 }
 
 pub(super) fn read(text: impl Read, wanted: Option<&str>) -> Result<Capture> {
-    let session: Session = serde_json::from_reader(text).map_err(|error| match error.is_eof() {
+    let json: CapFrameX = serde_json::from_reader(text).map_err(|error| match error.is_eof() {
         true => anyhow!("the JSON is cut short at line {} column {}", error.line(), error.column()),
         false => anyhow!("cannot be read as CapFrameX JSON: {error}"),
     })?;
-    let Some(runs) = session.runs else {
+    let Some(runs) = json.runs else {
         bail!("unknown format: this JSON has no Runs[].CaptureData.MsBetweenPresents, as CapFrameX writes")
     };
     if runs.ms.is_empty() {
         bail!("there are no frames in its runs");
     }
     let mut capture = Capture::new(Format::CapFrameXJson, runs.ms);
-    capture.process = session.info.and_then(|info| info.process_name).filter(|name| !name.is_empty());
+    capture.process = json.info.and_then(|info| info.process_name).filter(|name| !name.is_empty());
     if let Some((wanted, process)) = wanted.zip(capture.process.clone()) {
         let name = StreamName { process, ..StreamName::default() };
         if !name.answers_to(wanted) {

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
+use same_file::Handle;
 use tickwright::Rate;
 
 use crate::capture::Capture;
@@ -42,7 +43,7 @@ pub(crate) struct Options {
 /// A file that cannot be read fails the command, but the others are still reported.
 pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
     if let Some(report) = &options.report {
-        refuse_to_overwrite(report)?;
+        refuse_to_overwrite(report, &options.files)?;
     }
     let mut analyses = Vec::new();
     for path in &options.files {
@@ -71,7 +72,15 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
 }
 
 /// `--report *.csv` would otherwise write the page over the first capture.
-fn refuse_to_overwrite(report: &Path) -> Result<()> {
+fn refuse_to_overwrite(report: &Path, captures: &[PathBuf]) -> Result<()> {
+    // Opening a pipe may block, and writing to one harms nothing.
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let open_capture = |path: &PathBuf| if path == "-" { Handle::stdin().ok() } else { open(path) };
+    if open(report)
+        .is_some_and(|page| captures.iter().filter_map(open_capture).any(|capture| capture == page))
+    {
+        bail!("--report {} would overwrite a capture: choose another name", report.display());
+    }
     let is_page = report
         .extension()
         .is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm"));

@@ -94,3 +94,12 @@ fn a_closed_pipe_is_no_error() {
         assert_eq!((output.status.code(), &*output.stderr), (Some(0), &[][..]));
     }
 }
+
+#[test]
+fn the_report_never_replaces_a_capture_that_is_named_like_a_page() {
+    let folder = Folder::with(&[("times.html", "16\n17\n")]);
+    assert!(folder.run("frames times.html --report ./times.html").err.contains("would overwrite a capture"));
+    let capture = std::fs::File::open(folder.0.path().join("times.html")).unwrap();
+    let piped = folder.command(["frames", "-", "--report", "times.html"]).stdin(capture).output().unwrap();
+    assert!(!piped.status.success() && folder.read("times.html") == "16\n17\n");
+}

@@ -109,3 +109,31 @@ fn another_kind_of_file_is_refused() {
         assert!(run.status == status && run.out.is_empty() && run.err.starts_with("error: "), "{run:?}");
     }
 }
+
+#[test]
+fn wide_integers_and_marked_options_are_shown_as_they_are() {
+    struct Vault;
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Hoard {
+        gold: u128,
+        debt: i128,
+        key: Option<Option<u8>>,
+    }
+    impl Game for Vault {
+        type World = Hoard;
+        type Input = ();
+        type Effect = ();
+        fn update(&self, _: &mut Hoard, _: &mut Step<Self>) {}
+    }
+    let save = |gold, key| Sim::new(Vault, Hoard { gold, debt: i128::MIN, key }).save().unwrap();
+    let folder = Folder::with(&[("a", save(u128::MAX, Some(None))), ("b", save(u128::MAX - 1, None))]);
+    let (gold, debt) = (u128::MAX, i128::MIN);
+    for (command, shown) in [
+        ("inspect a", format!("  debt: {debt}\n  gold: {gold}\n  key: {{Some: null}}\n")),
+        ("inspect a --json", format!(r#"{{"gold":{gold},"debt":{debt},"key":{{"Some":null}}}}"#)),
+        ("diff a b", format!("gold: {gold} != {}\nstep 0: key: Some(None) != None\n", gold - 1)),
+    ] {
+        let run = folder.run(command);
+        assert!(run.out.contains(&shown), "{}", run.out);
+    }
+}

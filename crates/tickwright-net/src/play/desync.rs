@@ -122,7 +122,7 @@ impl Inquiry {
         if theirs.is_none() && !has_gone && post.now - self.began < timeout {
             return Ok(None);
         }
-        self.report(timeline, post.player.unwrap_or(HOST), theirs.map(|save| (other, save))).map(Some)
+        Ok(Some(self.report(timeline, post.player.unwrap_or(HOST), theirs.map(|save| (other, save)))))
     }
 
     pub(super) fn report<G: Storable>(
@@ -130,16 +130,18 @@ impl Inquiry {
         timeline: &mut Timeline<G>,
         player: usize,
         theirs: Option<(usize, Vec<u8>)>,
-    ) -> Result<Desync> {
+    ) -> Desync {
         let nearest = self.position.clamp(timeline.agreed, timeline.confirmed);
         timeline.cut_at(nearest);
-        let mut saves: Vec<_> = theirs.into_iter().chain([(player, timeline.save(nearest)?)]).collect();
+        // A world that has gone wrong may be one that cannot be saved, and the desync is still the news.
+        let ours = timeline.save(nearest).ok().map(|save| (player, save));
+        let mut saves: Vec<_> = theirs.into_iter().chain(ours).collect();
         saves.sort_by_key(|(player, _)| *player);
         let difference = match &saves[..] {
             [(_, host), (_, guest)] => first_difference(host, guest).ok().flatten(),
             _ => None,
         };
-        Ok(Desync { step: timeline.step_number(self.position), guest: self.guest, difference, saves })
+        Desync { step: timeline.step_number(self.position), guest: self.guest, difference, saves }
     }
 }
 

@@ -7,7 +7,7 @@
 
 use std::collections::VecDeque;
 
-use tickwright::{Error, ErrorKind, MAX_PLAYERS, Result, Storable};
+use tickwright::{Error, ErrorKind, MAX_PLAYERS, Result, Storable, Stored};
 
 use crate::Options;
 use crate::wire::{Dropped, Play, items, put_item};
@@ -57,10 +57,9 @@ impl<G: Storable> Inputs<G> {
     pub(super) fn set_next(&mut self, game: &G, input: Option<G::Input>) -> Result<()> {
         self.latest = game.predict(&self.latest);
         let Some(input) = input.filter(|input| *input != self.latest) else { return Ok(()) };
-        let invalid = |why| Error::new(ErrorKind::Invalid, format!("an input cannot be sent: {why}"));
-        put_item(&mut self.unqueued, |list| ciborium::into_writer(&input, list))
-            .map_err(|error| invalid(error.to_string()))?;
-        let encoded = &self.unqueued[2..];
+        let invalid = |why: Error| Error::new(ErrorKind::Invalid, format!("an input cannot be sent: {why}"));
+        let stored = Stored::new(&input).map_err(invalid)?;
+        let encoded = stored.as_bytes();
         if encoded.len() > MAX_INPUT_BYTES {
             let size = encoded.len();
             let message = format!(
@@ -69,7 +68,8 @@ impl<G: Storable> Inputs<G> {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         // Play what the others will read, which is not always what was written.
-        self.latest = decode::<G>(encoded).ok_or_else(|| invalid("it does not read back".into()))?;
+        self.latest = stored.read().map_err(invalid)?;
+        put_item(&mut self.unqueued, |list| list.extend(encoded));
         Ok(())
     }
 
@@ -134,5 +134,5 @@ impl<G: Storable> Inputs<G> {
 }
 
 fn decode<G: Storable>(encoded: &[u8]) -> Option<G::Input> {
-    (encoded.len() <= MAX_INPUT_BYTES).then(|| ciborium::from_reader(encoded).ok())?
+    (encoded.len() <= MAX_INPUT_BYTES).then(|| Stored::from_bytes(encoded).ok()?.read().ok())?
 }

@@ -243,7 +243,7 @@ impl<G: Storable> Match<G> {
         }
         if let Some(Goodbye { player, reason: Reason::Desync { position }, .. }) = goodbye {
             let hearsay = self.inquiry.insert(Inquiry::suspect(player.into(), position, post.now));
-            let desync = hearsay.report(&mut self.timeline, self.player, None)?;
+            let desync = hearsay.report(&mut self.timeline, self.player, None);
             return Err(self.stop_for(desync, position));
         }
         check_neighbours(post, self.options.timeout())

@@ -17,7 +17,7 @@ use super::inputs::{Counts, Inputs};
 use super::shown::Shown;
 
 /// The state at a position, and what the step before it has left for its confirmation.
-struct Moment<G: Storable> {
+struct Slot<G: Storable> {
     snapshot: Snapshot<G>,
     counts: Counts,
     requests: Requests,
@@ -32,7 +32,7 @@ pub(super) struct Timeline<G: Storable> {
     rate: Rate,
     /// The number of steps before the match.
     origin: u64,
-    ring: Vec<Moment<G>>,
+    ring: Vec<Slot<G>>,
     pub(super) current: u32,
     pub(super) confirmed: u32,
     pub(super) agreed: u32,
@@ -49,8 +49,8 @@ pub(super) struct Timeline<G: Storable> {
 }
 
 impl<G: Storable> Timeline<G> {
-    pub(super) fn new(sim: Sim<G>, rate: Rate, moments: u32) -> Self {
-        let moment = |_| Moment {
+    pub(super) fn new(sim: Sim<G>, rate: Rate, slots: u32) -> Self {
+        let slot = |_| Slot {
             snapshot: sim.snapshot().clone(),
             counts: Counts::default(),
             requests: Requests::default(),
@@ -61,7 +61,7 @@ impl<G: Storable> Timeline<G> {
         Self {
             rate,
             origin: sim.steps(),
-            ring: (0..moments).map(moment).collect(),
+            ring: (0..slots).map(slot).collect(),
             current: 0,
             confirmed: 0,
             agreed: 0,
@@ -127,7 +127,7 @@ impl<G: Storable> Timeline<G> {
         inputs: &Inputs<G>,
         clock: &mut Clock,
     ) -> Result<()> {
-        let Moment { mut counts, has_quit, .. } = self.ring[self.index(self.current)];
+        let Slot { mut counts, has_quit, .. } = self.ring[self.index(self.current)];
         self.step_inputs.clear();
         for (player, last) in self.sim.snapshot().inputs().iter().enumerate() {
             self.step_inputs.push(if self.current == 0 {
@@ -145,17 +145,17 @@ impl<G: Storable> Timeline<G> {
         self.is_previous_stale = true;
 
         let index = self.index(self.current);
-        let moment = &mut self.ring[index];
-        moment.snapshot.clone_from(self.sim.snapshot());
-        (moment.counts, moment.requests, moment.sum) = (counts, requests, None);
-        moment.has_quit = has_quit || requests.quit();
-        moment.irreversible.clear();
+        let slot = &mut self.ring[index];
+        slot.snapshot.clone_from(self.sim.snapshot());
+        (slot.counts, slot.requests, slot.sum) = (counts, requests, None);
+        slot.has_quit = has_quit || requests.quit();
+        slot.irreversible.clear();
         if has_quit || self.current > self.end {
             return Ok(());
         }
         for effect in self.sim.effects() {
             if self.sim.game().is_irreversible(effect) {
-                moment.irreversible.push(effect.clone());
+                slot.irreversible.push(effect.clone());
             } else if self.effects.is_new(self.current, effect) {
                 self.presenter.deliver(std::slice::from_ref(effect));
             }
@@ -169,14 +169,14 @@ impl<G: Storable> Timeline<G> {
     pub(super) fn confirm(&mut self, position: u32, inputs: &mut Inputs<G>, clock: &mut Clock) -> Result<()> {
         while self.confirmed < position.min(self.current) {
             self.confirmed += 1;
-            let moment = &self.ring[self.index(self.confirmed)];
-            inputs.forget(moment.counts);
+            let slot = &self.ring[self.index(self.confirmed)];
+            inputs.forget(slot.counts);
             if self.confirmed <= self.end {
-                self.presenter.deliver(&moment.irreversible);
-                if let Some((speed, span)) = moment.requests.slow_motion() {
+                self.presenter.deliver(&slot.irreversible);
+                if let Some((speed, span)) = slot.requests.slow_motion() {
                     clock.slow_motion(speed, span)?;
                 }
-                if moment.has_quit {
+                if slot.has_quit {
                     self.cut_at(self.confirmed);
                 }
             }
@@ -195,9 +195,9 @@ impl<G: Storable> Timeline<G> {
     /// The checksum of the world at a position from `agreed` to `confirmed`, cut to 32 bits.
     pub(super) fn sum(&mut self, position: u32) -> Result<u32> {
         let index = self.index(position);
-        let moment = &mut self.ring[index];
-        let fresh = || Checksum::of(moment.snapshot.world()).map(|checksum| checksum.to_u64() as u32);
-        Ok(*moment.sum.insert(moment.sum.map_or_else(fresh, Ok)?))
+        let slot = &mut self.ring[index];
+        let fresh = || Checksum::of(slot.snapshot.world()).map(|checksum| checksum.to_u64() as u32);
+        Ok(*slot.sum.insert(slot.sum.map_or_else(fresh, Ok)?))
     }
 
     /// A save of a position from `agreed` to `confirmed`. No step may run after it.

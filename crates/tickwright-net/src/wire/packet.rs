@@ -11,7 +11,7 @@ pub const MAX_PACKET_BYTES: usize = 1200;
 
 const MAGIC: [u8; 2] = *b"tw";
 /// Raise it with any change to a body, or to the rollback engine's own protocol.
-pub(super) const VERSION: u8 = 1;
+pub(super) const VERSION: u8 = 2;
 const CRC_BYTES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -89,7 +89,7 @@ fn a_world_of_200_kb_crosses_a_bad_link() {
 #[test]
 fn a_world_that_the_game_finds_invalid_is_refused() {
     let world = World { boss: Boss { health: 5000, rage: 0 }, ..World::default() };
-    let mut table = lobby(Sim::new(RAID, world).with_players(2).unwrap());
+    let mut table = lobby(Sim::new(Raid { most_health: 5000, ..RAID }, world).with_players(2).unwrap());
     table.join(RAID);
     let (_, message) = refusal(&mut table, 1);
     assert!(

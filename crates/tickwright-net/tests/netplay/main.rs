@@ -10,3 +10,4 @@ mod packets;
 mod raid;
 mod table;
 mod udp;
+mod worlds;

@@ -13,9 +13,11 @@ pub(crate) struct Raid {
     /// The step at which this copy of the game goes wrong.
     pub(crate) glitch: Option<u64>,
     pub(crate) hit_stop: f64,
+    pub(crate) most_health: u32,
 }
 
-pub(crate) const RAID: Raid = Raid { name: "raid", rules: 1, schema: 1, glitch: None, hit_stop: 0.0 };
+pub(crate) const RAID: Raid =
+    Raid { name: "raid", rules: 1, schema: 1, glitch: None, hit_stop: 0.0, most_health: 1000 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct World {
@@ -82,7 +84,7 @@ impl Game for Raid {
     }
 
     fn validate(&self, world: &World) -> Result<()> {
-        if world.boss.health > 1000 {
+        if world.boss.health > self.most_health {
             return Err(Error::new(ErrorKind::Invalid, "no boss is that strong"));
         }
         Ok(())

@@ -135,6 +135,11 @@ pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
     Ok(extend(&path.to_string_lossy(), bytes).map_err(describe)?)
 }
 
+/// `localStorage` can only write a value whole.
+pub(crate) fn complete(_: &Path, _: &[u8]) -> Result<bool, Cause> {
+    Ok(false)
+}
+
 pub(crate) fn remove(path: &Path) -> Result<(), Cause> {
     Ok(forget(&path.to_string_lossy()).map_err(describe)?)
 }

@@ -1,6 +1,6 @@
 //! A desktop: real files, a loop that blocks, and frames that are held by sleeping.
 
-use std::io::{ErrorKind::NotFound, Read, Write};
+use std::io::{ErrorKind::NotFound, Read, Seek, SeekFrom, Write};
 use std::time::{Duration, Instant};
 use std::{fs, path::Path};
 
@@ -119,6 +119,25 @@ pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
         return Err(TOO_LARGE.into());
     }
     Ok(file.write_all(bytes)?)
+}
+
+/// Appends the rest of `bytes` if the file is their beginning, and returns whether it was.
+pub(crate) fn complete(path: &Path, bytes: &[u8]) -> Result<bool, Cause> {
+    /// In a replay these hold a CRC of all that comes before.
+    const COMPARED: usize = 64;
+    let mut file = fs::File::options().read(true).write(true).open(path)?;
+    file.lock()?;
+    let Some((held, rest)) = bytes.split_at_checked(file.metadata()?.len().try_into()?) else {
+        return Ok(false);
+    };
+    let (tail_start, mut tail) = (held.len().saturating_sub(COMPARED), Vec::new());
+    file.seek(SeekFrom::Start(tail_start as u64))?;
+    file.read_to_end(&mut tail)?;
+    let is_beginning = tail == held[tail_start..];
+    if is_beginning {
+        file.write_all(rest)?;
+    }
+    Ok(is_beginning)
 }
 
 pub(crate) fn remove(path: &Path) -> Result<(), Cause> {

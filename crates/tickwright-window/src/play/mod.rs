@@ -78,8 +78,11 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     }
 
     /// Goes on from `auto.save` in `storage` if it is there, and records from then on, in place of any
-    /// recording under way. Whenever the window loses focus or closes, it writes `auto.save` and
-    /// `last.replay`, unless no step has run yet. If a panic unwinds, it writes only the replay.
+    /// recording under way. Every 20 seconds, and whenever the window loses focus or closes, it writes
+    /// `auto.save` and `last.replay`, unless no step has run yet. If a panic unwinds, it writes only the replay.
+    ///
+    /// A game that has quit goes on [where it can](Runner::save_to_resume). If it is over for good, it is kept as
+    /// `finished.save`, and the next launch starts anew.
     ///
     /// A failure is shown at the foot of the picture and on standard error, and the game goes on. A save that
     /// does not load is copied to `refused.save`; if that cannot be done, nothing is written.
@@ -101,7 +104,7 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     }
 
     fn save(&mut self) {
-        if let Some(Err(error)) = self.autosave.as_ref().map(|autosave| autosave.write(&mut self.runner)) {
+        if let Some(Err(error)) = self.autosave.as_mut().map(|autosave| autosave.write(&mut self.runner)) {
             self.notice.show(error);
         }
     }
@@ -114,7 +117,9 @@ impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
             self.view.update(frame, host);
             self.notice.advance(host.elapsed());
         }
-        if host.lost_focus() {
+        let is_due = host.is_visible()
+            && self.autosave.as_mut().is_some_and(|autosave| autosave.is_due(host.elapsed()));
+        if is_due || host.lost_focus() {
             self.save();
         }
         if self.runner.has_quit() {

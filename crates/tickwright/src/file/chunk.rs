@@ -9,11 +9,14 @@ use crate::{Error, ErrorKind, Result};
 
 /// The high byte and the line ends give away a transfer that took the file for text.
 const MAGIC: [u8; 8] = *b"\x89TKW\r\n\x1a\n";
-const VERSION: u16 = 1;
+/// Each version only adds to the one before, so one reader reads them all.
+const VERSION: u16 = 2;
 
 pub(super) const HEADER: u8 = b'H';
 pub(super) const SNAPSHOT: u8 = b'S';
 pub(super) const INTERVAL: u8 = b'I';
+/// A rewind to a step that the file holds.
+pub(super) const BACK: u8 = b'B';
 /// An interval whose last step panicked, so that it has no checksum.
 pub(super) const PANICKED: u8 = b'P';
 pub(super) const END: u8 = b'E';
@@ -62,9 +65,10 @@ impl<'a> ChunkReader<'a> {
         let mut rest = Bytes(file);
         let signature @ [.., low, high] = rest.array::<10>().ok_or_else(cut_short)?;
         let version = u16::from_le_bytes([low, high]);
-        if version != VERSION {
-            let message =
-                format!("the file has format version {version}, but this program reads version {VERSION}");
+        if !(1..=VERSION).contains(&version) {
+            let message = format!(
+                "the file has format version {version}, but this program reads versions 1 to {VERSION}"
+            );
             return Err(Error::new(ErrorKind::WrongVersion, message));
         }
         let mut crc = Hasher::new();
@@ -120,7 +124,7 @@ pub fn whole_copy(replay: &[u8]) -> Result<Vec<u8>> {
         last_kind = chunks.next()?.0;
     }
     let mut copy = ChunkWriter { bytes: replay.to_vec(), crc: chunks.crc };
-    if matches!(last_kind, SNAPSHOT | INTERVAL) {
+    if matches!(last_kind, SNAPSHOT | INTERVAL | BACK) {
         copy.put(END, &[]);
     }
     Ok(copy.bytes)

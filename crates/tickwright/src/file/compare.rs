@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::GameFile;
-use crate::state::Moment;
-use crate::timeline::{LENGTHS, Tape, columns_in_use};
+use super::tape::{LENGTHS, Tape};
+use super::{GameFile, StoredSnapshot};
 use crate::{Difference, Result, Stored};
 
 /// One way in which two [`GameFile`]s differ. It prints as a line for people.
@@ -41,7 +40,7 @@ impl GameFile {
         );
         found.unless_equal(None, "rules version", self.rules_version(), other.rules_version());
         found.unless_equal(None, "schema version", self.schema_version(), other.schema_version());
-        found.moments(self.tape.start(), other.tape.start(), max_fields)?;
+        found.snapshots(self.tape.start(), other.tape.start(), max_fields)?;
         if self.step_at(0) == other.step_at(0) {
             found.first_input(&self.tape, &other.tape, max_fields)?;
             found.first_checksum(&self.tape, &other.tape);
@@ -71,7 +70,7 @@ impl Found {
         self.0.extend(fields.into_iter().map(line));
     }
 
-    fn moments(&mut self, left: &Moment, right: &Moment, max_fields: usize) -> Result<()> {
+    fn snapshots(&mut self, left: &StoredSnapshot, right: &StoredSnapshot, max_fields: usize) -> Result<()> {
         let step = Some(left.steps);
         self.unless_equal(step, "time step", left.timestep, right.timestep);
         self.unless_equal(step, "players", left.inputs.len(), right.inputs.len());
@@ -98,16 +97,20 @@ impl Found {
             let step = left.step_at(position + 1);
             match (position, left.cut_at(position), right.cut_at(position)) {
                 (0, ..) | (_, None, None) => {}
-                (_, Some(ours), Some(theirs)) => self.moments(ours, theirs, max_fields)?,
+                (_, Some(ours), Some(theirs)) if ours.back_to.or(theirs.back_to).is_none() => {
+                    self.snapshots(left.snapshot_of(ours), right.snapshot_of(theirs), max_fields)?;
+                }
+                (_, Some(ours), Some(theirs)) => {
+                    self.unless_equal(Some(step), "step rewound to", ours.steps, theirs.steps);
+                }
                 _ => self.0.push(FileDifference {
                     step: Some(step),
                     text: format!("before step {step}: only one replay loads or rewinds"),
                 }),
             }
-            let [ours, theirs] = [left, right].map(|tape| tape.cut_before(position + 1).1);
-            let shared =
-                |column: &usize| columns_in_use(theirs.timestep, theirs.inputs.len()).contains(column);
-            for column in columns_in_use(ours.timestep, ours.inputs.len()).filter(shared) {
+            for column in
+                left.columns_at(position).filter(|column| right.columns_at(position).contains(column))
+            {
                 let [ours, theirs] = [left, right].map(|tape| tape.columns[column].at(position));
                 if ours != theirs {
                     let place = if column == LENGTHS {
@@ -115,7 +118,11 @@ impl Found {
                     } else {
                         format!(", input of player {column}")
                     };
-                    self.fields(step, &place, Stored(ours.into()).differences(&Stored(theirs.into()), 1)?);
+                    self.fields(
+                        step,
+                        &place,
+                        Stored::from_bytes(ours)?.differences(&Stored::from_bytes(theirs)?, 1)?,
+                    );
                 }
             }
             if self.0.len() > known {

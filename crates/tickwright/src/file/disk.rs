@@ -3,22 +3,57 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
-
-use atomic_write_file::AtomicWriteFile;
+use std::time::Duration;
 
 use super::{GameFile, MAX_FILE_BYTES};
-use crate::{Error, Result, Sim, Storable};
+use crate::{Error, Result};
+
+const TEMPORARY_PREFIX: &str = ".tickwright-";
+const TEMPORARY_SUFFIX: &str = ".tmp";
 
 /// Replaces a file all at once: after a crash or a full disk, it holds the old bytes or the new, never a mix.
+/// The temporary file that a crash leaves behind is removed by the next write in that folder.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     let path = path.as_ref();
-    let write = || -> io::Result<()> {
-        // Replace what a link points to, not the link.
-        let mut file = AtomicWriteFile::open(fs::canonicalize(path).as_deref().unwrap_or(path))?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().map_err(|error| Error::from(error).after(format_args!("cannot write {}", path.display())))
+    // Replace what a link points to, not the link.
+    let written =
+        fs::canonicalize(path).or_else(|_| std::path::absolute(path)).and_then(|path| replace(&path, bytes));
+    written.map_err(|error| Error::from(error).after(format_args!("cannot write {}", path.display())))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    // First, since they may be what has filled the disk.
+    fs::read_dir(folder).into_iter().flatten().flatten().for_each(|entry| _ = remove_if_abandoned(&entry));
+
+    let mut names = tempfile::Builder::new();
+    let mut temporary = names
+        .prefix(TEMPORARY_PREFIX)
+        .suffix(TEMPORARY_SUFFIX)
+        .make_in(folder, |path| File::create_new(path))?;
+    let file = temporary.as_file_mut();
+    // Not every file system has locks, permissions, or folders that can be synced.
+    file.lock().ok();
+    fs::metadata(path).and_then(|former| file.set_permissions(former.permissions())).ok();
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    temporary.persist(path)?;
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
+}
+
+/// A writer holds the lock from before its first byte, and the system lets go of it when the writer dies.
+fn remove_if_abandoned(entry: &fs::DirEntry) -> io::Result<()> {
+    let is_temporary = |name: &str| name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX);
+    if !entry.file_name().to_str().is_some_and(is_temporary) || !entry.file_type()?.is_file() {
+        return Ok(());
+    }
+    let facts = entry.metadata()?;
+    if facts.len() > 0 || facts.modified()?.elapsed().is_ok_and(|age| age > Duration::from_secs(60)) {
+        File::open(entry.path())?.try_lock()?;
+        fs::remove_file(entry.path())?;
+    }
+    Ok(())
 }
 
 impl GameFile {
@@ -32,12 +67,5 @@ impl GameFile {
         let mut file = Self::from_bytes(&bytes).map_err(|error| error.after(path.display()))?;
         file.fault = file.fault.map(|fault| fault.after(path.display()));
         Ok(file)
-    }
-}
-
-impl<G: Storable> Sim<G> {
-    /// [Saves](Self::save) to a path. If that fails, a former save there stays whole.
-    pub fn save_to(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_atomically(path, &self.save()?)
     }
 }

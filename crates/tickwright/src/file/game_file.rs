@@ -1,11 +1,13 @@
 //! A save or replay that has been read, and what can be told of it without the game's code.
 
+use std::cmp::Ordering;
 use std::time::Duration;
 
 use super::header::{FileKind, Header};
-use super::reader;
-use crate::timeline::Tape;
-use crate::{Checksum, Error, ErrorKind, Game, Result, Stored, Timestep};
+use super::tape::{LENGTHS, Tape};
+use super::{StoredSnapshot, reader};
+use crate::state::decode;
+use crate::{Checksum, Error, ErrorKind, Result, Snapshot, Storable, Stored, Timestep};
 
 /// A save or a replay of any game. Give it to [`Sim::load`](crate::Sim::load),
 /// [`Runner::load`](crate::Runner::load) or [`Playback::new`](crate::Playback::new).
@@ -47,17 +49,17 @@ impl GameFile {
         self.header.kind
     }
 
-    /// The [name](Game::name) of the game that wrote it.
+    /// The [name](crate::Game::name) of the game that wrote it.
     pub fn game(&self) -> &str {
         &self.header.game
     }
 
-    /// The [rules version](Game::rules_version) of the game that wrote it.
+    /// The [rules version](crate::Game::rules_version) of the game that wrote it.
     pub fn rules_version(&self) -> u32 {
         self.header.rules
     }
 
-    /// The [schema version](Game::schema_version) of its world.
+    /// The [schema version](crate::Game::schema_version) of its world.
     pub fn schema_version(&self) -> u32 {
         self.header.schema
     }
@@ -107,20 +109,45 @@ impl GameFile {
         self.fault.as_ref()
     }
 
-    pub(crate) fn expect_replay_of(&self, game: &impl Game) -> Result<()> {
+    /// The snapshot of a save.
+    pub(crate) fn saved_snapshot<G: Storable>(&self, game: &G) -> Result<Snapshot<G>> {
+        self.header.expect(FileKind::Save, game)?;
+        self.load(game, self.tape.start())
+    }
+
+    /// Fails unless it is a replay whose every world and input the game can read.
+    pub(crate) fn expect_replay_of<G: Storable>(&self, game: &G) -> Result<()> {
         self.header.expect(FileKind::Replay, game)?;
-        let versions = [
-            ("rules", self.header.rules, game.rules_version()),
-            ("schema", self.header.schema, game.schema_version()),
-        ];
-        match versions.into_iter().find(|(_, theirs, ours)| theirs != ours) {
-            Some((what, theirs, ours)) => Err(Error::new(
-                ErrorKind::WrongVersion,
-                format!(
-                    "the replay has {what} version {theirs} and this game has {ours}: play it with the version that recorded it"
-                ),
-            )),
-            None => Ok(()),
+        let (theirs, ours) = (self.header.rules, game.rules_version());
+        if theirs != ours {
+            let advice = "play it with the version that recorded it";
+            let message = format!("the replay has rules version {theirs} and this game has {ours}: {advice}");
+            return Err(Error::new(ErrorKind::WrongVersion, message));
         }
+        self.tape.snapshots.iter().try_for_each(|snapshot| self.load(game, snapshot).map(drop))?;
+        let mut inputs = self.tape.columns[LENGTHS + 1..].iter().flat_map(|column| column.values());
+        inputs
+            .try_for_each(|input| decode::<G::Input>(input).map(drop))
+            .map_err(|error| error.after("a recorded input does not fit this game"))
+    }
+
+    /// One of its snapshots, migrated if need be, and validated.
+    pub(crate) fn load<G: Storable>(&self, game: &G, stored: &StoredSnapshot) -> Result<Snapshot<G>> {
+        let (kind, theirs, ours) = (self.kind(), self.header.schema, game.schema_version());
+        let snapshot = match theirs.cmp(&ours) {
+            Ordering::Equal => stored.read()?,
+            Ordering::Less => stored.migrate(game, theirs).map_err(|error| {
+                error.after(format_args!("the {kind} cannot go from schema version {theirs} to {ours}"))
+            })?,
+            Ordering::Greater => {
+                let message = format!(
+                    "the {kind} has schema version {theirs} and this game has {ours}: update the game"
+                );
+                return Err(Error::new(ErrorKind::WrongVersion, message));
+            }
+        };
+        game.validate(&snapshot.world)
+            .map_err(|error| error.after(format_args!("the {kind}'s world is not valid")))?;
+        Ok(snapshot)
     }
 }

@@ -47,7 +47,8 @@ impl Header {
             rules: game.rules_version(),
             schema: game.schema_version(),
         };
-        let Stored(payload) = Stored::of(&header)?;
+        let stored = Stored::new(&header)?;
+        let payload = stored.as_bytes();
         if payload.len() > MAX_HEADER_BYTES {
             return Err(Error::new(
                 ErrorKind::TooLarge,
@@ -55,7 +56,7 @@ impl Header {
             ));
         }
         let mut chunks = ChunkWriter::new();
-        chunks.put(chunk::HEADER, &payload);
+        chunks.put(chunk::HEADER, payload);
         Ok(chunks)
     }
 

@@ -4,6 +4,7 @@
 //! as a [`GameFile`].
 
 mod chunk;
+mod column;
 mod compare;
 #[cfg(all(feature = "fs", not(target_family = "wasm")))]
 mod disk;
@@ -11,10 +12,13 @@ mod game_file;
 mod header;
 mod memory;
 mod reader;
-mod recorder;
+mod recording;
+mod replay_writer;
 mod runs;
 mod save;
 mod snapshot_chunk;
+mod stored_snapshot;
+mod tape;
 mod wire;
 
 pub use chunk::whole_copy;
@@ -24,10 +28,12 @@ pub use disk::write_atomically;
 pub use game_file::GameFile;
 pub use header::FileKind;
 pub use memory::MemoryFile;
+pub use recording::Recording;
 
-pub use crate::timeline::Recording;
-
-pub(crate) use recorder::Recorder;
+pub(crate) use replay_writer::ReplayWriter;
+pub(crate) use save::{write_save, write_stored_save};
+pub(crate) use stored_snapshot::StoredSnapshot;
+pub(crate) use tape::Cut;
 
 /// The largest file that is read or written, in bytes.
 const MAX_FILE_BYTES: usize = 128 << 20;
@@ -35,4 +41,4 @@ const MAX_SNAPSHOT_BYTES: usize = 32 << 20;
 const MAX_INPUT_BYTES: usize = 64 << 10;
 const MAX_INTERVAL_STEPS: u32 = 1024;
 /// Nineteen days at 60 Hz.
-pub(crate) const MAX_STEPS: u32 = 100_000_000;
+const MAX_STEPS: u32 = 100_000_000;

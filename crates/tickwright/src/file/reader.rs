@@ -2,15 +2,13 @@
 
 use std::time::Duration;
 
-use serde::de::IgnoredAny;
-
 use super::chunk::{self, ChunkReader, damaged};
 use super::header::{FileKind, Header};
 use super::runs::RunReader;
+use super::tape::{COLUMNS, Interval, LENGTHS, Tape};
 use super::wire::Bytes;
 use super::{GameFile, MAX_INTERVAL_STEPS, MAX_STEPS, snapshot_chunk};
-use crate::state::decode;
-use crate::timeline::{COLUMNS, Interval, LENGTHS, Tape, columns_in_use};
+use crate::state::{decode, is_well_formed};
 use crate::{Checksum, Error, ErrorKind, Result};
 
 pub(super) fn read(bytes: &[u8]) -> Result<GameFile> {
@@ -47,6 +45,11 @@ impl Body {
                 ((chunk::SNAPSHOT, payload), FileKind::Replay) => {
                     self.tape.cut_to(snapshot_chunk::read(payload).ok_or_else(damaged)?);
                 }
+                ((chunk::BACK, payload), FileKind::Replay) => {
+                    let mut bytes = Bytes(payload);
+                    let step = bytes.varint().filter(|_| bytes.0.is_empty());
+                    step.and_then(|step| self.tape.go_back_to(step)).ok_or_else(damaged)?;
+                }
                 ((kind @ (chunk::INTERVAL | chunk::PANICKED), payload), FileKind::Replay) => {
                     let whole = self.tape.len();
                     if self.read_interval(Bytes(payload), kind == chunk::INTERVAL).is_none() {
@@ -70,15 +73,15 @@ impl Body {
         let steps =
             bytes.varint().filter(|steps| (1..=MAX_INTERVAL_STEPS.min(MAX_STEPS - start)).contains(steps))?;
         let end = start + steps;
-        let (cut_at, cut) = self.tape.cut_before(end);
-        let (timestep, players) = (cut.timestep, cut.inputs.len());
+        let cut = self.tape.cut_before(end);
+        let timestep = self.tape.snapshot_of(cut).timestep;
         let mut variable_time = Duration::ZERO;
 
-        for index in columns_in_use(timestep, players) {
+        for index in self.tape.columns_at(start) {
             let column = &mut self.tape.columns[index];
             let mut position = start;
             while position < end {
-                let keep = |value: &[u8]| decode(value).ok().map(|IgnoredAny| column.keep(value));
+                let keep = |value: &[u8]| is_well_formed(value).then(|| column.keep(value));
                 let (run, value) =
                     self.runs[index].read(&mut bytes, keep).filter(|(run, _)| *run <= end - position)?;
                 column.start_run(position, value);
@@ -92,7 +95,7 @@ impl Body {
         }
         let checksum = if has_checksum { Some(Checksum(u64::from_le_bytes(bytes.array()?))) } else { None };
         let fixed_time = |position: u32| {
-            timestep.rate().map_or(Duration::ZERO, |rate| rate.time_of((position - cut_at).into()))
+            timestep.rate().map_or(Duration::ZERO, |rate| rate.time_of((position - cut.at).into()))
         };
         let time = self.tape.duration() + variable_time + fixed_time(end) - fixed_time(start);
         bytes.0.is_empty().then(|| self.tape.close_interval(Interval { end, time, checksum }))

@@ -43,13 +43,6 @@ impl RunWriter {
         self.run += 1;
     }
 
-    /// Adds steps like the last, if there has been one since the column was drained.
-    pub(super) fn repeat(&mut self, steps: u64) {
-        if self.run > 0 {
-            self.run += steps;
-        }
-    }
-
     /// The bytes that the finished runs take.
     pub(super) fn size(&self) -> usize {
         self.bytes.len()

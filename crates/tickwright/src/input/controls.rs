@@ -19,7 +19,7 @@ fn switch(control: Control, player: usize) -> Switch {
     (control, if matches!(control, Control::Gamepad(_)) { player } else { 0 })
 }
 
-/// Devices, bindings and a [`Latch`] per player. It is the usual [`InputSource`](super::InputSource).
+/// Devices, bindings and a [`Latch`] per player. It is the usual [`InputSource`](crate::InputSource).
 ///
 /// Steps get their input through the latches. Menus ask [`pressed`](Self::pressed) and
 /// [`action_pressed`](Self::action_pressed), which work by frames and so go on while the game is paused.

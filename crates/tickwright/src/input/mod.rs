@@ -8,7 +8,6 @@ mod controls;
 mod event;
 mod latch;
 mod pad;
-mod source;
 
 pub use action::Action;
 pub use bindings::Bindings;
@@ -17,7 +16,6 @@ pub use controls::Controls;
 pub use event::Event;
 pub use latch::Latch;
 pub use pad::{Pad, Stick};
-pub use source::InputSource;
 
 /// The most players that a game can have.
 pub const MAX_PLAYERS: usize = 4;

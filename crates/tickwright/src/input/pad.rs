@@ -94,8 +94,9 @@ fn to_subunits(point: [f32; 2]) -> [i32; 2] {
 /// A pad is stored as a list of integers without its trailing zeros, so buttons alone take two bytes of CBOR.
 #[cfg(feature = "serde")]
 mod stored {
-    use serde::de::Error as _;
-    use serde::ser::SerializeSeq;
+    use std::fmt;
+
+    use serde::de::{Error as _, SeqAccess, Visitor};
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::Pad;
@@ -112,14 +113,6 @@ mod stored {
     impl Serialize for Pad {
         #[inline]
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            // Most steps have buttons alone, and every step of a recording comes through here.
-            if *self == (Pad { buttons: self.buttons, ..Pad::default() }) {
-                let mut list = serializer.serialize_seq(Some(usize::from(self.buttons != 0)))?;
-                if self.buttons != 0 {
-                    list.serialize_element(&self.buttons)?;
-                }
-                return list.end();
-            }
             let fields = fields(self);
             let used = fields.iter().rposition(|&field| field != 0).map_or(0, |last| last + 1);
             fields[..used].serialize(serializer)
@@ -128,16 +121,31 @@ mod stored {
 
     impl<'de> Deserialize<'de> for Pad {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            let mut stored = Vec::<i64>::deserialize(deserializer)?;
-            stored.resize(stored.len().max(FIELDS), 0);
+            deserializer.deserialize_seq(Fields)
+        }
+    }
+
+    /// A recording reads each new input back, and must not allocate for it.
+    struct Fields;
+
+    impl<'de> Visitor<'de> for Fields {
+        type Value = Pad;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "a list of up to {FIELDS} integers")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Pad, A::Error> {
+            let out_of_range = || A::Error::custom("a pad's value is out of range");
+            let mut stored = [0; FIELDS];
+            let mut places = stored.iter_mut();
+            while let Some(field) = list.next_element()? {
+                *places.next().ok_or_else(out_of_range)? = field;
+            }
             let pair = |at: usize| [stored[at] as i32, stored[at + 1] as i32];
             let sticks = [pair(1), pair(3)].map(|stick| stick.map(|axis| axis as i8));
-            let pad = Self { buttons: stored[0] as u32, sticks, pointer: pair(5), motion: pair(7) };
-            if stored == fields(&pad) {
-                Ok(pad)
-            } else {
-                Err(D::Error::custom("a pad's value is out of range"))
-            }
+            let pad = Pad { buttons: stored[0] as u32, sticks, pointer: pair(5), motion: pair(7) };
+            (stored == fields(&pad)).then_some(pad).ok_or_else(out_of_range)
         }
     }
 }

@@ -16,7 +16,6 @@ mod list;
 mod log;
 #[cfg(feature = "sleep")]
 mod sleep;
-mod smoothing;
 mod stats;
 mod summary;
 
@@ -25,6 +24,5 @@ pub use list::FrameList;
 pub use log::FrameLog;
 #[cfg(feature = "sleep")]
 pub use sleep::SleepingLimiter;
-pub(crate) use smoothing::{Smoother, StepGrid};
 pub use stats::{FrameStats, FrameTiming};
 pub use summary::{Summary, hitches};

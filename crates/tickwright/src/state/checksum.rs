@@ -6,7 +6,9 @@ use serde::Serialize;
 use serde::ser::{self, Serializer};
 use xxhash_rust::xxh64::Xxh64;
 
-use crate::{Error, Result};
+use super::cbor::MAX_LEVELS;
+use super::fault::Fault;
+use crate::Result;
 
 /// A 64-bit hash of a value, the same on every machine. It prints as 16 hex digits.
 ///
@@ -24,12 +26,11 @@ use crate::{Error, Result};
 pub struct Checksum(pub(crate) u64);
 
 impl Checksum {
-    /// The checksum of a value. It fails only if the value's own `Serialize` does.
+    /// The checksum of a value. It fails only if the value's own `Serialize` does, or if it nests far more
+    /// deeply than a file allows.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
-        let mut hasher = Hasher::new();
-        value
-            .serialize(&mut hasher)
-            .map_err(|Refusal(why)| Error::invalid(format!("cannot serialize: {why}")))?;
+        let mut hasher = Hasher::new(MAX_LEVELS);
+        value.serialize(&mut hasher)?;
         Ok(Self(hasher.digest()))
     }
 
@@ -45,24 +46,7 @@ impl fmt::Display for Checksum {
     }
 }
 
-#[derive(Debug)]
-struct Refusal(Box<str>);
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Refusal {}
-
-impl ser::Error for Refusal {
-    fn custom<T: fmt::Display>(why: T) -> Self {
-        Self(why.to_string().into())
-    }
-}
-
-type Hashed = Result<(), Refusal>;
+type Hashed = Result<(), Fault>;
 
 const BATCH: usize = 256;
 
@@ -71,11 +55,31 @@ struct Hasher {
     /// Values are a few bytes each, and the hash is several times faster on long runs.
     batch: [u8; BATCH],
     batched: usize,
+    /// How much deeper the value may nest.
+    levels: u16,
 }
 
 impl Hasher {
-    fn new() -> Self {
-        Self { hash: Xxh64::new(0), batch: [0; BATCH], batched: 0 }
+    fn new(levels: u16) -> Self {
+        Self { hash: Xxh64::new(0), batch: [0; BATCH], batched: 0, levels }
+    }
+
+    #[inline]
+    fn enter(&mut self) -> Result<&mut Self, Fault> {
+        self.levels = self.levels.checked_sub(1).ok_or_else(Fault::too_deep)?;
+        Ok(self)
+    }
+
+    #[inline]
+    fn leave(&mut self) -> Hashed {
+        self.levels += 1;
+        Ok(())
+    }
+
+    #[inline]
+    fn inner<T: Serialize + ?Sized>(&mut self, value: &T) -> Hashed {
+        value.serialize(self.enter()?)?;
+        self.leave()
     }
 
     #[inline]
@@ -109,7 +113,7 @@ macro_rules! integers {
 
 impl<'a> Serializer for &'a mut Hasher {
     type Ok = ();
-    type Error = Refusal;
+    type Error = Fault;
     type SerializeSeq = Self;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
@@ -161,19 +165,22 @@ impl<'a> Serializer for &'a mut Hasher {
         Ok(())
     }
 
+    #[inline]
     fn serialize_none(self) -> Hashed {
         self.put([0])
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Hashed {
         self.put([1])?;
-        value.serialize(self)
+        self.inner(value)
     }
 
+    #[inline]
     fn serialize_unit(self) -> Hashed {
         Ok(())
     }
 
+    #[inline]
     fn serialize_unit_struct(self, _: &'static str) -> Hashed {
         Ok(())
     }
@@ -184,7 +191,7 @@ impl<'a> Serializer for &'a mut Hasher {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Hashed {
-        value.serialize(self)
+        self.inner(value)
     }
 
     fn serialize_newtype_variant<T>(self, _: &'static str, index: u32, _: &'static str, value: &T) -> Hashed
@@ -192,47 +199,55 @@ impl<'a> Serializer for &'a mut Hasher {
         T: Serialize + ?Sized,
     {
         self.put(index.to_le_bytes())?;
-        value.serialize(self)
+        self.inner(value)
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Self, Refusal> {
-        Ok(self)
+    #[inline]
+    fn serialize_seq(self, _: Option<usize>) -> Result<Self, Fault> {
+        self.enter()
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Self, Refusal> {
-        Ok(self)
+    #[inline]
+    fn serialize_tuple(self, _: usize) -> Result<Self, Fault> {
+        self.enter()
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Self, Refusal> {
-        Ok(self)
+    #[inline]
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Self, Fault> {
+        self.enter()
     }
 
+    #[inline]
     fn serialize_tuple_variant(
         self,
         _: &'static str,
         index: u32,
         _: &'static str,
         _: usize,
-    ) -> Result<Self, Refusal> {
-        self.put(index.to_le_bytes()).map(|()| self)
+    ) -> Result<Self, Fault> {
+        self.put(index.to_le_bytes()).and_then(|()| self.enter())
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<MapHasher<'a>, Refusal> {
-        Ok(MapHasher { outer: self, entry: Hasher::new(), entries: 0, sum: 0 })
+    fn serialize_map(self, _: Option<usize>) -> Result<MapHasher<'a>, Fault> {
+        // A map takes several times the stack that a struct does.
+        let entry = Hasher::new(self.levels.checked_sub(4).ok_or_else(Fault::too_deep)?);
+        Ok(MapHasher { outer: self, entry, entries: 0, sum: 0 })
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Self, Refusal> {
-        Ok(self)
+    #[inline]
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Self, Fault> {
+        self.enter()
     }
 
+    #[inline]
     fn serialize_struct_variant(
         self,
         _: &'static str,
         index: u32,
         _: &'static str,
         _: usize,
-    ) -> Result<Self, Refusal> {
-        self.put(index.to_le_bytes()).map(|()| self)
+    ) -> Result<Self, Fault> {
+        self.put(index.to_le_bytes()).and_then(|()| self.enter())
     }
 
     fn is_human_readable(&self) -> bool {
@@ -243,14 +258,17 @@ impl<'a> Serializer for &'a mut Hasher {
 /// A list marks each item and its end, because serde need not know its length in advance.
 impl ser::SerializeSeq for &mut Hasher {
     type Ok = ();
-    type Error = Refusal;
+    type Error = Fault;
 
     fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Hashed {
-        self.serialize_some(item)
+        self.put([1])?;
+        item.serialize(&mut **self)
     }
 
+    #[inline]
     fn end(self) -> Hashed {
-        self.serialize_none()
+        self.put([0])?;
+        self.leave()
     }
 }
 
@@ -258,7 +276,7 @@ macro_rules! fields_in_order {
     ($($kind:ident::$method:ident($($name:ty)?) $(, $skip:ident)?;)+) => {$(
         impl ser::$kind for &mut Hasher {
             type Ok = ();
-            type Error = Refusal;
+            type Error = Fault;
 
             fn $method<T: Serialize + ?Sized>(&mut self, $(_: $name,)? value: &T) -> Hashed {
                 value.serialize(&mut **self)
@@ -268,8 +286,9 @@ macro_rules! fields_in_order {
                 self.put([0])
             })?
 
+            #[inline]
             fn end(self) -> Hashed {
-                Ok(())
+                self.leave()
             }
         }
     )+};
@@ -293,7 +312,7 @@ struct MapHasher<'a> {
 
 impl ser::SerializeMap for MapHasher<'_> {
     type Ok = ();
-    type Error = Refusal;
+    type Error = Fault;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Hashed {
         self.entry.hash.reset(0);
@@ -307,6 +326,7 @@ impl ser::SerializeMap for MapHasher<'_> {
         Ok(())
     }
 
+    #[inline]
     fn end(self) -> Hashed {
         (self.entries, self.sum).serialize(self.outer)
     }

@@ -3,14 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use ciborium::Value;
-use serde::Serialize;
-
-use super::{Stored, encode_into};
-use crate::Result;
-
-/// A value is shown up to about this many characters.
-const BRIEF: usize = 80;
+use super::cbor::Token;
+use super::value::{Part, Value, path_text};
 
 /// A field in which two values differ. It prints as `enemies[3].position.x: 41.5 != 41.500004`.
 ///
@@ -26,16 +20,11 @@ const BRIEF: usize = 80;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
     field: String,
-    left: String,
-    right: String,
+    pub(super) left: String,
+    pub(super) right: String,
 }
 
 impl Difference {
-    /// The first field in which two values differ, if any does.
-    pub fn first(left: &impl Serialize, right: &impl Serialize) -> Result<Option<Self>> {
-        Ok(Stored::of(left)?.differences(&Stored::of(right)?, 1)?.pop())
-    }
-
     /// The field's path; empty if the values differ as a whole.
     pub fn field(&self) -> &str {
         &self.field
@@ -49,63 +38,44 @@ impl fmt::Display for Difference {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Part<'a> {
-    Index(usize),
-    Key(&'a Value),
-}
-
-fn path_text(path: &[Part<'_>]) -> String {
-    let is_name =
-        |key: &str| (1..BRIEF).contains(&key.len()) && key.chars().all(|c| c.is_alphanumeric() || c == '_');
-    let parts = path.iter().map(|part| match part {
-        Part::Index(index) => format!("[{index}]"),
-        Part::Key(Value::Text(key)) if is_name(key) => format!(".{key}"),
-        Part::Key(key) => format!("[{}]", brief(key)),
-    });
-    parts.collect::<String>().trim_start_matches('.').to_owned()
-}
-
 struct Search<'a> {
     path: Vec<Part<'a>>,
     found: Vec<Difference>,
     limit: usize,
 }
 
-pub(super) fn differences(left: &Value, right: &Value, limit: usize) -> Vec<Difference> {
+pub(super) fn differences(left: &Value<'_>, right: &Value<'_>, limit: usize) -> Vec<Difference> {
     let mut search = Search { path: Vec::new(), found: Vec::new(), limit };
     search.compare(Some(left), Some(right));
     search.found
 }
 
 impl<'a> Search<'a> {
-    fn compare(&mut self, left: Option<&'a Value>, right: Option<&'a Value>) {
+    fn compare(&mut self, left: Option<&Value<'a>>, right: Option<&Value<'a>>) {
         if self.found.len() >= self.limit {
             return;
         }
         match left.zip(right) {
-            Some((Value::Array(left), Value::Array(right))) => {
+            Some((Value::List(left), Value::List(right))) => {
                 for index in 0..left.len().max(right.len()) {
                     self.enter(Part::Index(index), left.get(index), right.get(index));
                 }
             }
             Some((Value::Map(left), Value::Map(right))) if !are_other_variants(left, right) => {
                 let mut unmatched: BTreeMap<_, _> = identified(right).collect();
-                for (identity, (key, value)) in identified(left) {
-                    self.enter(
-                        Part::Key(key),
-                        Some(value),
-                        unmatched.remove(&identity).map(|entry| &entry.1),
-                    );
+                for (identity, value) in identified(left) {
+                    self.enter(Part::Key(identity.0), Some(value), unmatched.remove(&identity));
                 }
                 unmatched
-                    .into_values()
-                    .for_each(|(key, value)| self.enter(Part::Key(key), None, Some(value)));
+                    .into_iter()
+                    .for_each(|((key, _), value)| self.enter(Part::Key(key), None, Some(value)));
             }
-            Some((Value::Tag(ours, left), Value::Tag(theirs, right))) if ours == theirs => {
+            Some((Value::Marked(ours @ Token::Tag(_), left), Value::Marked(theirs, right)))
+                if ours == theirs =>
+            {
                 self.compare(Some(left), Some(right));
             }
-            Some((Value::Bytes(left), Value::Bytes(right))) => {
+            Some((Value::Leaf(Token::Bytes(left)), Value::Leaf(Token::Bytes(right)))) => {
                 for index in
                     (0..left.len().max(right.len())).filter(|&index| left.get(index) != right.get(index))
                 {
@@ -114,13 +84,13 @@ impl<'a> Search<'a> {
                     self.path.pop();
                 }
             }
-            Some((Value::Float(left), Value::Float(right))) if left.is_nan() && right.is_nan() => {}
+            Some((Value::Leaf(left), Value::Leaf(right))) if are_equal(*left, *right) => {}
             _ if left == right => {}
-            _ => self.report([left, right].map(|value| value.map(brief))),
+            _ => self.report([left, right].map(|value| value.map(Value::brief))),
         }
     }
 
-    fn enter(&mut self, part: Part<'a>, left: Option<&'a Value>, right: Option<&'a Value>) {
+    fn enter(&mut self, part: Part<'a>, left: Option<&Value<'a>>, right: Option<&Value<'a>>) {
         self.path.push(part);
         self.compare(left, right);
         self.path.pop();
@@ -129,94 +99,63 @@ impl<'a> Search<'a> {
     fn report(&mut self, values: [Option<String>; 2]) {
         if self.found.len() < self.limit {
             let [left, right] = values.map(|value| value.unwrap_or_else(|| "(absent)".into()));
-            self.found.push(Difference { field: path_text(&self.path), left, right });
+            self.found.push(Difference { field: field_at(&self.path), left, right });
         }
     }
 }
 
-/// An enum's variant with data is stored as a map of one entry, and two variants have no fields to compare.
-fn are_other_variants(left: &[(Value, Value)], right: &[(Value, Value)]) -> bool {
-    matches!((left, right), ([(left, _)], [(right, _)]) if key_bytes(left) != key_bytes(right))
+fn field_at(path: &[Part<'_>]) -> String {
+    path_text(path.iter().map(|part| part.text()))
 }
 
-/// Each entry with its key and the number of times that key came before, since CBOR lets a key repeat.
-fn identified(entries: &[(Value, Value)]) -> impl Iterator<Item = ((Vec<u8>, usize), &(Value, Value))> {
+fn are_equal(left: Token<'_>, right: Token<'_>) -> bool {
+    match (left, right) {
+        (Token::Float(left), Token::Float(right)) => {
+            let [left, right] = [left, right].map(f64::from_bits);
+            left == right || left.is_nan() && right.is_nan()
+        }
+        // Format version 1 stores both alike.
+        (Token::None | Token::Unit, Token::None | Token::Unit) => true,
+        _ => left == right,
+    }
+}
+
+type Entry<'a> = (&'a [u8], Value<'a>);
+
+/// An enum's variant with data is stored as a map of one entry, and two variants have no fields to compare.
+fn are_other_variants(left: &[Entry<'_>], right: &[Entry<'_>]) -> bool {
+    matches!((left, right), ([(left, _)], [(right, _)]) if left != right)
+}
+
+/// Each value with its key and the number of times that key came before, since CBOR lets a key repeat.
+fn identified<'a, 'b>(entries: &'b [Entry<'a>]) -> impl Iterator<Item = ((&'a [u8], usize), &'b Value<'a>)> {
     let mut counts = BTreeMap::new();
-    entries.iter().map(move |entry| {
-        let key = key_bytes(&entry.0);
-        let earlier = counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(0);
-        ((key, *earlier), entry)
+    entries.iter().map(move |(key, value)| {
+        let earlier = counts.entry(*key).and_modify(|count| *count += 1).or_insert(0);
+        ((*key, *earlier), value)
     })
 }
 
-fn key_bytes(key: &Value) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    encode_into(&mut bytes, key).map_or_else(|_| Vec::new(), |()| bytes)
-}
-
-/// The path of the first NaN in a value.
-pub(super) fn find_nan(value: &Value) -> Option<String> {
-    fn reversed_path(value: &Value) -> Option<Vec<Part<'_>>> {
-        let (mut path, part) = match value {
-            Value::Float(number) => return number.is_nan().then(Vec::new),
-            Value::Array(items) => items
-                .iter()
-                .enumerate()
-                .find_map(|(index, item)| Some((reversed_path(item)?, Part::Index(index)))),
-            Value::Map(entries) => {
-                entries.iter().find_map(|(key, item)| Some((reversed_path(item)?, Part::Key(key))))
-            }
-            _ => None,
-        }?;
+/// The path of the first NaN that is not `allowed`, in a value that lies at `path`.
+pub(super) fn find_nan<'a>(
+    value: &Value<'a>,
+    path: &mut Vec<Part<'a>>,
+    allowed: &dyn Fn(&str) -> bool,
+) -> Option<String> {
+    let mut enter = |part, inner| {
         path.push(part);
-        Some(path)
-    }
-    let mut path = reversed_path(value)?;
-    path.reverse();
-    Some(path_text(&path))
-}
-
-/// A value on one short line, with control characters escaped.
-pub(super) fn brief(value: &Value) -> String {
-    let mut text = String::new();
-    write_brief(&mut text, value);
-    text
-}
-
-fn write_brief(text: &mut String, value: &Value) {
+        let found = find_nan(inner, path, allowed);
+        path.pop();
+        found
+    };
     match value {
-        Value::Integer(number) => *text += &i128::from(*number).to_string(),
-        // CBOR does not say which width a float had, and 41.500004 reads better than 41.500003814697266.
-        Value::Float(number) if f64::from(*number as f32) == *number => {
-            *text += &format!("{:?}", *number as f32)
+        Value::List(items) => {
+            items.iter().enumerate().find_map(|(index, item)| enter(Part::Index(index), item))
         }
-        Value::Float(number) => *text += &format!("{number:?}"),
-        Value::Bool(truth) => *text += &truth.to_string(),
-        Value::Text(words) => {
-            let (shown, rest) = words.split_at(words.floor_char_boundary(BRIEF));
-            *text += &format!("{shown:?}{}", if rest.is_empty() { "" } else { "…" });
+        Value::Map(entries) => entries.iter().find_map(|(key, item)| enter(Part::Key(key), item)),
+        Value::Leaf(Token::Float(bits)) if f64::from_bits(*bits).is_nan() => {
+            Some(field_at(path)).filter(|field| !allowed(field))
         }
-        Value::Bytes(bytes) => *text += &format!("({} bytes)", bytes.len()),
-        Value::Tag(_, inner) => write_brief(text, inner),
-        Value::Array(items) => write_list(text, ['[', ']'], items, write_brief),
-        Value::Map(entries) => write_list(text, ['{', '}'], entries, |text, (key, value)| {
-            write_brief(text, key);
-            text.push_str(": ");
-            write_brief(text, value);
-        }),
-        _ => text.push_str("None"),
+        _ => None,
     }
-}
-
-fn write_list<T>(text: &mut String, [open, close]: [char; 2], items: &[T], write: impl Fn(&mut String, &T)) {
-    text.push(open);
-    for (index, item) in items.iter().enumerate() {
-        text.push_str(if index == 0 { "" } else { ", " });
-        if text.len() > BRIEF {
-            text.push('…');
-            break;
-        }
-        write(text, item);
-    }
-    text.push(close);
 }

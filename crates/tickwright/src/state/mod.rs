@@ -1,25 +1,22 @@
-//! The world as data: its checksum, its stored form, and where two of them differ.
+//! Any serde value as data: its checksum, its stored form, its size, and where two of them differ.
 
+mod cbor;
 mod checksum;
-mod determinism;
+mod decode;
 mod difference;
-mod moment;
+mod fault;
+mod gauge;
+mod layout;
+mod round_trip;
 mod stored;
-
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+mod value;
+mod walk;
 
 pub use checksum::Checksum;
-pub use determinism::check_determinism;
 pub use difference::Difference;
 pub use stored::Stored;
 
-pub(crate) use moment::Moment;
-pub(crate) use stored::{decode, encode_into};
-
-use crate::Game;
-
-/// Every [`Game`] whose world and input are serde types. Those can be saved, recorded and rewound.
-pub trait Storable: Game<World: Serialize + DeserializeOwned, Input: Serialize + DeserializeOwned> {}
-
-impl<G: Game<World: Serialize + DeserializeOwned, Input: Serialize + DeserializeOwned>> Storable for G {}
+pub(crate) use cbor::is_well_formed;
+pub(crate) use gauge::Gauge;
+pub(crate) use round_trip::{differ_only_in_order, round_trip, trace};
+pub(crate) use stored::decode;

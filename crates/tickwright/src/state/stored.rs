@@ -1,28 +1,56 @@
 //! Values as CBOR, which describes itself: a migration or a tool can read it without the type that wrote it.
 
-use std::io;
-
-use ciborium::Value;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 
-use super::difference::{Difference, brief, differences};
-use crate::{Error, ErrorKind, Result};
-
-/// How deeply a stored value may nest.
-const MAX_DEPTH: usize = 128;
+use super::cbor::is_well_formed;
+use super::difference::{Difference, differences, find_nan};
+use super::fault::Fault;
+use super::round_trip::round_trip;
+use super::value::Value;
+use super::walk::encode;
+use crate::Result;
 
 /// A world or an input as a file holds it, without its type.
 ///
 /// It serializes as the data that it holds. In formats for people, such as JSON, map keys become text.
+///
+/// ```
+/// use tickwright::Stored;
+///
+/// let sent = Stored::new(&Some(None::<u8>))?;
+/// assert_eq!(Stored::from_bytes(sent.as_bytes())?.read::<Option<Option<u8>>>()?, Some(None));
+/// # Ok::<(), tickwright::Error>(())
+/// ```
 #[derive(Clone, Debug)]
-pub struct Stored(pub(crate) Box<[u8]>);
+pub struct Stored(Box<[u8]>);
 
 impl Stored {
-    pub(crate) fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
+    /// Stores a value that would be [`read`](Self::read) back equal. Otherwise the error names the field and the
+    /// cause.
+    pub fn new<T: Serialize + DeserializeOwned>(value: &T) -> Result<Self> {
+        Self::with_copy(value).map(|(stored, _)| stored)
+    }
+
+    /// Like [`new`](Self::new), with the value that a reader gets.
+    pub(crate) fn with_copy<T: Serialize + DeserializeOwned>(value: &T) -> Result<(Self, T)> {
         let mut bytes = Vec::new();
-        encode_into(&mut bytes, value)?;
-        Ok(Self(bytes.into()))
+        round_trip(value, &mut bytes).map(|copy| (Self(bytes.into()), copy))
+    }
+
+    /// For comparing and showing, where it need not come back.
+    pub(crate) fn unchecked<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
+        Ok(Self(encode(value, Vec::new())?.into()))
+    }
+
+    /// Takes what [`as_bytes`](Self::as_bytes) gave.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        if is_well_formed(bytes) { Ok(Self(bytes.into())) } else { Err(Fault::malformed().into()) }
+    }
+
+    /// The CBOR, as `docs/formats.md` specifies it.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
     }
 
     /// Reads it as any type of the same shape, such as an earlier version of the world.
@@ -32,81 +60,32 @@ impl Stored {
 
     /// Where this and `other` differ: the first `limit` places, in the order of the fields.
     pub fn differences(&self, other: &Self, limit: usize) -> Result<Vec<Difference>> {
-        Ok(differences(&self.read()?, &other.read()?, limit))
+        Ok(differences(&self.value()?, &other.value()?, limit))
     }
 
-    /// Fails if no reader would accept it, so that such a value is refused when written, not when it is needed.
-    pub(crate) fn check(&self) -> Result<()> {
-        self.read().map(|IgnoredAny| ())
-    }
-}
-
-#[inline]
-pub(crate) fn encode_into<T: Serialize + ?Sized>(bytes: &mut Vec<u8>, value: &T) -> Result<()> {
-    ciborium::into_writer(value, Appender(bytes)).map_err(|error| match error {
-        ciborium::ser::Error::Io(error) => error.into(),
-        ciborium::ser::Error::Value(why) => Error::invalid(format!("cannot serialize: {why}")),
-    })
-}
-
-/// CBOR comes mostly in pieces of one byte or none, and a `Vec` would call `memcpy` for each.
-struct Appender<'a>(&'a mut Vec<u8>);
-
-impl io::Write for Appender<'_> {
-    #[inline]
-    fn write_all(&mut self, piece: &[u8]) -> io::Result<()> {
-        match *piece {
-            [] => {}
-            [byte] => self.0.push(byte),
-            _ => self.0.extend_from_slice(piece),
-        }
-        Ok(())
+    /// The path of the first NaN that is not `allowed`.
+    pub(crate) fn find_nan(&self, allowed: &dyn Fn(&str) -> bool) -> Option<String> {
+        find_nan(&self.value().ok()?, &mut Vec::new(), allowed)
     }
 
-    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
-        self.write_all(piece).map(|()| piece.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+    fn value(&self) -> Result<Value<'_>, Fault> {
+        Value::of(&self.0).ok_or_else(Fault::malformed)
     }
 }
 
-pub(crate) fn decode<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T> {
-    use ciborium::de::Error::{Io, RecursionLimitExceeded, Semantic, Syntax};
-    let malformed = || Error::new(ErrorKind::Damaged, "the data is not valid CBOR");
-    match ciborium::de::from_reader_with_recursion_limit(&mut bytes, MAX_DEPTH) {
-        Ok(value) if bytes.is_empty() => Ok(value),
-        Ok(_) | Err(Io(_) | Syntax(_)) => Err(malformed()),
-        Err(Semantic(_, why)) => Err(Error::invalid(why.replace(char::is_control, "\u{fffd}"))),
-        Err(RecursionLimitExceeded) => {
-            Err(Error::new(ErrorKind::TooLarge, format!("the data nests more than {MAX_DEPTH} deep")))
-        }
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    Ok(super::decode::decode(bytes).0?)
+}
+
+impl Difference {
+    /// The first field in which two values differ, if any does.
+    pub fn first(left: &impl Serialize, right: &impl Serialize) -> Result<Option<Self>> {
+        Ok(Stored::unchecked(left)?.differences(&Stored::unchecked(right)?, 1)?.pop())
     }
 }
 
 impl Serialize for Stored {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut value: Value = self.read().map_err(serde::ser::Error::custom)?;
-        if serializer.is_human_readable() {
-            make_keys_text(&mut value);
-        }
-        value.serialize(serializer)
-    }
-}
-
-fn make_keys_text(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(make_keys_text),
-        Value::Tag(_, inner) => make_keys_text(inner),
-        Value::Map(entries) => {
-            for (key, value) in entries {
-                if !key.is_text() {
-                    *key = Value::Text(brief(key));
-                }
-                make_keys_text(value);
-            }
-        }
-        _ => {}
+        self.value().map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
 }

@@ -1,8 +1,10 @@
 //! Time as exact integers. Nothing here reads a clock: elapsed time is always an argument.
 
 mod clock;
+mod length;
 mod overload;
 mod rate;
+mod smoothing;
 mod span;
 mod speed;
 mod timer;
@@ -14,5 +16,6 @@ pub use span::Span;
 pub use timer::Timer;
 pub use timestep::{StepTime, Timestep};
 
+pub(crate) use length::StepLength;
 pub(crate) use span::nanos;
 pub(crate) use speed::Speed;

@@ -4,10 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use super::StepLength;
 use crate::{Error, Result};
-
-pub(crate) const NANOS_PER_SECOND: u64 = 1_000_000_000;
-const MICROS_PER_SECOND: u32 = 1_000_000;
 
 /// Keeps an hour in ns × steps within 64 bits.
 const MAX_TERM: u64 = 1_000_000;
@@ -54,14 +52,14 @@ impl Rate {
         Ok(Self { steps: terms[0] as u32, seconds: terms[1] as u32 })
     }
 
-    /// One step every `micros`, held to 1 µs..=1 s. Left unreduced, so that all variable steps share one unit.
-    pub(crate) const fn every_micros(micros: u64) -> Self {
-        let seconds = match micros {
-            0 => 1,
-            1..MAX_TERM => micros as u32,
-            MAX_TERM.. => MICROS_PER_SECOND,
-        };
-        Self { steps: MICROS_PER_SECOND, seconds }
+    /// The rate of steps of this length.
+    pub(super) fn of(StepLength { parts, per_second }: StepLength) -> Self {
+        let common = greatest_common_divisor(per_second.into(), parts.into()) as u32;
+        Self { steps: per_second / common, seconds: parts / common }
+    }
+
+    pub(crate) const fn step_length(self) -> StepLength {
+        StepLength { parts: self.seconds, per_second: self.steps }
     }
 
     /// The ratio's numerator.
@@ -81,19 +79,7 @@ impl Rate {
 
     /// How long `count` steps take, rounded down to a nanosecond only once.
     pub fn time_of(self, count: u64) -> Duration {
-        let nanos = u128::from(count) * u128::from(self.cycle_nanos()) / u128::from(self.steps);
-        Duration::from_nanos_u128(nanos.min(Duration::MAX.as_nanos()))
-    }
-
-    /// One step in seconds. Both terms are exact in an `f32`, so this rounds once.
-    #[inline]
-    pub(crate) fn dt(self) -> f32 {
-        self.seconds as f32 / self.steps as f32
-    }
-
-    /// The time in which exactly `steps` steps run.
-    pub(crate) fn cycle_nanos(self) -> u64 {
-        u64::from(self.seconds) * NANOS_PER_SECOND
+        self.step_length().times(count)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Rate, Span, nanos};
+use super::{Rate, Span, StepLength, nanos};
 use crate::{Error, Result};
 
 /// The rule that sets each step's length: fixed, or the frame's time up to a cap.
@@ -17,18 +17,22 @@ use crate::{Error, Result};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Timestep {
-    /// The rate of the fixed step, or of steps as long as the cap.
-    pub(crate) longest: Rate,
+    /// The fixed step, or the cap.
+    pub(crate) longest: StepLength,
     pub(crate) capped: bool,
 }
 
 impl Timestep {
     /// The variable step with the usual cap, 1/30 s.
-    pub const CAPPED: Self = Self { longest: Rate::every_micros(33_333), capped: true };
+    pub const CAPPED: Self = Self { longest: StepLength::from_micros(33_333), capped: true };
 
     /// Every step is equally long. The world is the same at any frame rate.
     pub const fn fixed(rate: Rate) -> Self {
-        Self { longest: rate, capped: false }
+        Self::every(rate.step_length())
+    }
+
+    pub(crate) const fn every(length: StepLength) -> Self {
+        Self { longest: length, capped: false }
     }
 
     /// A step a frame, as long as the frame but at most `cap` (1 µs to 1 s), in whole microseconds.
@@ -37,17 +41,22 @@ impl Timestep {
         if !(Duration::from_micros(1)..=Duration::from_secs(1)).contains(&cap) {
             return Err(Error::invalid(format!("a step cannot be capped at {cap:?}: choose 1 µs to 1 s")));
         }
-        Ok(Self { longest: Rate::every_micros(nanos(cap) / 1000), capped: true })
+        Ok(Self { longest: StepLength::from_micros(nanos(cap) / 1000), capped: true })
     }
 
     /// The fixed step's rate; `None` for the variable step.
     pub fn rate(self) -> Option<Rate> {
-        (!self.capped).then_some(self.longest)
+        (!self.capped).then(|| Rate::of(self.longest))
     }
 
     /// The variable step's cap; `None` for the fixed step.
     pub fn cap(self) -> Option<Duration> {
-        self.capped.then(|| self.longest.time_of(1))
+        self.capped.then(|| self.longest.times(1))
+    }
+
+    /// The length of the step for a frame of this length.
+    pub(crate) fn length_for(self, frame: Duration) -> StepLength {
+        self.cap().map_or(self.longest, |cap| StepLength::from_micros(nanos(frame.min(cap)) / 1000))
     }
 }
 
@@ -61,7 +70,7 @@ impl fmt::Display for Timestep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.cap() {
             Some(cap) => write!(f, "variable, capped at {cap:?}"),
-            None => write!(f, "fixed at {} Hz", self.longest),
+            None => write!(f, "fixed at {} Hz", Rate::of(self.longest)),
         }
     }
 }
@@ -70,13 +79,13 @@ impl fmt::Display for Timestep {
 #[derive(Clone, Copy, Debug)]
 pub struct StepTime {
     pub(super) number: u64,
-    pub(crate) length: Rate,
+    pub(crate) length: StepLength,
     pub(super) dt: f32,
 }
 
 impl StepTime {
     #[inline]
-    pub(crate) fn new(number: u64, length: Rate) -> Self {
+    pub(crate) fn new(number: u64, length: StepLength) -> Self {
         Self { number, length, dt: length.dt() }
     }
 
@@ -96,10 +105,6 @@ impl StepTime {
     /// any 60 in a row make one second.
     #[inline]
     pub fn duration(self) -> Duration {
-        let steps = u64::from(self.length.steps());
-        let (whole, part) = (self.length.cycle_nanos() / steps, self.length.cycle_nanos() % steps);
-        // Each step leaves `part` over, and takes a nanosecond more whenever those come to a whole one.
-        let carries = self.number % steps * part % steps < part;
-        Duration::from_nanos(whole + u64::from(carries))
+        self.length.duration_of(self.number)
     }
 }

@@ -1,177 +1,192 @@
-//! The recent past of a live game, for rewind and undo.
-//!
-//! Half the budget is for keyframes and half for the tape, whose buffers may be up to twice their contents and
-//! are copied when trimmed.
+//! The recent past of a live game, for rewind and undo. Inputs may take half the budget, and keyframes the rest.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::inputs::Inputs;
 use super::keyframes::Keyframes;
-use super::{Row, Tape, seek};
-use crate::file::MAX_STEPS;
-use crate::state::Moment;
-use crate::{Error, ErrorKind, Result, Runner, Sim, Span, Storable};
+use crate::stepper::Stepper;
+use crate::time::StepLength;
+use crate::{Error, ErrorKind, Game, Result, Snapshot, Storable};
 
-/// Keeps a column's offsets within 32 bits.
-const MAX_TAPE_BYTES: usize = 1 << 30;
+/// For each step that a rewind goes back, it may run this many ahead of need. Each rank takes half of one.
+const SCOUTING: u64 = 12;
+/// A longer way back in one go is a jump, after which more of the same is unlikely.
+const LONGEST_STRIDE: u64 = 16;
 
-#[derive(Debug)]
-pub(super) struct History {
-    tape: Tape,
-    keyframes: Keyframes,
-    /// Where the game stands. Behind the tape's end after a rewind, until the next step makes a new future.
-    position: u32,
+pub(crate) struct History<G: Game> {
     budget: usize,
+    /// `None` while the world cannot be kept. After a rewind the game stands short of the end.
+    steps: Option<RangeInclusive<u64>>,
+    inputs: Inputs<G::Input>,
+    /// Their places are steps, and one is at the first.
+    keyframes: Keyframes<G>,
+    /// Copies of the game on their way to where a rewind will want keyframes.
+    scouts: Vec<Snapshot<G>>,
+    /// Of the latest keyframe.
+    world_size: usize,
     /// Time to rewind that has not yet come to a whole step.
     owed: Duration,
+    /// Why the past was last lost.
+    pub(crate) error: Option<Error>,
 }
 
-impl History {
-    fn new(start: Moment, budget: usize) -> Self {
-        let keyframes = Keyframes::new((budget / 2).saturating_sub(start.size()));
-        Self { tape: Tape::new(start), keyframes, position: 0, budget, owed: Duration::ZERO }
+impl<G: Storable> History<G> {
+    pub(crate) fn new(now: &Snapshot<G>, budget: usize) -> Result<Self> {
+        let mut history = Self {
+            budget,
+            steps: None,
+            inputs: Inputs::new(),
+            keyframes: Keyframes::new(budget),
+            scouts: Vec::new(),
+            world_size: 0,
+            owed: Duration::ZERO,
+            error: None,
+        };
+        history.start_at(now).map(|()| history)
     }
 
-    pub(super) fn restart(&mut self, start: Moment) {
-        *self = Self::new(start, self.budget);
+    pub(crate) fn steps(&self) -> Option<RangeInclusive<u64>> {
+        self.steps.clone()
     }
 
-    pub(super) fn push(&mut self, row: &Row) {
-        if self.position < self.tape.len() {
-            self.tape.truncate(self.position);
-            self.keyframes.truncate(self.position);
+    /// Forgets the past, since no steps lead from it to `now`.
+    pub(super) fn restart(&mut self, now: &Snapshot<G>) {
+        self.error = self.start_at(now).err().map(|error| lost(error, now));
+    }
+
+    pub(super) fn before_step(&mut self, stepper: &Stepper<G>, length: StepLength) {
+        let (Some(steps), now) = (&self.steps, stepper.state.steps) else { return };
+        if now < *steps.end() {
+            self.inputs.forget_after(now);
+            self.keyframes.forget_after(now);
+            self.scouts.clear();
         }
-        self.tape.push(row);
-        self.position += 1;
+        self.inputs.push(now.saturating_add(1), length, &stepper.inputs);
     }
 
-    pub(super) fn after_step(&mut self, now: impl Fn() -> Result<Moment>) -> Result<()> {
-        if self.keyframes.wants(self.position) {
-            self.keyframes.insert(self.position, now()?);
+    pub(super) fn after_step(&mut self, now: &Snapshot<G>) {
+        let wants_keyframe = self.keyframes.wants(now.steps, now.steps, now.steps);
+        match &mut self.steps {
+            Some(steps) => *steps = *steps.start()..=now.steps,
+            // It may fit again by now. If not, the first reason stands.
+            None if wants_keyframe => return drop(self.start_at(now)),
+            None => return,
         }
-        if self.tape.size() > (self.budget / 8).min(MAX_TAPE_BYTES) || self.position == MAX_STEPS {
-            match self.keyframes.at_or_before(self.position / 2) {
-                Some((first, moment)) => {
-                    self.tape = self.tape.tail(first, moment.clone());
-                    self.keyframes.start_at(first);
-                    self.position -= first;
-                }
-                None => self.restart(now()?),
-            }
+        if let Err(error) = self.keep_up(now, wants_keyframe) {
+            self.clear();
+            self.error = Some(lost(error, now));
         }
-        Ok(())
     }
 
-    fn steps(&self) -> RangeInclusive<u64> {
-        self.tape.step_at(0)..=self.tape.step_at(self.tape.len())
-    }
-
-    fn go_to<G: Storable>(&mut self, sim: &mut Sim<G>, target: u32) -> Result<()> {
-        self.position = seek::approach(sim, &self.tape, &self.keyframes, self.position, target)?;
-        while self.position < target {
-            seek::step(sim, &self.tape, self.position)?;
-            self.position += 1;
-        }
-        Ok(())
-    }
-
-    /// The step that lies `span` of game time back, or the earliest one.
-    fn step_back_by(&mut self, span: Duration) -> u64 {
-        self.owed = self.owed.saturating_add(span);
-        let mut position = self.position;
-        while position > 0
-            && let Some(rest) = self.owed.checked_sub(self.tape.length_at(position - 1))
+    /// Takes the game to a step in the history.
+    pub(crate) fn go_to(&mut self, stepper: &mut Stepper<G>, target: u64) {
+        if let Some((known, keyframe)) = self.keyframes.at_or_before(target)
+            && !(known..=target).contains(&stepper.state.steps)
         {
-            (self.owed, position) = (rest, position - 1);
+            stepper.state.clone_from(keyframe);
         }
-        if position == 0 {
+        self.run_to(stepper, target, target);
+        stepper.effects.clear();
+    }
+
+    /// The step that lies `span` of game time back from `step`, or the earliest one.
+    pub(crate) fn step_back_by(&mut self, mut step: u64, span: Duration) -> u64 {
+        let first = self.steps.as_ref().map_or(step, |steps| *steps.start());
+        self.owed = self.owed.saturating_add(span);
+        while step > first
+            && let Some(length) = self.inputs.length_of(step)
+            && let Some(rest) = self.owed.checked_sub(length.duration_of(step))
+        {
+            (self.owed, step) = (rest, step - 1);
+        }
+        if step == first {
             self.owed = Duration::ZERO;
         }
-        self.tape.step_at(position)
+        step
     }
-}
 
-impl<G: Storable> Sim<G> {
-    /// Keeps the past from now on, in at most `budget` bytes, so that [`seek`](Self::seek) can return to it.
-    /// When the budget fills, seeks get slower, and then the oldest half is forgotten. A load or a change of
-    /// time step starts the history anew.
-    ///
-    /// ```
-    /// # use tickwright::{Game, Sim, Step};
-    /// # struct Sum;
-    /// # impl Game for Sum {
-    /// #     type World = u32; type Input = u32; type Effect = ();
-    /// #     fn update(&self, sum: &mut u32, step: &mut Step<Self>) { *sum += step.input(0) }
-    /// # }
-    /// let mut sim = Sim::new(Sum, 0);
-    /// sim.keep_history(1 << 20)?;
-    /// sim.step(&[3]);
-    /// sim.step(&[4]);
-    ///
-    /// sim.seek(sim.steps() - 1)?; // undo
-    /// assert_eq!(*sim.world(), 3);
-    /// sim.seek(sim.steps() + 1)?; // redo
-    /// assert_eq!(*sim.world(), 7);
-    /// # Ok::<(), tickwright::Error>(())
-    /// ```
-    pub fn keep_history(&mut self, budget: usize) -> Result<()> {
-        let start = Moment::of(&self.state, self.timestep)?;
-        let least = start.size().saturating_mul(8);
+    /// After going back by `stride` steps, works a little towards the keyframes that going on will need. Else one
+    /// frame in thousands would run thousands of updates.
+    pub(crate) fn scout(&mut self, stepper: &mut Stepper<G>, stride: u64) {
+        let (cursor, mut allowance) = (stepper.state.steps, SCOUTING * stride.min(LONGEST_STRIDE));
+        self.scouts.retain(|scout| scout.steps < cursor);
+        while allowance > 0
+            && let Some(goal) = self.keyframes.missing_behind(cursor, self.world_size)
+            && let Some((known, keyframe)) = self.keyframes.at_or_before(goal)
+        {
+            let waiting = self.scouts.iter().position(|scout| (known..goal).contains(&scout.steps));
+            let mut scout = waiting.map_or_else(|| keyframe.clone(), |index| self.scouts.swap_remove(index));
+            let stop = goal.min(scout.steps + allowance);
+            allowance -= stop - scout.steps;
+            stepper.lend(&mut scout, |stepper| self.run_to(stepper, stop, cursor));
+            self.scouts.extend((stop < goal).then_some(scout));
+        }
+    }
+
+    fn run_to(&mut self, stepper: &mut Stepper<G>, end: u64, cursor: u64) {
+        for step in (stepper.state.steps..end).map(|done| done + 1) {
+            stepper.set_inputs(self.inputs.of(step));
+            stepper.run(self.inputs.length_of(step).unwrap_or(stepper.timestep.longest));
+            if self.keyframes.wants(step, step, cursor) {
+                // A world that cannot be kept on the way only makes the next seek longer.
+                self.lay(&stepper.state, cursor).ok();
+            }
+        }
+    }
+
+    fn keep_up(&mut self, now: &Snapshot<G>, wants_keyframe: bool) -> Result<()> {
+        while self.inputs.size() > self.budget / 2 {
+            let Some(first) = self.keyframes.forget_first() else { return self.start_at(now) };
+            self.inputs.forget_before(first.saturating_add(1));
+            self.steps = Some(first..=now.steps);
+        }
+        self.share_budget(now.steps);
+        if wants_keyframe { self.lay(now, now.steps) } else { Ok(()) }
+    }
+
+    fn lay(&mut self, snapshot: &Snapshot<G>, cursor: u64) -> Result<()> {
+        self.measure(snapshot)?;
+        self.share_budget(cursor);
+        self.keyframes.offer(snapshot.steps, snapshot, self.world_size, cursor);
+        Ok(())
+    }
+
+    /// Leaves room for the scouts, and while rewinding for one more.
+    fn share_budget(&mut self, cursor: u64) {
+        let is_rewound = self.steps.as_ref().is_some_and(|steps| cursor < *steps.end());
+        let scouts = self.scouts.len() + usize::from(is_rewound && self.budget / self.world_size > 4);
+        let taken = self.inputs.size() + scouts * self.world_size;
+        self.keyframes.set_budget(self.budget.saturating_sub(taken), cursor);
+    }
+
+    fn measure(&mut self, snapshot: &Snapshot<G>) -> Result<()> {
+        let size =
+            self.keyframes.size_of(snapshot).map_err(|error| error.after("the world cannot be measured"))?;
+        let (least, budget) = (size.saturating_mul(2), self.budget);
         if budget < least {
             let message =
                 format!("a history of this world needs a budget of {least} bytes or more, not {budget}");
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        self.journal_mut().history = Some(History::new(start, budget));
+        self.world_size = size;
         Ok(())
     }
 
-    /// The steps that [`seek`](Self::seek) can reach. After going back that includes the former future, until
-    /// the next step is run.
-    pub fn history(&self) -> RangeInclusive<u64> {
-        let history = self.journal.as_ref().and_then(|journal| journal.history.as_ref());
-        history.map_or(self.steps()..=self.steps(), History::steps)
+    fn start_at(&mut self, now: &Snapshot<G>) -> Result<()> {
+        self.clear();
+        self.measure(now)?;
+        self.keyframes.keep(now.steps, now, self.world_size);
+        self.steps = Some(now.steps..=now.steps);
+        Ok(())
     }
 
-    /// Goes to the world after a step in the [`history`](Self::history). A recording goes on from there.
-    pub fn seek(&mut self, step: u64) -> Result<()> {
-        let (first, last) = self.history().into_inner();
-        if !(first..=last).contains(&step) {
-            return Err(Error::invalid(format!(
-                "step {step} is not in the history, which holds steps {first} to {last}"
-            )));
-        }
-        // With the journal out of the way, the steps on the way are not written down again.
-        let Some(mut journal) = self.journal.take_if(|_| step != self.state.steps) else { return Ok(()) };
-        journal.before_jump(&self.state);
-        let outcome =
-            journal.history.as_mut().map_or(Ok(()), |history| history.go_to(self, (step - first) as u32));
-        self.effects.clear();
-        self.journal = Some(journal);
-        outcome
+    fn clear(&mut self) {
+        (self.steps, self.inputs, self.scouts, self.owed) = (None, Inputs::new(), Vec::new(), Duration::ZERO);
+        self.keyframes.clear();
     }
 }
 
-impl<G: Storable> Runner<G> {
-    /// Keeps the past from now on, in at most `budget` bytes: see [`Sim::keep_history`].
-    pub fn keep_history(&mut self, budget: usize) -> Result<()> {
-        self.sim.keep_history(budget)
-    }
-
-    /// Goes to the world after a step in the [history](Sim::history). Play goes on from there.
-    pub fn seek(&mut self, step: u64) -> Result<()> {
-        self.sim.seek(step)?;
-        self.land();
-        Ok(())
-    }
-
-    /// Runs backwards by a `span` of game time, as far as the history reaches. While the player holds the
-    /// rewind key, call it in place of [`frame`](Self::frame), and draw the [`latest_frame`](Self::latest_frame).
-    pub fn rewind(&mut self, span: impl Span) -> Result<()> {
-        let history = self.sim.journal.as_mut().and_then(|journal| journal.history.as_mut());
-        let history =
-            history.ok_or_else(|| Error::invalid("there is nothing to rewind: call `keep_history` first"))?;
-        let step = history.step_back_by(span.to_duration());
-        self.seek(step)
-    }
+fn lost<G: Game>(error: Error, now: &Snapshot<G>) -> Error {
+    error.after(format_args!("the history was lost at step {}", now.steps)).at_step(now.steps)
 }

@@ -28,7 +28,7 @@ fn interval(runs: &[u8], world: u8) -> (u8, Vec<u8>) {
 
 fn file(chunks: &[(u8, Vec<u8>)]) -> Vec<u8> {
     let header = (b'H', b"\xa4\x64kind\x66replay\x64game\x64game\x65rules\x01\x66schema\x01".to_vec());
-    let mut bytes = b"\x89TKW\r\n\x1a\n\x01\x00".to_vec();
+    let mut bytes = b"\x89TKW\r\n\x1a\n\x02\x00".to_vec();
     let mut covered = bytes.clone();
     for (kind, payload) in [&[header], chunks, &[(b'E', vec![])]].concat() {
         let length = if payload.len() < 128 {
@@ -61,6 +61,36 @@ fn the_recorder_writes_exactly_the_documented_bytes() {
     });
     assert_eq!(recorded, file(&[start(), interval(&RUNS, 20)]));
     assert_eq!(verify(&[start(), interval(&RUNS, 20)]), Ok(20));
+}
+
+#[test]
+fn a_rewind_is_the_documented_bytes_and_must_lead_to_a_step_on_the_way() {
+    let mut sim = Sim::new(sum(), 0);
+    sim.keep_history(1 << 20).unwrap();
+    let recorded = record(&mut sim, |sim| {
+        [3, 3, 5, 3, 3, 3].into_iter().for_each(|input| _ = sim.step(&[input]));
+        sim.seek(2).unwrap();
+        sim.step(&[5]);
+    });
+    let back = |step: &[u8]| (b'B', step.to_vec());
+    let add_five = |world| interval(&[1, 0x01], world);
+    let played = [start(), interval(&RUNS, 20), back(&[2]), add_five(11)];
+    assert_eq!(recorded, file(&played));
+
+    let then = |more: &[(u8, Vec<u8>)]| verify(&[&played[..], more].concat());
+    assert_eq!(then(&[back(&[1]), add_five(8)]), Ok(8));
+    assert_eq!(then(&[back(&[3]), back(&[0]), add_five(5)]), Ok(5));
+    // Step 4 was played, but has been undone.
+    for wrong in [&[4][..], &[], &[1, 1], &[0xff; 10]] {
+        assert_eq!(then(&[back(wrong), add_five(0)]), Err(ErrorKind::Damaged), "{wrong:?}");
+    }
+    assert_eq!(then(&[snapshot(&[60, 1, 9, 1, 1, 0, 1, 0]), back(&[2])]), Err(ErrorKind::Damaged));
+}
+
+#[test]
+fn units_and_somes_are_the_documented_bytes() {
+    let stored = tickwright::Stored::new(&((), None::<u8>, Some(1), Some(()), Some(None::<u8>))).unwrap();
+    assert_eq!(stored.as_bytes(), b"\x85\xf7\xf6\x01\xdaSome\xf7\xdaSome\xf6");
 }
 
 #[test]

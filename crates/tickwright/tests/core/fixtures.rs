@@ -26,3 +26,21 @@ fn version_1_replays_play_as_recorded() {
         assert_eq!(Checksum::of(playback.sim().world()).unwrap().to_string(), checksum);
     }
 }
+
+#[test]
+fn a_version_2_save_tells_every_kind_of_nothing_apart() {
+    let file = GameFile::from_bytes(include_bytes!("../fixtures/v2.save")).unwrap();
+    let world = ((), Some(()), Some(None::<u8>), None::<u8>, u128::MAX, -1_i128 << 100);
+    assert_eq!((file.world().read().ok(), file.checksum()), (Some(world), Checksum::of(&world).ok()));
+}
+
+#[test]
+fn a_version_2_replay_plays_through_its_rewinds() {
+    let mut playback = arena::playback(include_bytes!("../fixtures/v2.replay"));
+    playback.verify().unwrap();
+    assert_eq!(
+        [101, 141, 171, 221, 250].map(|position| playback.file().step_at(position)),
+        [71, 21, 8, 41, 70]
+    );
+    assert_eq!(Checksum::of(playback.sim().world()).unwrap().to_string(), "7b490d73c7075909");
+}

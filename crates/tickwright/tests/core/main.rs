@@ -12,14 +12,19 @@ mod determinism;
 mod fixtures;
 mod latch;
 mod laws;
+mod layers;
+mod libraries;
 mod physics;
 mod random;
+mod refactors;
 mod replays;
 mod rewind;
 mod saves;
+mod shapes;
 mod sources;
 mod time_control;
 mod timers;
+mod worlds;
 
 use std::time::Duration;
 

@@ -1,11 +1,11 @@
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use proptest::prelude::*;
 use tickwright::file::GameFile;
 use tickwright::{Checksum, ErrorKind, Playback, Rng, Runner, Sim, Timestep};
 
-use crate::arena::{self, no_input, play, record, rules};
+use crate::arena::{self, Rules, no_input, play, record, rules};
 use crate::{fixed, ms, seeded};
 
 #[test]
@@ -31,6 +31,103 @@ fn after_a_first_pass_over_an_hour_no_seek_runs_one_percent_of_it() {
             assert!(playback.sim().world().0 == target && updates.get() <= most_updates, "{}", updates.get());
         }
     }
+}
+
+type Ballast = Rules<(u64, String)>;
+
+/// A game whose world is a step counter and so many bytes, and the number of updates that it has run.
+fn ballast(bytes: usize) -> (Sim<Ballast>, Rc<Cell<u64>>) {
+    let updates = Rc::new(Cell::new(0));
+    let counter = updates.clone();
+    let game = rules(move |(steps, _): &mut (u64, String), _| {
+        *steps += 1;
+        counter.set(counter.get() + 1);
+    });
+    (Sim::new(game, (0, "x".repeat(bytes))).with_timestep(fixed(50)), updates)
+}
+
+#[test]
+fn rewinding_runs_few_updates_in_every_frame_at_any_age() {
+    for steps in [3_600, 36_000, 216_000] {
+        let (mut sim, updates) = ballast(101_000);
+        sim.keep_history(16 << 20).unwrap();
+        (0..steps).for_each(|_| _ = sim.step(&[]));
+        let mut runner = Runner::new(sim);
+        updates.set(0);
+        let frames = (0..steps).rev().take(20_000).map(|step| {
+            runner.rewind(ms(20)).unwrap();
+            assert_eq!(runner.sim().world().0, step);
+            updates.take()
+        });
+        let frames: Vec<u64> = frames.collect();
+        let (mean, most) = (frames.iter().sum::<u64>() / frames.len() as u64, frames.iter().max().unwrap());
+        assert!(mean <= 10 && *most <= 30, "{steps} steps: {mean} a frame, and at most {most}");
+    }
+}
+
+#[test]
+fn undoing_step_by_step_is_cheap_even_where_few_worlds_fit() {
+    for (bytes, budget) in [(1000, 160_000), (10_000, 160_000)] {
+        let (mut sim, updates) = ballast(bytes);
+        sim.keep_history(budget).unwrap();
+        (0..50_000).for_each(|_| _ = sim.step(&[]));
+        updates.set(0);
+        (0..50_000).rev().for_each(|step| sim.seek(step).unwrap());
+        assert!(updates.get() <= 20 * 50_000, "{}", updates.get());
+    }
+}
+
+#[test]
+fn a_lost_history_says_why_and_is_kept_again_once_the_world_fits() {
+    let game = rules(|world: &mut Vec<u64>, step| world.resize(*step.input(0), 0));
+    let mut runner = Runner::new(Sim::new(game, vec![]).with_timestep(fixed(50)));
+    runner.keep_history(100_000).unwrap();
+    let play = |runner: &mut Runner<_>, length: usize| {
+        (0..20).for_each(|_| _ = runner.frame(ms(20), &mut |_, _: &Vec<u64>| length));
+    };
+    play(&mut runner, 100);
+    assert!(runner.sim().history_error().is_none());
+
+    play(&mut runner, 10_000);
+    let loss = runner.sim().history_error().unwrap().clone();
+    assert_eq!((loss.kind(), loss.step(), runner.sim().history()), (ErrorKind::TooLarge, Some(32), 40..=40));
+    for refusal in [runner.seek(10), runner.rewind(1.0)] {
+        assert!(refusal.unwrap_err().to_string().ends_with(&loss.to_string()));
+    }
+    play(&mut runner, 100);
+    assert_eq!(runner.sim().history(), 48..=60);
+}
+
+#[test]
+fn a_world_that_stops_being_serializable_loses_the_history_with_its_field() {
+    let game = rules::<_, ()>(|path: &mut Vec<RefCell<u8>>, _| std::mem::forget(path[1].try_borrow_mut()));
+    let mut sim = Sim::new(game, vec![RefCell::new(0); 2]);
+    sim.keep_history(100_000).unwrap();
+    (0..16).for_each(|_| _ = sim.step(&[]));
+    assert!(sim.history_error().unwrap().to_string().contains("[1]: cannot serialize"));
+}
+
+#[test]
+fn an_undo_costs_the_replay_a_few_bytes_and_its_player_a_few_updates() {
+    let (mut sim, updates) = ballast(20_000);
+    sim.keep_history(1 << 20).unwrap();
+    let bytes = record(&mut sim, |sim| {
+        for _ in 0..1000 {
+            (0..2).for_each(|_| _ = sim.step(&[]));
+            sim.seek(sim.steps() - 1).unwrap();
+        }
+    });
+    assert!(bytes.len() < 20_000 + 1000 * 30, "{}", bytes.len());
+
+    let counter = updates.clone();
+    let game = rules::<(u64, String), ()>(move |world, _| {
+        (world.0, _) = (world.0 + 1, counter.replace(counter.get() + 1))
+    });
+    let mut playback = Playback::new(game, GameFile::from_bytes(&bytes).unwrap()).unwrap();
+    playback.set_memory_budget(1 << 20);
+    updates.set(0);
+    playback.verify().unwrap();
+    assert!(playback.sim().world().0 == 1001 && updates.get() < 10 * 2000, "{}", updates.get());
 }
 
 #[test]
@@ -82,6 +179,33 @@ fn what_the_history_lacks_is_refused() {
 
 proptest! {
     #![proptest_config(seeded(40))]
+
+    #[test]
+    fn a_replay_with_any_rewinds_shows_every_step_as_it_was_played(
+        budget in 0_usize..20_000,
+        moves in prop::collection::vec((0_u64..60, any::<u64>()), 1..25),
+        visits in prop::collection::vec(any::<u64>(), 30),
+    ) {
+        let (mut sim, mut live) = (arena::sim(Timestep::CAPPED, 2), Vec::new());
+        sim.keep_history(1 << 20).unwrap();
+        // The recording begins with a past and a future that it lacks.
+        play(&mut sim, 40);
+        sim.seek(20).unwrap();
+        let mut playback = arena::playback(&record(&mut sim, |sim| {
+            for (steps, choice) in moves {
+                sim.seek(sim.history().end().saturating_sub(choice % 70)).unwrap();
+                sim.step(&[]);
+                live.push(Checksum::of(sim.world()).unwrap());
+                live.extend(play(sim, steps));
+            }
+        }));
+        playback.set_memory_budget(budget);
+        for index in visits.into_iter().map(|visit| visit % live.len() as u64) {
+            playback.seek(index + 1);
+            prop_assert_eq!(Checksum::of(playback.sim().world()).unwrap(), live[index as usize]);
+        }
+        playback.verify().unwrap();
+    }
 
     #[test]
     fn any_step_in_the_history_is_found_again_as_it_was(

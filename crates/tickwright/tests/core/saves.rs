@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tickwright::file::{FileKind, GameFile};
+use tickwright::file::{FileKind, GameFile, write_atomically};
 use tickwright::{Error, ErrorKind, Game, Pad, Result, Runner, Sim, Step, Stick, Stored, Timestep};
 
 use crate::arena::{self, Arena, Button, rules};
@@ -137,13 +137,17 @@ fn the_game_may_refuse_a_world() {
         }
     }
     let mut runner = Runner::new(Sim::new(Odd, 1));
-    let error = runner.load(&file_of(&Sim::new(Odd, 2))).unwrap_err();
+    let mut careless = Sim::new(rules::<u8, ()>(|_, _| {}), 2);
+    let error = runner.load(&file_of(&careless)).unwrap_err();
     assert_eq!(
         (error.to_string(), *runner.sim().world()),
         ("the save's world is not valid: it is even".into(), 1)
     );
-    let replay = GameFile::from_bytes(&arena::record(&mut Sim::new(Odd, 2), |_| {})).unwrap();
+    let replay = GameFile::from_bytes(&arena::record(&mut careless, |_| {})).unwrap();
     assert!(tickwright::Playback::new(Odd, replay).is_err());
+
+    let refusal = "the world cannot be stored: `validate` would refuse to load it: it is even";
+    assert_eq!(Sim::new(Odd, 2).save().unwrap_err().to_string(), refusal);
 }
 
 #[test]
@@ -194,4 +198,36 @@ fn a_full_disk_or_a_crash_in_mid_write_leaves_the_former_save_whole() {
         assert_eq!((status.code(), status.signal()), (code, signal));
         assert_eq!(GameFile::open(&path).unwrap().world().read::<String>().unwrap(), "xxxxx");
     }
+    let files = || std::fs::read_dir(folder.path()).unwrap().count();
+    assert_eq!(files(), 2, "the crash leaves its temporary file");
+    sim(5).save_to(folder.path().join("other.save")).unwrap();
+    assert!(files() == 2 && path.exists(), "the next write removes it");
+}
+
+#[test]
+fn writers_at_the_same_time_leave_one_whole_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("shared.save");
+    std::thread::scope(|scope| {
+        for byte in 0..4 {
+            scope.spawn(move || (0..20).for_each(|_| write_atomically(path, &[byte; 50_000]).unwrap()));
+        }
+    });
+    let bytes = std::fs::read(path).unwrap();
+    assert!(bytes == [bytes[0]; 50_000] && std::fs::read_dir(folder.path()).unwrap().count() == 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_goes_through_a_link_and_keeps_the_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+    std::fs::write(&file, "old").unwrap();
+    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink(&file, &link).unwrap();
+    write_atomically(&link, b"new").unwrap();
+    assert!(link.is_symlink() && std::fs::read(&file).unwrap() == b"new");
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }

@@ -21,14 +21,14 @@ pub(crate) enum Timer {
 }
 
 /// Frames from one scene after another, on one timeline.
-pub(crate) struct Recording {
+pub(crate) struct Footage {
     pub(crate) frames: Vec<Frame>,
     rng: Rng,
     now: f64,
     last_timestamp: f64,
 }
 
-impl Recording {
+impl Footage {
     pub(crate) fn new(seed: u64) -> Self {
         Self { frames: Vec::new(), rng: Rng::new(seed), now: 0.0, last_timestamp: 0.0 }
     }

@@ -5,7 +5,7 @@ mod displays;
 use std::time::Duration;
 
 use displays::Timer::{Browser, Late, Noisy};
-use displays::{Frame, Recording};
+use displays::{Footage, Frame};
 use proptest::prelude::*;
 use tickwright::{Clock, Rate, Timestep};
 
@@ -57,14 +57,9 @@ fn watch(clock: &mut Clock, frames: &[Frame], settle: f64) -> Seen {
 }
 
 #[track_caller]
-fn check(
-    hint: Option<u32>,
-    settle: f64,
-    record: impl Fn(Recording) -> Recording,
-    holds: impl Fn(&Seen) -> bool,
-) {
+fn check(hint: Option<u32>, settle: f64, record: impl Fn(Footage) -> Footage, holds: impl Fn(&Seen) -> bool) {
     for seed in SEEDS {
-        let seen = watch(&mut smooth_clock(60, hint), &record(Recording::new(seed)).frames, settle);
+        let seen = watch(&mut smooth_clock(60, hint), &record(Footage::new(seed)).frames, settle);
         assert!(holds(&seen), "seed {seed}, hint {hint:?}: {seen:?}");
     }
 }
@@ -79,7 +74,7 @@ fn one_step_a_refresh(seen: &Seen) -> bool {
 
 #[test]
 fn without_smoothing_a_millisecond_of_noise_spoils_thousands_of_frames() {
-    let frames = Recording::new(1).vsync(120.0, 60.0, Noisy(1.0)).frames;
+    let frames = Footage::new(1).vsync(120.0, 60.0, Noisy(1.0)).frames;
     let seen = watch(&mut Clock::new(Timestep::fixed(Rate::HZ_60)), &frames, 5.0);
     assert!(seen.judder_us > 2500.0 && seen.jolts > 3000 && seen.irregular > 3000, "{seen:?}");
 }
@@ -128,7 +123,7 @@ fn half_rate_and_mixed_rate_vsync_are_smoothed_too() {
 #[test]
 fn a_move_to_another_monitor_is_followed_within_three_seconds() {
     for (from, to) in [(60.0, 144.0), (144.0, 75.0), (75.0, 60.0), (144.0, 165.0)] {
-        let record = |r: Recording| r.vsync(20.0, from, Noisy(0.5)).vsync(20.0, to, Noisy(0.5));
+        let record = |r: Footage| r.vsync(20.0, from, Noisy(0.5)).vsync(20.0, to, Noisy(0.5));
         // What the change left owing is still being repaid, by up to 1% of each frame.
         check(None, 23.0, record, |seen| seen.judder_us < 100.0 && seen.jolts == 0);
     }
@@ -144,7 +139,7 @@ fn a_swap_chain_that_hides_slow_frames_is_seen_through() {
 
 #[test]
 fn long_frames_and_the_short_ones_that_refill_a_swap_chain_are_seen_through() {
-    let frames = Recording::new(1).spiky(120.0, 59.95).frames;
+    let frames = Footage::new(1).spiky(120.0, 59.95).frames;
     assert!(watch(&mut Clock::new(Timestep::fixed(Rate::HZ_60)), &frames, 5.0).jolts > 500);
     for hint in [Some(60), None] {
         check(hint, 5.0, |r| r.spiky(120.0, 59.95), |seen| seen.judder_us < 100.0 && seen.jolts < 60);
@@ -161,7 +156,7 @@ fn unsynced_frames_count_as_they_come() {
 #[test]
 fn turning_vsync_off_is_noticed_within_a_second() {
     for (hz, shortest, longest) in [(60, 11.0, 14.0), (60, 19.0, 23.0), (144, 10.0, 13.0)] {
-        let record = |r: Recording| r.vsync(20.0, hz.into(), Noisy(0.3)).unsynced(60.0, shortest, longest);
+        let record = |r: Footage| r.vsync(20.0, hz.into(), Noisy(0.3)).unsynced(60.0, shortest, longest);
         check(Some(hz), 21.0, record, |seen| seen.judder_us < 15.0 && seen.jolts == 0);
     }
 }
@@ -169,7 +164,7 @@ fn turning_vsync_off_is_noticed_within_a_second() {
 #[test]
 fn the_frame_after_a_hitch_is_smooth_again() {
     for ms in [41.0, 100.0, 333.0, 3_600_000.0] {
-        let record = |r: Recording| r.vsync(10.0, 60.0, Noisy(0.5)).hitch(ms).vsync(20.0, 60.0, Noisy(0.5));
+        let record = |r: Footage| r.vsync(10.0, 60.0, Noisy(0.5)).hitch(ms).vsync(20.0, 60.0, Noisy(0.5));
         let recovered = |seen: &Seen| seen.judder_us < 50.0 && seen.jolts == 0 && seen.irregular == 0;
         check(Some(60), 10.04 + ms / 1000.0, record, recovered);
     }
@@ -179,7 +174,7 @@ fn the_frame_after_a_hitch_is_smooth_again() {
 fn a_pause_holds_the_picture_and_play_resumes_smoothly() {
     let mut clock = smooth_clock(60, None);
     let mut drawn = 0.0;
-    for (number, frame) in Recording::new(1).vsync(30.0, 60.0, Noisy(1.0)).frames.iter().enumerate() {
+    for (number, frame) in Footage::new(1).vsync(30.0, 60.0, Noisy(1.0)).frames.iter().enumerate() {
         clock.set_paused(number > 300 && number % 200 < 50);
         let before = std::mem::replace(&mut drawn, draw(&mut clock, frame.measured));
         let expected = if clock.is_paused() { 0.0 } else { frame.shown };
@@ -191,7 +186,7 @@ fn a_pause_holds_the_picture_and_play_resumes_smoothly() {
 fn refreshes_settle_midway_between_steps() {
     for (hz, middles) in [(60.0, [0.5, 0.5]), (30.0, [0.5, 0.5]), (120.0, [0.25, 0.75])] {
         let mut clock = smooth_clock(60, None);
-        watch(&mut clock, &Recording::new(1).vsync(150.0, hz, Noisy(0.3)).frames, 0.0);
+        watch(&mut clock, &Footage::new(1).vsync(150.0, hz, Noisy(0.3)).frames, 0.0);
         assert!(
             middles.iter().any(|middle| (clock.alpha() - middle).abs() < 0.05),
             "{hz}: {}",
@@ -236,7 +231,7 @@ fn a_variable_step_has_no_boundary_to_be_steered_from() {
     }
 }
 
-fn scene(recording: Recording, (kind, hz): (u8, f64)) -> Recording {
+fn scene(recording: Footage, (kind, hz): (u8, f64)) -> Footage {
     let ms = 1000.0 / hz as f32;
     match kind {
         0 => recording.vsync(4.0, hz, Noisy(0.5)),
@@ -264,7 +259,7 @@ proptest! {
     ) {
         let mut clock = smooth_clock(steps_hz, hint);
         let mut drawn = 0.0;
-        for frame in scenes.into_iter().fold(Recording::new(7), scene).frames {
+        for frame in scenes.into_iter().fold(Footage::new(7), scene).frames {
             let before = std::mem::replace(&mut drawn, draw(&mut clock, frame.measured));
             let wall = (clock.real_time() - clock.total_dropped()).as_secs_f64() * 1000.0;
             prop_assert!(drawn > before - 0.001);

@@ -7,10 +7,10 @@ use tickwright::{Clock, Timestep};
 use tickwright_canvas::Canvas;
 use tickwright_window::{App, Host, Storage, Window};
 
+use super::cabinet::{Cabinet, Slot};
 use super::intent::{self, Intent};
 use super::menu::{self, Item, Menu};
-use super::recording::Sink;
-use super::session::{Session, Slot};
+use super::replay_sink::Sink;
 use super::settings::Purpose;
 use super::volume::Volume;
 use super::{Notices, Replay, Settings, Watch, show, title};
@@ -57,7 +57,7 @@ impl Options {
 
 /// Both games, with all that is around them. See the [module's example](super).
 pub struct Arcade {
-    session: Session,
+    cabinet: Cabinet,
     menu: Option<Menu>,
     watch: Option<Watch>,
     notices: Notices,
@@ -77,7 +77,7 @@ impl Arcade {
         let Options { edition, players, seed, timestep, settings, storage, record } = options;
         let mut notices = Notices::default();
         let mut arcade = Self {
-            session: Session::new(edition, players, seed, timestep, storage.clone(), &mut notices),
+            cabinet: Cabinet::new(edition, players, seed, timestep, storage.clone(), &mut notices),
             menu: None,
             watch: None,
             volume: Volume::load(&storage, &settings, &mut notices),
@@ -99,7 +99,7 @@ impl Arcade {
 
     /// The run under way, or else the last one, as a whole file. If there is none, a notice says so.
     pub fn replay(&mut self) -> Option<Replay> {
-        let replay = self.session.replay();
+        let replay = self.cabinet.replay();
         let replay = self.notices_on_top().check(replay)?;
         if replay.is_none() {
             self.notices_on_top().say("NO REPLAY YET: PLAY A GAME FIRST");
@@ -109,12 +109,12 @@ impl Arcade {
 
     /// The game being played.
     pub fn edition(&self) -> Edition {
-        self.session.edition()
+        self.cabinet.edition()
     }
 
     /// The world on the screen: the replay's if one is being watched.
     pub fn world(&self) -> &World {
-        self.watch.as_ref().map_or(self.session.world(), |watch| watch.playback().sim().world())
+        self.watch.as_ref().map_or(self.cabinet.world(), |watch| watch.playback().sim().world())
     }
 
     /// Whether the menu is open.
@@ -145,19 +145,19 @@ impl Arcade {
         if self.world().screen() == Screen::Title {
             match title::update(self.edition(), players, controls) {
                 Some(title::Choice::Game(edition)) => self.change_game(edition),
-                Some(title::Choice::Players(count)) => self.session.go_to_title(count, &mut self.notices),
+                Some(title::Choice::Players(count)) => self.cabinet.go_to_title(count, &mut self.notices),
                 Some(title::Choice::Menu) => return self.open_menu(host),
-                Some(title::Choice::Play) if !self.session.ignores_fire() => self.start(host),
+                Some(title::Choice::Play) if !self.cabinet.ignores_fire() => self.start(host),
                 Some(title::Choice::Play) | None => {}
             }
-        } else if self.session.awaits_farewell()
+        } else if self.cabinet.awaits_farewell()
             && (Intent::Confirm.is_pressed(controls) || controls.click().is_some())
         {
             // The rules would do this too, but the run's replay would then end on the title.
-            self.session.go_to_title(players, &mut self.notices);
+            self.cabinet.go_to_title(players, &mut self.notices);
         }
         let wants_rewind = self.settings.is_held(Purpose::Rewind, controls);
-        self.session.update(wants_rewind, host, &mut self.notices);
+        self.cabinet.update(wants_rewind, host, &mut self.notices);
     }
 
     fn update_menu(&mut self, host: &mut Host) {
@@ -197,7 +197,7 @@ impl Arcade {
             Item::Volume => self.set_volume(self.volume.level() + VOLUME_NOTCH, host),
             Item::Fullscreen => host.set_fullscreen(!host.is_fullscreen()),
             Item::QuitToTitle => {
-                self.session.go_to_title(self.world().player_count(), &mut self.notices);
+                self.cabinet.go_to_title(self.world().player_count(), &mut self.notices);
                 self.close_menu();
             }
             Item::Quit => host.quit(),
@@ -205,14 +205,14 @@ impl Arcade {
     }
 
     fn start(&mut self, host: &Host) {
-        self.session.start();
+        self.cabinet.start();
         self.notices.say(self.settings.tip(host.is_touch()));
     }
 
     fn open_menu(&mut self, host: &Host) {
-        self.session.suspend(&mut self.notices);
-        self.menu = Some(match self.session.world().screen() {
-            Screen::Title => Menu::at_title(self.session.has_save(Slot::Automatic), &self.settings, host),
+        self.cabinet.suspend(&mut self.notices);
+        self.menu = Some(match self.cabinet.world().screen() {
+            Screen::Title => Menu::at_title(self.cabinet.has_save(Slot::Automatic), &self.settings, host),
             _ => Menu::paused(&self.settings, host),
         });
     }
@@ -220,15 +220,15 @@ impl Arcade {
     fn close_menu(&mut self) {
         self.menu = None;
         // The overlay's keys may have paused the clock itself.
-        self.session.runner.clock_mut().set_paused(false);
+        self.cabinet.runner.clock_mut().set_paused(false);
     }
 
     /// Opens the menu over a run that the player has turned away from.
     fn step_aside(&mut self, host: &Host) {
         match self.menu {
             Some(_) => {}
-            None if self.session.is_unfinished() => self.open_menu(host),
-            None => self.session.suspend(&mut self.notices),
+            None if self.cabinet.is_unfinished() => self.open_menu(host),
+            None => self.cabinet.suspend(&mut self.notices),
         }
     }
 
@@ -244,34 +244,34 @@ impl Arcade {
     }
 
     fn change_game(&mut self, edition: Edition) {
-        if self.session.records_all() {
+        if self.cabinet.records_all() {
             return self.notices.say("A RECORDING HOLDS ONE GAME: USE --game");
         }
-        let (players, seed) = (self.world().player_count(), self.session.seed());
+        let (players, seed) = (self.world().player_count(), self.cabinet.seed());
         self.notices = Notices::default();
-        self.session =
-            Session::new(edition, players, seed, self.timestep, self.storage.clone(), &mut self.notices);
+        self.cabinet =
+            Cabinet::new(edition, players, seed, self.timestep, self.storage.clone(), &mut self.notices);
         self.fitted = None;
         self.mention_unfinished_run();
     }
 
     fn mention_unfinished_run(&mut self) {
-        if self.session.has_save(Slot::Automatic) {
+        if self.cabinet.has_save(Slot::Automatic) {
             self.notices.say("CONTINUE YOUR LAST GAME FROM THE MENU");
         }
     }
 
     fn quick_save(&mut self) {
         // A stray press must not trade a good save for a lost run.
-        if !self.session.is_unfinished() || self.world().screen() == Screen::Lost {
+        if !self.cabinet.is_unfinished() || self.world().screen() == Screen::Lost {
             self.notices.say("NO GAME TO SAVE");
-        } else if self.notices.check(self.session.save(Slot::Quick)).is_some() {
+        } else if self.notices.check(self.cabinet.save(Slot::Quick)).is_some() {
             self.notices.say("SAVED");
         }
     }
 
     fn load(&mut self, slot: Slot) {
-        match self.notices.check(self.session.load(slot)) {
+        match self.notices.check(self.cabinet.load(slot)) {
             Some(true) => {
                 self.notices.say("LOADED");
                 self.close_menu();
@@ -301,16 +301,16 @@ impl Arcade {
         host.set_size(View::SIZE);
         host.set_touch_pad(Some(Settings::touch_pad().small_button("<<", intent::TOUCH_REWIND)));
         host.set_volume(self.volume.share());
-        self.session.show.view_mut().set_hint(&(self.settings.hint(players, is_touch) + title::ROOM));
+        self.cabinet.show.view_mut().set_hint(&(self.settings.hint(players, is_touch) + title::ROOM));
     }
 }
 
 impl App for Arcade {
     fn update(&mut self, host: &mut Host) {
         if let Some(sink) = self.record.take() {
-            self.notices.check(self.session.record_all(sink));
+            self.notices.check(self.cabinet.record_all(sink));
         }
-        if host.lost_focus() || !host.is_visible() && self.session.is_unfinished() {
+        if host.lost_focus() || !host.is_visible() && self.cabinet.is_unfinished() {
             self.step_aside(host);
         }
         while let Some(file) = host.take_file() {
@@ -351,8 +351,8 @@ impl App for Arcade {
         if let Some(watch) = &self.watch {
             return watch.draw(canvas);
         }
-        let (world, palette) = (self.world(), self.session.show.view().palette());
-        self.session.draw(canvas);
+        let (world, palette) = (self.world(), self.cabinet.show.view().palette());
+        self.cabinet.draw(canvas);
         if world.screen() == Screen::Title {
             title::draw(self.edition(), world.player_count(), palette, canvas);
         }
@@ -365,12 +365,12 @@ impl App for Arcade {
     fn clock(&mut self) -> Option<&mut Clock> {
         match &mut self.watch {
             Some(watch) => watch.clock(),
-            None => Some(self.session.runner.clock_mut()),
+            None => Some(self.cabinet.runner.clock_mut()),
         }
     }
 
     fn exit(&mut self) {
-        self.session.close(&mut self.notices);
+        self.cabinet.close(&mut self.notices);
     }
 }
 
@@ -385,6 +385,6 @@ impl fmt::Debug for Options {
 
 impl fmt::Debug for Arcade {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Arcade").field("session", &self.session).finish_non_exhaustive()
+        f.debug_struct("Arcade").field("cabinet", &self.cabinet).finish_non_exhaustive()
     }
 }

@@ -11,16 +11,16 @@
 //! ```
 
 mod arcade;
+mod cabinet;
 mod documents;
 mod intent;
 mod menu;
 mod notices;
 #[cfg(not(target_arch = "wasm32"))]
 mod online;
-mod recording;
+mod replay_sink;
 mod rewind;
 mod scores;
-mod session;
 mod settings;
 mod show;
 mod title;
@@ -32,7 +32,17 @@ pub use arcade::{Arcade, Options};
 pub use notices::Notices;
 #[cfg(not(target_arch = "wasm32"))]
 pub use online::Online;
-pub use recording::Replay;
+pub use replay_sink::Replay;
 pub use settings::Settings;
 pub use show::Show;
 pub use watch::Watch;
+
+/// The name of each file that the games keep in their storage.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn stored_names() -> impl Iterator<Item = String> {
+    use cabinet::Slot;
+    let of_each_game = crate::rules::Edition::ALL.map(|edition| {
+        [Slot::Quick.file_name(edition), Slot::Automatic.file_name(edition), scores::file_name(edition)]
+    });
+    of_each_game.into_iter().flatten().chain([Replay::LAST, volume::FILE_NAME].map(String::from))
+}

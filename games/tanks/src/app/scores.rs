@@ -60,6 +60,6 @@ impl Table {
     }
 }
 
-fn file_name(edition: Edition) -> String {
+pub(super) fn file_name(edition: Edition) -> String {
     format!("{}-scores.json", edition.name())
 }

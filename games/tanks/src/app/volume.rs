@@ -8,7 +8,7 @@ use tickwright_window::Storage;
 use super::documents::{self, Unknown};
 use super::{Notices, Settings};
 
-const FILE_NAME: &str = "choices.json";
+pub(super) const FILE_NAME: &str = "choices.json";
 const FULL: u8 = 100;
 
 #[derive(Default, Serialize, Deserialize)]

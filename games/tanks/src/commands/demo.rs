@@ -10,14 +10,16 @@ use tickwright::{Checksum, Runner};
 
 use super::film::Film;
 use super::output::{print, tell};
+use super::paths::{Named, keep_apart};
 use super::run::{self, FRAME_AT_60_FPS};
 use super::{Setup, replay};
 
 const STEPS: u64 = 20 * 60;
 const GIF: &str = "tanks-demo.gif";
 
-pub(super) fn play(setup: &Setup, why_no_window: impl Display) -> Result<()> {
+pub(super) fn play(setup: &Setup, settings: Option<Named>, why_no_window: impl Display) -> Result<()> {
     tell(format_args!("{why_no_window}, so the bot plays a demo"));
+    keep_apart([("the demo", GIF.into())].into_iter().chain(setup.output()), settings)?;
     let (mut runner, recording) = (Runner::new(setup.sim()?), MemoryFile::new());
     runner.record(recording.clone())?;
     run::play(&mut runner, STEPS, &[FRAME_AT_60_FPS]);

@@ -4,6 +4,7 @@ mod demo;
 mod film;
 mod online;
 mod output;
+mod paths;
 #[cfg(feature = "window")]
 mod play;
 mod record_file;
@@ -67,7 +68,7 @@ impl Arguments {
             #[cfg(feature = "window")]
             None => play::execute(&self.setup, &self.window),
             #[cfg(not(feature = "window"))]
-            None => demo::play(&self.setup, "this build uses no display"),
+            None => demo::play(&self.setup, None, "this build uses no display"),
             Some(Command::Run(run)) => run.execute(),
             Some(Command::Verify(verify)) => verify.execute(),
             #[cfg(feature = "window")]

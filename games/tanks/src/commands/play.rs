@@ -12,7 +12,9 @@ use crate::rules::Edition;
 
 pub(super) fn execute(setup: &Setup, window: &WindowOptions) -> Result<()> {
     let seed = setup.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-    let mut options = Options::new(setup.game.unwrap_or(Edition::Reboot), seed, data_folder());
+    let storage = data_folder();
+    window.keep_apart(setup.output(), None, &storage)?;
+    let mut options = Options::new(setup.game.unwrap_or(Edition::Reboot), seed, storage);
     options.players = setup.players.map_or(1, usize::from);
     options.timestep = setup.step.map(StepKind::timestep);
     options.settings = window.settings()?;
@@ -23,7 +25,7 @@ pub(super) fn execute(setup: &Setup, window: &WindowOptions) -> Result<()> {
     let arcade = Arcade::new(options);
     match window.apply(arcade.window()).run(arcade) {
         Err(error) if matches!(error.kind(), ErrorKind::NoDisplay | ErrorKind::NoGpu) => {
-            return super::demo::play(setup, error);
+            return super::demo::play(setup, window.settings_file(), error);
         }
         outcome => outcome?,
     }

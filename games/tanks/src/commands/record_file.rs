@@ -1,6 +1,6 @@
 //! Where a game is recorded.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -20,6 +20,14 @@ pub(super) struct RecordFile {
 impl RecordFile {
     pub(super) fn open(path: PathBuf) -> Result<Self> {
         match File::options().write(true).create(true).truncate(false).open(&path) {
+            // On Windows a lock would keep readers out too.
+            Ok(file)
+                if cfg!(unix)
+                    && path.is_file()
+                    && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) =>
+            {
+                bail!("cannot write {}: another game is being recorded there", path.display())
+            }
             Ok(file) => {
                 Ok(Self { holds_old_bytes: file.metadata()?.len() > 0, path, file, failure: Arc::default() })
             }

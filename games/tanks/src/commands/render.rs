@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::film::Film;
 use super::output::{print, tell};
+use super::paths::keep_apart;
 use super::replay;
 
 /// Draw a replay as an animated GIF, or one moment of it as a PNG, with no window
@@ -36,6 +37,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Render {
     pub(super) fn execute(self) -> Result<()> {
+        keep_apart([("--output", self.output.clone())], [("the replay", self.file.clone())])?;
         let playback = replay::open(&self.file)?;
         let (file, from, to) =
             (playback.file(), self.from.unwrap_or_default(), self.to.unwrap_or(Duration::MAX));

@@ -13,6 +13,7 @@ use tickwright::{Checksum, Runner};
 
 use super::Setup;
 use super::output::{print, tell};
+use super::paths::{keep_apart, named};
 use crate::bot;
 use crate::rules::Tanks;
 
@@ -41,6 +42,7 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn execute(self) -> Result<()> {
+        keep_apart(self.setup.output(), named("--frames", &self.frames))?;
         let frame_times = match &self.frames {
             Some(path) => read_frame_times(path).with_context(|| path.display().to_string())?,
             None => vec![FRAME_AT_60_FPS],

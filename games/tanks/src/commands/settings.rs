@@ -9,7 +9,8 @@ use clap::Args;
 use tickwright_window::{Storage, Window};
 
 use super::output::tell;
-use crate::app::Settings;
+use super::paths::{Named, keep_apart, named};
+use crate::app::{self, Settings};
 
 const FOLDER: &str = "tanks";
 const FILE_NAME: &str = "settings.toml";
@@ -41,6 +42,23 @@ impl WindowOptions {
             Ok(()) => {}
         }
         Ok(Settings::default())
+    }
+
+    pub(super) fn settings_file(&self) -> Option<Named> {
+        let usual = || Some(("the settings", Storage::config(FOLDER).ok()?.path(FILE_NAME)));
+        named("--settings", &self.settings).or_else(usual)
+    }
+
+    /// Keeps a command's own files apart from those that any window reads and writes.
+    pub(super) fn keep_apart(
+        &self,
+        output: Option<Named>,
+        input: Option<Named>,
+        storage: &Storage,
+    ) -> Result<()> {
+        let stored = app::stored_names().map(|name| ("the game's own", storage.path(&name)));
+        let inputs = input.into_iter().chain(self.settings_file()).chain(stored);
+        keep_apart(output.into_iter().chain(named("--frame-log", &self.frame_log)), inputs)
     }
 
     pub(super) fn apply(&self, window: Window) -> Window {

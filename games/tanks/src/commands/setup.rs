@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use tickwright::{Game, MAX_PLAYERS, Rate, Sim, Timestep};
 
+use super::paths::{Named, named};
 use super::record_file::RecordFile;
 use crate::rules::{Edition, Tanks, World};
 
@@ -59,6 +60,10 @@ impl Setup {
         let players = self.players.map_or(1, usize::from);
         let world = World::new(self.seed.unwrap_or(0), players);
         Ok(Sim::new(game, world).with_timestep(timestep).with_players(players)?)
+    }
+
+    pub(super) fn output(&self) -> Option<Named> {
+        named("--record", &self.record)
     }
 
     pub(super) fn record_file(&self) -> Result<Option<RecordFile>> {

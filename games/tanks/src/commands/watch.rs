@@ -27,7 +27,9 @@ impl Watch {
             self.file.is_some() || last.exists(),
             "there is no last replay yet: play a game, or name a file"
         );
-        let playback = replay::open(&self.file.unwrap_or(last))?;
+        let file = self.file.unwrap_or(last);
+        self.window.keep_apart(None, Some(("the replay", file.clone())), &storage)?;
+        let playback = replay::open(&file)?;
         let watch = app::Watch::new(playback, &self.window.settings()?, &storage);
         match self.window.apply(watch.window()).run(watch) {
             Err(error) if matches!(error.kind(), ErrorKind::NoDisplay | ErrorKind::NoGpu) => {

@@ -2,7 +2,7 @@
 
 use tickwright::Timer;
 
-use super::edition::Moment;
+use super::edition::Highlight;
 use super::{Cell, Effect, Malware, Player, Screen, Shooter, Shot, Step, Tanks, World, item};
 
 /// Every so many hits on the boss earn an item, which appears at the player's start, out of its reach.
@@ -20,7 +20,7 @@ pub(super) fn terrain(game: &Tanks, world: &mut World, shot: Shot, step: &mut St
     if hit_core && can_harm_players(world, shot) {
         world.core.health = world.core.health.saturating_sub(1);
         step.emit(Effect::CoreHit { at: world.core.position.into(), health: world.core.health });
-        game.edition.dwell_on(Moment::Setback, step);
+        game.edition.dwell_on(Highlight::Setback, step);
     } else if hit_brick {
         step.emit(Effect::BrickHit { at: shot.position.into(), by_player: shot.is_by_player() });
     } else {
@@ -37,7 +37,7 @@ pub(super) fn player(game: &Tanks, world: &mut World, shot: Shot, number: usize,
     player.overclocked = false;
     player.respawn = (player.lives > 0).then(|| Timer::once(Player::RESPAWN_SECONDS));
     step.emit(Effect::TankLost { at: player.position.into() });
-    game.edition.dwell_on(Moment::Setback, step);
+    game.edition.dwell_on(Highlight::Setback, step);
 }
 
 pub(super) fn enemy(game: &Tanks, world: &mut World, shot: Shot, index: usize, step: &mut Step) {
@@ -74,11 +74,11 @@ fn destroy(game: &Tanks, world: &mut World, index: usize, number: usize, step: &
         item::drop_at(world, enemy.position, step);
     }
     if enemy.kind == Malware::Rootkit {
-        game.edition.dwell_on(Moment::BossDestroyed, step);
+        game.edition.dwell_on(Highlight::BossDestroyed, step);
         world.spawner.entered = game.stage(world).enemies.len();
         purge(game, world, number, step);
     } else {
-        game.edition.dwell_on(Moment::EnemyDestroyed, step);
+        game.edition.dwell_on(Highlight::EnemyDestroyed, step);
     }
 }
 

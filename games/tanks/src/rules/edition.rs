@@ -29,9 +29,9 @@ pub enum Edition {
     ZeroDay,
 }
 
-/// A moment that Zero Day dwells on.
+/// An event that Zero Day dwells on.
 #[derive(Clone, Copy)]
-pub(super) enum Moment {
+pub(super) enum Highlight {
     EnemyDestroyed,
     /// The loss of a tank, or a hit on the core.
     Setback,
@@ -74,13 +74,13 @@ impl Edition {
     }
 
     /// Asks the clock to linger. That changes when the next steps run, never what happens in them.
-    pub(super) fn dwell_on(self, moment: Moment, step: &mut Step) {
-        match (self, moment) {
+    pub(super) fn dwell_on(self, highlight: Highlight, step: &mut Step) {
+        match (self, highlight) {
             (Self::Reboot, _) => {}
-            (Self::ZeroDay, Moment::EnemyDestroyed) => step.hit_stop(0.035),
-            (Self::ZeroDay, Moment::BossDestroyed) => step.hit_stop(0.25),
-            (Self::ZeroDay, Moment::Setback) => step.slow_motion(0.5, 0.6),
-            (Self::ZeroDay, Moment::Decisive) => step.slow_motion(0.25, 1.2),
+            (Self::ZeroDay, Highlight::EnemyDestroyed) => step.hit_stop(0.035),
+            (Self::ZeroDay, Highlight::BossDestroyed) => step.hit_stop(0.25),
+            (Self::ZeroDay, Highlight::Setback) => step.slow_motion(0.5, 0.6),
+            (Self::ZeroDay, Highlight::Decisive) => step.slow_motion(0.25, 1.2),
         }
     }
 }

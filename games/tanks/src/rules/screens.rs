@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 use tickwright::Timer;
 
-use super::edition::Moment;
+use super::edition::Highlight;
 use super::spawner::Spawner;
 use super::world::Core;
 use super::{Button, Effect, Player, Step, Tanks, World, boss, count_down, player};
@@ -65,11 +65,11 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
         }
         Screen::Card if is_over => show(world, Screen::Play),
         Screen::Play if world.core.health == 0 || world.players.iter().all(|player| player.lives == 0) => {
-            game.edition.dwell_on(Moment::Decisive, step);
+            game.edition.dwell_on(Highlight::Decisive, step);
             show(world, Screen::Lost);
         }
         Screen::Play if world.enemies.is_empty() && world.spawner.queue(game.stage(world)).is_empty() => {
-            game.edition.dwell_on(Moment::Decisive, step);
+            game.edition.dwell_on(Highlight::Decisive, step);
             step.emit(Effect::StageWon);
             show(world, Screen::Won);
         }

@@ -138,3 +138,26 @@ fn an_opened_file_pauses_the_game_and_plays_whichever_game_it_is_of() {
     game.keys(&[Key::Escape]);
     assert!(game.app().is_paused() && !game.app().is_watching());
 }
+
+#[test]
+fn two_windows_leave_a_last_replay_that_one_of_them_played() {
+    let folder = tempdir().unwrap();
+    let mut games = [1, 2].map(|seed| Rig::with(folder.path(), |options| options.seed = seed).started());
+    for turn in 0..6 {
+        let game = &mut games[turn % 2];
+        game.hold(Key::W, 130);
+        let mut last = playback(&fs::read(folder.path().join("last.replay")).unwrap());
+        assert_eq!(last.verify().unwrap_err().kind(), ErrorKind::CutShort);
+        assert!(last.file().end() > 130 * (turn as u64 / 2 + 1));
+    }
+}
+
+#[test]
+fn a_killed_game_has_a_save_from_its_last_half_minute() {
+    let folder = tempdir().unwrap();
+    let mut game = Rig::open(folder.path()).started();
+    game.frames(19 * 60);
+    assert_ne!(game.world().screen(), Screen::GameOver);
+    let save = tickwright::file::GameFile::open(folder.path().join("reboot-auto.save")).unwrap();
+    assert!(save.step_at(0) >= 19 * 60, "{}", save.step_at(0));
+}

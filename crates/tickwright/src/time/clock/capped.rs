@@ -1,7 +1,7 @@
 //! The capped variable step. Its lengths are whole microseconds, so a replay stores exactly what ran.
 
 use super::Clock;
-use crate::time::{Rate, Speed};
+use crate::time::{Speed, StepLength, StepTime};
 
 /// Game time that one frame may bank: thousands of steps, yet far from overflow.
 const MOST_BANKED: u64 = u64::MAX / 4;
@@ -15,19 +15,26 @@ impl Clock {
         self.drop_pending_beyond(0);
     }
 
-    pub(super) fn take_capped_step(&mut self) -> Option<Rate> {
+    pub(super) fn take_capped_step(&mut self) -> bool {
         let due = self.capped_steps_due();
         if self.halted || due == 0 {
-            return None;
+            return false;
         }
         if self.at_step_limit() {
             self.drop_banked_beyond(self.reserve.banked() % self.units_per_micro());
-            return None;
+            return false;
         }
         // Above speed 1 a frame can exceed the cap. Even shares spare the game a tiny last step.
         let micros = self.reserve.banked() / self.units_per_micro() / due;
         self.reserve.set_banked(self.reserve.banked() - micros * self.units_per_micro());
-        Some(Rate::every_micros(micros))
+        self.begin_capped_step(micros);
+        true
+    }
+
+    pub(super) fn begin_capped_step(&mut self, micros: u64) {
+        let length = StepLength::from_micros(micros);
+        self.epoch = (self.steps() + 1, self.epoch.1.saturating_add(length.times(1)));
+        self.step = StepTime::new(self.steps(), length);
     }
 
     pub(super) fn capped_steps_due(&self) -> u64 {

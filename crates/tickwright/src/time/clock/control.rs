@@ -2,7 +2,7 @@
 
 use super::{Clock, LONGEST_SPAN, Reserve};
 use crate::Result;
-use crate::time::{Rate, Span, Speed, nanos};
+use crate::time::{Span, Speed, nanos};
 
 /// A single variable step has no frame to take its length from.
 const SINGLE_STEP_MICROS: u64 = 16_667;
@@ -12,7 +12,7 @@ impl Clock {
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
         self.single_step_due &= paused;
-        self.choose_path();
+        self.choose_flow();
     }
 
     /// Whether the clock is paused.
@@ -30,7 +30,7 @@ impl Clock {
     /// and so the physics, stays the same.
     pub fn set_speed(&mut self, speed: f64) -> Result<()> {
         self.speed = Speed::new(speed)?;
-        self.choose_path();
+        self.choose_flow();
         Ok(())
     }
 
@@ -48,7 +48,7 @@ impl Clock {
 
     pub(crate) fn slow_down(&mut self, speed: Speed, span: impl Span) {
         (self.slow_speed, self.slow_left) = (speed, self.units_of(span));
-        self.choose_path();
+        self.choose_flow();
     }
 
     /// Lets the picture reach the latest step, then holds it for a `span` of real time (an hour at most).
@@ -58,7 +58,7 @@ impl Clock {
         if hold > 0 {
             self.hold_left = self.hold_left.max(hold);
             self.halted = true;
-            self.choose_path();
+            self.choose_flow();
         }
     }
 
@@ -77,26 +77,26 @@ impl Clock {
             self.drop_pending_beyond(0);
         }
         (self.halted, self.single_step_due) = (true, false);
-        self.choose_path();
+        self.choose_flow();
     }
 
     /// Forgets the hit stop and slow motion of a timeline that has been left.
     pub(crate) fn cancel_requests(&mut self) {
         (self.hold_left, self.slow_left) = (0, 0);
-        self.choose_path();
+        self.choose_flow();
     }
 
-    pub(super) fn take_single_step(&mut self) -> Option<Rate> {
+    pub(super) fn take_single_step(&mut self) -> bool {
         if !std::mem::take(&mut self.single_step_due) {
-            return None;
+            return false;
         }
         self.hold_left = 0;
-        let longest = self.timestep.longest;
         if self.timestep.capped {
-            return Some(Rate::every_micros(SINGLE_STEP_MICROS.min(longest.seconds().into())));
+            self.begin_capped_step(SINGLE_STEP_MICROS.min(self.timestep.longest.parts.into()));
+        } else {
+            self.reserve.set_banked(self.step_units);
         }
-        self.reserve.set_banked(self.step_units);
-        Some(longest)
+        true
     }
 
     pub(super) fn current_speed(&self) -> Speed {

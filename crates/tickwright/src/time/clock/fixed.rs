@@ -1,21 +1,32 @@
-//! The fixed step, when speed, a hit stop or the step limit has a say.
+//! The fixed step.
 
 use super::{Clock, Reserve};
-use crate::time::{Rate, Speed};
+use crate::time::Speed;
 
 impl Clock {
-    pub(super) fn take_fixed_step(&mut self) -> Option<Rate> {
+    #[inline]
+    pub(super) fn take_steady_step(&mut self) -> bool {
+        self.reserve.bank_until(self.step_units);
+        self.take_banked_step()
+    }
+
+    pub(super) fn take_bent_step(&mut self) -> bool {
         self.approach_fixed_step();
         let frozen = self.halted || self.hold_left > 0 || self.current_speed().parts() == 0;
-        if frozen || self.reserve.banked() < self.step_units {
-            return None;
+        !frozen && self.take_banked_step()
+    }
+
+    #[inline]
+    fn take_banked_step(&mut self) -> bool {
+        if self.reserve.banked() < self.step_units {
+            return false;
         }
         if self.at_step_limit() {
             self.drop_whole_steps();
-            return None;
+            return false;
         }
-        self.reserve.set_banked(self.reserve.banked() - self.step_units);
-        Some(self.timestep.longest)
+        self.reserve.withdraw(self.step_units);
+        true
     }
 
     /// Moves the picture on to the latest step, and only there starts to serve a hit stop.
@@ -25,9 +36,6 @@ impl Clock {
     }
 
     pub(super) fn fixed_steps_due(&self) -> u64 {
-        if self.shortcut.is_open {
-            return self.reserve.total / self.step_units;
-        }
         let mut ahead = self.clone();
         ahead.approach_fixed_step();
         if ahead.hold_left > 0 || ahead.current_speed().parts() == 0 {
@@ -37,6 +45,7 @@ impl Clock {
     }
 
     /// Keeps the fraction of a step, so that the picture moves on evenly.
+    #[cold]
     fn drop_whole_steps(&mut self) {
         let all = self.all_game_parts();
         let kept = all % self.step_parts();

@@ -7,23 +7,32 @@ mod capped;
 mod control;
 mod fixed;
 mod reserve;
-mod shortcut;
 mod smoothing;
 
 use std::time::Duration;
 
 use super::overload::Overload;
-use super::{Rate, Span, Speed, StepTime, Timestep, nanos};
-use crate::pacing::Smoother;
+use super::smoothing::Smoother;
+use super::{Span, Speed, StepTime, Timestep, nanos};
 use crate::{Error, Result};
 use reserve::Reserve;
-use shortcut::Shortcut;
 
 /// The longest clamp, hit stop or slow motion. Twice this, in the clock's units, fits in 64 bits.
 const LONGEST_SPAN: Duration = Duration::from_secs(3600);
 
-/// Long frames take real time no further than this, 292 years. That leaves as much again for the shortcut.
+/// Long frames take real time no further than this, 292 years. That leaves as much again for short ones.
 const LAST_REAL_NANOS: u64 = i64::MAX as u64;
+
+/// How real time becomes steps. Whatever changes its causes must call [`Clock::choose_flow`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Flow {
+    /// Fixed steps, a second in a second.
+    Steady,
+    /// Fixed steps at another speed, in slow motion, or held up by a hit stop or a stall.
+    Bent,
+    Capped,
+    Paused,
+}
 
 /// The time-keeping of a game loop, for any loop: tell it how much time has passed and pull the steps due.
 ///
@@ -48,10 +57,12 @@ pub struct Clock {
     units_per_nano: u64,
     /// A fixed step, or the cap, in units.
     step_units: u64,
+    /// What the picture is blended across, in units: a fixed step, or nothing.
+    blended_units: f32,
+    flow: Flow,
     reserve: Reserve,
     /// What scaling by the speed left over, in parts of a unit.
     banked_parts: u64,
-    shortcut: Shortcut,
 
     clamp_nanos: u64,
     is_smoothing: bool,
@@ -72,7 +83,8 @@ pub struct Clock {
     /// No further step runs in this frame.
     halted: bool,
 
-    steps: u64,
+    /// The number of the last step, and the length of that or, if steps are fixed, of any.
+    step: StepTime,
     frame_steps: u32,
     /// The step count and game time from which fixed steps are counted.
     epoch: (u64, Duration),
@@ -86,13 +98,14 @@ pub struct Clock {
 impl Clock {
     /// A running clock at speed 1, with a clamp of 0.25 s and at most 1,024 steps a frame.
     pub fn new(timestep: Timestep) -> Self {
-        let mut clock = Self {
+        Self {
             timestep,
-            units_per_nano: timestep.longest.steps().into(),
-            step_units: timestep.longest.cycle_nanos(),
+            units_per_nano: timestep.longest.per_second.into(),
+            step_units: timestep.longest.units(),
+            blended_units: blended_units(timestep),
+            flow: if timestep.capped { Flow::Capped } else { Flow::Steady },
             reserve: Reserve::default(),
             banked_parts: 0,
-            shortcut: Shortcut::SHUT,
             clamp_nanos: 250_000_000,
             is_smoothing: false,
             smoother: Smoother::NEW,
@@ -106,7 +119,7 @@ impl Clock {
             paused: false,
             single_step_due: false,
             halted: false,
-            steps: 0,
+            step: StepTime::new(0, timestep.longest),
             frame_steps: 0,
             epoch: (0, Duration::ZERO),
             elapsed_nanos: 0,
@@ -114,22 +127,53 @@ impl Clock {
             dropped_nanos: 0,
             total_dropped_nanos: 0,
             last_timestamp: None,
-        };
-        clock.choose_path();
-        clock
+        }
     }
 
     /// Begins a frame, `elapsed` after the last one.
     #[inline]
     pub fn advance(&mut self, elapsed: Duration) {
-        let short = u64::from(elapsed.subsec_nanos());
-        let total = self.reserve.total + short * self.units_per_nano;
-        if elapsed.as_secs() == 0 && total < self.shortcut.reserve_below {
-            self.begin_frame(short);
-            self.real_nanos = self.real_nanos.wrapping_add(short);
-            self.reserve.total = total;
+        (self.dropped_nanos, self.frame_steps) = (0, 0);
+        self.note_real_time(elapsed);
+        match self.flow {
+            Flow::Steady => self.admit(),
+            _ => self.admit_unsteadily(),
+        }
+    }
+
+    #[inline]
+    fn note_real_time(&mut self, elapsed: Duration) {
+        if elapsed.as_secs() == 0 {
+            self.elapsed_nanos = elapsed.subsec_nanos().into();
+            self.real_nanos = self.real_nanos.wrapping_add(self.elapsed_nanos);
         } else {
-            self.admit(elapsed);
+            self.elapsed_nanos = nanos(elapsed);
+            self.real_nanos += self.elapsed_nanos.min(LAST_REAL_NANOS.saturating_sub(self.real_nanos));
+        }
+    }
+
+    /// Puts the frame's time in the reserve.
+    #[inline]
+    fn admit(&mut self) {
+        let mut time = self.elapsed_nanos;
+        if time > self.clamp_nanos {
+            self.drop_nanos(time - self.clamp_nanos);
+            time = self.clamp_nanos;
+        }
+        self.reserve.total += self.smooth(time) * self.units_per_nano;
+        // A frame that was halted or abandoned leaves time over, which must not pile up.
+        self.drop_pending_beyond(self.clamp_nanos * self.units_per_nano);
+    }
+
+    #[cold]
+    fn admit_unsteadily(&mut self) {
+        self.halted = false;
+        self.choose_flow();
+        if !self.paused {
+            self.admit();
+        }
+        if self.flow == Flow::Capped {
+            self.bank_capped_frame();
         }
     }
 
@@ -139,76 +183,37 @@ impl Clock {
         self.advance(timestamp.saturating_sub(last));
     }
 
-    #[inline]
-    fn begin_frame(&mut self, elapsed: u64) {
-        self.elapsed_nanos = elapsed;
-        self.frame_steps = 0;
-    }
-
-    /// Takes in a frame's real time, by the full rules.
-    fn admit(&mut self, elapsed: Duration) {
-        let elapsed = nanos(elapsed);
-        self.begin_frame(elapsed);
-        self.real_nanos += elapsed.min(LAST_REAL_NANOS.saturating_sub(self.real_nanos));
-        (self.dropped_nanos, self.halted) = (0, false);
-        if !self.paused {
-            let clamped = elapsed.min(self.clamp_nanos);
-            self.drop_nanos(elapsed - clamped);
-            self.reserve.total += self.smooth(clamped) * self.units_per_nano;
-            // A frame that was halted or abandoned leaves time over, which must not pile up.
-            self.drop_pending_beyond(self.clamp_nanos * self.units_per_nano);
-            if self.timestep.capped {
-                self.bank_capped_frame();
-            }
-        }
-        if !(self.shortcut.is_open && self.is_frame_plain()) {
-            self.choose_path();
-        }
-    }
-
     /// The next step of this frame, or `None` when all have run. You may stop pulling at any point; the time
     /// left over, up to the clamp, waits for the next frame.
     #[inline]
     pub fn next_step(&mut self) -> Option<StepTime> {
-        let total = self.reserve.total;
-        if total >= self.shortcut.step_units {
-            self.reserve = Reserve::new(0, total - self.shortcut.step_units);
-            Some(self.count_step(self.timestep.longest, self.shortcut.dt))
-        } else if self.shortcut.is_open {
-            self.reserve = Reserve::new(total, 0);
-            None
-        } else {
-            self.take_step_by_full_rules()
-        }
-    }
-
-    #[inline]
-    fn count_step(&mut self, length: Rate, dt: f32) -> StepTime {
-        self.steps += 1;
-        self.frame_steps += 1;
-        StepTime { number: self.steps, length, dt }
+        let is_due = match self.flow {
+            Flow::Steady => self.take_steady_step(),
+            _ => self.take_unsteady_step(),
+        };
+        is_due.then(|| {
+            self.step.number += 1;
+            self.frame_steps += 1;
+            self.step
+        })
     }
 
     #[cold]
-    fn take_step_by_full_rules(&mut self) -> Option<StepTime> {
-        let length = match (self.paused, self.timestep.capped) {
-            (true, _) => self.take_single_step(),
-            (false, true) => self.take_capped_step(),
-            (false, false) => self.take_fixed_step(),
-        }?;
-        if self.timestep.capped {
-            self.epoch = (self.steps + 1, self.epoch.1.saturating_add(length.time_of(1)));
+    fn take_unsteady_step(&mut self) -> bool {
+        match self.flow {
+            Flow::Paused => self.take_single_step(),
+            Flow::Capped => self.take_capped_step(),
+            _ => self.take_bent_step(),
         }
-        Some(self.count_step(length, length.dt()))
     }
 
     /// How many more steps this frame will run, unless one of them changes the pace.
     pub fn steps_due(&self) -> u32 {
-        let due = match (self.paused, self.timestep.capped) {
-            (true, _) => return self.single_step_due.into(),
+        let due = match self.flow {
+            Flow::Paused => return self.single_step_due.into(),
             _ if self.halted => 0,
-            (false, true) => self.capped_steps_due(),
-            (false, false) => self.fixed_steps_due(),
+            Flow::Capped => self.capped_steps_due(),
+            Flow::Steady | Flow::Bent => self.fixed_steps_due(),
         };
         due.min(self.step_limit.saturating_sub(self.frame_steps).into()) as u32
     }
@@ -217,14 +222,14 @@ impl Clock {
     #[inline]
     pub fn alpha(&self) -> f32 {
         // It is far below 2^63, and signed conversion is the cheaper one.
-        let alpha = self.reserve.banked() as i64 as f32 / self.shortcut.whole_step;
+        let alpha = self.reserve.banked() as i64 as f32 / self.blended_units;
         // Under the variable step that was a division by 0, whose NaN or infinity is not below 1 either.
         if alpha < 1.0 { alpha } else { 1.0 }
     }
 
     /// How many steps have been pulled.
     pub fn steps(&self) -> u64 {
-        self.steps
+        self.step.number
     }
 
     /// How many steps have been pulled in this frame.
@@ -235,7 +240,7 @@ impl Clock {
 
     /// The length of all steps so far.
     pub fn game_time(&self) -> Duration {
-        self.epoch.1.saturating_add(self.timestep.longest.time_of(self.steps - self.epoch.0))
+        self.epoch.1.saturating_add(self.timestep.longest.times(self.steps() - self.epoch.0))
     }
 
     /// The sum of all elapsed time, paused and dropped time included. Input timestamps are on this line.
@@ -270,7 +275,7 @@ impl Clock {
         }
         let rescale =
             |time: u64, to: u64, from: u64| (u128::from(time) * u128::from(to) / u128::from(from)) as u64;
-        let (units_per_nano, step_units) = (timestep.longest.steps().into(), timestep.longest.cycle_nanos());
+        let (units_per_nano, step_units) = (timestep.longest.per_second.into(), timestep.longest.units());
         let mut pending = self.reserve.pending();
         for real in [&mut pending, &mut self.slow_left, &mut self.hold_left] {
             *real = rescale(*real, units_per_nano, self.units_per_nano);
@@ -283,9 +288,11 @@ impl Clock {
             (_, true) => 0,
         };
         self.reserve = Reserve::new(banked, pending);
-        self.epoch = (self.steps, self.game_time());
+        self.epoch = (self.steps(), self.game_time());
         (self.timestep, self.units_per_nano, self.step_units) = (timestep, units_per_nano, step_units);
-        self.choose_path();
+        self.step = StepTime::new(self.steps(), timestep.longest);
+        self.blended_units = blended_units(timestep);
+        self.choose_flow();
     }
 
     /// Sets the most time that one frame may count, above zero and up to an hour. The rest is dropped, so
@@ -298,7 +305,6 @@ impl Clock {
             )));
         }
         self.clamp_nanos = nanos(clamp);
-        self.choose_path();
         Ok(())
     }
 
@@ -309,7 +315,6 @@ impl Clock {
         }
         self.max_steps = max_steps;
         self.step_limit = max_steps.min(self.overload.limit());
-        self.choose_path();
         Ok(())
     }
 
@@ -319,7 +324,6 @@ impl Clock {
         let interval = self.step_units as f64 / self.units_per_nano as f64 / self.current_speed().as_f64();
         self.overload.observe(nanos(spent), self.frame_steps, interval);
         self.step_limit = self.max_steps.min(self.overload.limit());
-        self.choose_path();
     }
 
     /// The real time at which the step just pulled fell due, in ns.
@@ -331,10 +335,22 @@ impl Clock {
         }
     }
 
+    fn choose_flow(&mut self) {
+        self.flow = match (self.paused, self.timestep.capped) {
+            (true, _) => Flow::Paused,
+            (false, true) => Flow::Capped,
+            _ if self.speed != Speed::NORMAL || self.slow_left > 0 || self.hold_left > 0 => Flow::Bent,
+            _ if self.halted => Flow::Bent,
+            _ => Flow::Steady,
+        };
+    }
+
+    #[inline]
     fn at_step_limit(&self) -> bool {
         self.frame_steps >= self.step_limit
     }
 
+    #[inline]
     fn drop_pending_beyond(&mut self, most: u64) {
         if self.reserve.pending() > most {
             self.drop_nanos((self.reserve.pending() - most) / self.units_per_nano);
@@ -342,8 +358,13 @@ impl Clock {
         }
     }
 
+    #[cold]
     fn drop_nanos(&mut self, dropped: u64) {
         self.dropped_nanos = self.dropped_nanos.saturating_add(dropped);
         self.total_dropped_nanos = self.total_dropped_nanos.saturating_add(dropped);
     }
+}
+
+fn blended_units(timestep: Timestep) -> f32 {
+    if timestep.capped { 0.0 } else { timestep.longest.units() as f32 }
 }

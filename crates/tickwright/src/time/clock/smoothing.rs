@@ -1,7 +1,7 @@
 //! Where smoothing joins the clock: after the clamp, before hit stop and speed.
 
 use super::Clock;
-use crate::pacing::StepGrid;
+use crate::time::smoothing::StepGrid;
 use crate::time::{Rate, Speed};
 
 impl Clock {
@@ -28,7 +28,6 @@ impl Clock {
         if on != self.is_smoothing {
             self.is_smoothing = on;
             self.smoother.restart();
-            self.choose_path();
         }
     }
 
@@ -38,6 +37,7 @@ impl Clock {
         self.smoother.set_hint(refresh);
     }
 
+    #[inline]
     pub(super) fn smooth(&mut self, clamped: u64) -> u64 {
         if !self.is_smoothing {
             return clamped;

@@ -8,14 +8,14 @@ use serde_json::json;
 use tickwright::{Checksum, Game};
 use tickwright_net::Status;
 
-use super::Session;
+use super::Match;
 use crate::commands::output::{print, tell};
 
 /// A packet waits for the next frame, so frames are shorter than steps.
 const FRAME: Duration = Duration::from_millis(4);
 
 /// Plays until the session has ended. It fails only if the match has not begun after `wait`.
-pub(super) fn play(session: &mut Session, last_step: Option<u64>, wait: Option<Duration>) -> Result<()> {
+pub(super) fn play(session: &mut Match, last_step: Option<u64>, wait: Option<Duration>) -> Result<()> {
     session.set_last_step(last_step.unwrap_or(u64::MAX));
     let (start, mut status) = (Instant::now(), session.status());
     let mut last_frame = start;
@@ -44,7 +44,7 @@ pub(super) fn play(session: &mut Session, last_step: Option<u64>, wait: Option<D
     Ok(())
 }
 
-fn announce(session: &Session) {
+fn announce(session: &Match) {
     if let (Some(game), Some(player), Some(options)) = (session.game(), session.player(), session.options()) {
         let mode = if options.prediction() == 0 { "in lockstep" } else { "with rollback" };
         let (name, delay) = (game.name(), options.delay());
@@ -53,7 +53,7 @@ fn announce(session: &Session) {
 }
 
 /// Prints the confirmed world that the match ended on.
-pub(super) fn report(session: &Session, json: bool) -> Result<()> {
+pub(super) fn report(session: &Match, json: bool) -> Result<()> {
     let last = session.confirmed().context("the match never began")?;
     let (steps, score, checksum) =
         (last.steps(), last.world().best_score(), Checksum::of(last.world())?.to_string());

@@ -7,30 +7,36 @@ use tickwright::ErrorKind;
 use tickwright::file::{MemoryFile, write_atomically};
 use tickwright_net::Desync;
 
-use super::Session;
+use super::Match;
 use crate::commands::output::tell;
+use crate::commands::paths::is_same_file;
 use crate::commands::record_file::RecordFile;
 
-/// Where the match's replay is.
-pub(super) enum Evidence {
-    File(PathBuf),
-    Memory(MemoryFile),
+pub(super) struct Evidence {
+    /// The replay's file, unless it is only in `memory`.
+    record: Option<PathBuf>,
+    memory: MemoryFile,
+    /// The save that the match began from, which may be the evidence of an earlier one.
+    loaded: Option<PathBuf>,
 }
 
 impl Evidence {
-    pub(super) fn keep(session: &mut Session, record: Option<PathBuf>) -> Result<Self> {
-        if let Some(path) = record {
-            session.record(RecordFile::open(path.clone())?)?;
-            return Ok(Self::File(path));
+    pub(super) fn keep(
+        session: &mut Match,
+        record: Option<PathBuf>,
+        loaded: Option<PathBuf>,
+    ) -> Result<Self> {
+        let memory = MemoryFile::new();
+        match &record {
+            Some(path) => session.record(RecordFile::open(path.clone())?)?,
+            None => session.record(memory.clone())?,
         }
-        let file = MemoryFile::new();
-        session.record(file.clone())?;
-        Ok(Self::Memory(file))
+        Ok(Self { record, memory, loaded })
     }
 
     /// The outcome of a match that has ended. That another player went is a failure only if this one
     /// `had_a_goal`, or before any step ran.
-    pub(super) fn conclude(self, session: &mut Session, had_a_goal: bool) -> Result<()> {
+    pub(super) fn conclude(self, session: &mut Match, had_a_goal: bool) -> Result<()> {
         let recorded = session.stop_recording();
         if let Some(desync) = session.desync() {
             let advice =
@@ -52,17 +58,21 @@ impl Evidence {
 
     /// Writes the files in the current folder, and says what to do with them.
     fn write(self, desync: &Desync, local: usize) -> Result<String> {
-        let name = |player: usize, kind| format!("desync-{}-player{}.{kind}", desync.step(), player + 1);
+        let name = |player: usize, kind| {
+            let name = format!("desync-{}-player{}.{kind}", desync.step(), player + 1);
+            let is_taken =
+                self.record.iter().chain(&self.loaded).any(|path| is_same_file(path, name.as_ref()));
+            if is_taken { format!("new-{name}") } else { name }
+        };
         let mut written = Vec::new();
         for (player, save) in desync.saves() {
             written.push(name(player, "save"));
             write_atomically(name(player, "save"), save)?;
         }
-        let replay = match self {
-            Self::File(path) => path.display().to_string(),
-            Self::Memory(file) => {
-                write_atomically(name(local, "replay"), &file.bytes()).map(|()| name(local, "replay"))?
-            }
+        let replay = match &self.record {
+            Some(path) => path.display().to_string(),
+            None => write_atomically(name(local, "replay"), &self.memory.bytes())
+                .map(|()| name(local, "replay"))?,
         };
         let compare = if written.len() == 2 { "To see every difference" } else { "With the others' saves" };
         let [host, guest] = [0, desync.guest()].map(|player| name(player, "save"));

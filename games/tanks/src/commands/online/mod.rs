@@ -15,11 +15,12 @@ use tickwright::{MAX_PLAYERS, Rate, Sim};
 use tickwright_net::{Options, Udp};
 
 use super::output::tell;
+use super::paths::{keep_apart, named};
 use super::setup::{StepKind, edition_parser};
 use crate::rules::{Edition, Tanks, World};
 use evidence::Evidence;
 
-type Session = tickwright_net::Session<Tanks, Udp>;
+type Match = tickwright_net::Session<Tanks, Udp>;
 
 const HOST_ONLY: &str = "The host's choices";
 /// How long a bot calls for a host, unless told otherwise.
@@ -77,15 +78,18 @@ pub(super) struct Online {
 
 impl Online {
     pub(super) fn host(self) -> Result<()> {
-        let (options, sim) = (self.options()?, self.sim()?);
+        self.keep_files_apart()?;
+        let (options, mut sim) = (self.options()?, self.sim()?);
+        sim.adopt_shared_worlds();
         let (edition, socket) = (sim.game().edition(), Udp::bind(self.resolve()?)?);
         let address = socket.address();
-        let session = Session::host(sim, options, socket)?;
+        let session = Match::host(sim, options, socket)?;
         tell(format_args!("hosting {} on {address}", edition.name()));
         self.play(session, edition, address, self.wait.map(Duration::from_secs))
     }
 
     pub(super) fn join(self) -> Result<()> {
+        self.keep_files_apart()?;
         self.options()?;
         let chosen = [self.lockstep, self.delay.is_some(), self.players.is_some(), self.seed.is_some()];
         if chosen.contains(&true) || self.load.is_some() {
@@ -94,10 +98,19 @@ impl Online {
         let editions =
             Edition::ALL.into_iter().filter(|edition| self.game.is_none_or(|game| game == *edition));
         let address = self.resolve()?;
-        let session = Session::join(editions.map(Tanks::new), Rate::HZ_60, Udp::toward(address)?, address);
+        let session = Match::join(editions.map(Tanks::new), Rate::HZ_60, Udp::toward(address)?, address);
         tell(format_args!("calling {address}"));
         let wait = self.wait.map_or(JOIN_WAIT, Duration::from_secs);
         self.play(session, self.game.unwrap_or(Edition::Reboot), address, Some(wait))
+    }
+
+    fn keep_files_apart(&self) -> Result<()> {
+        let (record, load) = (named("--record", &self.record), named("--load", &self.load));
+        #[cfg(feature = "window")]
+        if !self.bot {
+            return self.window.keep_apart(record, load, &super::settings::data_folder());
+        }
+        keep_apart(record, load)
     }
 
     fn options(&self) -> Result<Options> {
@@ -138,12 +151,12 @@ impl Online {
 
     fn play(
         &self,
-        mut session: Session,
+        mut session: Match,
         edition: Edition,
         address: SocketAddr,
         wait: Option<Duration>,
     ) -> Result<()> {
-        let evidence = Evidence::keep(&mut session, self.record.clone())?;
+        let evidence = Evidence::keep(&mut session, self.record.clone(), self.load.clone())?;
         if !self.bot {
             return self.play_in_window(session, edition, address, evidence);
         }
@@ -155,7 +168,7 @@ impl Online {
     #[cfg(feature = "window")]
     fn play_in_window(
         &self,
-        session: Session,
+        session: Match,
         edition: Edition,
         address: SocketAddr,
         evidence: Evidence,
@@ -169,7 +182,7 @@ impl Online {
     }
 
     #[cfg(not(feature = "window"))]
-    fn play_in_window(&self, _: Session, _: Edition, _: SocketAddr, _: Evidence) -> Result<()> {
+    fn play_in_window(&self, _: Match, _: Edition, _: SocketAddr, _: Evidence) -> Result<()> {
         bail!("this build has no window: add --bot")
     }
 }

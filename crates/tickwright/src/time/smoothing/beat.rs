@@ -77,17 +77,17 @@ pub(super) fn fraction(number: f64) -> f64 {
 
 /// The latest frame times, taken in a stretch at a time.
 #[derive(Clone, Debug)]
-pub(super) struct History {
+pub(super) struct RecentFrames {
     /// Oldest first, and 0 where there has been no frame yet.
     stretches: [[f32; STRETCH]; STRETCHES],
     /// The frames in the last stretch.
     filled: usize,
 }
 
-impl History {
+impl RecentFrames {
     pub(super) const EMPTY: Self = Self { stretches: [[0.0; STRETCH]; STRETCHES], filled: 0 };
 
-    /// Returns whether this frame completes a stretch. Only then can the history be fitted.
+    /// Returns whether this frame completes a stretch. Only then can the frames be fitted.
     pub(super) fn push(&mut self, elapsed: f64) -> bool {
         if self.filled == STRETCH {
             self.stretches.copy_within(1.., 0);

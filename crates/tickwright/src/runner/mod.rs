@@ -1,8 +1,12 @@
 //! The loop's body: elapsed time and input go in, and a frame to draw comes out.
 
+#[cfg(feature = "serde")]
+mod stored;
+
 use std::fmt;
 use std::time::Duration;
 
+use crate::stepper::Stepper;
 use crate::{Clock, Frame, Game, InputSource, Presenter, Sim, Snapshot};
 
 /// Runs a [`Sim`] in real time. Call [`frame`](Self::frame) once a frame, from any loop.
@@ -27,8 +31,8 @@ use crate::{Clock, Frame, Game, InputSource, Presenter, Sim, Snapshot};
 /// ```
 pub struct Runner<G: Game> {
     pub(crate) sim: Sim<G>,
-    pub(crate) clock: Clock,
-    pub(crate) presenter: Presenter<G>,
+    clock: Clock,
+    presenter: Presenter<G>,
     quit: bool,
 }
 
@@ -61,7 +65,7 @@ impl<G: Game> Runner<G> {
                 break;
             }
             let Some(time) = self.clock.next_step() else { break };
-            let Sim { inputs, state, .. } = &mut self.sim;
+            let Stepper { inputs, state, .. } = &mut self.sim.stepper;
             inputs.clear();
             inputs
                 .extend((0..state.inputs.len()).map(|player| input.input(player, &state.world, &self.clock)));
@@ -73,9 +77,7 @@ impl<G: Game> Runner<G> {
             self.quit = requests.quit();
         }
         #[cfg(feature = "serde")]
-        if let Some(journal) = &mut self.sim.journal {
-            journal.after_frame(&self.sim.state, elapsed);
-        }
+        self.sim.note(crate::timeline::Note::AfterFrame(elapsed));
         self.latest_frame()
     }
 
@@ -111,7 +113,7 @@ impl<G: Game> Runner<G> {
     }
 
     /// Forgets all that belonged to the moment which the simulation has just left.
-    pub(crate) fn land(&mut self) {
+    fn land(&mut self) {
         self.presenter.jump(self.sim.world());
         self.clock.cancel_requests();
         self.quit = false;

@@ -39,21 +39,19 @@ impl Replay {
     }
 }
 
-/// Clones share the recording: the runner writes to one, and the app keeps another.
+/// Clones share the replay: the runner writes to one, and the app keeps another.
 #[derive(Clone, Default)]
-pub(super) struct Recording(Arc<Mutex<Reel>>);
+pub(super) struct ReplaySink(Arc<Mutex<Reel>>);
 
 #[derive(Default)]
 struct Reel {
     bytes: Vec<u8>,
     copy: Option<Sink>,
     storage: Option<Storage>,
-    /// How many of the bytes are in storage, if that is exactly what it holds.
-    stored: Option<usize>,
     failure: Option<anyhow::Error>,
 }
 
-impl Recording {
+impl ReplaySink {
     pub(super) fn copied_to(sink: Sink) -> Self {
         Self(Arc::new(Mutex::new(Reel { copy: Some(sink), ..Reel::default() })))
     }
@@ -72,7 +70,7 @@ impl Recording {
     pub(super) fn seal(&self) -> tickwright::Result<()> {
         let (whole, mut reel) = (self.whole_copy()?, self.reel());
         let outcome = reel.storage.as_ref().map_or(Ok(()), |storage| storage.write(Replay::LAST, &whole));
-        reel.note_stored(outcome, None);
+        reel.note_stored(outcome);
         Ok(())
     }
 
@@ -87,15 +85,14 @@ impl Recording {
 }
 
 impl Reel {
-    fn note_stored(&mut self, outcome: Result<(), tickwright_window::Error>, stored: Option<usize>) {
-        self.stored = stored;
+    fn note_stored(&mut self, outcome: Result<(), tickwright_window::Error>) {
         if let Err(error) = outcome.context("this game's replay will not be kept") {
             (self.storage, self.failure) = (None, Some(error));
         }
     }
 }
 
-impl Write for Recording {
+impl Write for ReplaySink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut reel = self.reel();
         reel.bytes.extend_from_slice(bytes);
@@ -109,19 +106,15 @@ impl Write for Recording {
 
     fn flush(&mut self) -> io::Result<()> {
         let mut reel = self.reel();
-        let outcome = match (&reel.storage, reel.stored) {
-            (None, _) => return Ok(()),
-            (Some(storage), None) => storage.write(Replay::LAST, &reel.bytes),
-            (Some(storage), Some(stored)) => storage.append(Replay::LAST, &reel.bytes[stored..]),
-        };
-        let stored = Some(reel.bytes.len());
-        reel.note_stored(outcome, stored);
+        let outcome =
+            reel.storage.iter().try_for_each(|storage| storage.write_grown(Replay::LAST, &reel.bytes));
+        reel.note_stored(outcome);
         Ok(())
     }
 }
 
-impl std::fmt::Debug for Recording {
+impl std::fmt::Debug for ReplaySink {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Recording").field("bytes", &self.reel().bytes.len()).finish_non_exhaustive()
+        f.debug_struct("ReplaySink").field("bytes", &self.reel().bytes.len()).finish_non_exhaustive()
     }
 }

@@ -1,7 +1,6 @@
 //! Where a runner gets each step's input.
 
-use super::{Controls, Latch, Pad};
-use crate::{Clock, Game};
+use crate::{Clock, Controls, Game, Latch, Pad};
 
 /// Gives a [`Runner`](crate::Runner) its input, once for each step and player.
 ///

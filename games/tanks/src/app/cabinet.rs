@@ -1,18 +1,22 @@
 //! One of the two games being played, run after run. A run lasts from leaving the title to coming back to it,
 //! and has its own replay and its own history to rewind.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use tickwright::file::GameFile;
 use tickwright::{Clock, Controls, InputSource, Pad, Runner, Sim, Timestep};
 use tickwright_canvas::Canvas;
 use tickwright_window::{Host, Storage};
 
-use super::recording::{Recording, Replay, Sink};
+use super::replay_sink::{Replay, ReplaySink, Sink};
 use super::rewind::Rewind;
 use super::{Notices, Show, scores};
 use crate::rules::{Button, Edition, Effect, Screen, Tanks, World};
 
 const HISTORY_BYTES: usize = 16 << 20;
+/// The most play that a killed process loses.
+const AUTOSAVE_PERIOD: Duration = Duration::from_secs(20);
 
 /// Where a game is saved. The game writes the automatic one by itself, so it is never the player's own.
 #[derive(Clone, Copy, Debug)]
@@ -21,14 +25,24 @@ pub(super) enum Slot {
     Automatic,
 }
 
+impl Slot {
+    pub(super) fn file_name(self, edition: Edition) -> String {
+        let slot = match self {
+            Self::Quick => "quick",
+            Self::Automatic => "auto",
+        };
+        format!("{}-{slot}.save", edition.name())
+    }
+}
+
 #[derive(Debug)]
-pub(super) struct Session {
+pub(super) struct Cabinet {
     pub(super) runner: Runner<Tanks>,
     pub(super) show: Show,
     storage: Storage,
     /// The seed of the next world.
     seed: u64,
-    recording: Recording,
+    replay_sink: ReplaySink,
     /// Whether one recording goes on across all runs, because the player asked for a file of it.
     records_all: bool,
     is_in_run: bool,
@@ -39,9 +53,10 @@ pub(super) struct Session {
     /// The step of the last game over or victory.
     ended_at: u64,
     rewind: Option<Rewind>,
+    unsaved_for: Duration,
 }
 
-impl Session {
+impl Cabinet {
     /// Stands at the title.
     pub(super) fn new(
         edition: Edition,
@@ -51,7 +66,8 @@ impl Session {
         storage: Storage,
         notices: &mut Notices,
     ) -> Self {
-        let sim = sim_of(Tanks::new(edition), World::new(seed, players));
+        let mut sim = sim_of(Tanks::new(edition), World::new(seed, players));
+        sim.adopt_shared_worlds();
         let mut show = Show::new(sim.game());
         let scores = scores::load(&storage, edition, notices);
         show.view_mut().set_high_scores(&notices.check(scores).unwrap_or_default());
@@ -61,7 +77,7 @@ impl Session {
             show,
             storage,
             seed,
-            recording: Recording::default(),
+            replay_sink: ReplaySink::default(),
             records_all: false,
             is_in_run: false,
             has_played: false,
@@ -69,6 +85,7 @@ impl Session {
             presses_start: false,
             ended_at: 0,
             rewind: None,
+            unsaved_for: Duration::ZERO,
         }
     }
 
@@ -105,8 +122,8 @@ impl Session {
 
     /// Records everything from now on, titles too, and copies it to `sink`.
     pub(super) fn record_all(&mut self, sink: Sink) -> Result<()> {
-        (self.recording, self.records_all) = (Recording::copied_to(sink), true);
-        Ok(self.runner.record(self.recording.clone())?)
+        (self.replay_sink, self.records_all) = (ReplaySink::copied_to(sink), true);
+        Ok(self.runner.record(self.replay_sink.clone())?)
     }
 
     /// Leaves the title in the next step.
@@ -151,10 +168,16 @@ impl Session {
         if frame.effects().iter().any(is_end) {
             self.ended_at = self.runner.sim().steps();
             self.enter_score(notices);
-            notices.check(self.storage.remove(&self.file_name(Slot::Automatic)));
+            notices.check(self.storage.remove(&Slot::Automatic.file_name(self.edition())));
         }
         notices.check(self.follow_run());
-        notices.check(self.recording.check());
+        self.unsaved_for =
+            if self.is_unfinished() { self.unsaved_for.saturating_add(elapsed) } else { Duration::ZERO };
+        if self.unsaved_for >= AUTOSAVE_PERIOD {
+            self.unsaved_for = Duration::ZERO;
+            notices.check(self.save(Slot::Automatic));
+        }
+        notices.check(self.replay_sink.check());
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
@@ -171,9 +194,9 @@ impl Session {
             notices.check(self.save(Slot::Automatic));
         }
         if self.is_in_run || self.records_all {
-            notices.check(self.runner.flush_recording().and_then(|()| self.recording.seal()));
+            notices.check(self.runner.flush_recording().and_then(|()| self.replay_sink.seal()));
         }
-        notices.check(self.recording.check());
+        notices.check(self.replay_sink.check());
     }
 
     pub(super) fn close(&mut self, notices: &mut Notices) {
@@ -182,22 +205,22 @@ impl Session {
             self.enter_score(notices);
         }
         notices.check(self.runner.stop_recording());
-        notices.check(self.recording.check());
+        notices.check(self.replay_sink.check());
     }
 
     pub(super) fn save(&self, slot: Slot) -> Result<()> {
         self.storage
-            .write(&self.file_name(slot), &self.runner.sim().save()?)
+            .write(&slot.file_name(self.edition()), &self.runner.sim().save()?)
             .context("the game was not saved")
     }
 
     pub(super) fn has_save(&self, slot: Slot) -> bool {
-        matches!(self.storage.read(&self.file_name(slot)), Ok(Some(_)))
+        matches!(self.storage.read(&slot.file_name(self.edition())), Ok(Some(_)))
     }
 
     /// Returns whether there was a save to load. If it is refused, the game goes on as it was.
     pub(super) fn load(&mut self, slot: Slot) -> Result<bool> {
-        let name = self.file_name(slot);
+        let name = slot.file_name(self.edition());
         let Some(bytes) = self.storage.read(&name)? else { return Ok(false) };
         let loaded = GameFile::from_bytes(&bytes).and_then(|save| self.runner.load(&save));
         loaded.with_context(|| format!("cannot load {name}"))?;
@@ -212,7 +235,7 @@ impl Session {
             return Replay::last(&self.storage);
         }
         self.runner.flush_recording()?;
-        Ok(Some(Replay::of(self.edition(), self.recording.whole_copy()?)))
+        Ok(Some(Replay::of(self.edition(), self.replay_sink.whole_copy()?)))
     }
 
     /// Starts and stops the recording and the history, however a run has begun or ended.
@@ -225,10 +248,10 @@ impl Session {
         if is_in_run {
             (self.has_played, self.presses_start, self.seed) = (true, false, self.seed.wrapping_add(1));
             if !self.records_all {
-                self.recording = Recording::default();
-                self.runner.record(self.recording.clone())?;
+                self.replay_sink = ReplaySink::default();
+                self.runner.record(self.replay_sink.clone())?;
             }
-            self.recording.keep_in(&self.storage);
+            self.replay_sink.keep_in(&self.storage);
             self.runner.keep_history(HISTORY_BYTES)?;
         } else if !self.records_all {
             self.runner.stop_recording()?;
@@ -241,14 +264,6 @@ impl Session {
         if let Some(scores) = notices.check(scores.context("the score was not kept")) {
             self.show.view_mut().set_high_scores(&scores);
         }
-    }
-
-    fn file_name(&self, slot: Slot) -> String {
-        let slot = match slot {
-            Slot::Quick => "quick",
-            Slot::Automatic => "auto",
-        };
-        format!("{}-{slot}.save", self.edition().name())
     }
 }
 

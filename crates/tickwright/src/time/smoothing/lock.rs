@@ -3,7 +3,7 @@
 //! Taking a beat needs evidence, and so does leaving one: a swap chain lets a loop fall behind and
 //! catch up for many seconds while the screen stays steady. The evidence is reviewed every 32 frames.
 
-use super::beat::{Beat, Fit, History, STRETCHES};
+use super::beat::{Beat, Fit, RecentFrames, STRETCHES};
 
 /// The likeliest display, when there is no hint.
 const SIXTY_HZ: f64 = 1e9 / 60.0;
@@ -33,7 +33,7 @@ const MOST_DRIFT_A_FRAME: f64 = 0.3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Tracker {
-    history: History,
+    recent: RecentFrames,
     hint: Option<f64>,
     lock: Option<Lock>,
     /// The display's period when last locked to it.
@@ -73,7 +73,7 @@ pub(super) struct OnBeat {
 
 impl Tracker {
     pub(super) const NEW: Self =
-        Self { history: History::EMPTY, hint: None, lock: None, remembered: None, wary: false };
+        Self { recent: RecentFrames::EMPTY, hint: None, lock: None, remembered: None, wary: false };
 
     pub(super) fn restart(&mut self) {
         *self = Self { hint: self.hint, ..Self::NEW };
@@ -91,7 +91,7 @@ impl Tracker {
         if frame.is_none() {
             self.let_go();
         }
-        if self.history.push(elapsed) {
+        if self.recent.push(elapsed) {
             match self.lock {
                 Some(lock) => self.review(lock),
                 None => self.lock = self.search(),
@@ -133,7 +133,7 @@ impl Tracker {
     fn recognise(&self) -> Option<Lock> {
         let expected = if self.is_expected(SIXTY_HZ) { Some(SIXTY_HZ) } else { self.hint };
         let period = self.remembered.or(expected)?;
-        let fit = self.history.fit(if self.wary { STRETCHES } else { 1 }, Some(period))?;
+        let fit = self.recent.fit(if self.wary { STRETCHES } else { 1 }, Some(period))?;
         let convincing = match self.wary {
             true => fit.level_floors == 3 && fit.wander < 3.0,
             false => fit.scatter < 0.25 && same(fit.beat.period, period),
@@ -143,14 +143,14 @@ impl Tracker {
     }
 
     fn discover(&self) -> Option<Lock> {
-        let fit = self.history.fit(STRETCHES, None).filter(is_steady)?;
+        let fit = self.recent.fit(STRETCHES, None).filter(is_steady)?;
         Some(Lock::new(fit.beat, self.is_expected(fit.beat.period)))
     }
 
     fn review(&mut self, mut lock: Lock) {
         lock.outruns /= 2;
         match lock.rest {
-            0 => lock.judge(self.history.fit(STRETCHES, Some(lock.beat.period))),
+            0 => lock.judge(self.recent.fit(STRETCHES, Some(lock.beat.period))),
             _ => lock.rest -= 1,
         }
         if lock.agreed >= PROOF {

@@ -9,7 +9,7 @@ mod lock;
 use beat::{LIKELY_PERIODS, fraction, is_whole};
 use lock::{OnBeat, Tracker};
 
-use crate::Rate;
+use super::Rate;
 
 /// The limit of the debt, in cells. A cell is a step or a period, whichever is shorter.
 const MOST_DEBT: f64 = 1.75;
@@ -24,34 +24,34 @@ const SETTLING: i64 = 64;
 
 /// Where the clock's steps lie, in nanoseconds of real time.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct StepGrid {
-    pub(crate) step: f64,
+pub(super) struct StepGrid {
+    pub(super) step: f64,
     /// The time since the last step fell due, if there is a point in steering it.
-    pub(crate) phase: Option<f64>,
+    pub(super) phase: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Smoother {
+pub(super) struct Smoother {
     tracker: Tracker,
     debt: i64,
 }
 
 impl Smoother {
-    pub(crate) const NEW: Self = Self { tracker: Tracker::NEW, debt: 0 };
+    pub(super) const NEW: Self = Self { tracker: Tracker::NEW, debt: 0 };
 
-    pub(crate) fn set_hint(&mut self, refresh: Option<Rate>) {
+    pub(super) fn set_hint(&mut self, refresh: Option<Rate>) {
         let period = refresh.map(|rate| 1e9 / rate.as_hz());
         self.tracker.set_hint(period.filter(|period| LIKELY_PERIODS.contains(period)));
     }
 
     /// Forgets all but the hint.
-    pub(crate) fn restart(&mut self) {
+    pub(super) fn restart(&mut self) {
         self.tracker.restart();
         self.debt = 0;
     }
 
     /// Takes a frame's nanoseconds, an hour at most, and gives those that the clock should count.
-    pub(crate) fn smooth(&mut self, elapsed: u64, grid: StepGrid) -> u64 {
+    pub(super) fn smooth(&mut self, elapsed: u64, grid: StepGrid) -> u64 {
         if elapsed == 0 {
             return 0;
         }

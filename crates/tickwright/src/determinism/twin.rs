@@ -1,0 +1,201 @@
+//! A copy of the game that is given the reference's inputs in some other way, and must come to the same worlds.
+
+use std::time::Duration;
+
+use crate::file::StoredSnapshot;
+use crate::state::differ_only_in_order;
+use crate::stepper::Stepper;
+use crate::{Checksum, Error, Game, Result, Snapshot, Storable, Stored};
+
+/// A step of the reference run, and what it led to.
+pub(super) struct Played<G: Game> {
+    pub(super) number: u64,
+    pub(super) length: Duration,
+    pub(super) inputs: Vec<G::Input>,
+    pub(super) checksum: Checksum,
+    pub(super) world: Stored,
+    pub(super) quit: bool,
+    /// Those that cannot be taken back. The first twin to play the step notes them.
+    pub(super) effects: Option<Vec<G::Effect>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Way {
+    Plain,
+    /// Loaded before every step.
+    Reloaded,
+    /// Loaded now and then, since some of what a load resets takes a while to matter.
+    Resumed,
+    RolledBack,
+}
+
+pub(super) struct Twin<G: Game> {
+    pub(super) way: Way,
+    state: Snapshot<G>,
+    /// Of its world as it left it.
+    checksum: Checksum,
+}
+
+impl<G: Storable> Twin<G> {
+    pub(super) fn new(way: Way, state: Snapshot<G>) -> Result<Self> {
+        Ok(Self { way, checksum: Checksum::of(&state.world)?, state })
+    }
+
+    /// Plays a batch, with the reference's rules on loan.
+    pub(super) fn follow(
+        &mut self,
+        rules: &mut Stepper<G>,
+        batch: &mut [Played<G>],
+        loads_first: bool,
+    ) -> Result<()> {
+        if Checksum::of(&self.state.world)? != self.checksum {
+            let step = self.state.steps + 1;
+            let why = "Look for an `Rc<RefCell>` or `Arc<Mutex>`: `Clone` must copy all that a step changes";
+            return Err(Error::diverged(
+                step,
+                format!("from step {step}, a clone changes with its original. {why}"),
+            ));
+        }
+        let way = self.way;
+        rules.lend(&mut self.state, |twin| way.play(twin, batch, loads_first))?;
+        Checksum::of(&self.state.world).map(|checksum| self.checksum = checksum)
+    }
+}
+
+impl Way {
+    fn play<G: Storable>(
+        self,
+        twin: &mut Stepper<G>,
+        batch: &mut [Played<G>],
+        loads_first: bool,
+    ) -> Result<()> {
+        if self == Self::RolledBack {
+            let confirmed = twin.state.clone();
+            batch
+                .iter()
+                .rev()
+                .for_each(|mispredicted| _ = step(twin, mispredicted.length, &mispredicted.inputs));
+            twin.state.clone_from(&confirmed);
+        }
+        let loads = matches!(self, Self::Reloaded | Self::Resumed);
+        for (index, played) in batch.iter_mut().enumerate() {
+            if self == Self::Reloaded || self == Self::Resumed && loads_first && index == 0 {
+                reload(twin)?;
+            }
+            let before = loads.then(|| twin.state.clone());
+            let inputs = if loads { reread(played)? } else { played.inputs.clone() };
+            let quit = step(twin, played.length, &inputs);
+            if let Some(what) = difference(twin, quit, played)? {
+                let (when, suspects) = match before {
+                    Some(before) => ("after save and load", load_suspects(twin, &before, &inputs, played)?),
+                    None if self == Self::Plain => (
+                        "when played again",
+                        "a global, a clock, a random source outside the world, or a `HashMap`",
+                    ),
+                    None => {
+                        ("after a rollback", "state outside the world, or a field that `clone_from` misses")
+                    }
+                };
+                let step = played.number;
+                return Err(Error::diverged(
+                    step,
+                    format!("step {step} differs {when}: {what}. Look for {suspects}"),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Returns whether the step quit.
+fn step<G: Game>(twin: &mut Stepper<G>, length: Duration, inputs: &[G::Input]) -> bool {
+    twin.set_inputs(inputs);
+    twin.run(twin.timestep.length_for(length)).quit()
+}
+
+/// The game as it stands, saved and loaded.
+pub(super) fn loaded<G: Storable>(game: &Stepper<G>) -> Result<Snapshot<G>> {
+    let step = game.state.steps;
+    let copy = StoredSnapshot::of(&game.game, &game.state, game.timestep).map(|(_, copy)| copy);
+    copy.map_err(|error| error.after(format_args!("after step {step}")).at_step(step))
+}
+
+pub(super) fn reload<G: Storable>(twin: &mut Stepper<G>) -> Result<()> {
+    let (copy, step) = (loaded(twin)?, twin.state.steps);
+    let (world, world_copy) = (&twin.state.world, &copy.world);
+    if Checksum::of(world)? == Checksum::of(world_copy)? {
+        twin.state = copy;
+        return Ok(());
+    }
+    let what = first_field(&Stored::unchecked(world)?, world_copy)?;
+    let suspects = if differ_only_in_order(world, world_copy) {
+        "a `HashSet`: its order changes, and that fails replays and netplay. Use a `BTreeSet` or an `IndexSet`"
+    } else {
+        "a `#[serde(skip_deserializing)]` field: make it `skip`, or store it"
+    };
+    Err(Error::diverged(
+        step,
+        format!("step {step} differs as soon as it is loaded: {what}. Look for {suspects}"),
+    ))
+}
+
+/// The inputs as a replay or a peer would have them.
+fn reread<G: Storable>(played: &Played<G>) -> Result<Vec<G::Input>> {
+    let copies = played.inputs.iter().map(|input| Stored::with_copy(input).map(|(_, copy)| copy));
+    copies.collect::<Result<_>>().map_err(|error| {
+        error
+            .after(format_args!("an input of step {} cannot be stored", played.number))
+            .at_step(played.number)
+    })
+}
+
+fn difference<G: Storable>(twin: &Stepper<G>, quit: bool, played: &mut Played<G>) -> Result<Option<String>> {
+    let effects: Vec<_> =
+        twin.effects.iter().filter(|effect| twin.game.is_irreversible(effect)).cloned().collect();
+    Ok(if Checksum::of(&twin.state.world)? != played.checksum {
+        Some(first_field(&played.world, &twin.state.world)?)
+    } else if quit != played.quit {
+        Some("only one of them quits".into())
+    } else {
+        // An effect that holds a NaN is not even equal to itself.
+        let is_comparable = effects == effects.clone();
+        let expected = played.effects.get_or_insert_with(|| effects.clone());
+        (is_comparable && *expected != effects).then(|| "its irreversible effects".into())
+    })
+}
+
+fn first_field(expected: &Stored, world: &impl serde::Serialize) -> Result<String> {
+    let field = expected.differences(&Stored::unchecked(world)?, 1)?.pop();
+    Ok(field.map_or_else(|| "a type or a variant".into(), |field| field.to_string()))
+}
+
+/// Tells the causes apart by playing the step again from `before`.
+fn load_suspects<G: Storable>(
+    twin: &mut Stepper<G>,
+    before: &Snapshot<G>,
+    inputs: &[G::Input],
+    played: &Played<G>,
+) -> Result<&'static str> {
+    let outcome = Checksum::of(&twin.state.world)?;
+    twin.state = before.clone();
+    step(twin, played.length, &played.inputs);
+    if outcome != played.checksum && Checksum::of(&twin.state.world)? == played.checksum {
+        return Ok("a `#[serde(skip)]` field in the input");
+    }
+    let mut first_load = None;
+    for _ in 0..16 {
+        twin.state = before.clone();
+        twin.state = loaded(twin)?;
+        step(twin, played.length, inputs);
+        let outcome = Checksum::of(&twin.state.world)?;
+        if *first_load.get_or_insert(outcome) != outcome {
+            return Ok(
+                "a loop over a `HashMap`, whose order changes at each load. Use a `BTreeMap` or an `IndexMap`",
+            );
+        }
+    }
+    Ok(
+        "a `#[serde(skip)]` field that update reads, or a collection that a load rebuilds, as it does a slot map's \
+        free list. For the second, see `adopt_shared_worlds`",
+    )
+}

@@ -1,0 +1,169 @@
+//! Appends a replay as it is played. Whatever has been handed to the sink is a replay that opens.
+
+use std::io::Write;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::chunk::{self, ChunkWriter};
+use super::header::{FileKind, Header};
+use super::runs::RunWriter;
+use super::tape::{COLUMNS, LENGTHS, columns_in_use};
+use super::wire::put_varint;
+use super::{MAX_FILE_BYTES, MAX_INTERVAL_STEPS, MAX_STEPS, StoredSnapshot, snapshot_chunk};
+use crate::state::{round_trip, trace};
+use crate::time::StepLength;
+use crate::{Checksum, Error, ErrorKind, Game, Result, Timestep};
+
+/// An interval is closed early once its inputs take this much.
+const INTERVAL_BYTES: usize = 1 << 20;
+
+pub(crate) struct ReplayWriter {
+    sink: Box<dyn Write + Send + Sync>,
+    chunks: ChunkWriter,
+    timestep: Timestep,
+    cells: [Cell; COLUMNS],
+    columns: [RunWriter; COLUMNS],
+    payload: Vec<u8>,
+    interval_steps: u32,
+    /// The steps of an interval share one `per_second`.
+    interval_parts: u32,
+    total_steps: u32,
+    total_bytes: usize,
+}
+
+/// A column's latest value. Checking that a value comes back is slow, and most steps repeat the last.
+#[derive(Default)]
+struct Cell {
+    trace: Option<u64>,
+    bytes: Vec<u8>,
+}
+
+impl Cell {
+    fn set<T: Serialize + DeserializeOwned>(&mut self, value: &T) -> Result<()> {
+        let trace = Some(trace(value)?);
+        if self.trace != trace {
+            self.trace = None;
+            round_trip(value, &mut self.bytes)?;
+            snapshot_chunk::check_input_size(&self.bytes)?;
+            self.trace = trace;
+        }
+        Ok(())
+    }
+}
+
+impl ReplayWriter {
+    pub(crate) fn start(
+        game: &impl Game,
+        start: &StoredSnapshot,
+        sink: Box<dyn Write + Send + Sync>,
+    ) -> Result<Self> {
+        let mut writer = Self {
+            sink,
+            chunks: Header::start_file(FileKind::Replay, game)?,
+            timestep: start.timestep,
+            cells: Default::default(),
+            columns: Default::default(),
+            payload: Vec::new(),
+            interval_steps: 0,
+            interval_parts: 0,
+            total_steps: 0,
+            total_bytes: 0,
+        };
+        writer.cut_to(start)?;
+        Ok(writer)
+    }
+
+    /// Goes on from another snapshot. No interval may be open.
+    pub(crate) fn cut_to(&mut self, snapshot: &StoredSnapshot) -> Result<()> {
+        self.chunks.put(chunk::SNAPSHOT, &snapshot_chunk::write(snapshot)?);
+        self.timestep = snapshot.timestep;
+        self.hand_on()
+    }
+
+    /// Goes on from a step that led here, since the last snapshot. No interval may be open.
+    pub(crate) fn go_back_to(&mut self, step: u64) -> Result<()> {
+        self.payload.clear();
+        put_varint(&mut self.payload, step);
+        self.chunks.put(chunk::BACK, &self.payload);
+        self.hand_on()
+    }
+
+    /// Notes a step. On an error, the steps before it stand.
+    pub(crate) fn push<I: Serialize + DeserializeOwned>(
+        &mut self,
+        length: StepLength,
+        inputs: &[I],
+    ) -> Result<()> {
+        if self.total_steps == MAX_STEPS {
+            return Err(Error::new(
+                ErrorKind::TooLarge,
+                "the replay has reached the limit of 100 million steps",
+            ));
+        }
+        if self.timestep.capped {
+            self.cells[LENGTHS].set(&length.parts)?;
+        }
+        for (cell, input) in self.cells[LENGTHS + 1..].iter_mut().zip(inputs) {
+            cell.set(input).map_err(|error| error.after("an input cannot be stored"))?;
+        }
+        for column in columns_in_use(self.timestep, inputs.len()) {
+            self.columns[column].push(&self.cells[column].bytes);
+        }
+        self.total_steps += 1;
+        self.interval_steps += 1;
+        self.interval_parts += length.parts;
+        Ok(())
+    }
+
+    pub(crate) fn has_open_interval(&self) -> bool {
+        self.interval_steps > 0
+    }
+
+    pub(crate) fn is_interval_full(&self) -> bool {
+        self.interval_parts >= self.timestep.longest.per_second
+            || self.interval_steps == MAX_INTERVAL_STEPS
+            || self.columns.iter().any(|column| column.size() >= INTERVAL_BYTES)
+    }
+
+    /// Writes any open interval, with the checksum of the world that it led to.
+    pub(crate) fn close_interval(&mut self, world: &impl Serialize) -> Result<()> {
+        if !self.has_open_interval() {
+            return Ok(());
+        }
+        self.write_interval(chunk::INTERVAL, &Checksum::of(world)?.0.to_le_bytes())
+    }
+
+    /// Writes the open interval, whose last step panicked. Nothing may follow it.
+    pub(crate) fn end_in_panic(mut self) -> Result<()> {
+        self.write_interval(chunk::PANICKED, &[])
+    }
+
+    /// Marks the file as whole. `world` is what its last step led to.
+    pub(crate) fn end(mut self, world: &impl Serialize) -> Result<()> {
+        self.close_interval(world)?;
+        self.chunks.put(chunk::END, &[]);
+        self.hand_on()
+    }
+
+    fn write_interval(&mut self, kind: u8, checksum: &[u8]) -> Result<()> {
+        self.payload.clear();
+        put_varint(&mut self.payload, self.interval_steps.into());
+        self.columns.iter_mut().for_each(|column| column.drain_into(&mut self.payload));
+        self.payload.extend(checksum);
+        self.chunks.put(kind, &self.payload);
+        (self.interval_steps, self.interval_parts) = (0, 0);
+        self.hand_on()
+    }
+
+    fn hand_on(&mut self) -> Result<()> {
+        self.total_bytes += self.chunks.bytes.len();
+        if self.total_bytes > MAX_FILE_BYTES {
+            let message = format!("the replay has reached the limit of {} MiB", MAX_FILE_BYTES >> 20);
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        self.sink.write_all(&self.chunks.bytes)?;
+        self.chunks.bytes.clear();
+        Ok(self.sink.flush()?)
+    }
+}

@@ -1,0 +1,212 @@
+//! Plays a replay: in real time, by seeking, or as fast as it goes to verify it.
+
+mod cursor;
+mod rewrite;
+
+use std::fmt;
+use std::time::Duration;
+
+use self::cursor::Cursor;
+use crate::file::GameFile;
+use crate::{
+    Checksum, Clock, Difference, Error, ErrorKind, Frame, Game, Presenter, Result, Sim, Storable, Timestep,
+};
+
+/// A replay being played. It has a [`Runner`](crate::Runner)'s shape, with the file as its input, so effects,
+/// hit stops and slow motion all happen as they did.
+///
+/// ```
+/// use tickwright::Playback;
+/// use tickwright::file::{GameFile, MemoryFile};
+/// # use tickwright::{Game, Sim, Step};
+/// # struct Sum;
+/// # impl Game for Sum {
+/// #     type World = u32; type Input = u32; type Effect = ();
+/// #     fn update(&self, sum: &mut u32, step: &mut Step<Self>) { *sum += step.input(0) }
+/// # }
+///
+/// let (mut sim, file) = (Sim::new(Sum, 0), MemoryFile::new());
+/// sim.record(file.clone())?;
+/// for input in 1..=100 {
+///     sim.step(&[input]);
+/// }
+/// sim.stop_recording()?;
+///
+/// let mut playback = Playback::new(Sum, GameFile::from_bytes(&file.bytes())?)?;
+/// playback.verify()?;
+/// assert_eq!(*playback.sim().world(), 5050);
+/// playback.seek(4);
+/// assert_eq!(*playback.sim().world(), 10);
+/// # Ok::<(), tickwright::Error>(())
+/// ```
+pub struct Playback<G: Game> {
+    cursor: Cursor<G>,
+    clock: Clock,
+    presenter: Presenter<G>,
+}
+
+impl<G: Storable> Playback<G> {
+    /// Stands at the start of a replay. It is refused if it is of another game or other rules. Worlds of an older
+    /// schema go through [`Game::migrate`].
+    pub fn new(game: G, replay: GameFile) -> Result<Self> {
+        let clock = Clock::new(Timestep::every(replay.timestep().longest));
+        let cursor = Cursor::new(game, replay)?;
+        let mut playback = Self { clock, presenter: Presenter::new(cursor.sim.world()), cursor };
+        playback.time_next_step();
+        Ok(playback)
+    }
+
+    /// Lets `elapsed` pass, plays the steps that fall due, and returns what to draw.
+    pub fn frame(&mut self, elapsed: Duration) -> Frame<'_, G> {
+        self.presenter.begin_frame();
+        self.clock.advance(elapsed);
+        while !self.is_finished() && self.clock.next_step().is_some() {
+            if self.cursor.cross_cut().is_some() {
+                self.presenter.jump_in_frame(self.cursor.sim.world());
+                self.clock.cancel_requests();
+            }
+            self.presenter.set_previous(self.cursor.sim.world());
+            if let Some(requests) = self.cursor.step(self.cursor.position + 1) {
+                self.presenter.deliver(self.cursor.sim.effects());
+                requests.apply_to(&mut self.clock);
+            }
+            self.time_next_step();
+        }
+        if self.is_finished() {
+            self.clock.stall();
+        }
+        self.latest_frame()
+    }
+
+    /// Goes to a position, or to the end if it is past that. No effects are delivered.
+    ///
+    /// Steps that have been played once leave keyframes, so a later seek runs only a few.
+    pub fn seek(&mut self, position: u64) {
+        self.cursor.go_to(self.file().tape.limit(position));
+        self.land();
+    }
+
+    /// Plays all of the replay from its start. It fails if the world differs from the recording, naming the
+    /// first interval in which it does, if the file is not whole, or if its checksums
+    /// [cannot be compared](Self::compares_checksums).
+    pub fn verify(&mut self) -> Result<()> {
+        self.cursor.go_to(0);
+        self.cursor.play_to(self.file().tape.len());
+        self.land();
+        let outdated = (!self.compares_checksums()).then(|| {
+            let (theirs, ours) = (self.file().schema_version(), self.sim().game().schema_version());
+            let why =
+                format!("it has schema version {theirs} and this game has {ours}. Rewrite it to verify it");
+            Error::new(
+                ErrorKind::WrongVersion,
+                format!("the replay plays, but its checksums cannot be compared: {why}"),
+            )
+        });
+        self.divergence().or(self.file().fault()).cloned().or(outdated).map_or(Ok(()), Err)
+    }
+
+    /// Whether play is checked against the recording. It is not for a replay of an older schema, whose checksums
+    /// are of the world's former type.
+    pub fn compares_checksums(&self) -> bool {
+        self.cursor.compares_checksums()
+    }
+
+    /// Plays the replay, and returns it recorded anew under the game's present schema, so that it verifies again.
+    /// From then on this plays the new file. One that is cut short or damaged is rewritten as far as it is sound.
+    ///
+    /// The new checksums vouch for today's play, not for the original: keep the rules as they were. A replay whose
+    /// checksums can be compared, and differ, is refused.
+    pub fn rewrite(&mut self) -> Result<Vec<u8>> {
+        let rewritten = self.cursor.rewrite();
+        self.land();
+        rewritten
+    }
+
+    /// Plays this and another replay side by side from their starts, and fails at the first step and field in
+    /// which their worlds differ. The other may be the same file under other rules.
+    pub fn compare<H: Storable>(&mut self, other: &mut Playback<H>) -> Result<()> {
+        for position in 0..=self.cursor.file.end().min(other.cursor.file.end()) {
+            self.seek(position);
+            other.seek(position);
+            if Checksum::of(self.cursor.sim.world())? != Checksum::of(other.cursor.sim.world())?
+                && let Some(difference) =
+                    Difference::first(self.cursor.sim.world(), other.cursor.sim.world())?
+            {
+                return Err(Error::diverged(
+                    self.cursor.sim.steps(),
+                    format!("step {}: {difference}", self.cursor.sim.steps()),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets the memory that keyframes may take, 32 MiB by default. Less makes seeks slower.
+    pub fn set_memory_budget(&mut self, bytes: usize) {
+        self.cursor.keyframes.set_budget(bytes, self.cursor.position.into());
+    }
+
+    fn land(&mut self) {
+        self.presenter.jump(self.cursor.sim.world());
+        self.clock.cancel_requests();
+        self.time_next_step();
+    }
+
+    /// Makes the clock wait as long for the next step as that step lasted.
+    fn time_next_step(&mut self) {
+        if !self.is_finished() {
+            self.clock.set_timestep(Timestep::every(self.file().tape.length_at(self.cursor.position)));
+        }
+    }
+}
+
+impl<G: Game> Playback<G> {
+    /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
+    pub fn latest_frame(&self) -> Frame<'_, G> {
+        self.presenter.frame(self.cursor.sim.world(), self.clock.alpha())
+    }
+
+    /// How many steps of the replay have been played.
+    pub fn position(&self) -> u64 {
+        self.cursor.position.into()
+    }
+
+    /// Whether it stands at the replay's end.
+    pub fn is_finished(&self) -> bool {
+        self.cursor.position == self.cursor.file.tape.len()
+    }
+
+    /// The earliest place, among those played so far, where the world differs from the recording.
+    pub fn divergence(&self) -> Option<&Error> {
+        self.cursor.divergence.as_ref().map(|(_, error)| error)
+    }
+
+    /// The replay.
+    pub fn file(&self) -> &GameFile {
+        &self.cursor.file
+    }
+
+    /// The simulation.
+    pub fn sim(&self) -> &Sim<G> {
+        &self.cursor.sim
+    }
+
+    /// The clock, for its figures.
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// The clock, to pause, single-step or change the speed.
+    pub fn clock_mut(&mut self) -> &mut Clock {
+        &mut self.clock
+    }
+}
+
+impl<G: Game> fmt::Debug for Playback<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Playback")
+            .field("position", &self.cursor.position)
+            .field("end", &self.cursor.file.end())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,182 @@
+//! Stored bytes as a tree without types, for showing and comparing.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::cbor::{Reader, Room, Token, is_well_formed};
+
+/// A value is shown up to about this many characters.
+const BRIEF: usize = 80;
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Value<'a> {
+    Leaf(Token<'a>),
+    /// A value behind a `Some` or a tag.
+    Marked(Token<'a>, Box<Self>),
+    List(Vec<Self>),
+    /// Keys stay as bytes, which can be sorted.
+    Map(Vec<(&'a [u8], Self)>),
+}
+
+impl<'a> Value<'a> {
+    pub(super) fn of(bytes: &'a [u8]) -> Option<Self> {
+        is_well_formed(bytes).then(|| Self::read(&mut Reader(bytes)))?
+    }
+
+    fn read(reader: &mut Reader<'a>) -> Option<Self> {
+        Some(match reader.read()? {
+            mark @ (Token::Some | Token::Tag(_)) => Self::Marked(mark, Self::read(reader)?.into()),
+            Token::List(mut left) => {
+                let mut items = Vec::new();
+                while reader.has_next(&mut left) {
+                    items.push(Self::read(reader)?);
+                }
+                Self::List(items)
+            }
+            Token::Map(mut left) => {
+                let mut entries = Vec::new();
+                while reader.has_next(&mut left) {
+                    let key = reader.0;
+                    reader.skip(Room::STORED)?;
+                    entries.push((&key[..key.len() - reader.0.len()], Self::read(reader)?));
+                }
+                Self::Map(entries)
+            }
+            leaf => Self::Leaf(leaf),
+        })
+    }
+
+    fn key(bytes: &'a [u8]) -> Self {
+        Self::of(bytes).unwrap_or(Self::Leaf(Token::Unit))
+    }
+
+    /// On one short line, with control characters escaped.
+    pub(super) fn brief(&self) -> String {
+        let mut text = String::new();
+        self.write_brief(&mut text);
+        text
+    }
+
+    fn write_brief(&self, text: &mut String) {
+        match self {
+            Self::Leaf(leaf) => *text += &brief_leaf(*leaf),
+            Self::Marked(Token::Some, inner) => write_list(text, ["Some(", ")"], &[inner], |inner, text| {
+                inner.write_brief(text);
+            }),
+            Self::Marked(_, inner) => inner.write_brief(text),
+            Self::List(items) => write_list(text, ["[", "]"], items, Self::write_brief),
+            Self::Map(entries) => write_list(text, ["{", "}"], entries, |(key, value), text| {
+                Value::key(key).write_brief(text);
+                text.push_str(": ");
+                value.write_brief(text);
+            }),
+        }
+    }
+}
+
+fn brief_leaf(leaf: Token<'_>) -> String {
+    match leaf {
+        Token::Bool(truth) => truth.to_string(),
+        Token::Natural(number) => number.to_string(),
+        Token::Negative(number) => format!("-{}", number.saturating_add(1)),
+        Token::Float(bits) => match f64::from_bits(bits) {
+            // CBOR does not say which width a float had, and 41.500004 reads better than 41.500003814697266.
+            number if f64::from(number as f32) == number => format!("{:?}", number as f32),
+            number => format!("{number:?}"),
+        },
+        Token::Text(words) => {
+            let (shown, rest) = words.split_at(words.floor_char_boundary(BRIEF));
+            format!("{shown:?}{}", if rest.is_empty() { "" } else { "…" })
+        }
+        Token::Bytes(bytes) => format!("({} bytes)", bytes.len()),
+        Token::Unit => "()".into(),
+        _ => "None".into(),
+    }
+}
+
+fn write_list<T>(text: &mut String, [open, close]: [&str; 2], items: &[T], write: impl Fn(&T, &mut String)) {
+    text.push_str(open);
+    for (index, item) in items.iter().enumerate() {
+        text.push_str(if index == 0 { "" } else { ", " });
+        if text.len() > BRIEF {
+            text.push('…');
+            break;
+        }
+        write(item, text);
+    }
+    text.push_str(close);
+}
+
+/// One level of the path to a field.
+#[derive(Clone, Copy)]
+pub(super) enum Part<'a> {
+    Index(usize),
+    Name(&'a str),
+    /// As CBOR.
+    Key(&'a [u8]),
+}
+
+impl Part<'_> {
+    pub(super) fn text(self) -> String {
+        let is_name = |name: &str| {
+            (1..BRIEF).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        };
+        match self {
+            Self::Index(index) => format!("[{index}]"),
+            Self::Name(name) if is_name(name) => format!(".{name}"),
+            Self::Name(name) => format!("[{}]", brief_leaf(Token::Text(name))),
+            Self::Key(key) => match Value::key(key) {
+                Value::Leaf(Token::Text(name)) => Part::Name(name).text(),
+                key => format!("[{}]", key.brief()),
+            },
+        }
+    }
+}
+
+/// A path such as `enemies[3].position`, from the [text](Part::text) of its parts.
+pub(super) fn path_text(parts: impl Iterator<Item = String>) -> String {
+    parts.collect::<String>().trim_start_matches('.').to_owned()
+}
+
+impl Serialize for Value<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_for_people = serializer.is_human_readable();
+        match self {
+            Self::Leaf(leaf) => serialize_leaf(*leaf, serializer),
+            // JSON would show `Some(None)` as it shows `None`.
+            Self::Marked(Token::Some, inner) if is_for_people => serializer.collect_map([("Some", inner)]),
+            Self::Marked(Token::Some, inner) => serializer.serialize_some(inner),
+            Self::Marked(_, inner) => inner.serialize(serializer),
+            Self::List(items) => serializer.collect_seq(items),
+            Self::Map(entries) => {
+                let mut map = serializer.serialize_map(Some(entries.len()))?;
+                entries.iter().try_for_each(|(key, value)| match Value::key(key) {
+                    key @ Value::Leaf(Token::Text(_)) => map.serialize_entry(&key, value),
+                    key if is_for_people => map.serialize_entry(&key.brief(), value),
+                    key => map.serialize_entry(&key, value),
+                })?;
+                map.end()
+            }
+        }
+    }
+}
+
+fn serialize_leaf<S: Serializer>(leaf: Token<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    match leaf {
+        Token::Bool(truth) => serializer.serialize_bool(truth),
+        Token::Natural(number) => match u64::try_from(number) {
+            Ok(number) => serializer.serialize_u64(number),
+            Err(_) => serializer.serialize_u128(number),
+        },
+        Token::Negative(number) => match (i64::try_from(number), i128::try_from(number)) {
+            (Ok(number), _) => serializer.serialize_i64(!number),
+            (_, Ok(number)) => serializer.serialize_i128(!number),
+            _ => serializer.serialize_str(&brief_leaf(leaf)),
+        },
+        Token::Float(bits) => serializer.serialize_f64(f64::from_bits(bits)),
+        Token::Text(text) => serializer.serialize_str(text),
+        Token::Bytes(bytes) => serializer.serialize_bytes(bytes),
+        Token::Unit => serializer.serialize_unit(),
+        _ => serializer.serialize_none(),
+    }
+}

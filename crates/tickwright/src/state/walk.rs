@@ -1,0 +1,350 @@
+//! Turns any serde value into tokens, for whatever wants to write, hash or weigh it.
+
+use serde::Serialize;
+use serde::ser::{self, Serializer};
+
+use super::cbor::{Room, Token, Writer};
+use super::fault::Fault;
+use super::value::Part;
+use crate::ErrorKind;
+
+pub(super) trait Sink {
+    /// Takes a token, or returns `false` to end the walk with a fault at this field.
+    fn put(&mut self, token: Token<'_>) -> bool;
+
+    fn wants_field(&self, _name: &str) -> bool {
+        true
+    }
+}
+
+impl Sink for Writer {
+    fn put(&mut self, token: Token<'_>) -> bool {
+        self.write(token);
+        true
+    }
+}
+
+type Walked = Result<(), Fault>;
+
+/// With `S` as `dyn Sink`, all sinks share one copy of a world's serializing code.
+#[inline]
+pub(super) fn walk<T: Serialize + ?Sized, S: Sink + ?Sized>(value: &T, sink: &mut S, room: Room) -> Walked {
+    value.serialize(Walker { sink, room })
+}
+
+/// The value as CBOR, in the memory of `buffer`.
+pub(super) fn encode<T: Serialize + ?Sized>(value: &T, mut buffer: Vec<u8>) -> Result<Vec<u8>, Fault> {
+    let mut writer = Writer::default();
+    buffer.clear();
+    writer.bytes = buffer;
+    walk::<T, dyn Sink>(value, &mut writer, Room::STORED).map(|()| writer.bytes)
+}
+
+struct Walker<'a, S: ?Sized> {
+    sink: &'a mut S,
+    room: Room,
+}
+
+impl<'a, S: Sink + ?Sized> Walker<'a, S> {
+    #[inline]
+    fn put(&mut self, token: Token<'_>) -> Walked {
+        if self.sink.put(token) { Ok(()) } else { Err(Fault::new(ErrorKind::Invalid, "")) }
+    }
+
+    #[inline]
+    fn leaf(mut self, name: &'static str, width: usize, token: Token<'_>) -> Walked {
+        self.put(Token::Type(name, width))?;
+        self.put(token)
+    }
+
+    #[inline]
+    fn wrap(mut self, token: Token<'_>) -> Result<Self, Fault> {
+        self.room = self.room.in_wrapper().ok_or_else(Fault::too_deep)?;
+        self.put(token).map(|()| self)
+    }
+
+    #[inline]
+    fn open(mut self, token: Token<'_>) -> Result<Items<'a, S>, Fault> {
+        self.room = self.room.in_container().ok_or_else(Fault::too_deep)?;
+        self.put(token)?;
+        let end = match token {
+            Token::List(length) | Token::Map(length) => Some(Token::End { was_counted: length.is_some() }),
+            _ => None,
+        };
+        Ok(Items { walker: self, index: 0, variant: None, end })
+    }
+
+    #[inline]
+    fn named(mut self, name: &'static str) -> Result<Self, Fault> {
+        self.put(Token::Type(name, 0)).map(|()| self)
+    }
+
+    #[inline]
+    fn in_variant(self, name: &'static str, variant: &'static str) -> Result<Self, Fault> {
+        let mut walker = self.named(name)?.open(Token::Variant)?.walker;
+        walker.put(Token::Name(variant)).map(|()| walker)
+    }
+}
+
+macro_rules! integers {
+    ($($method:ident($type:ident)),+) => {$(
+        #[inline]
+        fn $method(self, value: $type) -> Walked {
+            let token = u128::try_from(value).map_or(Token::Negative(!value as u128), Token::Natural);
+            self.leaf(stringify!($type), size_of::<$type>(), token)
+        }
+    )+};
+}
+
+impl<'a, S: Sink + ?Sized> Serializer for Walker<'a, S> {
+    type Ok = ();
+    type Error = Fault;
+    type SerializeSeq = Items<'a, S>;
+    type SerializeTuple = Items<'a, S>;
+    type SerializeTupleStruct = Items<'a, S>;
+    type SerializeTupleVariant = Items<'a, S>;
+    type SerializeMap = Items<'a, S>;
+    type SerializeStruct = Items<'a, S>;
+    type SerializeStructVariant = Items<'a, S>;
+
+    integers!(
+        serialize_i8(i8),
+        serialize_i16(i16),
+        serialize_i32(i32),
+        serialize_i64(i64),
+        serialize_i128(i128)
+    );
+    integers!(
+        serialize_u8(u8),
+        serialize_u16(u16),
+        serialize_u32(u32),
+        serialize_u64(u64),
+        serialize_u128(u128)
+    );
+
+    #[inline]
+    fn serialize_bool(self, value: bool) -> Walked {
+        self.leaf("bool", 1, Token::Bool(value))
+    }
+
+    #[inline]
+    fn serialize_f32(self, value: f32) -> Walked {
+        self.leaf("f32", 4, Token::Float(f64::from(value).to_bits()))
+    }
+
+    #[inline]
+    fn serialize_f64(self, value: f64) -> Walked {
+        self.leaf("f64", 8, Token::Float(value.to_bits()))
+    }
+
+    fn serialize_char(self, value: char) -> Walked {
+        self.leaf("char", 4, Token::Text(value.encode_utf8(&mut [0; 4])))
+    }
+
+    fn serialize_str(mut self, text: &str) -> Walked {
+        self.put(Token::Text(text))
+    }
+
+    fn serialize_bytes(mut self, bytes: &[u8]) -> Walked {
+        self.put(Token::Bytes(bytes))
+    }
+
+    fn serialize_none(mut self) -> Walked {
+        self.put(Token::None)
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Walked {
+        value.serialize(self.wrap(Token::Some)?)
+    }
+
+    fn serialize_unit(mut self) -> Walked {
+        self.put(Token::Unit)
+    }
+
+    fn serialize_unit_struct(self, name: &'static str) -> Walked {
+        self.leaf(name, 0, Token::Unit)
+    }
+
+    fn serialize_unit_variant(self, name: &'static str, _: u32, variant: &'static str) -> Walked {
+        self.leaf(name, 1, Token::Name(variant))
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Walked {
+        value.serialize(self.wrap(Token::Type(name, 0))?)
+    }
+
+    fn serialize_newtype_variant<T>(
+        self,
+        name: &'static str,
+        _: u32,
+        variant: &'static str,
+        value: &T,
+    ) -> Walked
+    where
+        T: Serialize + ?Sized,
+    {
+        if name == TAGS {
+            return self.serialize_newtype_struct(name, value);
+        }
+        value.serialize(self.in_variant(name, variant)?).map_err(|fault| fault.within(Part::Name(variant)))
+    }
+
+    fn serialize_seq(self, length: Option<usize>) -> Result<Items<'a, S>, Fault> {
+        self.open(Token::List(length))
+    }
+
+    fn serialize_tuple(self, length: usize) -> Result<Items<'a, S>, Fault> {
+        self.open(Token::Tuple(length))
+    }
+
+    fn serialize_tuple_struct(self, name: &'static str, length: usize) -> Result<Items<'a, S>, Fault> {
+        self.named(name)?.serialize_tuple(length)
+    }
+
+    fn serialize_tuple_variant(
+        self,
+        name: &'static str,
+        _: u32,
+        variant: &'static str,
+        length: usize,
+    ) -> Result<Items<'a, S>, Fault> {
+        if name == TAGS {
+            return self.open(Token::Tagged);
+        }
+        Ok(Items { variant: Some(variant), ..self.in_variant(name, variant)?.serialize_tuple(length)? })
+    }
+
+    fn serialize_map(self, length: Option<usize>) -> Result<Items<'a, S>, Fault> {
+        self.open(Token::Map(length))
+    }
+
+    fn serialize_struct(self, name: &'static str, length: usize) -> Result<Items<'a, S>, Fault> {
+        self.named(name)?.serialize_map(Some(length))
+    }
+
+    fn serialize_struct_variant(
+        self,
+        name: &'static str,
+        _: u32,
+        variant: &'static str,
+        length: usize,
+    ) -> Result<Items<'a, S>, Fault> {
+        Ok(Items { variant: Some(variant), ..self.in_variant(name, variant)?.serialize_map(Some(length))? })
+    }
+
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+}
+
+/// The enum through which `ciborium`'s types ask for a CBOR tag. Files of format version 1 may hold such tags.
+pub(super) const TAGS: &str = "@@TAG@@";
+
+struct Items<'a, S: ?Sized> {
+    walker: Walker<'a, S>,
+    index: usize,
+    variant: Option<&'static str>,
+    end: Option<Token<'static>>,
+}
+
+impl<S: Sink + ?Sized> Items<'_, S> {
+    #[inline]
+    fn inner<T: Serialize + ?Sized>(&mut self, value: &T) -> Walked {
+        walk(value, self.walker.sink, self.walker.room)
+    }
+
+    #[inline]
+    fn item<T: Serialize + ?Sized>(&mut self, part: Part<'_>, value: &T) -> Walked {
+        self.inner(value).map_err(|fault| locate(fault, part, self.variant))?;
+        self.next()
+    }
+
+    #[inline]
+    fn next(&mut self) -> Walked {
+        self.index += 1;
+        self.end.map_or(Ok(()), |_| self.walker.put(Token::Next))
+    }
+
+    #[inline]
+    fn close(mut self) -> Walked {
+        self.end.map_or(Ok(()), |end| self.walker.put(end))
+    }
+}
+
+#[cold]
+fn locate(fault: Fault, part: Part<'_>, variant: Option<&str>) -> Fault {
+    variant.map(Part::Name).into_iter().fold(fault.within(part), Fault::within)
+}
+
+macro_rules! lists {
+    ($($kind:ident::$method:ident),+) => {$(
+        impl<S: Sink + ?Sized> ser::$kind for Items<'_, S> {
+            type Ok = ();
+            type Error = Fault;
+
+            #[inline]
+            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Walked {
+                self.item(Part::Index(self.index), value)
+            }
+
+            fn end(self) -> Walked {
+                self.close()
+            }
+        }
+    )+};
+}
+
+lists!(SerializeSeq::serialize_element, SerializeTuple::serialize_element);
+lists!(SerializeTupleStruct::serialize_field, SerializeTupleVariant::serialize_field);
+
+macro_rules! structs {
+    ($($kind:ident),+) => {$(
+        impl<S: Sink + ?Sized> ser::$kind for Items<'_, S> {
+            type Ok = ();
+            type Error = Fault;
+
+            #[inline]
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Walked {
+                if !self.walker.sink.wants_field(name) {
+                    return Ok(());
+                }
+                self.walker.put(Token::Name(name)).map_err(|fault| locate(fault, Part::Name(name), self.variant))?;
+                self.item(Part::Name(name), value)
+            }
+
+            fn end(self) -> Walked {
+                self.close()
+            }
+        }
+    )+};
+}
+
+structs!(SerializeStruct, SerializeStructVariant);
+
+impl<S: Sink + ?Sized> ser::SerializeMap for Items<'_, S> {
+    type Ok = ();
+    type Error = Fault;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Walked {
+        self.inner(key)
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Walked {
+        self.item(Part::Index(self.index), value)
+    }
+
+    fn serialize_entry<K: Serialize + ?Sized, V: Serialize + ?Sized>(
+        &mut self,
+        key: &K,
+        value: &V,
+    ) -> Walked {
+        self.inner(key)?;
+        self.inner(value)
+            .map_err(|fault| fault.within(Part::Key(&encode(key, Vec::new()).unwrap_or_default())))?;
+        self.next()
+    }
+
+    fn end(self) -> Walked {
+        self.close()
+    }
+}

@@ -1,0 +1,63 @@
+//! The one place where a step runs. Live play, tests, replays, seeking and rollback all come through it.
+
+use crate::time::StepLength;
+use crate::{Game, MAX_PLAYERS, Requests, Snapshot, Step, StepTime, Timestep};
+
+/// A game as it stands, with no past.
+pub(crate) struct Stepper<G: Game> {
+    pub(crate) game: G,
+    pub(crate) state: Snapshot<G>,
+    pub(crate) timestep: Timestep,
+    /// The inputs of the step about to run. After it, those of the step before.
+    pub(crate) inputs: Vec<G::Input>,
+    pub(crate) effects: Vec<G::Effect>,
+    idle: G::Input,
+}
+
+impl<G: Game> Stepper<G> {
+    pub(crate) fn new(game: G, state: Snapshot<G>, timestep: Timestep) -> Self {
+        let inputs = Vec::with_capacity(MAX_PLAYERS);
+        Self { game, state, timestep, inputs, effects: Vec::new(), idle: G::Input::default() }
+    }
+
+    /// Takes an input for each player. Missing ones are the default.
+    pub(crate) fn set_inputs<'a>(&mut self, inputs: impl IntoIterator<Item = &'a G::Input>)
+    where
+        G::Input: 'a,
+    {
+        self.inputs.clear();
+        self.inputs.extend(inputs.into_iter().take(self.state.inputs.len()).cloned());
+        self.inputs.resize(self.state.inputs.len(), G::Input::default());
+    }
+
+    /// Runs a step on `self.inputs`.
+    #[inline]
+    pub(crate) fn run(&mut self, length: StepLength) -> Requests {
+        self.effects.clear();
+        let number = self.state.steps.saturating_add(1);
+        let mut step = Step {
+            time: StepTime::new(number, length),
+            inputs: &self.inputs,
+            previous_inputs: &self.state.inputs,
+            idle: &self.idle,
+            effects: &mut self.effects,
+            requests: Requests::default(),
+        };
+        self.game.update(&mut self.state.world, &mut step);
+        let requests = step.requests;
+        self.state.steps = number;
+        std::mem::swap(&mut self.state.inputs, &mut self.inputs);
+        requests
+    }
+
+    /// Lends the rules to another snapshot: `work` finds it in place of the game's own.
+    #[cfg(feature = "serde")]
+    pub(crate) fn lend<T>(&mut self, other: &mut Snapshot<G>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = (std::mem::take(&mut self.inputs), std::mem::take(&mut self.effects));
+        std::mem::swap(&mut self.state, other);
+        let outcome = work(self);
+        std::mem::swap(&mut self.state, other);
+        (self.inputs, self.effects) = own;
+        outcome
+    }
+}
