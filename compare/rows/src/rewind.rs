@@ -34,12 +34,12 @@ struct World {
 }
 
 /// Counts the worlds that are alive.
-struct Counted;
+struct Counted(());
 
 impl Default for Counted {
     fn default() -> Self {
         MOST_WORLDS.fetch_max(WORLDS.fetch_add(1, Relaxed) + 1, Relaxed);
-        Self
+        Self(())
     }
 }
 
