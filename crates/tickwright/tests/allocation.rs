@@ -1,8 +1,7 @@
 //! What the core allocates, seen through a counting allocator.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hint::black_box;
-use std::marker::PhantomData;
 use std::time::Duration;
 
 use allocation_counter::measure;
@@ -101,15 +100,21 @@ fn keyframes_of_a_playback_stay_under_their_budget() {
 
 /// The peak of a history that is played forwards and then rewound, as a share of its budget.
 fn share_of_budget<W: Clone + Serialize + DeserializeOwned>(world: W) -> f64 {
-    struct Still<W>(PhantomData<W>);
-    impl<W: Clone> Game for Still<W> {
+    share_while(|_| {}, world)
+}
+
+fn share_while<W: Clone + Serialize + DeserializeOwned>(update: fn(&mut W), world: W) -> f64 {
+    struct Change<W>(fn(&mut W));
+    impl<W: Clone> Game for Change<W> {
         type World = W;
         type Input = ();
         type Effect = ();
-        fn update(&self, _: &mut W, _: &mut Step<Self>) {}
+        fn update(&self, world: &mut W, _: &mut Step<Self>) {
+            self.0(world);
+        }
     }
     let budget = 2_000_000;
-    let mut runner = Runner::new(Sim::new(Still(PhantomData), world));
+    let mut runner = Runner::new(Sim::new(Change(update), world));
     let peak = measure(|| {
         runner.keep_history(budget).unwrap();
         (0..1000).for_each(|_| _ = runner.frame(Duration::from_millis(100), &mut |_, _: &W| ()));
@@ -137,6 +142,7 @@ fn the_budget_holds_for_worlds_that_take_far_more_memory_than_their_bytes() {
         share_of_budget([vec![Tile::Empty; 60], vec![Tile::Chest([0; 24])]]),
         share_of_budget(vec![String::from("a"); 500]),
         share_of_budget(chain),
+        share_of_budget(VecDeque::from([0_u8; 20_000])),
         share_of_budget((0..500).map(|key| (key, [0_u64; 3])).collect::<BTreeMap<u16, _>>()),
         share_of_budget((0..450).map(|key| (key, 0_u64)).collect::<HashMap<u16, _>>()),
         share_of_budget(vec![BTreeSet::from([0_u64]); 100]),
@@ -144,4 +150,13 @@ fn the_budget_holds_for_worlds_that_take_far_more_memory_than_their_bytes() {
         share_of_budget(vec![HashSet::from([0_u8]); 200]),
     ];
     assert!(shares.iter().all(|share| (0.4..1.0).contains(share)), "{shares:?}");
+}
+
+#[test]
+fn the_budget_holds_for_a_world_that_gains_empty_slots() {
+    type Slots = (Vec<u8>, Vec<Option<[u64; 32]>>);
+    let grow = |(_, slots): &mut Slots| slots.resize((slots.len() + 1).min(200), None);
+    // The game's own two worlds grow too, and are counted here.
+    let share = share_while(grow, (vec![0; 5000], Vec::new()));
+    assert!((0.8..1.1).contains(&share), "{share}");
 }

@@ -47,8 +47,8 @@ pub fn check_determinism<G: Storable>(
 ) -> Result<()> {
     let adopts = sim.journal.take().is_some_and(|journal| journal.adopts_shared_worlds);
     let (start, end) = (sim.steps(), sim.steps().saturating_add(steps));
-    let ways = [Way::Plain, Way::Reloaded, Way::Resumed, Way::RolledBack].into_iter();
-    let ways = ways.filter(|way| !(adopts && *way == Way::Reloaded));
+    let ways = [Way::Plain, if adopts { Way::Saved } else { Way::Reloaded }, Way::Resumed, Way::RolledBack]
+        .into_iter();
     let mut twins = ways.map(|way| Twin::new(way, sim.snapshot().clone())).collect::<Result<Vec<_>>>()?;
     let mut reference =
         Reference { bot, game_time: Duration::ZERO, worlds_before: Vec::new(), steps: Vec::new() };
@@ -59,8 +59,6 @@ pub fn check_determinism<G: Storable>(
             let stepper = &mut runner.sim.stepper;
             let other_load = twin::loaded(stepper)?;
             stepper.state = twin::loaded(stepper)?;
-            // A set's order fails checksums here too.
-            stepper.lend(&mut other_load.clone(), twin::reload)?;
             for twin in &mut twins {
                 let state = if twin.way == Way::Resumed { &other_load } else { &stepper.state };
                 *twin = Twin::new(twin.way, state.clone())?;

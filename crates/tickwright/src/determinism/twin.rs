@@ -22,7 +22,9 @@ pub(super) struct Played<G: Game> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Way {
     Plain,
-    /// Loaded before every step.
+    /// Saved before every step, to see that it can be.
+    Saved,
+    /// Saved and loaded before every step.
     Reloaded,
     /// Loaded now and then, since some of what a load resets takes a while to matter.
     Resumed,
@@ -79,16 +81,22 @@ impl Way {
         }
         let loads = matches!(self, Self::Reloaded | Self::Resumed);
         for (index, played) in batch.iter_mut().enumerate() {
+            let mut changed_by_load = None;
             if self == Self::Reloaded || self == Self::Resumed && loads_first && index == 0 {
-                reload(twin)?;
+                changed_by_load = reload(twin)?;
+            } else if self == Self::Saved {
+                loaded(twin)?;
             }
             let before = loads.then(|| twin.state.clone());
             let inputs = if loads { reread(played)? } else { played.inputs.clone() };
             let quit = step(twin, played.length, &inputs);
             if let Some(what) = difference(twin, quit, played)? {
                 let (when, suspects) = match before {
-                    Some(before) => ("after save and load", load_suspects(twin, &before, &inputs, played)?),
-                    None if self == Self::Plain => (
+                    Some(before) => (
+                        "after save and load",
+                        changed_by_load.map_or_else(|| load_suspects(twin, &before, &inputs, played), Ok)?,
+                    ),
+                    None if self != Self::RolledBack => (
                         "when played again",
                         "a global, a clock, a random source outside the world, or a `HashMap`",
                     ),
@@ -120,23 +128,18 @@ pub(super) fn loaded<G: Storable>(game: &Stepper<G>) -> Result<Snapshot<G>> {
     copy.map_err(|error| error.after(format_args!("after step {step}")).at_step(step))
 }
 
-pub(super) fn reload<G: Storable>(twin: &mut Stepper<G>) -> Result<()> {
-    let (copy, step) = (loaded(twin)?, twin.state.steps);
-    let (world, world_copy) = (&twin.state.world, &copy.world);
-    if Checksum::of(world)? == Checksum::of(world_copy)? {
-        twin.state = copy;
-        return Ok(());
-    }
-    let what = first_field(&Stored::unchecked(world)?, world_copy)?;
-    let suspects = if differ_only_in_order(world, world_copy) {
-        "a `HashSet`: its order changes, and that fails replays and netplay. Use a `BTreeSet` or an `IndexSet`"
-    } else {
-        "a `#[serde(skip_deserializing)]` field: make it `skip`, or store it"
-    };
-    Err(Error::diverged(
-        step,
-        format!("step {step} differs as soon as it is loaded: {what}. Look for {suspects}"),
-    ))
+/// Returns the likely cause if that alone has changed the world's checksum.
+fn reload<G: Storable>(twin: &mut Stepper<G>) -> Result<Option<&'static str>> {
+    let copy = loaded(twin)?;
+    let saved = std::mem::replace(&mut twin.state, copy);
+    let (saved, copy) = (&saved.world, &twin.state.world);
+    Ok((Checksum::of(saved)? != Checksum::of(copy)?).then(|| {
+        if differ_only_in_order(saved, copy) {
+            "a `HashSet`: its order changes, and that fails replays and netplay. Use a `BTreeSet` or an `IndexSet`"
+        } else {
+            "a `#[serde(skip_deserializing)]` field: make it `skip`, or store it"
+        }
+    }))
 }
 
 /// The inputs as a replay or a peer would have them.
@@ -190,12 +193,12 @@ fn load_suspects<G: Storable>(
         let outcome = Checksum::of(&twin.state.world)?;
         if *first_load.get_or_insert(outcome) != outcome {
             return Ok(
-                "a loop over a `HashMap`, whose order changes at each load. Use a `BTreeMap` or an `IndexMap`",
+                "a `HashSet`, or a loop over a `HashMap`: their order changes at each load. Use B-trees or `indexmap`",
             );
         }
     }
     Ok(
-        "a `#[serde(skip)]` field that update reads, or a collection that a load rebuilds, as it does a slot map's \
-        free list. For the second, see `adopt_shared_worlds`",
+        "a `#[serde(skip)]` field that update reads, variants of an `untagged` enum that are stored alike, or a \
+        collection that a load rebuilds, as it does a slot map's free list. For the last, see `adopt_shared_worlds`",
     )
 }

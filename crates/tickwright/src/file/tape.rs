@@ -85,6 +85,11 @@ impl Tape {
         self.cuts[self.cuts.partition_point(|cut| cut.at < position).saturating_sub(1)]
     }
 
+    /// Whether a cut after the start leads to a world that the tape has had before.
+    pub(crate) fn is_rewind(&self, cut: Cut) -> bool {
+        cut.snapshot == self.cut_before(cut.at).snapshot
+    }
+
     /// The columns that hold the step that leaves `position`.
     pub(super) fn columns_at(&self, position: u32) -> Range<usize> {
         let snapshot = self.snapshot_of(self.cut_before(position + 1));

@@ -21,7 +21,7 @@ impl<G: Storable> Cursor<G> {
         let mut writer = ReplayWriter::start(self.sim.game(), &self.stored_cut(0)?, Box::new(sink.clone()))?;
         while self.position < end {
             match self.cross_cut() {
-                Some(cut) if cut.back_to.is_some() => writer.go_back_to(cut.steps)?,
+                Some(cut) if self.file.tape.is_rewind(cut) => writer.go_back_to(cut.steps)?,
                 Some(cut) => writer.cut_to(&self.stored_cut(cut.at)?)?,
                 None => {}
             }

@@ -1,6 +1,7 @@
 //! Reads CBOR of any format version as a serde type, and notes what it learns of that type on the way.
 
-use std::collections::BTreeSet;
+use std::any::type_name;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::value::{SeqDeserializer, StrDeserializer, U64Deserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, Visitor};
@@ -12,32 +13,27 @@ use super::value::Part;
 use super::walk::TAGS;
 
 #[derive(Default)]
-pub(super) struct Notes<'de> {
-    /// Fields that the type passed over, as it does under `skip_deserializing`.
-    pub(super) ignored: BTreeSet<&'de str>,
+pub(super) struct Notes {
     /// For each 128-bit integer that the type asked for, how many bytes were left to read.
     pub(super) wide: BTreeSet<usize>,
     /// About how many bytes the value holds on the heap.
     pub(super) heap: usize,
+    /// If wanted, the size of each type that a list or map holds, by name.
+    pub(super) item_sizes: Option<BTreeMap<&'static str, usize>>,
 }
 
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> (Result<T, Fault>, Notes<'_>) {
-    let (reader, notes) = (Reader(bytes), Notes::default());
-    let mut decoder = Decoder { reader, room: Room::STORED, key: Reader(&[]), slot: size_of::<T>(), notes };
-    let value = T::deserialize(&mut decoder);
-    let value =
-        value.and_then(|value| decoder.reader.0.is_empty().then_some(value).ok_or_else(Fault::malformed));
-    (value, decoder.notes)
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8], notes: &mut Notes) -> Result<T, Fault> {
+    let mut decoder = Decoder { reader: Reader(bytes), room: Room::STORED, slot: size_of::<T>(), notes };
+    let value = T::deserialize(&mut decoder)?;
+    decoder.reader.0.is_empty().then_some(value).ok_or_else(Fault::malformed)
 }
 
 struct Decoder<'de> {
     reader: Reader<'de>,
     room: Room,
-    /// Stands at the key of the value that comes next.
-    key: Reader<'de>,
     /// The size of the place that the next value goes into. One that is larger must be in a box.
     slot: usize,
-    notes: Notes<'de>,
+    notes: &'de mut Notes,
 }
 
 impl<'de> Decoder<'de> {
@@ -83,7 +79,7 @@ impl<'de> Decoder<'de> {
         read: impl FnOnce(&mut Items<'_, 'de>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         self.nested(Room::in_container, |decoder| {
-            let mut items = Items { key: decoder.key, decoder, left, count: 0, bytes: 0 };
+            let mut items = Items { key: decoder.reader, decoder, left, count: 0, bytes: 0, last: ("", 0) };
             read(&mut items).and_then(|value| items.close(layout).map(|()| value))
         })
     }
@@ -331,7 +327,6 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.notes.ignored.extend(self.key.read().and_then(text));
         self.reader.skip(self.room).ok_or_else(Fault::malformed)?;
         visitor.visit_unit()
     }
@@ -348,11 +343,14 @@ struct Items<'a, 'de> {
     count: usize,
     /// The size in memory of those that have been read.
     bytes: usize,
+    /// The name and size of the last one's type.
+    last: (&'static str, usize),
 }
 
 impl<'de> Items<'_, 'de> {
     fn read<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        self.bytes += size_of::<S::Value>();
+        self.last = (type_name::<S::Value>(), size_of::<S::Value>());
+        self.bytes += self.last.1;
         self.decoder.seeded(seed)
     }
 
@@ -361,6 +359,7 @@ impl<'de> Items<'_, 'de> {
             return Err(Fault::custom(format_args!("there are more items than the {} that fit", self.count)));
         }
         self.decoder.notes.heap += layout.heap(self.count, self.bytes);
+        self.decoder.notes.item_sizes.iter_mut().for_each(|sizes| _ = sizes.insert(self.last.0, self.last.1));
         Ok(())
     }
 }
@@ -380,7 +379,6 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
             return Ok(None);
         }
         self.count += 1;
-        self.decoder.key = Reader(&[]);
         self.read(seed).map(Some).map_err(|fault| fault.within(Part::Index(self.count - 1)))
     }
 
@@ -403,7 +401,6 @@ impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        self.decoder.key = self.key;
         self.read(seed).map_err(|fault| fault.within(key_at(self.key)))
     }
 

@@ -17,13 +17,14 @@ pub(super) enum Layout {
 }
 
 impl Layout {
-    /// A name that is not known only makes the estimate more careful: it allows for an index and stored hashes.
+    /// A set or map that is not the standard one is allowed an index and stored hashes.
     pub(super) fn of<T>() -> Self {
-        let (least_places, added_to_each) = match std::any::type_name::<T>() {
-            name if name.starts_with("alloc::vec::Vec<") => return Self::Packed,
+        let name = std::any::type_name::<T>();
+        let (least_places, added_to_each) = match name.split('<').next().unwrap_or(name) {
             name if name.starts_with("alloc::collections::btree") => (12, 0),
             name if name.starts_with("std::collections::hash") => (4, 1),
-            _ => (4, 17),
+            name if ["Set", "Map", "List"].iter().any(|kind| name.ends_with(kind)) => (4, 17),
+            _ => return Self::Packed,
         };
         Self::Sparse { least_places, added_to_each }
     }

@@ -1,16 +1,16 @@
 //! Stores a value only if it comes back: serde can write what it cannot read, and read something else.
 
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
 
-use foldhash::quality::FixedState;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::cbor::{MAX_DEPTH, Room, Token, Writer};
-use super::decode::decode;
+use super::cbor::{Room, Token, Writer};
+use super::decode::{Notes, decode};
 use super::difference::differences;
 use super::fault::Fault;
+use super::fingerprint::{Fingerprint, differ_only_in_order};
+use super::omit::{Field, Omit};
 use super::value::Value;
 use super::walk::{Sink, encode, walk};
 use crate::Result;
@@ -19,47 +19,47 @@ use crate::Result;
 /// alike, apart from the order of lists and maps, and from fields that the type chooses not to read.
 pub(crate) fn round_trip<T: Serialize + DeserializeOwned>(value: &T, bytes: &mut Vec<u8>) -> Result<T> {
     *bytes = encode(value, std::mem::take(bytes))?;
-    let (copy, notes) = decode::<T>(bytes);
-    let copy = copy.map_err(|fault| unreadable(value, fault, bytes.len(), &notes.wide))?;
-    let print = |value, see: &mut dyn FnMut(u64) -> bool| fingerprint(value, &notes.ignored, see);
-    if print(value, &mut |_| true)? == print(&copy, &mut |_| true)? {
+    let mut notes = Notes::default();
+    let copy =
+        decode(bytes, &mut notes).map_err(|fault| unreadable(value, fault, bytes.len(), &notes.wide))?;
+    if differ_only_in_order(value, &copy) {
         return Ok(copy);
     }
-    // The first hash that the copy never has is at the first field that has changed.
-    let mut hashes = BTreeSet::new();
-    print(&copy, &mut |hash| {
-        hashes.insert(hash);
-        true
-    })?;
-    let fault = print(value, &mut |hash| hashes.contains(&hash)).err().unwrap_or_else(Fault::malformed);
-    Err(changed(fault, bytes, &encode(&copy, Vec::new())?).into())
-}
-
-/// Whether serde sees two values alike, apart from the order of lists and maps.
-pub(crate) fn differ_only_in_order<T: Serialize>(left: &T, right: &T) -> bool {
-    let [left, right] = [left, right].map(|value| fingerprint(value, &BTreeSet::new(), &mut |_| true).ok());
-    left == right
-}
-
-/// A hash of all that serde sees of a value, in order. Unlike `==`, it tells 0.0 from -0.0.
-#[inline]
-pub(crate) fn trace<T: Serialize>(value: &T) -> Result<u64> {
-    struct Trace(u64);
-    impl Sink for Trace {
-        #[inline]
-        fn put(&mut self, token: Token<'_>) -> bool {
-            self.0 = mix(self.0, token);
-            true
+    let mut unread = Vec::new();
+    while let Some((fault, fields)) = first_change(value, &copy, &unread) {
+        match fields.into_iter().find(|field| is_unread(value, &copy, field)) {
+            Some(field) => unread.push(field),
+            None => return Err(changed(fault, bytes, &encode(&copy, Vec::new())?).into()),
         }
     }
-    let mut trace = Trace(0);
-    walk(value, &mut trace, Room::ANY)?;
-    Ok(trace.0)
+    Ok(copy)
 }
 
-#[inline]
-fn mix(hash: u64, token: Token<'_>) -> u64 {
-    FixedState::default().hash_one((hash, token))
+/// The first field that has changed, and those that it lies in. It is at the first hash that the copy never has.
+fn first_change<T: Serialize>(value: &T, copy: &T, unread: &[Field]) -> Option<(Fault, Vec<Field>)> {
+    let print = |value: &T, see: &mut dyn FnMut(u64) -> bool| {
+        let mut print = Fingerprint::new(see);
+        let mut omit = Omit::new(&mut print, unread, None);
+        walk::<T, dyn Sink>(value, &mut omit, Room::STORED).err().map(|fault| (fault, omit.open_fields()))
+    };
+    let mut hashes = Vec::new();
+    let mut keep = |hash| {
+        hashes.push(hash);
+        true
+    };
+    print(copy, &mut keep).or_else(|| {
+        hashes.sort_unstable();
+        print(value, &mut |hash| hashes.binary_search(&hash).is_ok())
+    })
+}
+
+/// Whether the type passes over a field, as under `skip_deserializing`: then nonsense in it changes nothing.
+fn is_unread<T: Serialize + DeserializeOwned>(value: &T, copy: &T, field: &Field) -> bool {
+    let mut writer = Writer::default();
+    let mut spoiler = Omit::new(&mut writer, std::slice::from_ref(field), Some(Token::Text("\0?")));
+    walk::<T, dyn Sink>(value, &mut spoiler, Room::STORED).is_ok()
+        && decode(&writer.bytes, &mut Notes::default())
+            .is_ok_and(|spoilt| differ_only_in_order(copy, &spoilt))
 }
 
 fn changed(fault: Fault, before: &[u8], after: &[u8]) -> Fault {
@@ -98,51 +98,5 @@ fn unreadable<T: Serialize>(value: &T, fault: Fault, length: usize, asked_for: &
              Move it out of there, or keep it as two `u64`s",
         ),
         _ => fault.because(format!("it cannot be read back: {why}")),
-    }
-}
-
-fn fingerprint<T: Serialize>(
-    value: &T,
-    ignored: &BTreeSet<&str>,
-    see: &mut dyn FnMut(u64) -> bool,
-) -> Result<u64, Fault> {
-    let mut print = Fingerprint { hash: 0, open: [(0, 0); MAX_DEPTH as usize + 1], depth: 0, ignored, see };
-    walk::<T, dyn Sink>(value, &mut print, Room::STORED).map(|()| print.hash)
-}
-
-/// Each item of a list or map is hashed on from the hash before the first, and the results are summed.
-struct Fingerprint<'a> {
-    hash: u64,
-    /// That hash and that sum, for each list or map that is open.
-    open: [(u64, u64); MAX_DEPTH as usize + 1],
-    depth: usize,
-    ignored: &'a BTreeSet<&'a str>,
-    see: &'a mut dyn FnMut(u64) -> bool,
-}
-
-impl Sink for Fingerprint<'_> {
-    fn put(&mut self, token: Token<'_>) -> bool {
-        let (start, sum) = &mut self.open[self.depth];
-        match token {
-            Token::List(_) | Token::Map(_) => {
-                self.hash = mix(self.hash, Token::Bool(matches!(token, Token::Map(_))));
-                self.depth += 1;
-                self.open[self.depth] = (self.hash, 0);
-            }
-            Token::Next => (*sum, self.hash) = (sum.wrapping_add(self.hash), *start),
-            Token::End { .. } => {
-                self.hash = mix(*start, Token::Tag(*sum));
-                self.depth -= 1;
-            }
-            Token::Float(bits) if f64::from_bits(bits).is_nan() => {
-                self.hash = mix(self.hash, Token::Float(!0))
-            }
-            _ => self.hash = mix(self.hash, token),
-        }
-        (self.see)(self.hash)
-    }
-
-    fn wants_field(&self, name: &str) -> bool {
-        !self.ignored.contains(name)
     }
 }

@@ -74,7 +74,7 @@ impl Stored {
 }
 
 pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    Ok(super::decode::decode(bytes).0?)
+    Ok(super::decode::decode(bytes, &mut Default::default())?)
 }
 
 impl Difference {

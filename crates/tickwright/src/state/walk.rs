@@ -1,5 +1,7 @@
 //! Turns any serde value into tokens, for whatever wants to write, hash or weigh it.
 
+use std::any::type_name;
+
 use serde::Serialize;
 use serde::ser::{self, Serializer};
 
@@ -12,9 +14,8 @@ pub(super) trait Sink {
     /// Takes a token, or returns `false` to end the walk with a fault at this field.
     fn put(&mut self, token: Token<'_>) -> bool;
 
-    fn wants_field(&self, _name: &str) -> bool {
-        true
-    }
+    /// Is told how many items a list had, or values a map, and the name of their type.
+    fn count(&mut self, _item_type: &'static str, _items: usize) {}
 }
 
 impl Sink for Writer {
@@ -71,7 +72,7 @@ impl<'a, S: Sink + ?Sized> Walker<'a, S> {
             Token::List(length) | Token::Map(length) => Some(Token::End { was_counted: length.is_some() }),
             _ => None,
         };
-        Ok(Items { walker: self, index: 0, variant: None, end })
+        Ok(Items { walker: self, index: 0, item_type: "", variant: None, end })
     }
 
     #[inline]
@@ -243,6 +244,7 @@ pub(super) const TAGS: &str = "@@TAG@@";
 struct Items<'a, S: ?Sized> {
     walker: Walker<'a, S>,
     index: usize,
+    item_type: &'static str,
     variant: Option<&'static str>,
     end: Option<Token<'static>>,
 }
@@ -267,6 +269,9 @@ impl<S: Sink + ?Sized> Items<'_, S> {
 
     #[inline]
     fn close(mut self) -> Walked {
+        if self.end.is_some() && !self.item_type.is_empty() {
+            self.walker.sink.count(self.item_type, self.index);
+        }
         self.end.map_or(Ok(()), |end| self.walker.put(end))
     }
 }
@@ -284,6 +289,7 @@ macro_rules! lists {
 
             #[inline]
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Walked {
+                self.item_type = type_name::<T>();
                 self.item(Part::Index(self.index), value)
             }
 
@@ -305,9 +311,6 @@ macro_rules! structs {
 
             #[inline]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Walked {
-                if !self.walker.sink.wants_field(name) {
-                    return Ok(());
-                }
                 self.walker.put(Token::Name(name)).map_err(|fault| locate(fault, Part::Name(name), self.variant))?;
                 self.item(Part::Name(name), value)
             }
@@ -338,6 +341,7 @@ impl<S: Sink + ?Sized> ser::SerializeMap for Items<'_, S> {
         key: &K,
         value: &V,
     ) -> Walked {
+        self.item_type = type_name::<V>();
         self.inner(key)?;
         self.inner(value)
             .map_err(|fault| fault.within(Part::Key(&encode(key, Vec::new()).unwrap_or_default())))?;

@@ -65,7 +65,8 @@ impl<G: Storable> History<G> {
         self.inputs.push(now.saturating_add(1), length, &stepper.inputs);
     }
 
-    pub(super) fn after_step(&mut self, now: &Snapshot<G>) {
+    pub(super) fn after_step(&mut self, stepper: &mut Stepper<G>) {
+        let now = &stepper.state;
         let wants_keyframe = self.keyframes.wants(now.steps, now.steps, now.steps);
         match &mut self.steps {
             Some(steps) => *steps = *steps.start()..=now.steps,
@@ -73,9 +74,9 @@ impl<G: Storable> History<G> {
             None if wants_keyframe => return drop(self.start_at(now)),
             None => return,
         }
-        if let Err(error) = self.keep_up(now, wants_keyframe) {
+        if let Err(error) = self.keep_up(stepper, wants_keyframe) {
             self.clear();
-            self.error = Some(lost(error, now));
+            self.error = Some(lost(error, &stepper.state));
         }
     }
 
@@ -135,14 +136,32 @@ impl<G: Storable> History<G> {
         }
     }
 
-    fn keep_up(&mut self, now: &Snapshot<G>, wants_keyframe: bool) -> Result<()> {
+    fn keep_up(&mut self, stepper: &mut Stepper<G>, wants_keyframe: bool) -> Result<()> {
         while self.inputs.size() > self.budget / 2 {
-            let Some(first) = self.keyframes.forget_first() else { return self.start_at(now) };
-            self.inputs.forget_before(first.saturating_add(1));
-            self.steps = Some(first..=now.steps);
+            if self.forget_oldest(stepper).is_none() {
+                return self.start_at(&stepper.state);
+            }
         }
+        let now = &stepper.state;
         self.share_budget(now.steps);
         if wants_keyframe { self.lay(now, now.steps) } else { Ok(()) }
+    }
+
+    /// Moves the start on to the next keyframe. If that would lose most of the past, steps it on instead.
+    fn forget_oldest(&mut self, stepper: &mut Stepper<G>) -> Option<()> {
+        let (first, last) = self.steps.clone().filter(|steps| steps.start() < steps.end())?.into_inner();
+        let next = self
+            .keyframes
+            .after(first)
+            .filter(|next| next - first <= (last - first) / 2)
+            .unwrap_or(first + 1);
+        let mut start = self.keyframes.take_up_to(next)?;
+        stepper.lend(&mut start, |stepper| self.run_to(stepper, next, last));
+        let size = self.keyframes.size_of(&start).ok()?;
+        self.keyframes.keep(next, start, size);
+        self.inputs.forget_before(next.saturating_add(1));
+        self.steps = Some(next..=last);
+        Some(())
     }
 
     fn lay(&mut self, snapshot: &Snapshot<G>, cursor: u64) -> Result<()> {
@@ -176,7 +195,7 @@ impl<G: Storable> History<G> {
     fn start_at(&mut self, now: &Snapshot<G>) -> Result<()> {
         self.clear();
         self.measure(now)?;
-        self.keyframes.keep(now.steps, now, self.world_size);
+        self.keyframes.keep(now.steps, now.clone().into(), self.world_size);
         self.steps = Some(now.steps..=now.steps);
         Ok(())
     }

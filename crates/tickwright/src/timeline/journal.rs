@@ -87,7 +87,7 @@ impl<G: Storable> Journal<G> {
             }
             Note::AfterStep => {
                 self.recorder.after_step(&stepper.state);
-                self.history.iter_mut().for_each(|history| history.after_step(&stepper.state));
+                self.history.iter_mut().for_each(|history| history.after_step(stepper));
             }
             Note::AfterFrame(elapsed) => self.recorder.after_frame(&stepper.state, elapsed),
             Note::Flush => self.recorder.flush(&stepper.state),

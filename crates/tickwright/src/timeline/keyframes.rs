@@ -61,15 +61,16 @@ impl<G: Game> Keyframes<G> {
         let entry = (rank_of(snapshot.steps), place);
         if size <= self.budget && self.shrink_to(self.budget - size, (nearness(entry, cursor), entry), cursor)
         {
-            self.keep(place, snapshot, size);
+            self.keep(place, snapshot.clone().into(), size);
             self.by_rank.insert(entry);
         }
     }
 
-    /// Keeps a clone whatever the budget.
-    pub(super) fn keep(&mut self, place: u64, snapshot: &Snapshot<G>, size: usize) {
+    /// Keeps it whatever the budget.
+    pub(super) fn keep(&mut self, place: u64, snapshot: Box<Snapshot<G>>, size: usize) {
+        self.remove(place);
         self.size += size;
-        self.kept.insert(place, Keyframe { snapshot: Box::new(snapshot.clone()), size });
+        self.kept.insert(place, Keyframe { snapshot, size });
     }
 
     #[inline]
@@ -94,12 +95,14 @@ impl<G: Game> Keyframes<G> {
         }
     }
 
-    /// Forgets the first, and from now on keeps the second whatever the budget. Returns that one's place.
-    pub(super) fn forget_first(&mut self) -> Option<u64> {
-        self.remove(*self.kept.keys().next()?);
-        let (&place, keyframe) = self.kept.first_key_value()?;
-        self.by_rank.remove(&(rank_of(keyframe.snapshot.steps), place));
-        Some(place)
+    /// Takes out the last one at or before `place`, and forgets those before it.
+    pub(super) fn take_up_to(&mut self, place: u64) -> Option<Box<Snapshot<G>>> {
+        let places: Vec<u64> = self.kept.range(..=place).map(|(place, _)| *place).collect();
+        places.into_iter().fold(None, |_, place| self.remove(place))
+    }
+
+    pub(super) fn after(&self, place: u64) -> Option<u64> {
+        self.kept.range(place.checked_add(1)?..).next().map(|(place, _)| *place)
     }
 
     /// Where places are steps: the nearest keyframe that going back from `cursor` will want, and that is missing.
@@ -126,11 +129,11 @@ impl<G: Game> Keyframes<G> {
         true
     }
 
-    fn remove(&mut self, place: u64) {
-        if let Some(keyframe) = self.kept.remove(&place) {
-            self.size -= keyframe.size;
-            self.by_rank.remove(&(rank_of(keyframe.snapshot.steps), place));
-        }
+    fn remove(&mut self, place: u64) -> Option<Box<Snapshot<G>>> {
+        let Keyframe { snapshot, size } = self.kept.remove(&place)?;
+        self.size -= size;
+        self.by_rank.remove(&(rank_of(snapshot.steps), place));
+        Some(snapshot)
     }
 }
 

@@ -17,6 +17,8 @@ struct World {
     last_hit: u32,
     #[serde(skip)]
     combo: u32,
+    #[serde(skip_deserializing)]
+    shown: u64,
     speed: [f32; 2],
 }
 
@@ -116,10 +118,10 @@ fn a_clone_from_that_misses_a_field_is_caught() {
 }
 
 #[test]
-fn a_set_is_caught_as_soon_as_it_is_loaded() {
+fn a_set_is_caught_for_its_order() {
     let verdict = verdict((0..64).collect::<HashSet<u32>>(), |_, _| {});
     assert!(
-        verdict.starts_with("step 0 differs as soon as it is loaded") && verdict.contains("`HashSet`"),
+        verdict.starts_with("step 1 differs after save and load") && verdict.contains("`HashSet`"),
         "{verdict}"
     );
 }
@@ -168,6 +170,7 @@ fn a_skipped_field_that_decides_only_the_end_is_caught() {
 fn a_skipped_field_that_changes_only_the_show_passes() {
     let game = rules(|world: &mut World, step| {
         world.combo += 1;
+        world.shown = step.number();
         step.emit(world.combo.into());
     });
     check_determinism(Sim::new(game, World::default()), 100, no_input).unwrap();
@@ -224,13 +227,16 @@ impl Game for Turret {
 
 #[test]
 fn the_game_has_its_say_on_nans_valid_worlds_and_effects_that_count() {
-    let check = |limit, steps| {
-        let sim = Sim::new(Turret(limit), Aim { target: f32::NAN, steps: 0, kills: 0 });
+    let check_as = |prepare: fn(&mut Sim<Turret>), limit, steps| {
+        let mut sim = Sim::new(Turret(limit), Aim { target: f32::NAN, steps: 0, kills: 0 });
+        prepare(&mut sim);
         check_determinism(sim, steps, no_input).map_err(|error| error.to_string())
     };
+    let check = |limit, steps| check_as(|_| {}, limit, steps);
     assert_eq!(check(100, 100), Ok(()));
     let refusal = "after step 51: the world cannot be stored: `validate` would refuse to load it: too late";
     assert_eq!([check(50, 100), check(50, 51)], [Err(refusal.into()), Err(refusal.into())]);
+    assert_eq!(check_as(Sim::adopt_shared_worlds, 50, 100), Err(refusal.into()));
     assert!(
         check(300, 300)
             .unwrap_err()

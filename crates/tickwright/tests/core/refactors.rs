@@ -124,6 +124,20 @@ fn a_replay_outlives_a_new_field_and_a_new_order_of_fields() {
 }
 
 #[test]
+fn a_replay_that_is_up_to_date_is_rewritten_as_it_was() {
+    let mut sim = Sim::new(miner(1), First::default());
+    sim.keep_history(1 << 20).unwrap();
+    let bytes = record(&mut sim, |sim| {
+        for back_to in [0, 0, 1, 0] {
+            (0..70).for_each(|input| _ = sim.step(&[input]));
+            sim.seek(back_to).unwrap();
+        }
+    });
+    let mut playback = Playback::new(miner::<First>(1), GameFile::from_bytes(&bytes).unwrap()).unwrap();
+    assert_eq!(playback.rewrite().unwrap(), bytes);
+}
+
+#[test]
 fn rewriting_does_not_hide_that_a_replay_plays_differently() {
     let mut playback = Playback::new(Miner { wage: 4, ..miner::<First>(1) }, old_replay().0).unwrap();
     assert_eq!(playback.rewrite().unwrap_err().kind(), ErrorKind::Diverged);

@@ -78,6 +78,19 @@ fn undoing_step_by_step_is_cheap_even_where_few_worlds_fit() {
 }
 
 #[test]
+fn a_budget_for_only_two_worlds_keeps_the_latest_steps() {
+    let mut sim = Sim::new(rules(|world: &mut Vec<u64>, step| world[0] += step.input(0)), vec![0; 5000]);
+    sim.keep_history(100_000).unwrap();
+    for step in 1..=5000 {
+        sim.step(&[step]);
+        assert!(sim.history().contains(&step.saturating_sub(400)));
+    }
+    let first = *sim.history().start();
+    sim.seek(first).unwrap();
+    assert!(first > 0 && sim.world()[0] == first * (first + 1) / 2);
+}
+
+#[test]
 fn a_lost_history_says_why_and_is_kept_again_once_the_world_fits() {
     let game = rules(|world: &mut Vec<u64>, step| world.resize(*step.input(0), 0));
     let mut runner = Runner::new(Sim::new(game, vec![]).with_timestep(fixed(50)));

@@ -185,6 +185,34 @@ fn sets_skipped_fields_and_nans_are_saved() {
 }
 
 #[test]
+fn a_field_that_its_type_does_not_read_is_saved_anywhere_and_hides_no_other() {
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    struct Label {
+        text: u8,
+        #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+        held: Vec<Holder<u8>>,
+    }
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Shown {
+        #[serde(skip_deserializing)]
+        held: u8,
+    }
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Tagged {
+        Sign { label: Label },
+    }
+    let world = |count: u8, amount| {
+        let label = Label { text: 1, held: vec![Holder { held: 2 }; count.into()] };
+        (Tagged::Sign { label }, Flat { id: 1, rest: Shown { held: count } }, Holder { held: amount })
+    };
+    assert_eq!(save_and_load(&world(3, Amount::Few(5))).unwrap(), world(0, Amount::Few(5)));
+    assert!(refusal(world(3, Amount::Many(5))).starts_with("[2].held: "));
+    // Serde makes `None` of what it cannot read here.
+    assert!(refusal(Flat { id: 1, rest: Some(Holder { held: 1_u128 }) }).contains("would load as"));
+}
+
+#[test]
 fn tags_of_cbor_types_come_back() {
     use ciborium::tag::{Captured, Required};
     comes_back((Required::<u8, 7>(1), Captured(None, 2), ciborium::Value::Tag(9, Box::new(3.into()))));
