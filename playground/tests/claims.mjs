@@ -71,7 +71,7 @@ export const CLAIMS = {
     ],
   },
   "bending-time.html": {
-    given: { [`${RULES}/edition.rs`]: ["Moment::EnemyDestroyed) => step.hit_stop(0.035)"] },
+    given: { [`${RULES}/edition.rs`]: ["Highlight::EnemyDestroyed) => step.hit_stop(0.035)"] },
     tries: [
       { box: "pace", set: { hitStopMs: 35 }, prints: ["hit on step 120, at x = 300.0"] },
       { box: "pace", set: { slow: 0.05, hitStopMs: 500 }, prints: ["hit on step 120, at x = 300.0"] },
