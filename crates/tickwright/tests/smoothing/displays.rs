@@ -16,6 +16,8 @@ pub(crate) enum Timer {
     Noisy(f64),
     /// Rounds to whole milliseconds.
     Browser,
+    /// Cuts the exact time to whole milliseconds.
+    Cut,
     /// Wanders, and is 1 to 8 ms late one time in twelve.
     Late,
 }
@@ -47,6 +49,7 @@ impl Footage {
             let timestamp = match timer {
                 Timer::Noisy(deviation) => exact + self.normal(deviation),
                 Timer::Browser => (exact + self.normal(0.1)).round(),
+                Timer::Cut => exact.floor(),
                 Timer::Late => {
                     wander = 0.7 * wander + self.normal(0.4);
                     exact + wander + self.sometimes(1.0 / 12.0, 1.0, 8.0)
@@ -89,6 +92,56 @@ impl Footage {
         while self.now < end {
             let shown = f64::from(self.rng.between(shortest, longest));
             self.push(shown, self.now + shown);
+        }
+        self
+    }
+
+    /// Two refreshes a frame, and three in this share of them.
+    pub(crate) fn half_rate(self, seconds: f64, hz: f64, share: f32) -> Self {
+        self.lengths(seconds, |rng, _| if rng.chance(share) { 3000.0 } else { 2000.0 } / hz)
+    }
+
+    /// A frame cap under vsync: each frame waits for the first refresh after its deadline.
+    pub(crate) fn capped(self, seconds: f64, fps: f64, hz: f64) -> Self {
+        let refresh = |frame: f64| (frame * hz / fps).ceil();
+        self.lengths(seconds, |_, frame| (refresh(frame + 1.0) - refresh(frame)) * 1000.0 / hz)
+    }
+
+    /// Variable refresh at a steady cap, where one frame in 100 takes up to three times as long.
+    pub(crate) fn spikes(self, seconds: f64, fps: f64) -> Self {
+        self.lengths(
+            seconds,
+            |rng, _| if rng.chance(0.01) { rng.between(1.2, 3.0).into() } else { 1.0 } * 1000.0 / fps,
+        )
+    }
+
+    /// Variable refresh at the display's top rate, with heavy scenes at `fps`.
+    pub(crate) fn dips(mut self, seconds: f64, hz: f64, fps: f32) -> Self {
+        while self.now < seconds * 1000.0 {
+            let [light, heavy] = [15.0, 10.0].map(|most| f64::from(self.rng.between(3.0, most)));
+            self = self.lengths(light, |_, _| 1000.0 / hz);
+            self = self.lengths(heavy, |rng, _| (1000.0 / fps + rng.between(-0.35, 0.35)).into());
+        }
+        self
+    }
+
+    /// A display that changes its rate every few seconds.
+    pub(crate) fn switching(mut self, seconds: f64, mut rates: [f64; 2]) -> Self {
+        while self.now < seconds * 1000.0 {
+            let stay = self.rng.between(2.0, 8.0).into();
+            self = self.lengths(stay, |_, _| 1000.0 / rates[0]);
+            rates.reverse();
+        }
+        self
+    }
+
+    /// Frames of a length that is picked by their number, on a timer with 0.1 ms of noise.
+    fn lengths(mut self, seconds: f64, mut pick: impl FnMut(&mut Rng, f64) -> f64) -> Self {
+        let end = self.now + seconds * 1000.0;
+        while self.now < end {
+            let shown = pick(&mut self.rng, self.frames.len() as f64);
+            let timestamp = self.now + shown + self.normal(0.1);
+            self.push(shown, timestamp);
         }
         self
     }

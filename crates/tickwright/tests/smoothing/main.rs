@@ -1,6 +1,7 @@
 //! Smoothing's promises, held against simulated displays whose true refresh times are known.
 
 mod displays;
+mod table;
 
 use std::time::Duration;
 
@@ -130,26 +131,11 @@ fn a_move_to_another_monitor_is_followed_within_three_seconds() {
 }
 
 #[test]
-fn a_swap_chain_that_hides_slow_frames_is_seen_through() {
-    // Without smoothing there are about 5,000 jolts.
-    for hint in [Some(60), Some(59), None] {
-        check(hint, 5.0, |r| r.queued(600.0, 59.95), |seen| seen.judder_us < 100.0 && seen.jolts < 1200);
-    }
-}
-
-#[test]
 fn long_frames_and_the_short_ones_that_refill_a_swap_chain_are_seen_through() {
     let frames = Footage::new(1).spiky(120.0, 59.95).frames;
     assert!(watch(&mut Clock::new(Timestep::fixed(Rate::HZ_60)), &frames, 5.0).jolts > 500);
     for hint in [Some(60), None] {
         check(hint, 5.0, |r| r.spiky(120.0, 59.95), |seen| seen.judder_us < 100.0 && seen.jolts < 60);
-    }
-}
-
-#[test]
-fn unsynced_frames_count_as_they_come() {
-    for (hint, shortest, longest) in [(60, 4.0, 20.0), (165, 2.0, 3.0), (144, 10.0, 13.0)] {
-        check(Some(hint), 0.0, |r| r.unsynced(60.0, shortest, longest), flawless);
     }
 }
 
@@ -183,22 +169,35 @@ fn a_pause_holds_the_picture_and_play_resumes_smoothly() {
 }
 
 #[test]
-fn refreshes_settle_midway_between_steps() {
-    for (hz, middles) in [(60.0, [0.5, 0.5]), (30.0, [0.5, 0.5]), (120.0, [0.25, 0.75])] {
+fn refreshes_settle_as_late_in_a_step_as_the_noise_allows() {
+    for (hz, noise, places) in
+        [(60.0, 1.0, [0.5; 2]), (60.0, 0.05, [0.9; 2]), (30.0, 0.05, [0.9; 2]), (120.0, 0.02, [0.45, 0.95])]
+    {
         let mut clock = smooth_clock(60, None);
-        watch(&mut clock, &Footage::new(1).vsync(150.0, hz, Noisy(0.3)).frames, 0.0);
-        assert!(
-            middles.iter().any(|middle| (clock.alpha() - middle).abs() < 0.05),
-            "{hz}: {}",
-            clock.alpha()
-        );
+        watch(&mut clock, &Footage::new(1).vsync(150.0, hz, Noisy(noise)).frames, 0.0);
+        assert!(places.iter().any(|place| (clock.alpha() - place).abs() < 0.05), "{hz}: {}", clock.alpha());
     }
+}
+
+/// Runs frames of 20 ms, of which every fourth is timed this late, and returns the time that is drawn.
+fn settle(clock: &mut Clock, frames: usize, late: f64) -> f64 {
+    [20.0, 20.0, 20.0 + late, 20.0 - late].repeat(frames / 4).into_iter().fold(0.0, |_, ms| draw(clock, ms))
+}
+
+#[test]
+fn a_late_frame_is_noise_only_on_a_timer_that_has_been_noisy() {
+    let moved = |late| {
+        let mut clock = smooth_clock(50, Some(50));
+        let drawn = settle(&mut clock, 400, late);
+        (draw(&mut clock, 23.0) - drawn).round()
+    };
+    assert_eq!([1.1, 0.1].map(moved), [20.0, 23.0]);
 }
 
 #[test]
 fn elapsed_time_stays_raw_while_the_picture_moves_by_refreshes() {
     let mut clock = smooth_clock(50, Some(50));
-    let mut drawn = (0..3000).fold(0.0, |_, _| draw(&mut clock, 20.0));
+    let mut drawn = settle(&mut clock, 3000, 3.1);
     let mut frame = |clock: &mut Clock, length| {
         let before = drawn;
         drawn = draw(clock, length);
@@ -215,7 +214,7 @@ fn elapsed_time_stays_raw_while_the_picture_moves_by_refreshes() {
 fn a_hint_lets_smoothing_take_hold_sooner() {
     let moved_by_a_late_frame = |hint| {
         let mut clock = smooth_clock(50, hint);
-        let drawn = (0..40).fold(0.0, |_, _| draw(&mut clock, 20.0));
+        let drawn = settle(&mut clock, 40, 1.1);
         (draw(&mut clock, 23.0) - drawn).round()
     };
     assert_eq!([Some(50), None].map(moved_by_a_late_frame), [20.0, 23.0]);

@@ -16,6 +16,14 @@ const MISS: f64 = 0.7;
 const LATENESS_KEPT: f64 = 0.75;
 /// Scatter below a microsecond is rounding.
 const ROUNDING: f64 = 1e3;
+/// What browsers round timestamps to.
+const MILLISECOND: f64 = 1e6;
+/// How much of the noise that was measured is remembered a frame later. It halves in 47 s at 60 Hz.
+const NOISE_KEPT: f64 = 1.0 - 1.0 / 4096.0;
+/// A timestamp that is off by more than this many times the noise is really off.
+const NOISE_MARGIN: f64 = 4.0;
+/// The share of the frames' variance that two lengths must explain. Of bell-shaped noise they explain 0.64.
+const TWO_LENGTHS: f64 = 0.85;
 /// How closely, in periods, the earliest timestamps of two stretches agree under vsync.
 const LEVEL: f64 = 0.04;
 /// A period this much finer than the frames would fit anything.
@@ -32,14 +40,40 @@ pub(super) struct Beat {
     pub(super) usual: f64,
     /// How late the latest timestamp was, next to the few before it.
     pub(super) lateness: f64,
+    /// The most lateness that one frame has lately made up. Noise is paid back, and a slow frame is not.
+    pub(super) noise: f64,
+    /// How much longer than usual the latest frame was.
+    excess: f64,
 }
 
 impl Beat {
+    pub(super) fn with_period(self, period: f64) -> Self {
+        Self { period, ..self }
+    }
+
+    /// How far noise alone could put a timestamp off the beat.
+    pub(super) fn tolerance(&self) -> f64 {
+        NOISE_MARGIN * self.noise + ROUNDING
+    }
+
+    /// Whether the latest frame really was off the beat. If so, the beat goes on from where it ended.
+    pub(super) fn slip(&mut self) -> bool {
+        let has_slipped = self.lateness.abs() > self.tolerance();
+        if has_slipped {
+            // Half stays, so that a run of such frames is seen as one.
+            self.lateness = (self.tolerance() / 2.0).copysign(self.lateness);
+        }
+        has_slipped
+    }
+
     /// The refreshes in a frame, and its stray: if that number is unusual, how many periods the frame
     /// is from spanning it exactly. A missed refresh strays by about 0.
     #[inline]
     pub(super) fn count(&mut self, elapsed: f64) -> (f64, f64) {
-        self.lateness = self.lateness * LATENESS_KEPT + elapsed - self.usual * self.period;
+        let excess = elapsed - self.usual * self.period;
+        self.noise = (self.noise * NOISE_KEPT).max(self.excess.min(-excess));
+        self.excess = excess;
+        self.lateness = self.lateness * LATENESS_KEPT + excess;
         if self.lateness.abs() < MISS * self.period {
             return (self.usual, 0.0);
         }
@@ -64,6 +98,8 @@ pub(super) struct Fit {
     /// How many stretches, of at most 3, have their earliest timestamp level with that of the one before.
     /// However rough a game is, vsync never lets it be early.
     pub(super) level_floors: usize,
+    /// Whether the frames only average this beat, as under a cap of 60 on a 144 Hz display.
+    pub(super) has_finer_beat: bool,
 }
 
 pub(super) fn is_whole(number: f64, tolerance: f64) -> bool {
@@ -107,20 +143,25 @@ impl RecentFrames {
         if !(1.0..=MOST_REFRESHES).contains(&usual) || !LIKELY_PERIODS.contains(&period) {
             return None;
         }
-        let mut beat = Beat { period, usual, lateness: 0.0 };
+        // Rounded timestamps can be exact for a while, and then be a whole millisecond out.
+        let is_rounded =
+            stretches.as_flattened().iter().all(|&ns| is_whole(f64::from(ns) / MILLISECOND, 0.002));
+        let rounding = if is_rounded { MILLISECOND / 2.5 } else { ROUNDING };
+        let mut beat = Beat { period, usual, lateness: 0.0, noise: rounding, excess: 0.0 };
+        let mut all_ds = [[0.0; STRETCH]; STRETCHES];
         // x counts refreshes; y is how far the timestamp is from x periods, and d its change.
         let [mut x, mut y, mut stray] = [0.0; 3];
         let [mut sx, mut sy, mut sxx, mut sxy, mut syy, mut sdd] = [0.0; 6];
         let (mut level_floors, mut last_floor) = (0, None);
-        for stretch in stretches {
+        for (stretch, ds) in stretches.iter().zip(&mut all_ds) {
             let mut ys = [0.0; STRETCH];
-            for (&elapsed, kept_y) in stretch.iter().zip(&mut ys) {
+            for ((&elapsed, kept_y), kept_d) in stretch.iter().zip(&mut ys).zip(ds) {
                 let (refreshes, strayed) = beat.count(elapsed.into());
                 let d = f64::from(elapsed) - refreshes * period;
                 (x, y, stray) = (x + refreshes, y + d, stray + strayed);
                 (sx, sy, sxx, sxy, syy, sdd) =
                     (sx + x, sy + y, sxx + x * x, sxy + x * y, syy + y * y, sdd + d * d);
-                *kept_y = y;
+                (*kept_y, *kept_d) = (y, d);
             }
             // Half is left out, or one dip across a border would make two stretches agree.
             let floor =
@@ -132,15 +173,38 @@ impl RecentFrames {
         let covariance = sxy - sx * sy / n;
         let slope = covariance / (sxx - sx * sx / n);
         let about_line = ((syy - sy * sy / n - slope * covariance) / n).max(0.0);
-        let between_frames = (sdd - y * y / n) / n + ROUNDING * ROUNDING;
+        let between_frames = ((sdd - y * y / n) / n).max(rounding * rounding);
         (slope.abs() < period / 4.0).then(|| Fit {
-            beat: Beat { period: period + slope, ..beat },
+            beat: beat.with_period(period + slope),
             scatter: about_line.sqrt() / period,
             wander: about_line / between_frames,
             stray: stray / n,
             level_floors,
+            has_finer_beat: has_finer_beat(all_ds[..count].as_flattened(), usual * period, between_frames),
         })
     }
+}
+
+/// Whether frames that differ from `usual` by `differences` come in two lengths, one refresh of a faster display apart.
+fn has_finer_beat(differences: &[f64], usual: f64, variance: f64) -> bool {
+    let split = |border: f64| {
+        let [mut count, mut above, mut below] = [0.0; 3];
+        for &d in differences {
+            let is_above = f64::from(d > border);
+            (count, above, below) = (count + is_above, above + is_above * d, below + (1.0 - is_above) * d);
+        }
+        let all = differences.len() as f64;
+        (count / all, below / (all - count), above / count)
+    };
+    // When one length is rare, the mean lies within the other's noise.
+    let (_, short, long) = split(0.0);
+    let (share, short, long) = split((short + long) / 2.0);
+    let gap = long - short;
+    let refreshes = (usual + short) / gap;
+    gap > 1.5 * MILLISECOND
+        && refreshes < MOST_REFRESHES + 1.5
+        && share * (1.0 - share) * gap * gap > TWO_LENGTHS * variance
+        && is_whole(refreshes, 0.1 + refreshes / 20.0)
 }
 
 /// The mean frame time, leaving out hitches.

@@ -88,7 +88,7 @@ impl Tracker {
 
     pub(super) fn follow(&mut self, elapsed: f64) -> Option<OnBeat> {
         let frame = self.lock.as_mut().and_then(|lock| lock.follow(elapsed));
-        if frame.is_none() {
+        if self.lock.is_some_and(|lock| lock.is_broken(frame.is_none())) {
             self.let_go();
         }
         if self.recent.push(elapsed) {
@@ -138,8 +138,8 @@ impl Tracker {
             true => fit.level_floors == 3 && fit.wander < 3.0,
             false => fit.scatter < 0.25 && same(fit.beat.period, period),
         };
-        let lock = Lock { held: fit.wander < 0.7, ..Lock::new(Beat { period, ..fit.beat }, true) };
-        (convincing && fit.stray < MOST_STRAY / 2.0).then_some(lock)
+        let lock = Lock { held: fit.wander < 0.7, ..Lock::new(fit.beat.with_period(period), true) };
+        (convincing && is_plausible(&fit)).then_some(lock)
     }
 
     fn discover(&self) -> Option<Lock> {
@@ -192,21 +192,24 @@ impl Lock {
         let drift = (elapsed / self.beat.period - refreshes).clamp(-MOST_DRIFT_A_FRAME, MOST_DRIFT_A_FRAME);
         self.drift += (drift - self.drift) * GAIN;
         self.stray += (stray - self.stray) * GAIN;
-        let holds = self.drift < MOST_DRIFT && self.stray < MOST_STRAY;
-        holds.then_some(OnBeat {
-            beat: self.beat,
-            refreshes,
-            queued: self.display && self.held && refreshes == 1.0,
-        })
+        let queued = self.display && self.held && refreshes == 1.0;
+        (!self.beat.slip() && !self.is_broken(false)).then_some(OnBeat { beat: self.beat, refreshes, queued })
+    }
+
+    /// Frames may be early for a while as a swap chain fills, but not by more than its noise.
+    fn is_broken(&self, has_slipped: bool) -> bool {
+        self.drift >= MOST_DRIFT || self.stray >= MOST_STRAY || (has_slipped && self.drift < -MOST_DRIFT)
     }
 
     fn judge(&mut self, fit: Option<Fit>) {
         let period = self.beat.period;
         match fit {
+            Some(fit) if fit.has_finer_beat => self.rivalled = RIVAL_PROOF,
             Some(fit) if is_steady(&fit) && same(fit.beat.period, period) => {
                 self.agreed = (self.agreed + 1).min(MEMORY);
                 self.beat.period += (fit.beat.period - period) / f64::from(self.agreed);
                 self.beat.usual = fit.beat.usual;
+                self.beat.noise = self.beat.noise.max(fit.beat.noise);
                 self.rest = if self.agreed >= PROOF { STRETCHES - 1 } else { 0 };
                 (self.failed, self.rivalled, self.held) = (0, 0, true);
             }
@@ -226,5 +229,9 @@ fn same(period: f64, other: f64) -> bool {
 
 /// Whether the timestamps keep to their line so well that no other evidence is needed.
 fn is_steady(fit: &Fit) -> bool {
-    fit.wander < 1.0 && fit.scatter < 0.2 && fit.stray < MOST_STRAY / 2.0
+    fit.wander < 1.0 && fit.scatter < 0.2 && is_plausible(fit)
+}
+
+fn is_plausible(fit: &Fit) -> bool {
+    fit.stray < MOST_STRAY / 2.0 && !fit.has_finer_beat
 }

@@ -6,7 +6,7 @@
 mod beat;
 mod lock;
 
-use beat::{LIKELY_PERIODS, fraction, is_whole};
+use beat::{Beat, LIKELY_PERIODS, fraction, is_whole};
 use lock::{OnBeat, Tracker};
 
 use super::Rate;
@@ -17,8 +17,10 @@ const MOST_DEBT: f64 = 1.75;
 const FREE_DEBT: f64 = 0.5;
 /// The share of the debt beyond that which each frame repays.
 const REPAYMENT: f64 = 1.0 / 256.0;
-/// The share of the way to the middle of a cell that each frame goes: at most 8 µs at 60 Hz.
+/// The share of the way to its place in a cell that each frame goes: at most 8 µs at 60 Hz.
 const STEERING: f64 = 1.0 / 1024.0;
+/// However quiet the timer, refreshes stay this share of a cell short of the next step.
+const LEAST_MARGIN: f64 = 0.1;
 /// Off the beat, a frame is stretched or shrunk by one part in this many until the debt is gone.
 const SETTLING: i64 = 64;
 
@@ -80,7 +82,7 @@ impl Smoother {
         }
         let lasting = owed - paid - frame.beat.lateness;
         paid += (lasting - lasting.clamp(-FREE_DEBT * cell, FREE_DEBT * cell)) * REPAYMENT;
-        paid += steering(period, grid);
+        paid += steering(&frame.beat, grid);
 
         if owed - paid > most && frame.queued && period < most {
             // The swap chain has run dry, so the screen misses a refresh about now.
@@ -93,9 +95,12 @@ impl Smoother {
 }
 
 /// Nudges refreshes away from step boundaries, where a nanosecond decides between 0 steps and 2.
+/// They go as late in a step as the noise allows, since the picture is then the newest.
 /// Unless one of step and period is a multiple of the other, refreshes fall everywhere anyway.
-fn steering(period: f64, grid: StepGrid) -> f64 {
-    let cell = period.min(grid.step);
-    let in_step = is_whole(period.max(grid.step) / cell, 0.01);
-    grid.phase.filter(|_| in_step).map_or(0.0, |phase| (0.5 - fraction(phase / cell)) * cell * STEERING)
+fn steering(beat: &Beat, grid: StepGrid) -> f64 {
+    let cell = beat.period.min(grid.step);
+    let in_step = is_whole(beat.period.max(grid.step) / cell, 0.01);
+    let margin = (beat.tolerance() / cell).clamp(LEAST_MARGIN, 0.5);
+    let shortest_way = |phase: f64| 0.5 - fraction(phase / cell + margin + 0.5);
+    grid.phase.filter(|_| in_step).map_or(0.0, |phase| shortest_way(phase) * cell * STEERING)
 }
