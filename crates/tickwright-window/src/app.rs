@@ -50,12 +50,13 @@ pub trait App: 'static {
     fn draw(&self, canvas: &mut Canvas);
 
     /// The clock that `update` advances, if there is one now. The window turns on its smoothing, tells it
-    /// the display's rate and what updates cost, graphs its steps, and points the debug keys at it.
+    /// the display's rate, times and graphs its steps, and points the debug keys at it.
     fn clock(&mut self) -> Option<&mut Clock> {
         None
     }
 
-    /// Called once, when the window closes for any reason. A closing browser tab gives no such warning,
-    /// so also save when [`Host::lost_focus`].
+    /// Called once, when the app quits, the player closes the window, or the display is lost. It is not called
+    /// after a panic, a signal or a Windows log-off, and a closing browser tab may not get to it. So also save when
+    /// [`Host::lost_focus`].
     fn exit(&mut self) {}
 }

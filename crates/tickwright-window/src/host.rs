@@ -17,11 +17,18 @@ pub struct Host {
     pub(crate) lost_focus: bool,
     pub(crate) is_visible: bool,
     pub(crate) is_touch: bool,
+    pub(crate) can_fullscreen: bool,
     pub(crate) refresh_rate: Option<Rate>,
     pub(crate) opened: VecDeque<Result<OpenedFile, Error>>,
+    /// On the window's clock: when the last frame read its input, when the events now being handled happened, and
+    /// the oldest press that no picture has answered.
+    pub(crate) frame_began: Duration,
+    pub(crate) event_at: Option<Duration>,
+    pub(crate) pressed_at: Option<Duration>,
 
     pub(crate) size: [f32; 2],
     pub(crate) vsync: bool,
+    pub(crate) low_latency: bool,
     pub(crate) frame_cap: Option<Rate>,
     pub(crate) smoothing: bool,
     pub(crate) fullscreen: bool,
@@ -52,10 +59,15 @@ impl Host {
             lost_focus: false,
             is_visible: true,
             is_touch: false,
+            can_fullscreen: true,
             refresh_rate: None,
             opened: VecDeque::new(),
+            frame_began: Duration::ZERO,
+            event_at: None,
+            pressed_at: None,
             size,
             vsync: true,
+            low_latency: false,
             frame_cap: None,
             smoothing: true,
             fullscreen: false,
@@ -90,7 +102,7 @@ impl Host {
         self.lost_focus
     }
 
-    /// Whether this update will be drawn. It is not while the window is minimised or the tab hidden.
+    /// Whether this update will be drawn. It is not while the window is known to be hidden.
     pub fn is_visible(&self) -> bool {
         self.is_visible
     }
@@ -120,6 +132,18 @@ impl Host {
         self.vsync = vsync;
     }
 
+    /// Whether frames start as late as they can.
+    pub fn low_latency(&self) -> bool {
+        self.low_latency
+    }
+
+    /// Starts each frame just before the refresh that shows it, so that its input is up to a refresh newer. A
+    /// frame that takes far longer than the recent ones then misses its refresh, and the next ones start earlier.
+    /// It acts while vsync holds the frame rate, and not in a browser.
+    pub fn set_low_latency(&mut self, on: bool) {
+        self.low_latency = on;
+    }
+
     /// The most frames a second, if there is a cap.
     pub fn frame_cap(&self) -> Option<Rate> {
         self.frame_cap
@@ -139,6 +163,11 @@ impl Host {
     /// Whether the window fills the screen.
     pub fn is_fullscreen(&self) -> bool {
         self.fullscreen
+    }
+
+    /// Whether the window can fill the screen. A page on an iPhone, or in a frame that forbids it, cannot.
+    pub fn can_fullscreen(&self) -> bool {
+        self.can_fullscreen
     }
 
     /// Enters or leaves fullscreen, as F11 does. A browser only enters it just after a key press or a tap.
@@ -207,6 +236,16 @@ impl Host {
             Event::Key(_, true) | Event::Gamepad(_, _, true) => self.is_touch = false,
             _ => {}
         }
-        self.controls.handle(event);
+        if let Event::Key(_, true)
+        | Event::Mouse(_, true)
+        | Event::Gamepad(_, _, true)
+        | Event::Touch { zones: 1.., .. } = event
+        {
+            self.pressed_at = self.pressed_at.or(self.event_at);
+        }
+        match self.event_at {
+            Some(at) => self.controls.handle_after(event, at.saturating_sub(self.frame_began)),
+            None => self.controls.handle(event),
+        }
     }
 }

@@ -29,6 +29,8 @@ mod overlay;
 mod pace;
 mod platform;
 mod play;
+#[cfg(any(target_arch = "wasm32", test))]
+mod refresh;
 mod sound;
 mod storage;
 mod window;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwright::pacing::{FrameStats, FrameTiming, Summary};
+use tickwright::pacing::{FrameStats, FrameTiming, Summary, Verdict};
 use tickwright::{Clock, Rate};
 use tickwright_canvas::{Canvas, Color, Text};
 
@@ -34,6 +34,8 @@ const PHASES: [(&str, Color); 4] = [
 pub(crate) struct Overlay {
     stats: FrameStats,
     summary: Option<Summary>,
+    /// The mean time from a press to its picture's present.
+    latency: Option<Duration>,
     frames_to_summary: u32,
     pub(crate) canvas: Canvas,
 }
@@ -43,6 +45,7 @@ impl Overlay {
         Self {
             stats: FrameStats::new(FRAMES_KEPT),
             summary: None,
+            latency: None,
             frames_to_summary: 0,
             canvas: Canvas::new([1.0; 2]),
         }
@@ -62,9 +65,11 @@ impl Overlay {
     pub(crate) fn draw(&mut self, host: &Host, clock: Option<&Clock>, target: Rate, held_by: &str) {
         if self.frames_to_summary == 0 {
             (self.summary, self.frames_to_summary) = (self.stats.summary(target), FRAMES_PER_SUMMARY);
+            let latencies = self.stats.frames().filter_map(FrameTiming::latency);
+            self.latency = latencies.clone().sum::<Duration>().checked_div(latencies.count() as u32);
         }
         let clock_lines = clock.map_or(0, |_| 1 + usize::from(host.debug_keys));
-        let lines = 5 + clock_lines + host.notes.lines().count();
+        let lines = 6 + clock_lines + host.notes.lines().count();
         let graph = GRAPH_HEIGHT + STEP_HEIGHT * MOST_STEPS_SHOWN as f32 + 6.0;
         let size = [WIDTH, 2.0 * MARGIN + graph + LINE * lines as f32];
         let canvas = &mut self.canvas;
@@ -86,15 +91,19 @@ impl Overlay {
                 }
                 let budget = 1000.0 / target.as_hz();
                 canvas.text(format_args!("budget {budget:.2} ms, {held_by}"), row(4).color(DIM));
+                match self.latency.map(|time| time.as_secs_f64() * 1000.0) {
+                    Some(ms) => canvas.text(format_args!("input to present {ms:.1} ms"), row(5)),
+                    None => canvas.text("input to present: press a key", row(5).color(DIM)),
+                }
                 if let Some(clock) = clock {
                     let state = if clock.is_paused() { " paused" } else { "" };
                     canvas
-                        .text(format_args!("step {} speed {}{state}", clock.steps(), clock.speed()), row(5));
+                        .text(format_args!("step {} speed {}{state}", clock.steps(), clock.speed()), row(6));
                     if host.debug_keys {
-                        canvas.text("F6 pause  F7 step  F8 slow", row(6).color(DIM));
+                        canvas.text("F6 pause  F7 step  F8 slow", row(7).color(DIM));
                     }
                 }
-                canvas.text(&host.notes, row(5 + clock_lines));
+                canvas.text(&host.notes, row(6 + clock_lines));
             });
         });
     }
@@ -104,23 +113,16 @@ fn figures(canvas: &mut Canvas, summary: &Summary) {
     let (fps, low) = (summary.average_fps(), summary.low_1_percent_fps());
     let (median, p99, max) = (summary.median_ms(), summary.p99_ms(), summary.max_ms());
     let (hitches, dropped) = (summary.hitches(), summary.dropped().as_millis());
-    canvas.text(format_args!("{fps:.1} fps  1% low {low:.1}"), Text::at([0.0; 2]));
+    canvas.text(format_args!("{fps:.1} fps 1% low {low:.0}"), Text::at([0.0; 2]));
     canvas.text(
         format_args!(
             "median {median:.1}  p99 {p99:.1}  max {max:.1}\nhitches {hitches}  dropped {dropped} ms"
         ),
         Text::at([0.0, LINE]).color(DIM),
     );
-    let (verdict, color) = verdict(summary);
-    canvas.text(verdict, Text::at([FRAMES_SHOWN as f32, 0.0]).right().color(color));
-}
-
-fn verdict(summary: &Summary) -> (&'static str, Color) {
-    match summary {
-        _ if summary.is_uneven() => ("uneven", ALARM),
-        _ if summary.late() > summary.frames() / 4 => ("slow", ALARM),
-        _ => ("steady", PHASES[1].1),
-    }
+    let (verdict, slow) = (summary.verdict(), if summary.is_slow() { ", slow" } else { "" });
+    let color = if verdict == Verdict::Steady && !summary.is_slow() { PHASES[1].1 } else { ALARM };
+    canvas.text(format_args!("{verdict}{slow}"), Text::at([FRAMES_SHOWN as f32, 0.0]).right().color(color));
 }
 
 /// A column for each frame, the newest on the right: its phases stacked up, and its steps hanging below.
@@ -147,12 +149,6 @@ fn bars(canvas: &mut Canvas, stats: &FrameStats, budget: Duration) {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn even_frames_that_miss_the_budget_are_slow_not_steady() {
-        let of = |frames_ms: [f64; 2]| verdict(&Summary::of(&frames_ms.repeat(50), Rate::HZ_60).unwrap()).0;
-        assert_eq!([[16.0, 17.3], [100.0, 104.0], [8.3, 25.0]].map(of), ["steady", "slow", "uneven"]);
-    }
 
     #[test]
     fn a_frame_is_a_column_of_its_phases_with_its_steps_below() {

@@ -59,6 +59,12 @@ impl Window {
         self
     }
 
+    /// Starts with or without [low latency](Host::set_low_latency).
+    pub fn low_latency(mut self, on: bool) -> Self {
+        self.host.set_low_latency(on);
+        self
+    }
+
     /// Starts with or without a frame cap.
     pub fn frame_cap(mut self, cap: Option<Rate>) -> Self {
         self.host.set_frame_cap(cap);

@@ -1,7 +1,14 @@
 //! Gamepads. Each takes the lowest free player number when it is plugged in, and keeps it until unplugged.
 
-use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
+use std::time::Duration;
+
+use gilrs::ev::filter::{Jitter, axis_dpad_to_button};
+use gilrs::{Axis, Button, EventType, Filter, Gilrs, GilrsBuilder};
 use tickwright::{Event, GamepadButton, MAX_PLAYERS, Stick};
+
+/// A trigger presses at the first share of its travel and lets go at the second, so it does not chatter.
+const TRIGGER_PRESS: f32 = 0.25;
+const TRIGGER_RELEASE: f32 = 0.15;
 
 pub(super) struct Gamepads {
     /// `None` where the system offers no gamepads.
@@ -13,7 +20,9 @@ impl Default for Gamepads {
     fn default() -> Self {
         // A browser maps pads itself.
         let builder = GilrsBuilder::new().add_included_mappings(cfg!(not(target_arch = "wasm32")));
-        let gilrs = builder.with_force_feedback(false).build().ok();
+        // Among the default filters is a dead zone, on top of which the latch would cut its own.
+        let builder = builder.with_default_filters(false).set_axis_to_btn(TRIGGER_PRESS, TRIGGER_RELEASE);
+        let gilrs = builder.set_update_state(false).with_force_feedback(false).build().ok();
         let mut seats = Seats::default();
         // Pads that were there from the start are never announced.
         for (id, _) in gilrs.iter().flat_map(Gilrs::gamepads) {
@@ -24,8 +33,14 @@ impl Default for Gamepads {
 }
 
 impl Gamepads {
-    pub(super) fn poll(&mut self, mut handle: impl FnMut(Event)) {
-        while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
+    /// Gives each event with its age, if that is known.
+    pub(super) fn poll(&mut self, mut handle: impl FnMut(Event, Option<Duration>)) {
+        let Some(gilrs) = &mut self.gilrs else { return };
+        while let Some(event) =
+            gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs).filter_ev(&Jitter::new(), gilrs)
+        {
+            // The filters compare with the state before the event.
+            gilrs.update(&event);
             let change = match event.event {
                 EventType::Connected => Change::Plugged,
                 EventType::Disconnected => Change::Unplugged,
@@ -34,8 +49,14 @@ impl Gamepads {
                 EventType::AxisChanged(axis, lean, _) => Change::Axis(axis, lean),
                 _ => continue,
             };
-            self.seats.translate(event.id.into(), change).into_iter().for_each(&mut handle);
+            // In a browser gilrs only knows when it asked.
+            let age = if cfg!(target_arch = "wasm32") { None } else { event.time.elapsed().ok() };
+            self.seats.translate(event.id.into(), change).into_iter().for_each(|event| handle(event, age));
         }
+    }
+
+    pub(super) fn set_focused(&mut self, is_focused: bool, handle: impl FnMut(Event)) {
+        self.seats.set_focused(is_focused).for_each(handle);
     }
 }
 
@@ -52,9 +73,23 @@ struct Seats {
     pads: [Option<usize>; MAX_PLAYERS],
     /// Left and right for each player, since a stick is reported an axis at a time.
     sticks: [[[f32; 2]; 2]; MAX_PLAYERS],
+    /// The system gives a pad's events to every window, also while the player is in another.
+    is_unfocused: bool,
 }
 
 impl Seats {
+    /// On regaining focus, tells of the sticks that lean. Like a key, a button has to be pressed anew.
+    fn set_focused(&mut self, is_focused: bool) -> impl Iterator<Item = Event> {
+        self.is_unfocused = !is_focused;
+        let sticks =
+            self.sticks.into_iter().enumerate().flat_map(|(player, [left, right])| {
+                [(player, Stick::Left, left), (player, Stick::Right, right)]
+            });
+        sticks
+            .filter(move |&(.., position)| is_focused && position != [0.0; 2])
+            .map(|(player, stick, position)| Event::Stick(player, stick, position))
+    }
+
     fn of(&self, pad: Option<usize>) -> Option<usize> {
         self.pads.iter().position(|&seated| seated == pad)
     }
@@ -67,7 +102,7 @@ impl Seats {
 
     fn translate(&mut self, pad: usize, change: Change) -> Option<Event> {
         let player = self.take(pad)?;
-        match change {
+        let event = match change {
             Change::Plugged => None,
             Change::Unplugged => {
                 (self.pads[player], self.sticks[player]) = Default::default();
@@ -94,7 +129,8 @@ impl Seats {
                 position[index] = lean;
                 Some(Event::Stick(player, stick, *position))
             }
-        }
+        };
+        event.filter(|_| !self.is_unfocused)
     }
 }
 
@@ -113,6 +149,15 @@ mod tests {
         assert_eq!(seats.translate(11, Change::Unplugged), Some(Event::GamepadLost(1)));
         assert_eq!(seats.translate(12, start()), Some(Event::Gamepad(2, GamepadButton::Start, true)));
         assert_eq!(seats.translate(14, start()), Some(Event::Gamepad(1, GamepadButton::Start, true)));
+    }
+
+    #[test]
+    fn an_unfocused_window_hears_nothing_and_then_finds_the_stick_where_it_is() {
+        let mut seats = Seats::default();
+        assert_eq!(seats.set_focused(false).count(), 0);
+        assert_eq!(seats.translate(0, Change::Button(Button::South, true)), None);
+        assert_eq!(seats.translate(0, Change::Axis(Axis::RightStickX, 0.5)), None);
+        assert_eq!(seats.set_focused(true).collect::<Vec<_>>(), [Event::Stick(0, Stick::Right, [0.5, 0.0])]);
     }
 
     #[test]

@@ -17,6 +17,8 @@ mod gamepads;
 mod keys;
 pub(crate) mod touch_pad;
 
+use std::time::Duration;
+
 use tickwright::{Event, MouseButton};
 use winit::event::{MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::PhysicalKey;
@@ -38,9 +40,12 @@ pub(crate) struct Devices {
 
 impl Devices {
     /// Reads the devices that have to be asked.
-    pub(crate) fn poll(&mut self, _host: &mut Host) {
+    pub(crate) fn poll(&mut self, _now: Duration, _host: &mut Host) {
         #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
-        self.gamepads.poll(|event| _host.handle(event));
+        self.gamepads.poll(|event, age| {
+            _host.event_at = Some(age.map_or(_host.frame_began, |age| _now.saturating_sub(age)));
+            _host.handle(event);
+        });
     }
 
     pub(crate) fn release_all(&mut self, host: &mut Host) {
@@ -77,7 +82,13 @@ impl Devices {
                 TouchPhase::Moved => self.fingers.slide(touch.id, touch.location.into(), layout, host),
                 TouchPhase::Ended | TouchPhase::Cancelled => self.fingers.lift(touch.id, host),
             },
-            WindowEvent::Focused(false) => self.release_all(host),
+            WindowEvent::Focused(is_focused) => {
+                #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+                self.gamepads.set_focused(is_focused, |event| host.handle(event));
+                if !is_focused {
+                    self.release_all(host);
+                }
+            }
             _ => {}
         }
     }

@@ -2,10 +2,11 @@
 
 mod frame;
 mod log;
+mod running;
 
 use std::{cell::Cell, rc::Rc, sync::Arc};
 
-use tickwright::{Event, Rate};
+use tickwright::Event;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
@@ -13,7 +14,7 @@ use winit::window::{Fullscreen, WindowId};
 
 use crate::platform::{self, Platform};
 use crate::{App, Error, ErrorKind, Window, gpu::Screen};
-use frame::Running;
+use running::Running;
 
 pub(crate) fn run<A: App>(window: Window, app: A) -> Result<(), Error> {
     let failure = Rc::new(Cell::new(None));
@@ -30,9 +31,7 @@ struct Driver<A> {
 
 impl<A: App> Driver<A> {
     fn open(events: &ActiveEventLoop, mut settings: Window, app: A) -> Result<Running<A>, Error> {
-        let platform = Platform::new();
-        let attributes = platform
-            .window(events, &mut settings.host)
+        let attributes = Platform::window(events, &mut settings.host)
             .with_title(&settings.title)
             .with_fullscreen(settings.host.fullscreen.then_some(Fullscreen::Borderless(None)));
         let window = events.create_window(attributes).map(Arc::new);
@@ -41,7 +40,7 @@ impl<A: App> Driver<A> {
         let screen = Screen::new(window.clone(), events.owned_display_handle())?;
         let log = settings.frame_log.take().map(log::Log::create).transpose()?;
         window.request_redraw();
-        Ok(Running::new(platform, window, screen, log, settings.headless(app)))
+        Ok(Running::new(window, screen, log, settings.headless(app)))
     }
 
     fn fail(&self, events: &ActiveEventLoop, error: Error) {
@@ -49,9 +48,9 @@ impl<A: App> Driver<A> {
         events.exit();
     }
 
-    fn frame(&mut self, events: &ActiveEventLoop) {
+    fn turn(&mut self, events: &ActiveEventLoop) {
         let Some(running) = self.running.as_mut().filter(|_| !events.exiting()) else { return };
-        match running.frame(events) {
+        match running.turn(events) {
             Ok(()) if running.core.has_quit() => events.exit(),
             Ok(()) => running.window.request_redraw(),
             Err(error) => self.fail(events, error),
@@ -70,10 +69,11 @@ impl<A: App> ApplicationHandler for Driver<A> {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(running) = &mut self.running else { return };
+        running.handle(&event);
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::RedrawRequested if !running.is_hidden() => self.frame(events),
-            _ => running.handle(&event),
+            WindowEvent::RedrawRequested if !running.is_hidden() => self.turn(events),
+            _ => {}
         }
     }
 
@@ -85,10 +85,13 @@ impl<A: App> ApplicationHandler for Driver<A> {
 
     /// A hidden window may never be asked to redraw, so its updates are run from here.
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let is_hidden = self.running.as_ref().is_some_and(Running::is_hidden) && !Platform::PACES_ITSELF;
-        events.set_control_flow(if is_hidden { ControlFlow::Poll } else { ControlFlow::Wait });
-        if is_hidden {
-            self.frame(events);
+        let Some(running) = self.running.as_mut().filter(|_| !Platform::PACES_ITSELF) else { return };
+        match running.await_redraw() {
+            Some(patience) => events.set_control_flow(ControlFlow::wait_duration(patience)),
+            None => {
+                events.set_control_flow(ControlFlow::Poll);
+                self.turn(events);
+            }
         }
     }
 
@@ -97,9 +100,4 @@ impl<A: App> ApplicationHandler for Driver<A> {
             self.fail(events, error);
         }
     }
-}
-
-/// The rate of the monitor that most of the window is on.
-fn refresh_rate(window: &winit::window::Window) -> Option<Rate> {
-    Rate::ratio(window.current_monitor()?.refresh_rate_millihertz()?, 1000).ok()
 }

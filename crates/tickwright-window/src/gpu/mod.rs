@@ -168,7 +168,8 @@ fn no_gpu(cause: impl std::fmt::Display) -> Error {
          Try a newer browser, or turn on its hardware acceleration."
             .to_owned()
     } else {
-        format!("no graphics driver can draw here; install one for Vulkan or OpenGL ({cause})")
+        let wayland = if cfg!(target_os = "linux") { ", which on Wayland also needs XWayland" } else { "" };
+        format!("no graphics driver can draw here; install one for Vulkan, or for OpenGL{wayland} ({cause})")
     };
     Error::new(ErrorKind::NoGpu, message)
 }

@@ -10,30 +10,32 @@ use crate::Error;
 
 /// All that draws to one window. When it [is lost](Self::loss), drop it and make another.
 pub(crate) struct Screen {
+    /// The hidden buffer that the next picture is drawn on. It has to go before its surface.
+    buffer: Option<wgpu::SurfaceTexture>,
     renderer: Renderer,
+    window: Arc<Window>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    can_skip_vsync: bool,
     loss: Arc<OnceLock<String>>,
 }
-
-/// The hidden buffer that the next picture is drawn on.
-pub(crate) struct BackBuffer(wgpu::SurfaceTexture);
 
 impl Screen {
     pub(crate) fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self, Error> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(
             Box::new(display),
         ));
-        let surface = instance.create_surface(window).map_err(no_gpu)?;
-        let wanted = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
-        // Only WebGPU answers later. WebGL 2 answers at once, so this does not block a browser.
-        let adapter = pollster::block_on(instance.request_adapter(&wanted)).map_err(no_gpu)?;
+        let surface = instance.create_surface(window.clone()).map_err(no_gpu)?;
+        let adapter = choose_adapter(&instance, &surface)?;
         let mut config =
             surface.get_default_config(&adapter, 1, 1).ok_or_else(|| no_gpu("none suits the window"))?;
         // An sRGB format would blend in linear light, unlike the CPU back end and paint programs.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let formats = surface.get_capabilities(&adapter).formats;
+        let wgpu::SurfaceCapabilities { formats, present_modes, .. } = surface.get_capabilities(&adapter);
+        let can_skip_vsync = present_modes
+            .iter()
+            .any(|mode| matches!(mode, wgpu::PresentMode::Immediate | wgpu::PresentMode::Mailbox));
         config.format = formats
             .into_iter()
             .find(|format| plain.contains(format))
@@ -45,7 +47,16 @@ impl Screen {
         renderer.device.set_device_lost_callback(move |_, cause| drop(on_loss.set(cause)));
         // wgpu would panic, even for a window that was resized while its swap chain was being made.
         renderer.device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
-        Ok(Self { renderer, surface, config, is_configured: false, loss })
+        Ok(Self {
+            buffer: None,
+            renderer,
+            window,
+            surface,
+            config,
+            is_configured: false,
+            can_skip_vsync,
+            loss,
+        })
     }
 
     /// Why the surface or the device stopped working, if one did.
@@ -53,24 +64,32 @@ impl Screen {
         self.loss.get().map(String::as_str)
     }
 
-    /// The most pixels that a side of the picture can have.
-    pub(crate) fn max_side(&self) -> u32 {
-        self.renderer.device.limits().max_texture_dimension_2d
+    /// A window larger than the GPU's largest texture is drawn smaller by this much, and the system stretches it.
+    pub(crate) fn shrink(&self, [width, height]: [u32; 2]) -> f32 {
+        (self.renderer.device.limits().max_texture_dimension_2d as f32 / width.max(height) as f32).min(1.0)
     }
 
-    /// Waits for a buffer of this size. `None` means that this frame cannot be shown.
-    pub(crate) fn acquire(&mut self, [width, height]: [u32; 2], vsync: bool) -> Option<BackBuffer> {
-        let mode = if vsync { wgpu::PresentMode::Fifo } else { wgpu::PresentMode::AutoNoVsync };
-        let config = &mut self.config;
-        if !self.is_configured || (config.width, config.height, config.present_mode) != (width, height, mode)
+    /// Waits for a buffer for a window of this size, unless one is held. `queue` pictures may wait for the display.
+    pub(crate) fn acquire(&mut self, size: [u32; 2], vsync: bool, queue: u32) {
+        let [width, height] = size.map(|side| ((side as f32 * self.shrink(size)) as u32).max(1));
+        let waits = vsync || !self.can_skip_vsync;
+        let mode = if waits { wgpu::PresentMode::Fifo } else { wgpu::PresentMode::AutoNoVsync };
+        let (config, wanted) = (&mut self.config, (width, height, mode, queue));
+        if (config.width, config.height, config.present_mode, config.desired_maximum_frame_latency) != wanted
         {
-            (config.width, config.height, config.present_mode) = (width, height, mode);
+            (config.width, config.height, config.present_mode, config.desired_maximum_frame_latency) = wanted;
+            (self.buffer, self.is_configured) = (None, false);
+        }
+        if self.buffer.is_some() {
+            return;
+        }
+        if !self.is_configured {
             self.surface.configure(&self.renderer.device, config);
         }
         if self.loss().is_some() {
-            return None;
+            return;
         }
-        let (texture, is_configured) = match self.surface.get_current_texture() {
+        (self.buffer, self.is_configured) = match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(texture) => (Some(texture), true),
             CurrentSurfaceTexture::Suboptimal(texture) => (Some(texture), false),
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, true),
@@ -80,16 +99,42 @@ impl Screen {
                 (None, false)
             }
         };
-        self.is_configured = is_configured;
-        texture.map(BackBuffer)
     }
 
-    pub(crate) fn draw(&mut self, buffer: &BackBuffer, layers: &[Layer<'_>]) {
-        self.renderer.draw(layers, &buffer.0.texture);
+    pub(crate) fn draw(&mut self, layers: &[Layer<'_>]) {
+        if let Some(buffer) = &self.buffer {
+            self.renderer.draw(layers, &buffer.texture);
+        }
     }
 
-    /// Swaps the buffer onto the screen. With vsync, some drivers wait here rather than in `acquire`.
-    pub(crate) fn present(&self, buffer: BackBuffer) {
-        self.renderer.queue.present(buffer.0);
+    /// Swaps the buffer onto the screen, and returns whether there was one and that worked.
+    pub(crate) fn present(&mut self) -> bool {
+        let Some(buffer) = self.buffer.take() else { return false };
+        // On Wayland the driver would wait in the next present, deaf to input, and for ever if the window is hidden.
+        // This moves the wait into the event loop.
+        if self.config.present_mode == wgpu::PresentMode::Fifo {
+            self.window.pre_present_notify();
+        }
+        self.renderer.queue.present(buffer);
+        self.loss().is_none()
+    }
+}
+
+/// The system's first choice, unless that draws in software and a real GPU is there too.
+fn choose_adapter(instance: &wgpu::Instance, surface: &wgpu::Surface) -> Result<wgpu::Adapter, Error> {
+    let request = |power_preference| {
+        let wanted = wgpu::RequestAdapterOptions {
+            power_preference,
+            compatible_surface: Some(surface),
+            ..Default::default()
+        };
+        // Only WebGPU answers later. WebGL 2 answers at once, so this does not block a browser.
+        pollster::block_on(instance.request_adapter(&wanted)).map_err(no_gpu)
+    };
+    let first = request(wgpu::PowerPreference::from_env().unwrap_or_default())?;
+    match first.get_info().device_type {
+        // With either preference, wgpu ranks software last.
+        wgpu::DeviceType::Cpu => request(wgpu::PowerPreference::LowPower),
+        _ => Ok(first),
     }
 }

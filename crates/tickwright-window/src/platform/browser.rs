@@ -1,9 +1,10 @@
 //! A browser: `localStorage` for files, and a frame for each of the page's animation frames.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tickwright::{Rate, pacing::Limiter};
+use tickwright::Rate;
 use wasm_bindgen::prelude::*;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -12,7 +13,7 @@ use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::WindowAttributes;
 
 use super::Cause;
-use crate::{Error, ErrorKind, Host, OpenedFile, Storage, storage::TOO_LARGE};
+use crate::{Error, ErrorKind, Host, OpenedFile, Storage, refresh::RefreshMeter, storage::TOO_LARGE};
 
 /// An animation frame this close to the frame cap's deadline counts as on time.
 const EARLINESS: Duration = Duration::from_millis(2);
@@ -23,7 +24,10 @@ extern "C" {
     fn prefersTouch() -> bool;
     fn hasBeenUsed() -> bool;
     fn hasContext() -> bool;
+    fn canFullscreen() -> bool;
+    fn performanceNow() -> f64;
     fn frameTime() -> f64;
+    fn eventTime() -> f64;
     fn showMessage(text: &str);
     pub(crate) fn offer(name: &str, bytes: &[u8]);
 
@@ -55,20 +59,29 @@ pub(crate) fn run(driver: impl ApplicationHandler + 'static) -> Result<(), Error
     Ok(())
 }
 
+/// The time since the page began to load.
+pub(crate) fn now() -> Duration {
+    page_time(performanceNow())
+}
+
+fn page_time(ms: f64) -> Duration {
+    Duration::try_from_secs_f64(ms / 1000.0).unwrap_or_default()
+}
+
+#[derive(Default)]
 pub(crate) struct Platform {
-    limiter: Limiter,
+    refresh: RefreshMeter,
 }
 
 impl Platform {
     /// Animation frames follow the display, and stop in a hidden tab.
     pub(crate) const PACES_ITSELF: bool = true;
 
-    pub(crate) fn new() -> Self {
-        Self { limiter: Limiter::new(Rate::HZ_60) }
-    }
-
-    pub(crate) fn window(&self, _: &ActiveEventLoop, host: &mut Host) -> WindowAttributes {
+    pub(crate) fn window(_: &ActiveEventLoop, host: &mut Host) -> WindowAttributes {
         host.is_touch = prefersTouch();
+        // winit would throw an exception through the frame.
+        host.can_fullscreen = canFullscreen();
+        host.fullscreen &= host.can_fullscreen;
         WindowAttributes::default().with_canvas(Some(attach(Storage::MAX_BYTES)))
     }
 
@@ -94,20 +107,24 @@ impl Platform {
         hasContext()
     }
 
-    /// The frame's timestamp, or `None` if it is too early for one.
-    pub(crate) fn begin_frame(&mut self, limit: Option<Rate>) -> Option<Duration> {
-        let now = Duration::try_from_secs_f64(frameTime() / 1000.0).ok()?;
-        if let Some(rate) = limit {
-            if now + EARLINESS < self.limiter.deadline() {
-                return None;
-            }
-            self.limiter.set_rate(rate);
-            self.limiter.begin_frame(now);
-        }
-        Some(now)
+    /// When the event being handled happened.
+    pub(crate) fn event_time(_busy: &Range<Duration>) -> Duration {
+        page_time(eventTime())
     }
 
-    pub(crate) fn end_frame(&mut self, _limit: Option<Rate>) {}
+    /// A page cannot sleep.
+    pub(crate) fn nap_towards(_end: Duration) {}
+
+    /// This animation frame's timestamp, or `None` if it is too early for the frame cap.
+    pub(crate) fn frame_time(&mut self, deadline: Duration) -> Option<Duration> {
+        let timestamp = page_time(frameTime());
+        self.refresh.observe(timestamp);
+        (timestamp + EARLINESS >= deadline).then_some(timestamp)
+    }
+
+    pub(crate) fn measured_rate(&self) -> Option<Rate> {
+        self.refresh.rate
+    }
 
     /// Returns the error if it is for the caller of `run` to report. That may have returned long ago.
     pub(crate) fn report(error: Error) -> Option<Error> {

@@ -2,12 +2,13 @@
 
 use std::io::{ErrorKind::NotFound, Read, Seek, SeekFrom, Write};
 use std::time::{Duration, Instant};
-use std::{fs, path::Path};
+use std::{fs, ops::Range, path::Path, sync::LazyLock};
 
 pub(crate) use dirs::{config_dir as config_folder, data_dir as data_folder};
-use tickwright::{Rate, pacing::SleepingLimiter};
+use tickwright::Rate;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
+use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowAttributes;
@@ -17,14 +18,16 @@ use crate::{Error, ErrorKind, Host, OpenedFile, Storage, storage::TOO_LARGE};
 
 /// The share of the monitor that a new window may take.
 const MONITOR_SHARE: f64 = 0.8;
+const NAP: Duration = Duration::from_millis(2);
+/// The event loop hands over the events that were waiting within this time.
+const DISPATCH: Duration = Duration::from_micros(500);
 
 pub(crate) fn run(mut driver: impl ApplicationHandler + 'static) -> Result<(), Error> {
     let no_display = |cause: &str| Error::new(ErrorKind::NoDisplay, format!("cannot open a window: {cause}"));
     // winit panics, after naming the library, where X11 is running without libxkbcommon-x11.
-    let events =
-        std::panic::catch_unwind(EventLoop::new).map_err(|_| no_display("the window system failed"))?;
+    let events = std::panic::catch_unwind(event_loop).map_err(|_| no_display("the window system failed"))?;
     let events = events.map_err(|cause| match cause {
-        winit::error::EventLoopError::Os(_) => no_display("there is no display"),
+        EventLoopError::Os(_) => no_display("there is no display"),
         other => no_display(&other.to_string()),
     })?;
     events
@@ -32,21 +35,44 @@ pub(crate) fn run(mut driver: impl ApplicationHandler + 'static) -> Result<(), E
         .map_err(|cause| Error::new(ErrorKind::Lost, format!("lost the display: {cause}")))
 }
 
-pub(crate) struct Platform {
-    start: Instant,
-    limiter: Option<SleepingLimiter>,
+fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
+    let mut builder = EventLoop::builder();
+    #[cfg(target_os = "linux")]
+    if needs_x11() {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
+    builder.build()
 }
+
+/// wgpu's OpenGL wants an off-screen surface, which Mesa does not offer on Wayland. So a GPU with no Vulkan driver
+/// can only be reached through XWayland.
+#[cfg(target_os = "linux")]
+fn needs_x11() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    is_set("WAYLAND_DISPLAY") && is_set("DISPLAY") && {
+        let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        wanted.backends &= wgpu::Backends::VULKAN;
+        let adapters =
+            pollster::block_on(wgpu::Instance::new(wanted).enumerate_adapters(wgpu::Backends::VULKAN));
+        adapters.iter().all(|adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu)
+    }
+}
+
+/// The time since the first call.
+pub(crate) fn now() -> Duration {
+    static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+    ORIGIN.elapsed()
+}
+
+#[derive(Default)]
+pub(crate) struct Platform {}
 
 impl Platform {
     /// Vsync may fail to block, and a hidden window is still updated.
     pub(crate) const PACES_ITSELF: bool = false;
 
-    pub(crate) fn new() -> Self {
-        Self { start: Instant::now(), limiter: None }
-    }
-
     /// Opens at the largest whole multiple of the picture's size that sits well on the monitor.
-    pub(crate) fn window(&self, events: &ActiveEventLoop, host: &mut Host) -> WindowAttributes {
+    pub(crate) fn window(events: &ActiveEventLoop, host: &mut Host) -> WindowAttributes {
         let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
         let screen = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
         let screen = screen.filter(|size| size.height > 1.0).unwrap_or(LogicalSize::new(1280.0, 800.0));
@@ -76,17 +102,28 @@ impl Platform {
         true
     }
 
-    /// The frame's timestamp, or `None` if it is too early for one.
-    pub(crate) fn begin_frame(&mut self, _limit: Option<Rate>) -> Option<Duration> {
-        Some(self.start.elapsed())
+    /// When the event being handled happened. winit does not say, so one that was already waiting at the end of the
+    /// `busy` time is put at its start, the earliest that it can have come.
+    pub(crate) fn event_time(busy: &Range<Duration>) -> Duration {
+        if now() < busy.end + DISPATCH { busy.start } else { now() }
     }
 
-    /// Sleeping here rather than in `begin_frame` lets the events of the wait reach the next frame.
-    pub(crate) fn end_frame(&mut self, limit: Option<Rate>) {
-        let Some(rate) = limit else { return self.limiter = None };
-        let limiter = self.limiter.get_or_insert_with(|| SleepingLimiter::new(rate));
-        limiter.set_rate(rate);
-        limiter.wait();
+    /// Sleeps towards a time, but not for so long that an event's own time would be lost. A timer of the event
+    /// loop would not do: on Windows those stop while the window is dragged.
+    pub(crate) fn nap_towards(end: Duration) {
+        match end.saturating_sub(now()) {
+            left if left > NAP * 3 / 2 => std::thread::sleep(NAP),
+            left => spin_sleep::sleep(left),
+        }
+    }
+
+    /// Only a page's frames come with a time.
+    pub(crate) fn frame_time(&mut self, _deadline: Duration) -> Option<Duration> {
+        None
+    }
+
+    pub(crate) fn measured_rate(&self) -> Option<Rate> {
+        None
     }
 
     /// Returns the error if it is for the caller of `run` to report, as it is here.

@@ -6,7 +6,9 @@ mod this;
 
 #[cfg(target_arch = "wasm32")]
 pub(crate) use this::offer;
-pub(crate) use this::{Platform, append, complete, config_folder, data_folder, read, remove, run, write};
+pub(crate) use this::{
+    Platform, append, complete, config_folder, data_folder, now, read, remove, run, write,
+};
 
 /// Why a file could not be read or written.
 type Cause = Box<dyn std::error::Error>;

@@ -77,6 +77,19 @@ export function hasContext() {
   return isIntact;
 }
 
+export function canFullscreen() {
+  return Boolean(document.fullscreenEnabled ?? document.webkitFullscreenEnabled);
+}
+
+export function performanceNow() {
+  return performance.now();
+}
+
+/** winit passes an event on from within its listener, but without its time. */
+export function eventTime() {
+  return window.event?.timeStamp ?? performance.now();
+}
+
 /** When this animation frame began, which is steadier than when its callback runs. */
 export function frameTime() {
   return document.timeline.currentTime ?? performance.now();

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use super::action::bit;
+use super::latch::Stamp;
 use super::{Action, Bindings, Control, Event, GamepadButton, Latch, MAX_PLAYERS, MouseButton, Pad, Stick};
 use crate::Clock;
+use crate::time::nanos;
 
 const MAX_EVENTS_KEPT: usize = 256;
 const MAX_FINGERS: usize = 10;
@@ -88,19 +90,29 @@ impl Controls {
 
     /// Takes in an event, for the next step.
     pub fn handle(&mut self, event: Event) {
-        self.route(event, None);
+        self.route(event, Stamp::Unknown);
     }
 
     /// Takes in an event, for the step that covers `at` on the line of [`Clock::real_time`].
     pub fn handle_at(&mut self, event: Event, at: Duration) {
-        self.route(event, Some(at));
+        self.route(event, Stamp::at(Some(at)));
+    }
+
+    /// Takes in an event that happened this long after the last frame began, for the step of the next frame that
+    /// covers that moment. Unlike [`handle_at`](Self::handle_at), it never keeps a press for a later frame than
+    /// [`handle`](Self::handle) would.
+    pub fn handle_after(&mut self, event: Event, since_last_frame: Duration) {
+        self.route(event, Stamp::AfterLastFrame(nanos(since_last_frame)));
     }
 
     /// Forgets this frame's presses and events. What is waiting for a step stays.
     pub fn end_frame(&mut self) {
         self.click_this_frame = None;
         self.pressed_this_frame.clear();
-        self.events_this_frame.clear();
+        if !self.events_this_frame.is_empty() {
+            self.events_this_frame.clear();
+            self.latches.iter_mut().for_each(Latch::end_frame);
+        }
     }
 
     /// A player's input for the step that was just pulled from `clock`. Call it once a step and player.
@@ -155,7 +167,7 @@ impl Controls {
         self.latches.iter().map(Latch::dropped_presses).sum()
     }
 
-    fn route(&mut self, event: Event, at: Option<Duration>) {
+    fn route(&mut self, event: Event, at: Stamp) {
         if self.events_this_frame.len() < MAX_EVENTS_KEPT {
             self.events_this_frame.push(event);
         }
@@ -179,7 +191,7 @@ impl Controls {
         }
     }
 
-    fn set(&mut self, changed: Switch, down: bool, at: Option<Duration>) {
+    fn set(&mut self, changed: Switch, down: bool, at: Stamp) {
         if self.held.contains(&changed) == down {
             return;
         }
@@ -209,7 +221,7 @@ impl Controls {
         self.bindings.controls_of(player, button).any(|control| among.contains(&switch(control, player)))
     }
 
-    fn move_stick(&mut self, gamepad: usize, stick: Stick, [x, y]: [f32; 2], at: Option<Duration>) {
+    fn move_stick(&mut self, gamepad: usize, stick: Stick, [x, y]: [f32; 2], at: Stamp) {
         use GamepadButton::{StickDown, StickLeft, StickRight, StickUp};
         self.latches[gamepad].set_stick(stick, [x, y]);
         if stick == Stick::Left {
@@ -221,7 +233,7 @@ impl Controls {
         }
     }
 
-    fn unplug(&mut self, gamepad: usize, at: Option<Duration>) {
+    fn unplug(&mut self, gamepad: usize, at: Stamp) {
         for control in Control::all().filter(|control| matches!(control, Control::Gamepad(_))) {
             self.set((control, gamepad), false, at);
         }
@@ -230,7 +242,7 @@ impl Controls {
         }
     }
 
-    fn touch(&mut self, finger: u64, zones: u32, at: Option<Duration>) {
+    fn touch(&mut self, finger: u64, zones: u32, at: Stamp) {
         self.fingers.retain(|&(other, _)| other != finger);
         if zones != 0 && self.fingers.len() < MAX_FINGERS {
             self.fingers.push((finger, zones));

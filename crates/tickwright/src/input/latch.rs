@@ -16,11 +16,27 @@ const QUEUE_CAPACITY: usize = QUEUE_LIMIT + 2 * 32;
 /// A stamp further ahead than this comes from another clock, and waiting for it would jam the button.
 const FURTHEST_STAMP_NANOS: u64 = 1_000_000_000;
 
+/// When an edge happened.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Stamp {
+    Unknown,
+    /// Nanoseconds on the line of the clock's real time.
+    At(u64),
+    /// Nanoseconds after the last frame began.
+    AfterLastFrame(u64),
+}
+
+impl Stamp {
+    pub(super) fn at(time: Option<Duration>) -> Self {
+        time.map_or(Self::Unknown, |time| Self::At(nanos(time)))
+    }
+}
+
 /// A button going down or up. A button's edges alternate, so the direction need not be kept.
 #[derive(Clone, Copy, Debug)]
 struct Edge {
     button: u32,
-    at_nanos: u64,
+    stamp: Stamp,
     click_position: Option<[i32; 2]>,
 }
 
@@ -87,22 +103,18 @@ impl Latch {
     /// With `at`, a time on the line of [`Clock::real_time`], the change reaches the step that covers that
     /// moment. Without, it reaches the next step.
     pub fn set_button(&mut self, action: impl Action, down: bool, at: Option<Duration>) {
-        self.set_bit(bit(action), down, at, false);
+        self.set_bit(bit(action), down, Stamp::at(at), false);
     }
 
     /// Like [`set_button`](Self::set_button), and the step that sees the change sees the pointer as it is now.
     pub fn set_click(&mut self, action: impl Action, down: bool, at: Option<Duration>) {
-        self.set_bit(bit(action), down, at, true);
+        self.set_bit(bit(action), down, Stamp::at(at), true);
     }
 
-    pub(super) fn set_bit(&mut self, button: u32, down: bool, at: Option<Duration>, click: bool) {
+    pub(super) fn set_bit(&mut self, button: u32, down: bool, stamp: Stamp, click: bool) {
         self.now.buttons = if down { self.now.buttons | button } else { self.now.buttons & !button };
         if !self.paused {
-            self.enqueue(Edge {
-                button,
-                at_nanos: at.map_or(0, nanos),
-                click_position: click.then_some(self.now.pointer),
-            });
+            self.enqueue(Edge { button, stamp, click_position: click.then_some(self.now.pointer) });
         }
     }
 
@@ -170,6 +182,14 @@ impl Latch {
         self.dropped_presses
     }
 
+    /// What waits beyond its frame is overdue.
+    #[inline]
+    pub(super) fn end_frame(&mut self) {
+        for edge in self.edges.iter_mut().filter(|edge| matches!(edge.stamp, Stamp::AfterLastFrame(_))) {
+            edge.stamp = Stamp::Unknown;
+        }
+    }
+
     fn enqueue(&mut self, edge: Edge) {
         if (self.now.buttons ^ self.queued) & edge.button == 0 {
             return;
@@ -187,27 +207,43 @@ impl Latch {
 
     fn enqueue_levels(&mut self) {
         for slot in 0..u32::BITS {
-            self.enqueue(Edge { button: 1 << slot, at_nanos: 0, click_position: None });
+            self.enqueue(Edge { button: 1 << slot, stamp: Stamp::Unknown, click_position: None });
         }
     }
 
     /// Lets through each button's oldest edge if its time has come, and returns the position of any click.
     fn admit_edges(&mut self, clock: &Clock) -> Option<[i32; 2]> {
-        let later = clock.step_due_at().saturating_add(1)
-            ..nanos(clock.real_time()).saturating_add(FURTHEST_STAMP_NANOS);
-        let (mut visited, mut position) = (0, None);
-        self.edges.retain(|edge| {
+        let (mut visited, mut position, mut index) = (0, None, 0);
+        while let Some(&edge) = self.edges.get(index) {
             let elsewhere =
                 position.is_some() && edge.click_position.is_some() && edge.click_position != position;
-            let waits = visited & edge.button != 0 || later.contains(&edge.at_nanos) || elsewhere;
-            visited |= edge.button;
-            if !waits {
+            if visited & edge.button != 0 || elsewhere || self.is_early(edge, clock) {
+                index += 1;
+            } else {
+                self.edges.remove(index);
                 self.seen ^= edge.button;
                 position = position.or(edge.click_position);
             }
-            waits
-        });
+            visited |= edge.button;
+        }
         position
+    }
+
+    /// Whether an edge belongs to a later step than the one just pulled.
+    fn is_early(&self, edge: Edge, clock: &Clock) -> bool {
+        let now = nanos(clock.real_time());
+        match edge.stamp {
+            Stamp::Unknown => false,
+            Stamp::At(at) => clock.step_due_at() < at && at < now.saturating_add(FURTHEST_STAMP_NANOS),
+            Stamp::AfterLastFrame(offset) => {
+                let at = now.saturating_sub(nanos(clock.elapsed())).saturating_add(offset);
+                let needs_own_step = |other: &&Edge| {
+                    other.button == edge.button || other.click_position.and(edge.click_position).is_some()
+                };
+                clock.step_due_at() < at
+                    && self.edges.iter().filter(needs_own_step).count() <= clock.steps_due() as usize
+            }
+        }
     }
 
     fn take_motion(&mut self, later_steps: u32) -> [i32; 2] {
@@ -228,7 +264,7 @@ mod tests {
         let mut latch = Latch::new();
         for slot in 0..32 {
             for down in [true, false].repeat(100) {
-                latch.set_bit(1 << slot, down, None, false);
+                latch.set_bit(1 << slot, down, Stamp::Unknown, false);
             }
         }
         // The first button's own press and release are among those up to the limit.

@@ -26,13 +26,22 @@ use super::FrameTiming;
 pub struct FrameLog<W> {
     out: W,
     frames: u64,
+    has_latency: bool,
 }
+
+const COLUMNS: &str = "frame,elapsed_ms,input_ms,update_ms,draw_ms,wait_ms,steps,dropped_ms";
 
 impl<W: Write> FrameLog<W> {
     /// Starts a log by writing its header.
     pub fn new(mut out: W) -> io::Result<Self> {
-        writeln!(out, "frame,elapsed_ms,input_ms,update_ms,draw_ms,wait_ms,steps,dropped_ms")?;
-        Ok(Self { out, frames: 0 })
+        writeln!(out, "{COLUMNS}")?;
+        Ok(Self { out, frames: 0, has_latency: false })
+    }
+
+    /// Starts a log with a last column `latency_ms`, which is empty in frames that answer no press.
+    pub fn with_latency(mut out: W) -> io::Result<Self> {
+        writeln!(out, "{COLUMNS},latency_ms")?;
+        Ok(Self { out, frames: 0, has_latency: true })
     }
 
     /// Writes one frame, without allocating.
@@ -42,7 +51,12 @@ impl<W: Write> FrameLog<W> {
             [frame.elapsed(), frame.input(), frame.update(), frame.draw(), frame.wait(), frame.dropped()];
         let [elapsed, input, update, draw, wait, dropped] = times.map(Millis);
         let (number, steps) = (self.frames, frame.steps());
-        writeln!(self.out, "{number},{elapsed},{input},{update},{draw},{wait},{steps},{dropped}")
+        write!(self.out, "{number},{elapsed},{input},{update},{draw},{wait},{steps},{dropped}")?;
+        match (self.has_latency, frame.latency()) {
+            (false, _) => writeln!(self.out),
+            (true, None) => writeln!(self.out, ","),
+            (true, Some(latency)) => writeln!(self.out, ",{}", Millis(latency)),
+        }
     }
 
     /// Flushes, and gives the writer back.

@@ -5,12 +5,15 @@
 //! | To | Use |
 //! |---|---|
 //! | cap the frame rate of any loop | [`Limiter`], or `SleepingLimiter` with the feature `sleep` |
+//! | cut input latency under vsync | [`LateStart`] |
 //! | take the noise out of frame times | [`Clock::set_smoothing`](crate::Clock::set_smoothing) |
 //! | watch the latest frames while playing | [`FrameStats`] |
 //! | judge a list of frame times | [`Summary`], [`hitches`] |
 //! | write frames for `tickwright frames` | [`FrameLog`] |
 //! | read a plain list of frame times | [`FrameList`] |
 
+mod hitches;
+mod late_start;
 mod limiter;
 mod list;
 mod log;
@@ -19,10 +22,12 @@ mod sleep;
 mod stats;
 mod summary;
 
+pub use hitches::hitches;
+pub use late_start::LateStart;
 pub use limiter::Limiter;
 pub use list::FrameList;
 pub use log::FrameLog;
 #[cfg(feature = "sleep")]
 pub use sleep::SleepingLimiter;
 pub use stats::{FrameStats, FrameTiming};
-pub use summary::{Summary, hitches};
+pub use summary::{Summary, Verdict};

@@ -14,6 +14,7 @@ pub struct FrameTiming {
     update: Duration,
     draw: Duration,
     dropped: Duration,
+    latency: Option<Duration>,
     steps: u32,
 }
 
@@ -40,6 +41,12 @@ impl FrameTiming {
     #[must_use]
     pub fn with_dropped(self, dropped: Duration) -> Self {
         Self { dropped, ..self }
+    }
+
+    /// Adds the time from a press to this frame's present, if this is the first frame to answer one.
+    #[must_use]
+    pub fn with_latency(self, latency: Option<Duration>) -> Self {
+        Self { latency, ..self }
     }
 
     /// The whole frame.
@@ -75,6 +82,11 @@ impl FrameTiming {
     /// The time that the clock gave up on.
     pub fn dropped(&self) -> Duration {
         self.dropped
+    }
+
+    /// The time from a press to this frame's present, if this is the first frame to answer one.
+    pub fn latency(&self) -> Option<Duration> {
+        self.latency
     }
 }
 

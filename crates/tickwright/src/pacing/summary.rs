@@ -1,13 +1,14 @@
 //! The figures that describe a run of frames. The overlay and the command both take them from here.
 
+use std::fmt;
 use std::time::Duration;
 
+use super::hitches::{Kind, kinds};
 use crate::Rate;
 
 const UNEVEN_ABOVE: f64 = 0.25;
-const HITCH_FACTOR: f64 = 2.5;
-/// Frames on each side of one that make up its moving average.
-const NEIGHBOURS: usize = 10;
+/// Within this share of the budget is a display that calls itself 60 Hz, or a missed refresh now and then.
+const SLOW_BELOW: f64 = 0.98;
 /// Captures round to a microsecond, and 16.667 ms is not over a budget of 1/60 s.
 const ROUNDING_MS: f64 = 0.001;
 
@@ -36,9 +37,33 @@ pub struct Summary {
     worst_by_time_ms: f64,
     unevenness: f64,
     hitches: usize,
+    verdict: Verdict,
+    is_slow: bool,
     over_budget: usize,
     late: usize,
     dropped: Duration,
+}
+
+/// The worst that can be said of how evenly frames came. It prints as one lower-case word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Even, at whatever rate, and with no hitches.
+    Steady,
+    /// Even, but for some [`hitches`](super::hitches).
+    Hitches,
+    /// [Uneven](Summary::is_uneven), and not only through spikes and runs of slow frames.
+    Uneven,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Steady => "steady",
+            Self::Hitches => "hitches",
+            Self::Uneven => "uneven",
+        })
+    }
 }
 
 impl Summary {
@@ -54,9 +79,16 @@ impl Summary {
         if frames == 0 || !total_ms.is_finite() || ms.iter().any(|&frame| frame < 0.0) {
             return None;
         }
-        let change: f64 = ms.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum();
-        let unevenness = ratio(ratio(change, (frames - 1) as f64), total_ms / frames as f64);
-        let hitches = hitches(ms).count();
+        let mut hitches = 0;
+        // One long hitch would raise the unevenness of all.
+        let rest = kinds(ms).zip(&*ms).inspect(|(kind, _)| hitches += usize::from(*kind != Kind::Calm));
+        let rest = unevenness(rest.filter(|(kind, _)| *kind != Kind::Slow).map(|(_, &frame)| frame));
+        let unevenness = unevenness(ms.iter().copied());
+        let verdict = match hitches {
+            _ if unevenness.min(rest) > UNEVEN_ABOVE => Verdict::Uneven,
+            0 => Verdict::Steady,
+            _ => Verdict::Hitches,
+        };
 
         ms.sort_unstable_by(f64::total_cmp);
         let budget_ms = 1000.0 / target.as_hz();
@@ -74,6 +106,8 @@ impl Summary {
             worst_by_time_ms: slowest_covering(ms, total_ms / 100.0),
             unevenness,
             hitches,
+            verdict,
+            is_slow: SLOW_BELOW * total_ms > budget_ms * frames as f64,
             over_budget: longer_than(budget_ms),
             late: longer_than(1.5 * budget_ms),
             dropped,
@@ -152,7 +186,17 @@ impl Summary {
         self.unevenness > UNEVEN_ABOVE
     }
 
-    /// The number of [`hitches`].
+    /// How evenly the frames came.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Whether the average rate is over 2% short of the budget.
+    pub fn is_slow(&self) -> bool {
+        self.is_slow
+    }
+
+    /// The number of frames that are [`hitches`](super::hitches).
     pub fn hitches(&self) -> usize {
         self.hitches
     }
@@ -173,16 +217,14 @@ impl Summary {
     }
 }
 
-/// The index of each frame over 2.5 times the mean of its neighbours, ten on each side.
-///
-/// Looking both ways keeps a lasting change of rate, such as leaving a menu, from counting.
-pub fn hitches(frames_ms: &[f64]) -> impl Iterator<Item = usize> {
-    (0..frames_ms.len()).filter(move |&at| {
-        let before = &frames_ms[at.saturating_sub(NEIGHBOURS)..at];
-        let after = &frames_ms[at + 1..frames_ms.len().min(at + 1 + NEIGHBOURS)];
-        let sum = before.iter().sum::<f64>() + after.iter().sum::<f64>();
-        frames_ms[at] * (before.len() + after.len()) as f64 > HITCH_FACTOR * sum
-    })
+/// The mean difference between neighbouring frames over their mean length.
+fn unevenness(ms: impl Iterator<Item = f64>) -> f64 {
+    let (mut frames, mut total, mut change, mut last) = (0.0, 0.0, 0.0, None::<f64>);
+    for frame in ms {
+        change += last.replace(frame).map_or(0.0, |last| (frame - last).abs());
+        (frames, total) = (frames + 1.0, total + frame);
+    }
+    ratio(ratio(change, frames - 1.0), total / frames)
 }
 
 fn ratio(above: f64, below: f64) -> f64 {
@@ -242,9 +284,12 @@ mod tests {
     }
 
     #[test]
-    fn a_spike_is_a_hitch_even_in_the_first_frame_and_a_change_of_rate_is_none() {
-        let ms = [vec![50.0], vec![3.0; 50], vec![16.0; 50], vec![41.0], vec![16.0; 50]].concat();
-        assert_eq!(hitches(&ms).collect::<Vec<_>>(), [0, 101]);
+    fn the_verdict_is_on_evenness_and_being_slow_is_apart_from_it() {
+        let stall = [vec![16.6; 6000], vec![100.0; 12], vec![16.6; 600]].concat();
+        let frames = [[16.0, 17.3].repeat(50), [33.0, 33.6].repeat(50), [8.3, 25.0].repeat(50), stall];
+        let judged = frames.map(|ms| (summary(&ms).verdict().to_string(), summary(&ms).is_slow()));
+        let expected = [("steady", false), ("steady", true), ("uneven", false), ("hitches", false)];
+        assert_eq!(judged, expected.map(|(verdict, is_slow)| (verdict.to_owned(), is_slow)));
     }
 
     #[test]

@@ -195,6 +195,25 @@ fn an_update_is_too_slow_by_the_time_that_the_speed_leaves_it() {
 }
 
 #[test]
+fn a_stopwatch_limits_slow_steps_but_not_cheap_ones_in_a_slow_frame() {
+    thread_local!(static NOW: std::cell::Cell<Duration> = Default::default());
+    let steps_in_last_frame = |step: Duration| {
+        let mut clock = Clock::new(fixed(50));
+        clock.set_stopwatch(Some(|| NOW.get()));
+        for _ in 0..10 {
+            clock.advance(ms(100));
+            NOW.set(NOW.get() + ms(50));
+            while clock.next_step().is_some() {
+                NOW.set(NOW.get() + step);
+            }
+            NOW.set(NOW.get() + ms(50));
+        }
+        clock.frame_steps()
+    };
+    assert_eq!([ms(1), ms(20)].map(steps_in_last_frame), [5, 2]);
+}
+
+#[test]
 fn updates_that_take_just_their_budget_are_not_limited() {
     let mut clock = Clock::new(fixed(50));
     for _ in 0..5 {

@@ -223,3 +223,50 @@ fn settings_and_counts_cover_every_player() {
     rig.0.set_bindings(bindings.clone());
     assert_eq!(rig.0.bindings(), &bindings);
 }
+
+/// Whether Fire is held in each step of each frame, at 50 steps a second. Each frame has its length in ms, and the
+/// ms after its predecessor at which the key changes.
+fn stamped(frames: &[(u64, &[u64])], is_stamped: bool) -> Vec<String> {
+    let mut controls = Controls::new(Bindings::new().bind(Fire, Key::Space));
+    let (mut clock, mut is_down) = (tickwright::Clock::new(fixed(50)), false);
+    let frame = |&(length, changes): &(u64, &[u64])| {
+        controls.end_frame();
+        for &after in changes {
+            is_down = !is_down;
+            let event = Event::Key(Key::Space, is_down);
+            if is_stamped { controls.handle_after(event, ms(after)) } else { controls.handle(event) }
+        }
+        clock.advance(ms(length));
+        let step = || clock.next_step().map(|_| if controls.take(0, &clock).held(Fire) { '#' } else { '.' });
+        std::iter::from_fn(step).collect()
+    };
+    frames.iter().map(frame).collect()
+}
+
+#[test]
+fn an_event_stamped_within_a_frame_lands_in_the_step_that_covers_it() {
+    assert_eq!(stamped(&[(100, &[30, 70])], true), [".##.."]);
+    assert_eq!(stamped(&[(10, &[]), (60, &[11])], true), ["", ".##"]);
+    // After the last step, and so late that the changes would not fit.
+    assert_eq!(stamped(&[(70, &[65])], true), ["..#"]);
+    assert_eq!(stamped(&[(80, &[75, 76, 77])], true), [".#.#"]);
+    // A frame with no step does not move its event into the next frame's time.
+    assert_eq!(stamped(&[(19, &[18]), (61, &[])], true), ["", "####"]);
+}
+
+#[test]
+fn a_stamp_never_moves_a_change_to_a_later_frame() {
+    let mut rng = tickwright::Rng::new(1);
+    let mut below = |most: f32| rng.between(0.0, most) as u64;
+    let script: Vec<(u64, Vec<u64>)> =
+        (0..2000).map(|_| (below(120.0), (0..below(3.5)).map(|_| below(150.0)).collect())).collect();
+    let frames: Vec<_> = script.iter().map(|(length, changes)| (*length, &changes[..])).collect();
+    let changes_by_frame = |is_stamped| {
+        let mut level = '.';
+        let count =
+            |steps: String| steps.chars().filter(|&now| std::mem::replace(&mut level, now) != now).count();
+        stamped(&frames, is_stamped).into_iter().map(count).collect::<Vec<_>>()
+    };
+    assert_eq!(changes_by_frame(true), changes_by_frame(false));
+    assert_ne!(stamped(&frames, true), stamped(&frames, false));
+}

@@ -86,8 +86,12 @@ impl Menu {
             Item::Fullscreen => Some(format!("{:?}", Key::F11)),
             _ => None,
         };
-        // A page cannot close itself.
-        let items = items.iter().filter(|&&item| item != Item::Quit || !cfg!(target_arch = "wasm32"));
+        let items = items.iter().filter(|item| match item {
+            // A page cannot close itself.
+            Item::Quit => !cfg!(target_arch = "wasm32"),
+            Item::Fullscreen => host.can_fullscreen(),
+            _ => true,
+        });
         let items = items.map(|&item| (item, shortcut(item).unwrap_or_default())).collect();
         Self { heading, items, selected: 0 }
     }

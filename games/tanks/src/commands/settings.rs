@@ -17,7 +17,7 @@ const FILE_NAME: &str = "settings.toml";
 
 #[derive(Debug, Args)]
 pub(super) struct WindowOptions {
-    /// Read keys, volume, vsync and frame cap from this file [default: tanks/settings.toml in your config
+    /// Read keys, volume and pacing from this file [default: tanks/settings.toml in your config
     /// folder, which the first run writes]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,

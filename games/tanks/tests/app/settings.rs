@@ -75,10 +75,11 @@ fn a_file_as_people_save_or_type_it_reads_like_the_clean_one() {
 #[test]
 fn an_error_names_the_file_the_line_and_the_rule() {
     let too_deep = format!("\nvolume = {}", "[".repeat(60_000));
-    let cases: [(&[u8], &str); 13] = [
+    let cases: [(&[u8], &str); 14] = [
         (b"\nvolume = 101", "line 2: volume is a whole number from 0 to 100, not 101"),
         (b"volume = 0.5", "line 1: volume is a whole number from 0 to 100, not 0.5"),
         (b"vsync = \"off\"", "line 1: vsync is true or false, not \"off\""),
+        (b"Low-Latency = 1", "line 1: low_latency is true or false, not 1"),
         (b"frame_cap = 1", "line 1: frame_cap is a whole number from 10 to 1000, or 0 for no cap, not 1"),
         (b"[player2]\nup = [\n\"I\",\n\"Upp\"]", "line 4: \"Upp\" is not a key or button"),
         (b"[keys]\nquick_save = 5", "line 2: a key's name goes in quotes"),
@@ -105,12 +106,12 @@ fn an_error_names_the_file_the_line_and_the_rule() {
 fn unknown_names_and_keys_with_two_uses_are_warnings() {
     let text = "volumen = 3\n[player1]\njump = 'J'\nfire = 'R'\nup = 'F3'\n[music]\ntrack = 1\n";
     let expected = [
-        "line 1: \"volumen\" is not a setting and is ignored; the names here are volume, vsync, frame_cap, \
+        "line 1: \"volumen\" is not a setting and is ignored; the names here are volume, vsync, low_latency, frame_cap, \
          [player1], [player2] and [keys]",
         "line 3: \"jump\" is not a setting and is ignored; the names here are up, down, left, right, fire",
         "line 4: R is for both player1.fire and keys.rewind",
         "line 5: F3 is for both the overlay and player1.up",
-        "line 6: \"music\" is not a setting and is ignored; the names here are volume, vsync, frame_cap, \
+        "line 6: \"music\" is not a setting and is ignored; the names here are volume, vsync, low_latency, frame_cap, \
          [player1], [player2] and [keys]",
     ];
     assert_eq!(read(text).1, expected.map(|warning| format!("my.toml, {warning}")));

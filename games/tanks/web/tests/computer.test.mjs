@@ -112,7 +112,7 @@ test("a gamepad that is plugged in plays, and unplugging it lets go", { skip }, 
     await change(() => (window.pad.connected = true));
     await change(() => (window.pad.buttons[0] = { pressed: true, value: 1 }));
   });
-  await change(() => (window.pad.axes[1] = 1));
+  await change(() => (window.pad.axes[1] = 0.52));
   await page.keyboard.press("Escape");
   assert.deepEqual(conduct(await pausedWorld(page, "zero-day")), { facing: "Down", isFiring: true });
 

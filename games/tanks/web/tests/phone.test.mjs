@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { skip } from "../../../../xtask/web/browser.mjs";
-import { begin, browserAt, conduct, pausedWorld, play } from "./player.mjs";
+import { begin, browserAt, conduct, pausedWorld, play, status } from "./player.mjs";
 
 const open = browserAt(2);
 
@@ -36,3 +36,20 @@ for (const { name, game, size, pad, fire, menu } of HOLDS) {
     assert.deepEqual(conduct(await pausedWorld(page, game)), { facing: "Right", isFiring: true });
   });
 }
+
+test("where there is no fullscreen, as on an iPhone, asking for it does nothing", { skip }, async (t) => {
+  const prepare = () => {
+    for (const name of ["requestFullscreen", "webkitRequestFullscreen"]) delete Element.prototype[name];
+    for (const name of ["fullscreenEnabled", "webkitFullscreenEnabled"]) delete Document.prototype[name];
+  };
+  const page = await open(t, "", { prepare });
+  await begin(page);
+  await page.keyboard.press("Escape");
+  await status(page, /^Menu/);
+  // The last row but one would be FULLSCREEN, and is now the volume.
+  for (const key of ["ArrowUp", "ArrowUp", "Enter", "Escape"]) {
+    await page.keyboard.press(key);
+    await play(page, 0.1);
+  }
+  await status(page, /^Playing/);
+});

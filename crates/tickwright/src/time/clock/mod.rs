@@ -28,7 +28,7 @@ const LAST_REAL_NANOS: u64 = i64::MAX as u64;
 enum Flow {
     /// Fixed steps, a second in a second.
     Steady,
-    /// Fixed steps at another speed, in slow motion, or held up by a hit stop or a stall.
+    /// Fixed steps at another speed, in slow motion, or held up by a hit stop or a stall, or timed.
     Bent,
     Capped,
     Paused,
@@ -69,6 +69,9 @@ pub struct Clock {
     smoother: Smoother,
     max_steps: u32,
     overload: Overload,
+    stopwatch: Option<fn() -> Duration>,
+    /// The stopwatch's time when this frame's first step was pulled, until the last has run.
+    first_step_at: Option<Duration>,
     /// The lower of `max_steps` and the overload's limit.
     step_limit: u32,
 
@@ -111,6 +114,8 @@ impl Clock {
             smoother: Smoother::NEW,
             max_steps: 1024,
             overload: Overload::default(),
+            stopwatch: None,
+            first_step_at: None,
             step_limit: 1024,
             speed: Speed::NORMAL,
             slow_speed: Speed::NORMAL,
@@ -167,7 +172,7 @@ impl Clock {
 
     #[cold]
     fn admit_unsteadily(&mut self) {
-        self.halted = false;
+        (self.halted, self.first_step_at) = (false, None);
         self.choose_flow();
         if !self.paused {
             self.admit();
@@ -200,11 +205,19 @@ impl Clock {
 
     #[cold]
     fn take_unsteady_step(&mut self) -> bool {
-        match self.flow {
+        let is_due = match self.flow {
             Flow::Paused => self.take_single_step(),
             Flow::Capped => self.take_capped_step(),
             _ => self.take_bent_step(),
+        };
+        if let Some(now) = self.stopwatch {
+            if is_due {
+                self.first_step_at.get_or_insert_with(now);
+            } else if let Some(start) = self.first_step_at.take() {
+                self.report_update_time(now().saturating_sub(start));
+            }
         }
+        is_due
     }
 
     /// How many more steps this frame will run, unless one of them changes the pace.
@@ -326,6 +339,14 @@ impl Clock {
         self.step_limit = self.max_steps.min(self.overload.limit());
     }
 
+    /// Gives the clock a way to read the time, from any origin, so that it times the steps and
+    /// [reports](Self::report_update_time) their cost by itself. That leaves out whatever else a frame does, also
+    /// when a [`Runner`](crate::Runner) pulls the steps.
+    pub fn set_stopwatch(&mut self, now: Option<fn() -> Duration>) {
+        self.stopwatch = now;
+        self.choose_flow();
+    }
+
     /// The real time at which the step just pulled fell due, in ns.
     pub(crate) fn step_due_at(&self) -> u64 {
         if self.paused {
@@ -340,7 +361,7 @@ impl Clock {
             (true, _) => Flow::Paused,
             (false, true) => Flow::Capped,
             _ if self.speed != Speed::NORMAL || self.slow_left > 0 || self.hold_left > 0 => Flow::Bent,
-            _ if self.halted => Flow::Bent,
+            _ if self.halted || self.stopwatch.is_some() => Flow::Bent,
             _ => Flow::Steady,
         };
     }

@@ -86,7 +86,7 @@ impl Reader<'_> {
                     self.settings.controls[action].1 = self.controls(value)?;
                 }
                 // A line added at the foot of the file falls under the last heading, and is plain all the same.
-                ("volume" | "vsync" | "framecap", ..) => self.read_value(name, at, value)?,
+                ("volume" | "vsync" | "lowlatency" | "framecap", ..) => self.read_value(name, at, value)?,
                 _ => {
                     let known = self.names_in(section);
                     let key = key.get_ref();
@@ -106,6 +106,7 @@ impl Reader<'_> {
             Some(number) => u32::from_str_radix(number.as_str(), number.radix()).ok(),
             None => quoted.as_ref().and_then(|text| text.parse().ok()),
         };
+        let switch = value.get_ref().as_bool().or_else(|| quoted?.parse().ok());
         let whole = |range: RangeInclusive<u32>| number.filter(|number| range.contains(number));
         let found =
             || String::from_utf8_lossy(&self.bytes[value.span()]).chars().take(40).collect::<String>();
@@ -116,9 +117,9 @@ impl Reader<'_> {
                     whole(0..=100).ok_or_else(|| refuse("volume is a whole number from 0 to 100"))?;
                 self.settings.volume = volume as u8;
             }
-            "vsync" => {
-                let vsync = value.get_ref().as_bool().or_else(|| quoted?.parse().ok());
-                self.settings.vsync = vsync.ok_or_else(|| refuse("vsync is true or false"))?;
+            "vsync" => self.settings.vsync = switch.ok_or_else(|| refuse("vsync is true or false"))?,
+            "lowlatency" => {
+                self.settings.low_latency = switch.ok_or_else(|| refuse("low_latency is true or false"))?;
             }
             _ => {
                 let rule = "frame_cap is a whole number from 10 to 1000, or 0 for no cap";
@@ -182,7 +183,7 @@ impl Reader<'_> {
 
     fn names_in(&self, section: &str) -> String {
         if section.is_empty() {
-            return "volume, vsync, frame_cap, [player1], [player2] and [keys]".to_owned();
+            return "volume, vsync, low_latency, frame_cap, [player1], [player2] and [keys]".to_owned();
         }
         let paths = self.settings.controls.iter().map(|(purpose, _)| path_of(*purpose));
         let names = paths.filter_map(|path| Some(path.strip_prefix(section)?[1..].to_owned()));

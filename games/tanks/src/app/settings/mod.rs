@@ -18,6 +18,7 @@ pub struct Settings {
     /// From 0 to 100.
     pub(super) volume: u8,
     vsync: bool,
+    low_latency: bool,
     frame_cap: Option<Rate>,
     controls: Vec<(Purpose, Vec<Control>)>,
 }
@@ -55,7 +56,7 @@ impl Default for Settings {
             let keys = keys.iter().map(|&key| key.into());
             (purpose, keys.chain(buttons.iter().map(|&button| button.into())).collect())
         });
-        Self { volume: 80, vsync: true, frame_cap: None, controls: controls.into() }
+        Self { volume: 80, vsync: true, low_latency: false, frame_cap: None, controls: controls.into() }
     }
 }
 
@@ -64,6 +65,7 @@ impl Settings {
     pub fn window(&self, title: &str, size: [f32; 2], players: usize) -> Window {
         Window::new(title, size)
             .vsync(self.vsync)
+            .low_latency(self.low_latency)
             .frame_cap(self.frame_cap)
             .bindings(self.bindings(players))
             .touch_pad(Self::touch_pad())

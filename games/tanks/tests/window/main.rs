@@ -1,162 +1,21 @@
-//! Plays the real program in a real window, under an Xvfb of its own, with key events from xdotool. What
+//! Plays the real program in a real window, under an Xvfb or a sway of its own. What
 //! happened is read from the files that it writes and from screenshots. Every wait is for a condition.
 #![cfg(all(feature = "window", target_os = "linux"))]
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Write};
-use std::path::PathBuf;
-use std::process::{Child, Command, Output, Stdio};
-use std::time::{Duration, Instant};
+mod desk;
+mod sway;
+mod wayland;
 
+use std::fs;
+
+use desk::Desk;
 use tanks::internals::{Edition, Effect, Screen, Tanks, View};
-use tempfile::{TempDir, tempdir};
 use tickwright::Playback;
 use tickwright::file::GameFile;
 use tickwright_canvas::{Color, Image};
 
-const PATIENCE: Duration = Duration::from_secs(120);
-/// Just large enough for the picture at its own size, so that a pixel of one is a pixel of the other.
-const SCREEN: &str = "420x340x24";
 const REWIND_SIGN: [u32; 2] = [80, 44];
 const LAST_MENU_ROW: u32 = 7;
-
-/// A process that ends with the test, whatever becomes of that.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
-    }
-}
-
-/// A home folder, and a display if there is one.
-struct Desk {
-    home: TempDir,
-    display: Option<(String, Process)>,
-}
-
-impl Desk {
-    fn without_display() -> Self {
-        Self { home: tempdir().unwrap(), display: None }
-    }
-
-    fn with_display() -> Option<Self> {
-        for tool in ["Xvfb", "xdotool", "import"] {
-            if Command::new(tool).arg("-version").output().is_err() {
-                return skip(&format!("{tool} is not installed"));
-            }
-        }
-        let options = ["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", SCREEN];
-        let server = Command::new("Xvfb").args(options).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let (mut server, mut number) = (Process(server.unwrap()), String::new());
-        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        if number.is_empty() {
-            return skip("Xvfb did not start");
-        }
-        Some(Self { display: Some((format!(":{}", number.trim()), server)), ..Self::without_display() })
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.home.path().join(name)
-    }
-
-    fn command(&self, program: &str, arguments: &str) -> Command {
-        let mut command = Command::new(program);
-        command.args(arguments.split_whitespace()).current_dir(self.home.path());
-        command.env("XDG_DATA_HOME", self.path("data")).env("XDG_CONFIG_HOME", self.path("config"));
-        command.env("XDG_RUNTIME_DIR", self.home.path());
-        command.env("WINIT_X11_SCALE_FACTOR", "1").env_remove("WAYLAND_DISPLAY").env_remove("DISPLAY");
-        command.envs(self.display.iter().map(|(name, _)| ("DISPLAY", name)));
-        command
-    }
-
-    fn tanks(&self, arguments: &str) -> Output {
-        self.command(env!("CARGO_BIN_EXE_tanks"), arguments).output().unwrap()
-    }
-
-    fn xdotool(&self, arguments: &str) -> String {
-        String::from_utf8(self.command("xdotool", arguments).output().unwrap().stdout).unwrap()
-    }
-
-    /// Starts the program, and gives its window the keyboard once it has drawn.
-    fn launch(&self, arguments: &str) -> Option<Process> {
-        let log = File::create(self.path("log")).unwrap();
-        let mut command = self.command(env!("CARGO_BIN_EXE_tanks"), arguments);
-        let mut game = Process(command.stdout(Stdio::null()).stderr(log).spawn().unwrap());
-        let has_drawn = self.wait_for("the first picture", || match game.0.try_wait().unwrap() {
-            Some(_) => Some(false),
-            None => (self.pixel([2, 2]) != Color::BLACK).then_some(true),
-        });
-        if !has_drawn {
-            assert!(self.log().contains("the bot plays a demo"), "{}", self.log());
-            return skip(&self.log());
-        }
-        self.xdotool("search --name ^Tanks windowfocus --sync");
-        Some(game)
-    }
-
-    fn log(&self) -> String {
-        fs::read_to_string(self.path("log")).unwrap_or_default()
-    }
-
-    fn screenshot(&self) -> Image {
-        Image::from_png(&self.command("import", "-silent -window root png24:-").output().unwrap().stdout)
-            .unwrap()
-    }
-
-    fn pixel(&self, at: [u32; 2]) -> Color {
-        self.screenshot().pixel(at).unwrap()
-    }
-
-    #[track_caller]
-    fn wait_for<T>(&self, what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
-        let start = Instant::now();
-        loop {
-            if let Some(found) = poll() {
-                return found;
-            }
-            assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}\n{}", self.log());
-            std::thread::sleep(Duration::from_millis(40));
-        }
-    }
-
-    #[track_caller]
-    fn wait_for_pixel(&self, what: &str, at: [u32; 2], color: Color) {
-        self.wait_for(what, || (self.pixel(at) == color).then_some(()));
-    }
-
-    /// Reads the recording as it grows, played to its end, until that satisfies `holds`.
-    #[track_caller]
-    fn wait_for_replay(&self, what: &str, holds: impl Fn(&mut Playback<Tanks>) -> bool) -> Playback<Tanks> {
-        self.wait_for(what, || {
-            let file = GameFile::open(self.path("game.replay")).ok()?;
-            let mut replay = Playback::new(Tanks::new(Edition::named(file.game())?), file).unwrap();
-            replay.seek(u64::MAX);
-            holds(&mut replay).then_some(replay)
-        })
-    }
-
-    /// Presses a key until the pause menu's frame has gone through these rows.
-    #[track_caller]
-    fn move_in_menu(&self, key: &str, rows: &[u32], accent: Color) {
-        for row in rows {
-            self.xdotool(&format!("key {key}"));
-            self.wait_for_pixel("a row of the menu", [42, 60 + 18 * row], accent);
-        }
-    }
-
-    #[track_caller]
-    fn wait_for_exit(&self, mut game: Process) -> Option<i32> {
-        self.wait_for("the program to end", || game.0.try_wait().unwrap()).code()
-    }
-}
-
-fn skip<T>(why: &str) -> Option<T> {
-    assert!(std::env::var_os("CI").is_none(), "CI needs a window: {why}");
-    // The test harness would swallow `eprintln!`.
-    writeln!(std::io::stderr(), "skipped: {why}").ok();
-    None
-}
 
 fn tank_y(replay: &Playback<Tanks>) -> f64 {
     serde_json::to_value(replay.sim().world()).unwrap()["players"][0]["position"]["y"].as_f64().unwrap()
