@@ -11,8 +11,8 @@ use serde_json::Value;
 use crate::surface::Listing;
 use crate::target;
 
-/// Two streams and a hitch, so that no list in the JSON is empty.
-const CAPTURE: &str = "Application,MsBetweenPresents\ndwm.exe,16\ngame.exe,16\ngame.exe,90\ngame.exe,16\n";
+/// Two streams, a hitch and display times, so that no list or object in the JSON is empty.
+const CAPTURE: &str = "Application,FrameTime,DisplayedTime\ndwm,16,16\ngame,16,16\ngame,90,90\ngame,16,16\n";
 
 pub(crate) fn listings() -> Result<[(&'static str, Listing); 2]> {
     crate::run(crate::cargo("build", &target()).args(["--quiet", "--workspace", "--exclude=xtask"]))?;

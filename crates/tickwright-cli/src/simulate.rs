@@ -13,6 +13,8 @@ use crate::terminal::{self, counted, grouped, ms, printable, short, time};
 
 /// A change in the picture's pace that a player can see.
 const JOLT_MS: f32 = 1.0;
+/// Keeps a change of exactly that from counting through rounding.
+const ROUNDING_MS: f32 = 0.001;
 
 #[derive(Debug, clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -102,7 +104,10 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
             writeln!(out, "{number},{:.6},{steps},{alpha:.7},{:.6}", ms(elapsed), ms(dropped))?;
         }
     } else {
-        let seen = [Seen::of(ours, options), Seen::of(plain_accumulator(frames(), options), options)];
+        let seen = [
+            Seen::of(ours, &capture, options),
+            Seen::of(plain_accumulator(frames(), options), &capture, options),
+        ];
         describe(out, options, &capture, &seen)?;
     }
     Ok(ExitCode::SUCCESS)
@@ -131,7 +136,8 @@ struct Seen {
     frames_with: [u64; 4],
     most_steps: u64,
     dropped: Duration,
-    /// The 95th percentile of how much the picture's advance differs from the frame before's.
+    /// The 95th percentile of how much the picture's advance differs from the time since the last picture or, if
+    /// that is unknown, from the advance before.
     judder_ms: f32,
     jolts: u64,
     /// The furthest that the picture was from the time given, less the time dropped.
@@ -139,25 +145,32 @@ struct Seen {
 }
 
 impl Seen {
-    fn of(outcomes: impl Iterator<Item = Outcome>, options: &Options) -> Self {
+    fn of(outcomes: impl Iterator<Item = Outcome>, capture: &Capture, options: &Options) -> Self {
         let step_ms = 1000.0 / options.rate.as_hz();
         let (mut seen, mut changes) = (Self::default(), Vec::new());
-        let (mut wall, mut alpha, mut last_advance) = (Duration::ZERO, 0.0, None::<f64>);
-        for frame in outcomes {
+        let (mut wall, mut last_drawn, mut last_advance) = (Duration::ZERO, 0.0, None::<f64>);
+        for (index, frame) in outcomes.enumerate() {
             seen.steps += frame.steps;
             seen.frames_with[frame.steps.min(3) as usize] += 1;
             seen.most_steps = seen.most_steps.max(frame.steps);
             seen.dropped += frame.dropped;
             wall += frame.elapsed;
 
-            let advance =
-                (frame.steps as f64 + frame.alpha - std::mem::replace(&mut alpha, frame.alpha)) * step_ms;
-            changes.extend(last_advance.replace(advance).map(|before| (advance - before).abs() as f32));
-            let offset =
-                (seen.steps as f64 + alpha) * step_ms - (ms(wall) - ms(seen.dropped)) * options.speed;
+            let drawn = (seen.steps as f64 + frame.alpha) * step_ms;
+            let offset = drawn - (ms(wall) - ms(seen.dropped)) * options.speed;
             seen.offset_ms = seen.offset_ms.max(offset.abs());
+
+            let shown = capture.shown.as_ref().map(|shown| shown.ms[index] * options.speed);
+            if shown != Some(0.0) {
+                let advance = drawn - std::mem::replace(&mut last_drawn, drawn);
+                let due = last_advance.replace(advance).map(|before| shown.unwrap_or(before));
+                changes.extend(due.map(|due| (advance - due).abs() as f32));
+            }
         }
-        seen.jolts = changes.iter().filter(|&&change| change > JOLT_MS).count() as u64;
+        // Frames of one length come out a millisecond apart when they are rounded, and each is still within one.
+        let is_rounded = capture.shown.is_none() && capture.ms.iter().all(|ms| ms.fract() == 0.0);
+        let visible = JOLT_MS + ROUNDING_MS + f32::from(is_rounded) * options.speed as f32;
+        seen.jolts = changes.iter().filter(|&&change| change > visible).count() as u64;
         if !changes.is_empty() {
             let rank = changes.len() * 95 / 100;
             seen.judder_ms = *changes.select_nth_unstable_by(rank, f32::total_cmp).1;
@@ -194,10 +207,16 @@ fn describe(out: &mut impl Write, options: &Options, capture: &Capture, seen: &[
         row("Furthest from the wall clock", &|seen| format!("{:.2} ms", seen.offset_ms)),
     ];
     terminal::table(out, &rows)?;
-    writeln!(
-        out,
-        "\nJudder is how much the picture's advance changes from one frame to the next, at the\n\
-         95th percentile; a jolt is a change of over 1 ms. Under vsync, a player sees both."
-    )?;
-    Ok(())
+    let meaning = match capture.shown {
+        Some(_) => {
+            "Judder is how far the picture's advance is from the time since the last picture on screen,\n\
+             at the 95th percentile; a jolt is an error of over 1 ms."
+        }
+        None => {
+            "Judder is how much the picture's advance changes from one frame to the next, at the\n\
+             95th percentile; a jolt is a change of over 1 ms, or 2 if the list is in whole milliseconds.\n\
+             Under vsync, a player sees both."
+        }
+    };
+    Ok(writeln!(out, "\n{meaning}")?)
 }

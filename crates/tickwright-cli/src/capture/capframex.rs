@@ -1,4 +1,4 @@
-//! CapFrameX's JSON, read as a stream: of its many parallel arrays only the frame times are kept.
+//! CapFrameX's JSON, read as a stream: of its many parallel arrays only the frame and display times are kept.
 
 use std::fmt;
 use std::io::Read;
@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 
 use super::streams::{StreamName, not_found};
-use super::{Capture, Format, check_frame_count, check_frame_time};
+use super::{Capture, Format, Shown, check_frame_count, check_frame_time};
 
 #[derive(serde::Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -37,6 +37,8 @@ struct Run {
 struct CaptureData {
     #[serde(alias = "msBetweenPresents")]
     ms_between_presents: Joined<f64>,
+    #[serde(alias = "msBetweenDisplayChange")]
+    ms_between_display_change: Option<Joined<serde_json::Value>>,
 }
 
 pub(super) fn read(text: impl Read, wanted: Option<&str>) -> Result<Capture> {
@@ -50,7 +52,8 @@ pub(super) fn read(text: impl Read, wanted: Option<&str>) -> Result<Capture> {
     if runs.ms.is_empty() {
         bail!("there are no frames in its runs");
     }
-    let mut capture = Capture::new(Format::CapFrameXJson, runs.ms);
+    let shown = Shown::new(runs.shown_ms, runs.ms.len());
+    let mut capture = Capture { shown, ..Capture::new(Format::CapFrameXJson, runs.ms) };
     capture.process = json.info.and_then(|info| info.process_name).filter(|name| !name.is_empty());
     if let Some((wanted, process)) = wanted.zip(capture.process.clone()) {
         let name = StreamName { process, ..StreamName::default() };
@@ -66,19 +69,28 @@ pub(super) fn read(text: impl Read, wanted: Option<&str>) -> Result<Capture> {
 
 /// Something in an array that adds frames.
 trait Frames {
-    fn add_to(self, ms: &mut Vec<f64>) -> Result<()>;
+    fn add_to(self, ms: &mut Vec<f64>, shown_ms: &mut Vec<f64>) -> Result<()>;
 }
 
 impl Frames for f64 {
-    fn add_to(self, ms: &mut Vec<f64>) -> Result<()> {
+    fn add_to(self, ms: &mut Vec<f64>, _: &mut Vec<f64>) -> Result<()> {
         ms.push(check_frame_time(self)?);
         Ok(())
     }
 }
 
+/// A display time, which is 0, `null` or `"NaN"` for a frame that was never shown.
+impl Frames for serde_json::Value {
+    fn add_to(self, ms: &mut Vec<f64>, _: &mut Vec<f64>) -> Result<()> {
+        ms.push(self.as_f64().and_then(|ms| check_frame_time(ms).ok()).unwrap_or(0.0));
+        Ok(())
+    }
+}
+
 impl Frames for Run {
-    fn add_to(self, ms: &mut Vec<f64>) -> Result<()> {
+    fn add_to(self, ms: &mut Vec<f64>, shown_ms: &mut Vec<f64>) -> Result<()> {
         ms.extend(self.capture_data.ms_between_presents.ms);
+        shown_ms.extend(self.capture_data.ms_between_display_change.into_iter().flat_map(|shown| shown.ms));
         Ok(())
     }
 }
@@ -86,13 +98,19 @@ impl Frames for Run {
 /// The frames of an array of `T`, checked as they arrive so that an error has its line and comes early.
 struct Joined<T> {
     ms: Vec<f64>,
+    shown_ms: Vec<f64>,
     items: usize,
     of: std::marker::PhantomData<T>,
 }
 
 impl<'de, T: Deserialize<'de> + Frames> Deserialize<'de> for Joined<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self { ms: Vec::new(), items: 0, of: std::marker::PhantomData })
+        deserializer.deserialize_seq(Self {
+            ms: Vec::new(),
+            shown_ms: Vec::new(),
+            items: 0,
+            of: std::marker::PhantomData,
+        })
     }
 }
 
@@ -105,7 +123,7 @@ impl<'de, T: Deserialize<'de> + Frames> Visitor<'de> for Joined<T> {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
         while let Some(item) = items.next_element::<T>()? {
-            item.add_to(&mut self.ms)
+            item.add_to(&mut self.ms, &mut self.shown_ms)
                 .and_then(|()| check_frame_count(self.ms.len()))
                 .map_err(de::Error::custom)?;
             self.items += 1;

@@ -19,7 +19,8 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// The widest line that names a column of frame times: a title above the header may name one too.
+    /// The first line that names a column of frame times and has one below it, or else the widest that names one.
+    /// A title may name one too, and so may a footer.
     pub(super) fn find(head: &[u8]) -> Option<Self> {
         let head = String::from_utf8_lossy(head).replace("\r\n", "\n");
         let lines: Vec<&str> = head.split(['\r', '\n']).collect();
@@ -27,7 +28,17 @@ impl Header {
             // A lone column is read with semicolons, which leaves decimal commas whole.
             [b';', b',', b'\t'].map(|separator| Self::parse(&lines[..at], lines[at], separator))
         });
-        candidates.flatten().min_by_key(|header| std::cmp::Reverse(header.width()))
+        candidates.flatten().min_by_key(|header| {
+            let heads_data = header.heads(&lines[header.line as usize..]);
+            (if heads_data { header.line } else { u64::MAX }, std::cmp::Reverse(header.width()))
+        })
+    }
+
+    fn heads(&self, below: &[&str]) -> bool {
+        let first = below.iter().find(|line| line.contains(char::is_alphanumeric));
+        let row =
+            first.and_then(|line| csv_reader(line.as_bytes(), self.separator).byte_records().next()?.ok());
+        row.is_some_and(|row| cell(&row, self.time.place) == b"NA" || self.time.clone().read(&row).is_ok())
     }
 
     fn parse(above: &[&str], line: &str, separator: u8) -> Option<Self> {
@@ -54,6 +65,7 @@ impl Header {
             Some(time) if presents.is_some() || has("swapchainaddress") || has("application") => {
                 (family, time)
             }
+            Some(time) if has("events") => (Format::Unreal, time),
             Some(time) if has("fps") || has("elapsed") => (Format::MangoHud, time),
             // That is a plain list with a heading.
             Some(_) if names.len() == 1 => return None,

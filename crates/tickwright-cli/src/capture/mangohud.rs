@@ -3,7 +3,6 @@
 use anyhow::{Result, bail};
 use csv::ByteRecord;
 
-use super::Capture;
 use super::column::Column;
 use super::header::Header;
 
@@ -58,28 +57,25 @@ impl MangoHud {
         read(self.elapsed.clone().as_mut(), row).is_some_and(|nanos| Some(nanos / 1e6) < self.last_elapsed_ms)
     }
 
-    pub(super) fn finish(mut self, capture: &mut Capture) -> Result<()> {
+    /// Puts the frames in milliseconds, and returns the time between rows if they are samples.
+    pub(super) fn finish(mut self, ms: &mut [f64], warnings: &mut Vec<String>) -> Result<Option<f64>> {
         if self.microsecond_rows > self.millisecond_rows {
-            capture.ms.iter_mut().for_each(|frame| *frame /= 1000.0);
+            ms.iter_mut().for_each(|frame| *frame /= 1000.0);
             self.frame_times /= 1000.0;
-        } else if self.millisecond_rows == 0
-            && capture.ms.iter().sum::<f64>() > 1000.0 * capture.ms.len() as f64
-        {
+        } else if self.millisecond_rows == 0 && ms.iter().sum::<f64>() > 1000.0 * ms.len() as f64 {
             bail!("frametime may be in microseconds, and only the column fps can tell; keep that column");
         }
-        if self.rises == 0 && capture.ms.len() > 1 {
-            capture
-                .warnings
-                .push("without the column elapsed, a sampled log cannot be told from a full one".into());
+        if self.rises == 0 && ms.len() > 1 {
+            warnings.push("without the column elapsed, a sampled log cannot be told from a full one".into());
         } else if self.risen_ms > self.frame_times * SAMPLED_BEYOND {
             let every = self.risen_ms / self.rises as f64;
-            capture.sampled_every_ms = Some(every);
-            capture.warnings.push(format!(
+            warnings.push(format!(
                 "the log is sampled every {every:.0} ms, so lows and hitches are not per-frame figures; \
                  capture with log_interval=0"
             ));
+            return Ok(Some(every));
         }
-        Ok(())
+        Ok(None)
     }
 }
 

@@ -5,6 +5,7 @@ mod column;
 mod header;
 mod mangohud;
 mod rows;
+mod stream;
 mod streams;
 mod table;
 
@@ -23,8 +24,10 @@ pub(crate) use streams::StreamName;
 
 /// How far into a file its header may lie.
 const HEAD_BYTES: u64 = 64 * 1024;
+/// How far down a line may stand that names the tool.
+const TITLE_LINES: usize = 20;
 const KNOWN_FORMATS: &str = "a capture from tickwright, PresentMon, \
-    OCAT, FrameView, CapFrameX, MangoHud or FRAPS (a CSV with a column MsBetweenPresents, FrameTime, \
+    OCAT, FrameView, CapFrameX, MangoHud, Unreal or FRAPS (a CSV with a column MsBetweenPresents, FrameTime, \
     elapsed_ms or Time (ms))";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +41,7 @@ pub(crate) enum Format {
     CapFrameXJson,
     MangoHud,
     Fraps,
+    Unreal,
     /// Any other table with a column of frame times.
     Csv,
 }
@@ -55,6 +59,7 @@ impl Format {
             Self::CapFrameXJson => ("capframex-json", "CapFrameX JSON"),
             Self::MangoHud => ("mangohud", "MangoHud"),
             Self::Fraps => ("fraps", "FRAPS"),
+            Self::Unreal => ("unreal", "Unreal CSV profile"),
             Self::Csv => ("csv", "CSV"),
         }
     }
@@ -67,6 +72,9 @@ pub(crate) struct Capture {
     pub(crate) process: Option<String>,
     /// Never empty, and each from 0 to [`FrameList::MAX_MS`].
     pub(crate) ms: Vec<f64>,
+    pub(crate) shown: Option<Shown>,
+    /// The frames that the driver made up between the game's own, if the file tells them apart.
+    pub(crate) generated: Option<usize>,
     /// The time between rows, if they are samples rather than every frame.
     pub(crate) sampled_every_ms: Option<f64>,
     /// The time that the game's clock gave up on, which only our own log records.
@@ -76,10 +84,27 @@ pub(crate) struct Capture {
     pub(crate) warnings: Vec<String>,
 }
 
+/// When frames reached the screen.
+#[derive(Debug)]
+pub(crate) struct Shown {
+    /// For each frame, the time since the last picture, or 0 if it was never shown.
+    pub(crate) ms: Vec<f64>,
+}
+
 impl Capture {
     fn new(format: Format, ms: Vec<f64>) -> Self {
         let (others, warnings) = (Vec::new(), Vec::new());
-        Self { format, process: None, ms, sampled_every_ms: None, dropped_ms: None, others, warnings }
+        Self {
+            format,
+            process: None,
+            ms,
+            shown: None,
+            generated: None,
+            sampled_every_ms: None,
+            dropped_ms: None,
+            others,
+            warnings,
+        }
     }
 
     /// Reads a file, or standard input for `-`, and shows its warnings.
@@ -101,6 +126,13 @@ impl Capture {
         text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
         let whole = BufReader::new(head.as_slice().chain(text));
 
+        let is_afterburner = |line: &str| line.to_lowercase().contains("hardware monitoring log");
+        if String::from_utf8_lossy(&head).split(['\r', '\n']).take(TITLE_LINES).any(is_afterburner) {
+            bail!(
+                "this is an MSI Afterburner log, which samples about once a second and has no time for each \
+                 frame, so hitches and evenness cannot be judged; capture with PresentMon, CapFrameX or FrameView"
+            );
+        }
         let mut capture = match (head.trim_ascii_start().first(), Header::find(&head)) {
             (None, _) if (head.len() as u64) < HEAD_BYTES => bail!("the file is empty"),
             (Some(b'{'), _) => capframex::read(whole, process)?,

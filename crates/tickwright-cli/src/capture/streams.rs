@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::column::cell;
 use super::header::Header;
+use super::stream::{Frame, Stream};
 use crate::terminal::grouped;
 
 const MAX_STREAMS: usize = 10_000;
@@ -57,14 +58,12 @@ fn stem(process: &str) -> String {
     process.trim().to_lowercase().trim_end_matches(".exe").to_owned()
 }
 
-pub(super) struct Stream {
-    pub(super) name: StreamName,
-    pub(super) ms: Vec<f64>,
-}
+/// The streams that were not chosen and their numbers of frames, busiest first.
+pub(super) type Others = Vec<(StreamName, usize)>;
 
 pub(super) struct Streams {
     places: [Option<usize>; 3],
-    streams: Vec<Stream>,
+    streams: Vec<(StreamName, Stream)>,
     by_key: HashMap<Vec<u8>, usize>,
     key: Vec<u8>,
 }
@@ -75,14 +74,14 @@ impl Streams {
         Self { places, streams: Vec::new(), by_key: HashMap::new(), key: Vec::new() }
     }
 
-    pub(super) fn push(&mut self, row: &ByteRecord, ms: f64) -> Result<()> {
+    pub(super) fn push(&mut self, row: &ByteRecord, frame: Frame) -> Result<()> {
         let parts = self.places.map(|place| place.map_or(&[][..], |place| cell(row, place)));
         self.key.clear();
         for part in parts {
             self.key.extend(part.iter().map(u8::to_ascii_lowercase).chain([b'\n']));
         }
         if let Some(&known) = self.by_key.get(&self.key) {
-            self.streams[known].ms.push(ms);
+            self.streams[known].1.push(frame);
             return Ok(());
         }
         if self.streams.len() == MAX_STREAMS {
@@ -93,25 +92,27 @@ impl Streams {
         }
         let [process, process_id, swap_chain] = parts.map(|part| String::from_utf8_lossy(part).into_owned());
         self.by_key.insert(self.key.clone(), self.streams.len());
-        self.streams.push(Stream { name: StreamName { process, process_id, swap_chain }, ms: vec![ms] });
+        let mut stream = Stream::default();
+        stream.push(frame);
+        self.streams.push((StreamName { process, process_id, swap_chain }, stream));
         Ok(())
     }
 
     /// The busiest stream of the process wanted, or else of anything that may be a game; then the others.
-    pub(super) fn choose(self, wanted: Option<&str>) -> Result<(Stream, Vec<(StreamName, usize)>)> {
+    pub(super) fn choose(self, wanted: Option<&str>) -> Result<(StreamName, Stream, Others)> {
         let mut streams = self.streams;
         if streams.is_empty() {
             bail!("there is a header but no frames");
         }
-        streams.sort_by_key(|stream| Reverse(stream.ms.len()));
+        streams.sort_by_key(|(_, stream)| Reverse(stream.ms.len()));
         let chosen = match wanted.filter(|_| self.places[0].is_some()) {
-            Some(wanted) => (streams.iter().position(|stream| stream.name.answers_to(wanted)))
-                .ok_or_else(|| not_found(wanted, streams.iter().map(|stream| &stream.name)))?,
-            None => (streams.iter().position(|stream| !NOT_GAMES.contains(&&*stem(&stream.name.process))))
+            Some(wanted) => (streams.iter().position(|(name, _)| name.answers_to(wanted)))
+                .ok_or_else(|| not_found(wanted, streams.iter().map(|(name, _)| name)))?,
+            None => (streams.iter().position(|(name, _)| !NOT_GAMES.contains(&&*stem(&name.process))))
                 .unwrap_or(0),
         };
-        let stream = streams.remove(chosen);
-        Ok((stream, streams.into_iter().map(|other| (other.name, other.ms.len())).collect()))
+        let (name, stream) = streams.remove(chosen);
+        Ok((name, stream, streams.into_iter().map(|(name, other)| (name, other.ms.len())).collect()))
     }
 }
 

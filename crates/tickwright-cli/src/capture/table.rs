@@ -9,12 +9,17 @@ use super::column::{Column, cell};
 use super::header::Header;
 use super::mangohud::MangoHud;
 use super::rows::Rows;
+use super::stream::Frame;
 use super::streams::Streams;
-use super::{Capture, Format, check_frame_count, check_frame_time, cut_warning};
+use super::{Capture, Format, Shown, check_frame_count, check_frame_time, cut_warning};
 use crate::terminal::counted;
 
 /// How the rows begin that people add below a table in a spreadsheet.
 const SUMMARY_ROWS: [&str; 6] = ["total", "sum", "average", "mean", "min", "max"];
+/// What a cell of display times holds, if not 0, for a frame that was never shown.
+const NEVER_SHOWN: [&str; 5] = ["", "NA", "N/A", "#N/A", "-"];
+/// The frame types that are not generated.
+const OWN_FRAMES: [&str; 6] = ["Application", "Repeated", "Unspecified", "NotSet", "NA", ""];
 
 pub(super) fn read(text: impl BufRead, header: Header, process: Option<&str>) -> Result<Capture> {
     let mut rows = Rows::new(text, header.separator, header.line);
@@ -51,10 +56,17 @@ struct Table {
     /// The fewest filled cells of any row so far. OCAT's first row is longer than the rest.
     narrowest: Option<usize>,
     too_wide: Tally,
+    /// The most filled cells of any row, and of any header: one that is repeated at the end may name more.
+    widest: usize,
+    widest_header: usize,
     unmeasured: Tally,
     summaries: Tally,
     /// FRAPS's running clock.
     clock_ms: Option<f64>,
+    /// A running clock beside the frame times, and the milliseconds in its unit.
+    clock: Option<(Column, f64)>,
+    shown: Option<Column>,
+    frame_type: Option<usize>,
     mangohud: Option<MangoHud>,
     dropped: Option<(Column, f64)>,
     warnings: Vec<String>,
@@ -68,9 +80,17 @@ impl Table {
             frames: 0,
             narrowest: None,
             too_wide: Tally::default(),
+            widest: 0,
+            widest_header: header.width(),
             unmeasured: Tally::default(),
             summaries: Tally::default(),
             clock_ms: None,
+            clock: match header.format {
+                Format::MangoHud => header.column("elapsed").zip(Some(1e-6)),
+                _ => header.column("timeinseconds").zip(Some(1e3)),
+            },
+            shown: header.column("msbetweendisplaychange").or(header.column("displayedtime")),
+            frame_type: header.place("frametype"),
             mangohud: is(Format::MangoHud).then(|| MangoHud::new(&header)),
             dropped: header
                 .column("droppedms")
@@ -100,17 +120,24 @@ impl Table {
     fn take(&mut self, row: &ByteRecord, line: u64) -> Result<()> {
         let (first, time, width) = (cell(row, 0), cell(row, self.header.time.place), filled_width(row));
         let is_note = first.starts_with(b"//") || (width == 1 && first.starts_with(b"# "));
-        // Captures joined end to end repeat their notes and header.
-        if width == 0 || is_note || time == self.header.time.name.as_bytes() {
+        // Captures joined end to end repeat their notes and header, and Unreal ends with `[key],value` pairs.
+        let is_unreal = self.header.format == Format::Unreal;
+        let is_key = |cell: &[u8]| is_unreal && cell.starts_with(b"[") && cell.ends_with(b"]");
+        if width == 0 || is_note || (is_key(first) && (width <= 2 || is_key(cell(row, 2)))) {
             return Ok(());
         }
-        if SUMMARY_ROWS.iter().any(|label| first.eq_ignore_ascii_case(label.as_bytes())) {
+        if time.eq_ignore_ascii_case(self.header.time.name.as_bytes()) {
+            self.widest_header = self.widest_header.max(width);
+            return Ok(());
+        }
+        if is_among(first, &SUMMARY_ROWS) {
             self.summaries.add(line);
             return Ok(());
         }
         self.narrowest = Some(self.narrowest.map_or(width, |narrowest| narrowest.min(width)));
         if width > self.header.width() {
             self.too_wide.add(line);
+            self.widest = self.widest.max(width);
         }
         // PresentMon and its kin write this for a frame that they could not time.
         if time == b"NA" && self.header.place("application").is_some() {
@@ -140,11 +167,36 @@ impl Table {
         }
         self.frames += 1;
         check_frame_count(self.frames)?;
-        self.streams.push(row, check_frame_time(ms)?)
+        let frame = Frame {
+            line,
+            ms: check_frame_time(ms)?,
+            shown_ms: self.shown_ms(row, line),
+            is_generated: self.frame_type.is_some_and(|place| !is_among(cell(row, place), &OWN_FRAMES)),
+            clock: self.clock.as_mut().and_then(|(column, unit)| Some(column.read(row).ok()? * *unit)),
+        };
+        self.streams.push(row, frame)
+    }
+
+    /// A bad display time costs only the display times.
+    fn shown_ms(&mut self, row: &ByteRecord, line: u64) -> Option<f64> {
+        let column = self.shown.as_mut()?;
+        if is_among(cell(row, column.place), &NEVER_SHOWN) {
+            return Some(0.0);
+        }
+        let read = column.read(row).and_then(check_frame_time);
+        if let Err(error) = &read {
+            self.warnings.push(format!("line {line}: {error}, so what was on screen is not judged"));
+            self.shown = None;
+        }
+        read.ok()
     }
 
     fn finish(mut self, process: Option<&str>) -> Result<Capture> {
-        if let Some((_, line)) = self.too_wide.0.filter(|&(rows, _)| rows > 1 && rows * 2 > self.frames) {
+        // Unreal's rows widen as statistics appear, and a crash leaves no last header to name them.
+        let are_named = self.widest <= self.widest_header || self.header.format == Format::Unreal;
+        if let Some((_, line)) =
+            self.too_wide.0.filter(|&(rows, _)| !are_named && rows > 1 && rows * 2 > self.frames)
+        {
             bail!(
                 "line {line}: the rows have more cells than the header, so the columns are in doubt; \
                  name every column, and with decimal commas separate the cells by semicolons"
@@ -156,19 +208,39 @@ impl Table {
         self.warnings.extend(self.unmeasured.warning("with NA for a frame time"));
         self.warnings.extend(self.summaries.warning("of totals or averages"));
 
-        let (stream, others) = self.streams.choose(process)?;
-        let mut capture = Capture {
-            process: Some(stream.name.process).filter(|name| !name.is_empty()).or(self.header.process),
+        let (name, mut stream, others) = self.streams.choose(process)?;
+        let mangohud = self.mangohud.map(|mangohud| mangohud.finish(&mut stream.ms, &mut self.warnings));
+        let sampled_every_ms = mangohud.transpose()?.flatten();
+        let mut contradicted = Tally::default();
+        stream
+            .remove_contradicted(sampled_every_ms.is_some())
+            .into_iter()
+            .for_each(|line| contradicted.add(line));
+        self.warnings
+            .extend(contradicted.warning("with a frame time far longer than the file's own clock allows"));
+        if stream.ms.is_empty() {
+            bail!("there are no frames: every frame time is far longer than the file's own clock allows");
+        }
+
+        let mut shown = Shown::new(stream.shown_ms, stream.ms.len()).filter(|_| self.shown.is_some());
+        if self.header.place("msbetweendisplaychange").is_none() {
+            shown.iter_mut().for_each(Shown::shift_to_next_picture);
+        }
+        Ok(Capture {
+            process: Some(name.process).filter(|name| !name.is_empty()).or(self.header.process),
+            shown,
+            generated: self.frame_type.map(|_| stream.generated),
+            sampled_every_ms,
             dropped_ms: self.dropped.map(|(_, total)| total),
             others,
             warnings: self.warnings,
             ..Capture::new(self.header.format, stream.ms)
-        };
-        if let Some(mangohud) = self.mangohud {
-            mangohud.finish(&mut capture)?;
-        }
-        Ok(capture)
+        })
     }
+}
+
+fn is_among(cell: &[u8], words: &[&str]) -> bool {
+    words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// The number of cells up to the last that holds anything.

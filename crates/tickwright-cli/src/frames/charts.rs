@@ -2,14 +2,14 @@
 
 use std::fmt::{self, Write};
 
-use super::analysis::{Analysis, BINS_PER_DOUBLING, SLICES};
+use super::analysis::Analysis;
+use super::series::{BINS_PER_DOUBLING, SLICES, Series};
 use crate::terminal::{clock, counted, grouped, short, time};
 
-const LEFT: f64 = 64.0;
-const RIGHT: f64 = LEFT + SLICES as f64;
-const TOP: f64 = 20.0;
+// Across, positions are percentages, so that a chart fits any screen and its text keeps its size. Down, pixels.
+const TOP: f64 = 26.0;
 const TIMELINE_BOTTOM: f64 = 200.0;
-const DISTRIBUTION_BOTTOM: f64 = 130.0;
+const DISTRIBUTION_BOTTOM: f64 = 136.0;
 
 pub(super) struct Scales {
     top_ms: f64,
@@ -21,10 +21,10 @@ pub(super) struct Scales {
 impl Scales {
     pub(super) fn fitting(analyses: &[Analysis]) -> Self {
         let budget_ms = analyses[0].budget_ms();
-        let ceiling = analyses.iter().map(Analysis::ceiling_ms).fold(0.0, f64::max);
+        let ceiling = analyses.iter().map(Analysis::seen).map(Series::ceiling_ms).fold(0.0, f64::max);
         // The budget is in view unless it is far above every frame.
         let top = if budget_ms < 3.0 * ceiling { ceiling.max(budget_ms * 1.1) } else { ceiling };
-        let bins = || analyses.iter().flat_map(|analysis| &analysis.distribution);
+        let bins = || analyses.iter().flat_map(|analysis| &analysis.seen().distribution);
         let first = bins().map(|(&bin, _)| bin).min().unwrap_or(0);
         let last = bins().map(|(&bin, _)| bin).max().unwrap_or(0);
         let margin = BINS_PER_DOUBLING / 2.0;
@@ -36,8 +36,7 @@ impl Scales {
     }
 
     pub(super) fn timeline(&self, svg: &mut String, analysis: &Analysis) -> fmt::Result {
-        let span_ms = analysis.span_ms.max(1.0);
-        let x = |at_ms: f64| LEFT + (RIGHT - LEFT) * at_ms / span_ms;
+        let (series, span_ms) = (analysis.seen(), analysis.seen().span_ms.max(1.0));
         let y = |ms: f64| TIMELINE_BOTTOM - (TIMELINE_BOTTOM - TOP) * (ms / self.top_ms).min(1.0);
         open(svg, TIMELINE_BOTTOM, "Frame times from the start of the capture to its end")?;
         for ms in multiples(round_step(self.top_ms / 5.0), self.top_ms) {
@@ -46,40 +45,47 @@ impl Scales {
         for at_ms in multiples(time_step(span_ms / 10.0), span_ms) {
             let label =
                 if span_ms < 100_000.0 { format!("{} s", short(at_ms / 1000.0)) } else { clock(at_ms) };
-            mark(svg, x(at_ms), TIMELINE_BOTTOM, &label)?;
+            mark(svg, 100.0 * at_ms / span_ms, TIMELINE_BOTTOM, &label)?;
         }
 
-        let slices = || analysis.timeline.iter().enumerate();
+        let slices = || series.timeline.iter().enumerate();
         let outline = slices().map(|(at, slice)| (at, slice.longest));
-        write!(svg, r#"<polygon class="frames" points=""#)?;
+        let size = format!(r#"height="{TIMELINE_BOTTOM}" viewBox="0 0 {} {TIMELINE_BOTTOM}""#, SLICES - 1);
+        write!(svg, r#"<svg {size} preserveAspectRatio="none"><polygon class="frames" points=""#)?;
         for (at, ms) in outline.chain(slices().rev().map(|(at, slice)| (at, slice.shortest))) {
-            write!(svg, "{},{:.1} ", LEFT + at as f64, y(ms))?;
+            write!(svg, "{at},{:.1} ", y(ms))?;
         }
-        writeln!(svg, r#""/>"#)?;
+        writeln!(svg, r#""/></svg>"#)?;
 
-        for (rank, hitch) in analysis.hitches.iter().enumerate() {
-            let middle = hitch.at_ms + analysis.capture.sampled_every_ms.unwrap_or(hitch.ms) / 2.0;
-            let (x, y, ms) = (x(middle), y(hitch.ms), hitch.ms);
-            write!(svg, r#"<circle class="hitch" cx="{x:.1}" cy="{y:.1}" r="3.5">"#)?;
-            writeln!(svg, "<title>{ms:.1} ms at {}</title></circle>", time(hitch.at_ms))?;
-            if rank == 0 {
-                let (x, y) = (x.min(RIGHT - 10.0), y - 8.0);
-                writeln!(
-                    svg,
-                    r#"<text class="hitch" x="{x:.1}" y="{y:.1}" text-anchor="middle">{ms:.0} ms</text>"#
-                )?;
+        for (at, slice) in slices() {
+            let x = 100.0 * at as f64 / (SLICES - 1) as f64;
+            if let Some(hitch) = slice.hitch {
+                write!(svg, r#"<circle class="hitch" cx="{x:.2}%" cy="{:.1}" r="3">"#, y(hitch.ms))?;
+                writeln!(svg, "<title>{:.1} ms at {}</title></circle>", hitch.ms, time(hitch.at_ms))?;
             }
+            if slice.longest > self.top_ms {
+                write!(svg, r#"<text class="beyond" x="{x:.2}%" y="{}" text-anchor="middle">▲"#, TOP - 3.0)?;
+                writeln!(svg, "<title>{:.1} ms</title></text>", slice.longest)?;
+            }
+        }
+        if let Some(hitch) = series.hitches.first() {
+            let x = (100.0 * (hitch.at_ms + hitch.ms / 2.0) / span_ms).clamp(3.0, 96.0);
+            let (y, ms) = (y(hitch.ms) - if hitch.ms > self.top_ms { 15.0 } else { 8.0 }, hitch.ms);
+            writeln!(
+                svg,
+                r#"<text class="hitch" x="{x:.2}%" y="{y:.1}" text-anchor="middle">{ms:.0} ms</text>"#
+            )?;
         }
         if analysis.budget_ms() <= self.top_ms {
             let y = y(analysis.budget_ms());
-            budget(svg, analysis, [LEFT, y, RIGHT, y], [RIGHT - 4.0, y - 6.0], "end")?;
+            budget(svg, analysis, [0.0, y, 100.0, y], [99.5, y - 6.0], "end")?;
         }
         writeln!(svg, "</svg>")
     }
 
     pub(super) fn distribution(&self, svg: &mut String, analysis: &Analysis) -> fmt::Result {
         let (first, end) = self.bins;
-        let x = |bin: f64| LEFT + (RIGHT - LEFT) * (bin - first) / (end - first);
+        let x = |bin: f64| 100.0 * (bin - first) / (end - first);
         let bin_of = |ms: f64| ms.log2() * BINS_PER_DOUBLING;
         let ms_of = |bin: f64| (bin / BINS_PER_DOUBLING).exp2();
         let height = |frames: usize| (frames as f64).log10() + 0.4;
@@ -107,13 +113,13 @@ impl Scales {
             }
         }
 
-        for (&bin, &frames) in &analysis.distribution {
+        for (&bin, &frames) in &analysis.seen().distribution {
             let (from, to) = (f64::from(bin), f64::from(bin + 1));
-            let (x, y, width) = (x(from), y(frames), ((x(to) - x(from)) * 0.85).max(1.0));
+            let (x, y, width) = (x(from), y(frames), ((x(to) - x(from)) * 0.85).max(0.25));
             let height = DISTRIBUTION_BOTTOM - y;
             write!(
                 svg,
-                r#"<rect class="bar" x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}">"#
+                r#"<rect class="bar" x="{x:.2}%" y="{y:.1}" width="{width:.2}%" height="{height:.1}">"#
             )?;
             let frames = counted(frames, "frame");
             writeln!(svg, "<title>{frames} of {:.2} to {:.2} ms</title></rect>", ms_of(from), ms_of(to))?;
@@ -124,7 +130,7 @@ impl Scales {
                 svg,
                 analysis,
                 [x, TOP - 4.0, x, DISTRIBUTION_BOTTOM],
-                [x.min(RIGHT - 30.0), TOP - 8.0],
+                [x.clamp(8.0, 88.0), TOP - 8.0],
                 "middle",
             )?;
         }
@@ -133,22 +139,21 @@ impl Scales {
 }
 
 fn open(svg: &mut String, bottom: f64, description: &str) -> fmt::Result {
-    writeln!(
-        svg,
-        r#"<svg viewBox="0 0 {} {}" role="img" aria-label="{description}">"#,
-        RIGHT + 24.0,
-        bottom + 24.0
-    )
+    writeln!(svg, r#"<svg class="chart" height="{}" role="img" aria-label="{description}">"#, bottom + 24.0)
 }
 
 fn level(svg: &mut String, y: f64, label: &str) -> fmt::Result {
-    write!(svg, r#"<line class="grid" x1="{LEFT}" x2="{RIGHT}" y1="{y:.1}" y2="{y:.1}"/>"#)?;
-    writeln!(svg, r#"<text x="{}" y="{:.1}" text-anchor="end">{label}</text>"#, LEFT - 6.0, y + 4.0)
+    write!(svg, r#"<line class="grid" x2="100%" y1="{y:.1}" y2="{y:.1}"/>"#)?;
+    writeln!(svg, r#"<text x="-6" y="{:.1}" text-anchor="end">{label}</text>"#, y + 4.0)
 }
 
 fn mark(svg: &mut String, x: f64, bottom: f64, label: &str) -> fmt::Result {
-    write!(svg, r#"<line class="grid" x1="{x:.1}" x2="{x:.1}" y1="{bottom}" y2="{}"/>"#, bottom + 5.0)?;
-    writeln!(svg, r#"<text x="{x:.1}" y="{}" text-anchor="middle">{label}</text>"#, bottom + 18.0)
+    write!(
+        svg,
+        r#"<g class="mark"><line class="grid" x1="{x:.2}%" x2="{x:.2}%" y1="{bottom}" y2="{}"/>"#,
+        bottom + 5.0
+    )?;
+    writeln!(svg, r#"<text x="{x:.2}%" y="{}" text-anchor="middle">{label}</text></g>"#, bottom + 18.0)
 }
 
 fn budget(
@@ -159,8 +164,8 @@ fn budget(
     anchor: &str,
 ) -> fmt::Result {
     let ([x1, y1, x2, y2], [x, y], fps) = (line, label, short(analysis.budget.as_hz()));
-    write!(svg, r#"<g class="budget"><line x1="{x1:.1}" y1="{y1:.1}" x2="{x2:.1}" y2="{y2:.1}"/>"#)?;
-    writeln!(svg, r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{fps} fps budget</text></g>"#)
+    write!(svg, r#"<g class="budget"><line x1="{x1:.2}%" y1="{y1:.1}" x2="{x2:.2}%" y2="{y2:.1}"/>"#)?;
+    writeln!(svg, r#"<text x="{x:.2}%" y="{y:.1}" text-anchor="{anchor}">{fps} fps budget</text></g>"#)
 }
 
 /// The least of 1, 2, 5, 10, 20 and so on that is at least `least`.

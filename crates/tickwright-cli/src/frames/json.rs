@@ -5,7 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::analysis::{Analysis, Hitch};
+use super::analysis::Analysis;
+use super::series::Hitch;
 use crate::capture::StreamName;
 
 #[derive(Serialize)]
@@ -13,7 +14,7 @@ struct Line<'a> {
     file: &'a str,
     format: &'a str,
     process: Option<&'a str>,
-    verdict: &'a str,
+    verdict: String,
     frames: usize,
     duration_ms: f64,
     average_fps: f64,
@@ -35,8 +36,20 @@ struct Line<'a> {
     over_budget: usize,
     late: usize,
     dropped_ms: Option<f64>,
+    displayed: Option<Displayed>,
+    never_shown: Option<usize>,
+    generated: Option<usize>,
     other_streams: Vec<OtherStream<'a>>,
     warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Displayed {
+    frames: usize,
+    average_fps: f64,
+    unevenness: f64,
+    uneven: bool,
+    verdict: String,
 }
 
 #[derive(Serialize)]
@@ -47,14 +60,15 @@ struct OtherStream<'a> {
 }
 
 pub(super) fn write(out: &mut impl Write, analysis: &Analysis) -> Result<()> {
-    let Analysis { capture, summary, .. } = analysis;
+    let Analysis { capture, presented, displayed, .. } = analysis;
+    let summary = &presented.summary;
     let line = Line {
         file: &analysis.file,
         format: capture.format.names().0,
         process: capture.process.as_deref(),
-        verdict: analysis.verdict(),
+        verdict: summary.verdict().to_string(),
         frames: summary.frames(),
-        duration_ms: analysis.span_ms,
+        duration_ms: presented.span_ms,
         average_fps: summary.average_fps(),
         min_ms: summary.min_ms(),
         median_ms: summary.median_ms(),
@@ -69,11 +83,20 @@ pub(super) fn write(out: &mut impl Write, analysis: &Analysis) -> Result<()> {
         uneven: summary.is_uneven(),
         sampled: capture.sampled_every_ms.is_some(),
         hitch_count: summary.hitches(),
-        hitches: &analysis.hitches,
+        hitches: &presented.hitches,
         budget_fps: analysis.budget.as_hz(),
         over_budget: summary.over_budget(),
         late: summary.late(),
         dropped_ms: capture.dropped_ms,
+        displayed: displayed.as_ref().map(|series| &series.summary).map(|summary| Displayed {
+            frames: summary.frames(),
+            average_fps: summary.average_fps(),
+            unevenness: summary.unevenness(),
+            uneven: summary.is_uneven(),
+            verdict: summary.verdict().to_string(),
+        }),
+        never_shown: analysis.never_shown(),
+        generated: capture.generated,
         other_streams: capture
             .others
             .iter()

@@ -5,6 +5,7 @@ mod charts;
 mod figures;
 mod json;
 mod report;
+mod series;
 mod text;
 
 use std::fs;
@@ -23,7 +24,7 @@ use analysis::Analysis;
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
     /// A list of frame times in ms, or a capture from tickwright, PresentMon, OCAT, FrameView, CapFrameX,
-    /// MangoHud or FRAPS; - is standard input
+    /// MangoHud, Unreal or FRAPS; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The process to report, by name, id or swap chain [default: the busiest that is not the desktop]

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::analysis::Analysis;
 use super::charts::Scales;
-use super::figures;
+use super::figures::{self, Table};
 use crate::terminal::printable;
 
 const STYLE: &str = include_str!("report.css");
@@ -30,13 +30,14 @@ pub(super) fn page(analyses: &[Analysis]) -> Result<String, fmt::Error> {
     for analysis in analyses {
         section(&mut page, analysis, &scales)?;
     }
-    table(&mut page, analyses, &names)?;
-    writeln!(page, "</main>\n</html>")?;
+    writeln!(page, r#"<section><h2>Figures</h2><div class="wide">"#)?;
+    figures::tables(analyses).iter().try_for_each(|figures| table(&mut page, figures))?;
+    writeln!(page, "</div></section></main>\n</html>")?;
     Ok(page)
 }
 
 fn section(page: &mut String, analysis: &Analysis, scales: &Scales) -> fmt::Result {
-    let (name, verdict) = (escaped(&analysis.name), analysis.verdict());
+    let (name, verdict) = (escaped(&analysis.name), analysis.seen().summary.verdict());
     writeln!(page, r#"<section><h2>{name} <span class="verdict {verdict}">{verdict}</span></h2>"#)?;
     writeln!(page, r#"<p class="note">{}</p>"#, escaped(&analysis.description()))?;
     for finding in analysis.findings() {
@@ -46,8 +47,12 @@ fn section(page: &mut String, analysis: &Analysis, scales: &Scales) -> fmt::Resu
     for note in warnings.chain(analysis.other_streams()) {
         writeln!(page, r#"<p class="note">{}</p>"#, escaped(&note))?;
     }
-    writeln!(page, "<figure><figcaption><b>Timeline</b> The shortest to the longest frame of each moment.")?;
-    writeln!(page, "Dots are hitches.</figcaption>")?;
+    let place = if analysis.displayed.is_some() { " on screen" } else { "" };
+    writeln!(
+        page,
+        "<figure><figcaption><b>Timeline</b> The shortest to the longest frame{place} of each moment."
+    )?;
+    writeln!(page, "Every hitch has a dot, which close ones share. ▲ is off the scale.</figcaption>")?;
     scales.timeline(page, analysis)?;
     writeln!(page, "</figure>\n<figure><figcaption><b>Distribution</b> Frames by length. Both scales are")?;
     writeln!(page, "logarithmic, so that a single frame shows.</figcaption>")?;
@@ -55,16 +60,22 @@ fn section(page: &mut String, analysis: &Analysis, scales: &Scales) -> fmt::Resu
     writeln!(page, "</figure></section>")
 }
 
-fn table(page: &mut String, analyses: &[Analysis], names: &[String]) -> fmt::Result {
-    write!(page, r#"<section><h2>Figures</h2><div class="wide"><table><tr><td></td>"#)?;
-    names
-        .iter()
-        .try_for_each(|name| write!(page, r#"<th scope="col">{}</th>"#, name.replace('_', "_<wbr>")))?;
-    for row in figures::rows(analyses) {
-        write!(page, "</tr>\n<tr><th scope=\"row\">{}</th>", escaped(&row[0]))?;
-        row[1..].iter().try_for_each(|cell| write!(page, "<td>{}</td>", escaped(cell)))?;
+fn table(page: &mut String, table: &Table) -> fmt::Result {
+    let (headings, rows) = table.rows.split_at(table.has_headings.into());
+    write!(page, "<table>")?;
+    for row in headings {
+        write!(page, "<tr>")?;
+        row.iter().try_for_each(|name| {
+            write!(page, r#"<th scope="col">{}</th>"#, escaped(name).replace('_', "_<wbr>"))
+        })?;
+        writeln!(page, "</tr>")?;
     }
-    writeln!(page, "</tr></table></div></section>")
+    for row in rows {
+        write!(page, r#"<tr><th scope="row">{}</th>"#, escaped(&row[0]))?;
+        row[1..].iter().try_for_each(|cell| write!(page, "<td>{}</td>", escaped(cell)))?;
+        writeln!(page, "</tr>")?;
+    }
+    writeln!(page, "</table>")
 }
 
 /// For use between tags. Nothing from a file goes into an attribute.

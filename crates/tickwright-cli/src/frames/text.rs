@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::analysis::{Analysis, SLICES};
+use super::analysis::Analysis;
 use super::figures;
+use super::series::{SLICES, Series};
 use crate::terminal::{self, printable, time};
 
 const GRAPH_COLUMNS: usize = 60;
@@ -12,32 +13,26 @@ const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'
 
 pub(super) fn write(out: &mut impl Write, analyses: &[Analysis]) -> io::Result<()> {
     // One scale for all, so that the graphs compare.
-    let top = analyses.iter().map(Analysis::ceiling_ms).fold(0.0, f64::max);
+    let top = analyses.iter().map(|analysis| analysis.seen().ceiling_ms()).fold(0.0, f64::max);
     for analysis in analyses {
         writeln!(out, "{}: {}", printable(&analysis.name), printable(&analysis.description()))?;
         for line in analysis.findings().into_iter().chain(analysis.other_streams()) {
             writeln!(out, "  {}", printable(&line))?;
         }
         writeln!(out)?;
-        graph(out, analysis, top)?;
+        graph(out, analysis.seen(), top)?;
         writeln!(out)?;
     }
-    let mut rows = figures::rows(analyses);
-    if analyses.len() > 1 {
-        let row = |label: &str, cell: fn(&Analysis) -> &str| {
-            std::iter::once(label).chain(analyses.iter().map(cell)).map(str::to_owned).collect()
-        };
-        rows.splice(
-            0..0,
-            [row("", |analysis| &analysis.name), row("Verdict", |analysis| analysis.verdict())],
-        );
+    for (index, table) in figures::tables(analyses).iter().enumerate() {
+        write!(out, "{}", if index > 0 { "\n" } else { "" })?;
+        terminal::table(out, &table.rows)?;
     }
-    terminal::table(out, &rows)
+    Ok(())
 }
 
 /// The longest frame of each moment. `▲` marks one that is off the scale.
-fn graph(out: &mut impl Write, analysis: &Analysis, top: f64) -> io::Result<()> {
-    let columns = analysis.timeline.chunks(SLICES / GRAPH_COLUMNS);
+fn graph(out: &mut impl Write, series: &Series, top: f64) -> io::Result<()> {
+    let columns = series.timeline.chunks(SLICES / GRAPH_COLUMNS);
     let longest: Vec<f64> =
         columns.map(|slices| slices.iter().map(|slice| slice.longest).fold(0.0, f64::max)).collect();
     for row in (0..GRAPH_ROWS).rev() {
@@ -49,6 +44,6 @@ fn graph(out: &mut impl Write, analysis: &Analysis, top: f64) -> io::Result<()> 
         let axis = if is_top { format!("{top:.1} ms ┤") } else { "│".to_owned() };
         writeln!(out, "{axis:>12}{}", longest.iter().map(bar).collect::<String>().trim_end())?;
     }
-    let end = format!(" {}", time(analysis.span_ms));
+    let end = format!(" {}", time(series.span_ms));
     writeln!(out, "{:>12}{end:─>GRAPH_COLUMNS$}", "0 └")
 }

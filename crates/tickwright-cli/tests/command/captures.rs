@@ -56,7 +56,45 @@ fn far_cry_hitches_yet_is_even_and_metro_is_steady() {
         let Some(bytes) = capture(name) else { return };
         let json = run_on(bytes, "frames in --json").json();
         assert_eq!((&json["verdict"], &json["uneven"]), (&verdict.into(), &false.into()));
+        assert_eq!(json["hitch_count"], if verdict == "steady" { 0 } else { 3 });
         assert_eq!(format!("{:.3}", json["unevenness"].as_f64().unwrap()), unevenness);
+    }
+}
+
+/// A file as it is, and as a spreadsheet in Germany saves it again.
+fn both_forms(name: &str) -> Option<[serde_json::Value; 2]> {
+    let text = String::from_utf8(capture(name)?).unwrap();
+    let width = text.lines().map(|line| line.split(',').count()).max().unwrap();
+    let padded = |line: &str| format!("{line}{}\r\n", ",".repeat(width - line.split(',').count()));
+    let again = text.lines().map(padded).collect::<String>().replace(',', ";").replace('.', ",");
+    Some([text, again].map(|text| run_on(text, "frames in --json").json()))
+}
+
+#[test]
+fn what_was_on_screen_is_as_worked_out() {
+    for (name, frames, unevenness, on_screen, presented) in [
+        ("presentmon1_farcry_stutter.csv", 1171, "0.586", "uneven", "hitches"),
+        ("ocat_metro.csv", 2502, "0.020", "steady", "steady"),
+        ("capframex_re2.csv", 3049, "0.002", "steady", "steady"),
+        ("made-up/generated_frames.csv", 40, "0.000", "steady", "uneven"),
+        ("made-up/uneven_on_screen.csv", 40, "1.167", "uneven", "steady"),
+    ] {
+        for json in both_forms(name).into_iter().flatten() {
+            let shown = &json["displayed"];
+            let found = [&shown["frames"], &shown["verdict"], &json["verdict"]];
+            assert_eq!(serde_json::json!(found), serde_json::json!([frames, on_screen, presented]), "{name}");
+            assert_eq!(format!("{:.3}", shown["unevenness"].as_f64().unwrap()), unevenness);
+        }
+    }
+}
+
+#[test]
+fn a_footer_and_a_first_row_from_before_the_log_are_no_frames() {
+    for name in ["made-up/unreal.csv", "made-up/mangohud_first_row.csv"] {
+        for json in both_forms(name).into_iter().flatten() {
+            let figures = ["frames", "average_fps", "max_ms"].map(|key| json[key].as_f64());
+            assert_eq!(figures, [10.0, 50.0, 50.0].map(Some), "{name}");
+        }
     }
 }
 

@@ -48,6 +48,14 @@ fps,frametime,elapsed
 ";
 const MANGOHUD_MICROSECONDS: &str =
     "fps,frametime,elapsed\n64.5,15500,15500000\n22.5,44500,60000000\n66.7,15000,75000000\n";
+const UNREAL: &str = "\
+EVENTS,FrameTime,GameThreadTime
+[Map],15.5,1
+,44.5,1,2
+,15,1,2
+EVENTS,FrameTime,GameThreadTime,Physics
+[HasHeaderRowAtEnd],1,[platform],Linux
+";
 const FRAPS: &str = "Frame, Time (ms)\n  1,   0.000\n  2,  15.500\n  3,  60.000\n  4,  75.000\n";
 
 fn our_log() -> String {
@@ -59,7 +67,7 @@ fn our_log() -> String {
     String::from_utf8(log.finish().unwrap()).unwrap()
 }
 
-fn tables() -> [(&'static str, String); 10] {
+fn tables() -> [(&'static str, String); 12] {
     [
         ("presentmon", PRESENTMON.into()),
         ("presentmon", PRESENTMON.replace("MsBetweenPresents", "FrameTime")),
@@ -69,6 +77,8 @@ fn tables() -> [(&'static str, String); 10] {
         ("mangohud", MANGOHUD.into()),
         ("mangohud", MANGOHUD_MICROSECONDS.into()),
         ("fraps", FRAPS.into()),
+        ("unreal", UNREAL.into()),
+        ("csv", "Level,FrameTime\na,15.5\na,44.5,1\nb,15,1\nLevel,FrameTime,Bosses\n".into()),
         ("tickwright", our_log()),
         ("csv", "Level,Frame time (ms)\na,15.5\na,44.5\nb,15\n".into()),
     ]
@@ -152,6 +162,9 @@ fn a_sampled_mangohud_log_says_so() {
 #[test]
 fn what_is_skipped_is_warned_of() {
     let cut = |line| format!("line {line}: the last line is cut short, and was skipped");
+    let contradicted = |line| {
+        format!("line {line}: skipped 1 row with a frame time far longer than the file's own clock allows")
+    };
     let runs = r#"{"Runs": [{"CaptureData": {"MsBetweenPresents": [15.5]}},
         {"CaptureData": {"MsBetweenPresents": [44.5, 15]}}]}"#;
     for (format, text, warning) in [
@@ -168,6 +181,19 @@ fn what_is_skipped_is_warned_of() {
             "line 10: skipped 1 row with NA for a frame time".into(),
         ),
         ("fraps", format!("{FRAPS}Total,150.5\n"), "line 6: skipped 1 row of totals or averages".into()),
+        ("mangohud", MANGOHUD.replace("64.5,", "0,5200000,1000\n64.5,"), contradicted(8)),
+        ("mangohud", MANGOHUD.replace("66.7,", "1.1,900,61000000\n66.7,"), contradicted(10)),
+        (
+            "presentmon",
+            "Application,TimeInSeconds,FrameTime\na,0,15.5\na,0.001,7000\na,0.05,44.5\na,0.06,15\n".into(),
+            contradicted(3),
+        ),
+        (
+            "presentmon",
+            "MsBetweenPresents,DisplayedTime\n15.5,9\n44.5,x\n15,9\n".into(),
+            "line 3: \"x\" in the column DisplayedTime is not a number, so what was on screen is not judged"
+                .into(),
+        ),
         ("capframex-json", runs.into(), "its 2 runs are joined end to end".into()),
     ] {
         assert_eq!(assert_reads(format, text), format!("warning: in: {warning}\n"));
@@ -184,6 +210,7 @@ fn a_bad_file_is_refused_with_its_cause_and_line() {
         ("name,age\nAda,36\n".into(), "unknown format: line 1: "),
         ("\u{1f}\u{8b}\0\0\u{3}".into(), "unknown format: line 1: "),
         ("{\"frames\": [16]}".into(), "unknown format: this JSON has no Runs"),
+        ("00, 01-02-2026 10:00:00, Hardware monitoring log v1.6\n02, 01-02-2026 10:00:00, Framerate, Frametime\n80, 01-02-2026 10:00:01, 60.0, 16.6\n".into(), "this is an MSI Afterburner log, which samples"),
         ("16\n-2\n".into(), "line 2: the frame time \"-2\" is negative"),
         ("16\n\nslow\n".into(), "line 3: \"slow\" is not a number"),
         (with("44.5", "-44.5"), "line 5: the frame time -44.5 is negative"),
@@ -213,4 +240,21 @@ fn a_bad_file_is_refused_with_its_cause_and_line() {
         assert!(run.err.starts_with(&format!("error: in: {message}")), "{message}: {run:?}");
         assert_eq!((run.status, &*run.out), (1, ""));
     }
+}
+
+#[test]
+fn a_long_frame_that_the_clock_bears_out_is_kept_whichever_end_of_it_is_timed() {
+    for clock in [[0.016, 0.916, 0.932], [0.0, 0.016, 0.916], [0.0, 1.0, 1.0], [5.0, 0.9, 0.916]] {
+        let [a, b, c] = clock;
+        let run =
+            run_on(format!("TimeInSeconds,MsBetweenPresents\n{a},16\n{b},900\n{c},16\n"), "frames in --json");
+        assert_eq!((&run.json()["frames"], &*run.err), (&json!(3), ""), "{clock:?}");
+    }
+}
+
+#[test]
+fn capframex_json_gives_display_times_too() {
+    let json = CAPFRAMEX_JSON.replace("]}}", r#"], "MsBetweenDisplayChange": [20, null, 20]}}"#);
+    let json = run_on(json, "frames in --json").json();
+    assert_eq!((&json["displayed"]["average_fps"], &json["never_shown"]), (&json!(50.0), &json!(1)));
 }

@@ -72,7 +72,7 @@ fn the_report_draws_even_frames_of_no_length_and_fetches_nothing() {
         let folder = Folder::with(&[("in", frames)]);
         assert_eq!(folder.run("frames in --json --report out.html").json()["format"], "plain");
         let page = folder.read("out.html");
-        assert_eq!(page.matches("<svg").count(), 2);
+        assert_eq!(page.matches("<svg class").count(), 2);
         assert!(["NaN", "inf", "href=", "src=", "url("].iter().all(|bad| !page.contains(bad)), "{page}");
     }
 }
@@ -102,4 +102,50 @@ fn the_report_never_replaces_a_capture_that_is_named_like_a_page() {
     let capture = std::fs::File::open(folder.0.path().join("times.html")).unwrap();
     let piped = folder.command(["frames", "-", "--report", "times.html"]).stdin(capture).output().unwrap();
     assert!(!piped.status.success() && folder.read("times.html") == "16\n17\n");
+}
+
+#[test]
+fn a_stall_and_a_refresh_missed_every_second_are_hitches_with_their_times() {
+    let sixty = |frames| "16.667\n".repeat(frames);
+    let run = run_on(format!("{}{}{}", sixty(120), "100\n".repeat(12), sixty(480)), "frames in");
+    assert!(run.has_line("1 hitch: 12 frames of 100 ms for 1.20 s at 2.00 s."), "{}", run.out);
+    let run = run_on(format!("{}33.333\n{}", sixty(30), sixty(28)).repeat(30), "frames in");
+    let line = "30 hitches, one every 1.00 s; the longest 33 ms at 0.50 s, 33 ms at 1.50 s, 33 ms at 2.50 s.";
+    assert!(run.out.contains("Hitches: ") && run.has_line(line), "{}", run.out);
+
+    let run = run_on("33.333\n".repeat(600), "frames in");
+    assert!(run.has_line("Steady at 30.0 fps, with no hitches.") && run.out.contains("short of the budget"));
+}
+
+#[test]
+fn what_was_shown_leads_and_the_presents_keep_their_keys() {
+    let rows = "a,Application,0.4,8.3\na,AMD AFMF,16.2,8.3\n".repeat(50);
+    let capture =
+        format!("Application,FrameType,MsBetweenPresents,MsBetweenDisplayChange\n{rows}a,Application,1,NA\n");
+    let run = run_on(&capture, "frames in");
+    for line in [
+        "Steady on screen at 120.5 fps, with no hitches.",
+        "The presents disagree: by their times, which most tools go by, it is \"uneven\".",
+        "1 of 101 frames was never shown.",
+        "50 of 101 frames were generated, not the game's own.",
+        "Verdict steady uneven",
+    ] {
+        assert!(run.has_line(line), "{line}\n{}", run.out);
+    }
+    let json = run_on(&capture, "frames in --json").json();
+    let found = [&json["verdict"], &json["displayed"]["verdict"], &json["never_shown"], &json["generated"]];
+    assert_eq!(json!(found), json!(["uneven", "steady", 1, 50]));
+    assert_eq!(run_on(steady(), "frames in --json").json().get("displayed"), Some(&Value::Null));
+}
+
+#[test]
+fn the_report_marks_every_hitch_and_what_is_off_the_scale_and_compares_verdicts() {
+    let many = format!("{}{}900\n", format!("{}60\n", "16\n".repeat(99)).repeat(150), steady());
+    let folder = Folder::with(&[("a", steady()), ("b", many)]);
+    assert_eq!(folder.run("frames a b --report out.html").status, 0);
+    let page = folder.read("out.html");
+    assert_eq!(page.matches("<circle").count(), 151);
+    assert!(
+        page.contains("▲<title>900.0 ms") && page.contains("Verdict</th><td>steady</td><td>hitches</td>")
+    );
 }

@@ -46,9 +46,9 @@ fn a_value_out_of_range_is_refused_by_its_flag() {
 
 #[test]
 fn smoothing_is_shown_beside_a_plain_accumulator() {
-    // Every other timestamp of a 50 Hz display is 1 ms early. The first 32 frames go unsmoothed.
-    let run = run_on("19\n21\n".repeat(1000), "simulate in --rate 50 --smooth --refresh 50");
-    for line in ["Frames with 2 steps 16 1,000", "Judder 0.00 ms 2.00 ms", "Jolts 31 1,999"] {
+    // Every other timestamp of a 50 Hz display is 1.1 ms early. The first 32 frames go unsmoothed.
+    let run = run_on("18.9\n21.1\n".repeat(1000), "simulate in --rate 50 --smooth --refresh 50");
+    for line in ["Frames with 2 steps 16 1,000", "Judder 0.00 ms 2.20 ms", "Jolts 32 1,999"] {
         assert!(run.has_line(line), "{line}\n{}", run.out);
     }
 }
@@ -57,4 +57,26 @@ fn smoothing_is_shown_beside_a_plain_accumulator() {
 fn the_clamp_spares_the_player_a_flood_of_steps() {
     let run = run_on("20\n10000\n", "simulate in --rate 50");
     assert!(run.has_line("Most steps in a frame 12 500") && run.has_line("Time dropped 9750.00 ms 0.00 ms"));
+}
+
+#[test]
+fn rounding_to_whole_milliseconds_makes_no_jolt() {
+    for frames in ["16\n17\n17\n", "6\n7\n7\n7\n8\n6\n"] {
+        assert!(run_on(frames.repeat(500), "simulate in").has_line("Jolts 0 0"), "{frames}");
+    }
+    assert!(run_on("16\n17\n17\n16\n50\n".repeat(2), "simulate in").has_line("Jolts 3 3"));
+}
+
+#[test]
+fn with_display_times_the_picture_is_judged_against_them() {
+    let jolts = |column: &str, rows: &str, expected: &str| {
+        let run =
+            run_on(format!("Application,MsBetweenPresents,{column}\n{}", rows.repeat(50)), "simulate in");
+        assert!(run.has_line(expected), "{rows}{}", run.out);
+    };
+    jolts("MsBetweenDisplayChange", "a,14,14\na,21,21\n", "Jolts 0 0");
+    jolts("MsBetweenDisplayChange", "a,12,5\na,12,19\n", "Jolts 99 99");
+    // A frame that is never shown adds its advance to the next picture's.
+    jolts("MsBetweenDisplayChange", "a,5,NA\na,9,14\na,21,21\n", "Jolts 0 0");
+    jolts("DisplayedTime", "a,5,14\na,9,NA\na,21,21\n", "Jolts 0 0");
 }
