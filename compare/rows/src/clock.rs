@@ -36,7 +36,7 @@ pub fn in_runner() -> Result<Vec<Line>> {
 
 /// The part that runs under callgrind.
 pub fn run(work: &str, frames: usize) -> Result<()> {
-    let times: Vec<Duration> = noisy_frames(1).take(10_000).collect();
+    let times: Vec<Duration> = noisy_frames(1, 60.0).take(10_000).collect();
     let seconds: Vec<f64> = times.iter().map(Duration::as_secs_f64).collect();
     let steps = match work {
         "clock" => clock(&times, frames),

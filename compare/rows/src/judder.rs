@@ -1,4 +1,4 @@
-//! How evenly a 60 Hz game moves on a 60 Hz display whose timer has 1 ms of noise.
+//! How evenly a 60 Hz game moves on displays whose timer has 1 ms of noise.
 
 use std::time::Duration;
 
@@ -16,12 +16,19 @@ const SETTLING_FRAMES: usize = 300;
 const SCORED_FRAMES: usize = 3600;
 
 pub fn row() -> Result<Vec<Line>> {
-    let ours = score(ours);
-    let peers = [("textbook", score(textbook)), ("Bevy", score(bevy)), ("snapping", score(snapping))];
     let mut lines = Vec::new();
-    for (figure, work) in ["Judder, RMS µs", "Irregular frames an hour"].into_iter().enumerate() {
-        for (peer, theirs) in peers {
-            lines.push(Line::new(work, peer, [ours[figure], theirs[figure]], Target::Ratio(1.0 / 50.0)));
+    for hz in [60.0, 59.94, 144.0] {
+        let ours = score(ours, hz);
+        let peers =
+            [("textbook", score(textbook, hz)), ("Bevy", score(bevy, hz)), ("snapping", score(snapping, hz))];
+        // At any other rate, some frames have to be irregular.
+        let figures = if hz == 60.0 { 2 } else { 1 };
+        for (figure, what) in ["Judder, RMS µs", "Irregular frames an hour"].iter().enumerate().take(figures)
+        {
+            for (peer, theirs) in peers {
+                let work = format!("{what}, {hz} Hz");
+                lines.push(Line::new(work, peer, [ours[figure], theirs[figure]], Target::Ratio(1.0 / 50.0)));
+            }
         }
     }
     Ok(lines)
@@ -32,16 +39,18 @@ trait Loop: FnMut(Duration) -> (u32, f64) {}
 impl<F: FnMut(Duration) -> (u32, f64)> Loop for F {}
 
 /// Judder, which is how far the picture moved less how long it stayed, and frames that ran no step or several.
-fn score<L: Loop>(start: fn() -> L) -> [f64; 2] {
+fn score<L: Loop>(start: fn() -> L, hz: f64) -> [f64; 2] {
     let (mut squares, mut irregular) = (0.0, 0.0);
     for run in 0..RUNS {
         let mut frame = start();
         let (_, mut alpha) = frame(Duration::from_secs_f64(STEP * f64::from(run) / f64::from(RUNS)));
-        for (number, elapsed) in noisy_frames(run.into()).take(SETTLING_FRAMES + SCORED_FRAMES).enumerate() {
+        for (number, elapsed) in
+            noisy_frames(run.into(), hz).take(SETTLING_FRAMES + SCORED_FRAMES).enumerate()
+        {
             let (steps, next_alpha) = frame(elapsed);
             let moved = f64::from(steps) + next_alpha - std::mem::replace(&mut alpha, next_alpha);
             if number >= SETTLING_FRAMES {
-                squares += ((moved - 1.0) * STEP * 1e6).powi(2);
+                squares += ((moved * STEP - 1.0 / hz) * 1e6).powi(2);
                 irregular += f64::from(steps != 1);
             }
         }
@@ -84,7 +93,7 @@ fn snapping() -> impl Loop {
     let (mut accumulate, mut recent) = (textbook(), [STEP; 4]);
     move |elapsed: Duration| {
         let seconds = elapsed.as_secs_f64();
-        let mut periods = [120.0, 60.0, 30.0, 20.0, 15.0].into_iter().map(f64::recip);
+        let mut periods = [144.0, 120.0, 60.0, 30.0, 20.0, 15.0].into_iter().map(f64::recip);
         recent.rotate_left(1);
         recent[3] = periods.find(|period| (period - seconds).abs() < 0.0002).unwrap_or(seconds);
         accumulate(Duration::from_secs_f64(recent.iter().sum::<f64>() / 4.0))

@@ -4,6 +4,7 @@ mod bevy_clocks;
 mod clock;
 mod display;
 mod judder;
+mod latency;
 mod limiter;
 mod measure;
 mod presses;
@@ -22,11 +23,12 @@ use table::{Line, Table};
 
 type Row = fn() -> Result<Vec<Line>>;
 
-const ROWS: [(&str, Row); 9] = [
+const ROWS: [(&str, Row); 10] = [
     ("clock", clock::bare),
     ("runner", clock::in_runner),
     ("presses", presses::row),
     ("judder", judder::row),
+    ("latency", latency::row),
     ("limiter", limiter::row),
     ("recording", recording::row),
     ("rewind", rewind::row),

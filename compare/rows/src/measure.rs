@@ -1,5 +1,6 @@
 //! Ways to measure that hold up on a busy machine.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -63,6 +64,14 @@ impl Rounds {
         rounds.sort_by(|a, b| key(*a).total_cmp(&key(*b)));
         rounds[rounds.len() / 2]
     }
+}
+
+/// Builds another program of this workspace, and returns where it is.
+pub fn build(package: &str) -> Result<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["build", "--release", "--package", package]);
+    ensure!(cargo.status()?.success(), "cannot build the {package} program");
+    Ok(std::env::current_exe()?.with_file_name(package))
 }
 
 /// What a command prints, if it succeeds.

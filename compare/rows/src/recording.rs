@@ -1,6 +1,7 @@
 //! What recording adds to the steps of the tank games, which are so cheap that it shows.
 
 use std::hint::black_box;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -8,12 +9,14 @@ use tanks::internals::{Edition, Tanks, World, decide};
 use tickwright::file::MemoryFile;
 use tickwright::{Checksum, Pad, Sim};
 
+use crate::display::noisy_frames;
 use crate::measure::{cpu_seconds, in_turns};
 use crate::table::{Line, Target};
 
 /// Three minutes of play.
 const STEPS: usize = 10_800;
-const FRAME: Duration = Duration::from_micros(16_667);
+/// Under the capped step each is recorded, and no two are alike.
+static FRAMES: LazyLock<Vec<Duration>> = LazyLock::new(|| noisy_frames(1, 60.0).take(STEPS).collect());
 const TARGET: Target = Target::Ratio(1.15);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,8 +50,8 @@ fn start(game: &Tanks) -> Sim<Tanks> {
 }
 
 fn play(sim: &mut Sim<Tanks>, mut input: impl FnMut(usize, &World) -> Pad) {
-    for step in 0..STEPS {
-        black_box(sim.step_for(FRAME, &[input(step, sim.world())]));
+    for (step, &frame) in FRAMES.iter().enumerate() {
+        black_box(sim.step_for(frame, &[input(step, sim.world())]));
     }
 }
 

@@ -6,16 +6,13 @@
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::measure::{in_turns, output};
+use crate::measure::{build, in_turns, output};
 use crate::table::{Line, Target};
 
 pub fn row() -> Result<Vec<Line>> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["build", "--release", "--package", "sprites"]);
-    ensure!(cargo.status()?.success(), "cannot build the sprites program");
-    let program = std::env::current_exe()?.with_file_name("sprites");
+    let program = build("sprites")?;
     Ok(vec![
         Line::new("Submitting 10,000 sprites, µs", "macroquad", times(&program, false)?, Target::Ratio(1.0)),
         Line::new("The same, also drawn by llvmpipe, µs", "macroquad", times(&program, true)?, Target::None),

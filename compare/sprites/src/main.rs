@@ -52,6 +52,15 @@ fn in_macroquad(mut frames: Frames) {
     let [window_width, window_height] = WINDOW.map(|side| side as i32);
     let mut window = mq::Conf { window_width, window_height, ..Default::default() };
     window.platform.swap_interval = Some(0);
+    // All the sprites fit in one batch.
+    let [draw_call_vertex_capacity, draw_call_index_capacity] =
+        [4, 6].map(|each| each * (SPRITES as usize + 1));
+    let window = macroquad::conf::Conf {
+        miniquad_conf: window,
+        draw_call_vertex_capacity,
+        draw_call_index_capacity,
+        ..Default::default()
+    };
     macroquad::Window::from_config(window, async move {
         let atlas = mq::Texture2D::from_rgba8(ATLAS as u16, ATLAS as u16, &atlas_pixels());
         while frames.begin() {
