@@ -50,9 +50,9 @@ fn measure(program: &Path, side: &str, hz: u32) -> Result<Latency> {
         sway.connect(command);
         Ok(Process(command.env("WAYLAND_DEBUG", "1").stderr(File::create(folder.path().join(log))?).spawn()?))
     };
-    // The first key that wtype is given is, by its place, Escape.
+    // wtype puts its first key in the place of Escape, so that one is the same by place and by meaning.
     let taps: String =
-        (0..TAPS).map(|n| format!("-P a -s {} -p a -s {} ", 83 + n % 17, 71 + n % 13)).collect();
+        (0..TAPS).map(|n| format!("-P Escape -s {} -p Escape -s {} ", 83 + n % 17, 71 + n % 13)).collect();
     let mut keys =
         start(Command::new("wtype").args(format!("-s 5000 {taps} -s 500").split_whitespace()), "keys")?;
     let game = start(Command::new(program).arg(side), "game")?;
