@@ -11,7 +11,7 @@ use super::runs::RunWriter;
 use super::tape::{COLUMNS, LENGTHS, columns_in_use};
 use super::wire::put_varint;
 use super::{MAX_FILE_BYTES, MAX_INTERVAL_STEPS, MAX_STEPS, StoredSnapshot, snapshot_chunk};
-use crate::state::{round_trip, trace};
+use crate::state::{encode_number, round_trip, trace};
 use crate::time::StepLength;
 use crate::{Checksum, Error, ErrorKind, Game, Result, Timestep};
 
@@ -102,7 +102,7 @@ impl ReplayWriter {
             ));
         }
         if self.timestep.capped {
-            self.cells[LENGTHS].set(&length.parts)?;
+            encode_number(length.parts, &mut self.cells[LENGTHS].bytes);
         }
         for (cell, input) in self.cells[LENGTHS + 1..].iter_mut().zip(inputs) {
             cell.set(input).map_err(|error| error.after("an input cannot be stored"))?;

@@ -129,6 +129,12 @@ impl Writer {
     }
 }
 
+/// Replaces `bytes` with a number, which needs no check that it comes back.
+pub(crate) fn encode_number(number: u32, bytes: &mut Vec<u8>) {
+    bytes.clear();
+    Encoder::from(bytes).push(Header::Positive(number.into())).ok();
+}
+
 /// What is left to read. Each method gives `None` if the bytes are not CBOR, or nest too deeply.
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a>(pub(super) &'a [u8]);

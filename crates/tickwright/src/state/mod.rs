@@ -18,7 +18,7 @@ pub use checksum::Checksum;
 pub use difference::Difference;
 pub use stored::Stored;
 
-pub(crate) use cbor::is_well_formed;
+pub(crate) use cbor::{encode_number, is_well_formed};
 pub(crate) use fingerprint::{differ_only_in_order, trace};
 pub(crate) use gauge::Gauge;
 pub(crate) use round_trip::round_trip;
