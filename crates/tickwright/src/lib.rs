@@ -38,7 +38,7 @@ mod timeline;
 #[cfg(feature = "serde")]
 pub use determinism::check_determinism;
 pub use error::{Error, ErrorKind, Result};
-pub use frame::{Blend, Frame, Pair, Presenter};
+pub use frame::{Blend, Frame, Keyed, Pair, Presenter};
 pub use game::Game;
 #[cfg(feature = "serde")]
 pub use game::Storable;

@@ -5,7 +5,8 @@ use crate::{Clock, Controls, Game, Latch, Pad};
 /// Gives a [`Runner`](crate::Runner) its input, once for each step and player.
 ///
 /// [`Controls`] is one, and so is a [`Latch`] for a single player. A bot is a closure of the player's number
-/// and the world. A game with its own input type implements this for whatever collects that input.
+/// and the world. A game with its own input type makes one with [`Controls::adapt`], or implements this for whatever
+/// collects that input.
 pub trait InputSource<G: Game> {
     /// A player's input for the step that was just pulled from `clock`, which will run on `world`.
     fn input(&mut self, player: usize, world: &G::World, clock: &Clock) -> G::Input;
@@ -36,7 +37,47 @@ impl<G: Game<Input = Pad>> InputSource<G> for Controls {
     }
 
     fn set_paused(&mut self, paused: bool) {
-        Controls::set_paused(self, paused);
+        self.begin_game_frame(paused);
+    }
+}
+
+impl Controls {
+    /// These controls as the source of any input type, made from each step's [`Pad`] and the world that it will
+    /// run on. It pauses and plays online as the controls themselves do, which a wrapper of your own can forget.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use tickwright::{Controls, Game, Pad, Runner, Sim, Step};
+    /// #[derive(Clone, Default, PartialEq)]
+    /// struct Orders { pad: Pad, target: Option<u32> }
+    /// # struct Siege;
+    /// # impl Game for Siege {
+    /// #     type World = u32; type Input = Orders; type Effect = ();
+    /// #     fn update(&self, hit: &mut u32, step: &mut Step<Self>) { *hit += step.input(0).target.unwrap() }
+    /// # }
+    /// # let (mut runner, mut controls) = (Runner::new(Sim::new(Siege, 0)), Controls::default());
+    /// # let (elapsed, target) = (Duration::from_millis(20), Some(7));
+    /// runner.frame(elapsed, &mut controls.adapt(|pad, _world| Orders { pad, target }));
+    /// # assert_eq!(*runner.sim().world(), 7);
+    /// ```
+    pub fn adapt<G: Game>(&mut self, input: impl FnMut(Pad, &G::World) -> G::Input) -> impl InputSource<G> {
+        Adapted(self, input)
+    }
+}
+
+struct Adapted<'a, F>(&'a mut Controls, F);
+
+impl<G: Game, F: FnMut(Pad, &G::World) -> G::Input> InputSource<G> for Adapted<'_, F> {
+    fn input(&mut self, player: usize, world: &G::World, clock: &Clock) -> G::Input {
+        (self.1)(self.0.take(player, clock), world)
+    }
+
+    fn local_input(&mut self, _: usize, world: &G::World, clock: &Clock) -> G::Input {
+        (self.1)(self.0.take(0, clock), world)
+    }
+
+    fn set_paused(&mut self, paused: bool) {
+        self.0.begin_game_frame(paused);
     }
 }
 

@@ -130,6 +130,31 @@ pub fn whole_copy(replay: &[u8]) -> Result<Vec<u8>> {
     Ok(copy.bytes)
 }
 
+/// One replay that plays `first`, then cuts to `second`, as for a game that was saved and continued another day.
+/// It is whole if `second` is. They must be of the same game, rules and schema.
+pub fn join_replays(first: &[u8], second: &[u8]) -> Result<Vec<u8>> {
+    let (mut joined, mut header) = (ChunkWriter::new(), None);
+    for (file, kinds) in
+        [(first, &[SNAPSHOT, INTERVAL, BACK][..]), (second, &[SNAPSHOT, INTERVAL, BACK, PANICKED, END])]
+    {
+        let mut chunks = ChunkReader::new(file)?;
+        let own @ (kind, payload) = chunks.next()?;
+        match header.replace(own) {
+            None => joined.put(kind, payload),
+            Some(other) if other == own => {}
+            Some(_) => return Err(Error::invalid("the replays are not of the same game, rules and schema")),
+        }
+        while !chunks.is_at_end() {
+            match chunks.next()? {
+                (kind, payload) if kinds.contains(&kind) => joined.put(kind, payload),
+                (END, _) => {}
+                _ => return Err(Error::invalid("only a replay that ends with no panic can be continued")),
+            }
+        }
+    }
+    Ok(joined.bytes)
+}
+
 fn cut_short() -> Error {
     Error::new(ErrorKind::CutShort, "the file is cut short")
 }

@@ -21,7 +21,7 @@ mod stored_snapshot;
 mod tape;
 mod wire;
 
-pub use chunk::whole_copy;
+pub use chunk::{join_replays, whole_copy};
 pub use compare::FileDifference;
 #[cfg(all(feature = "fs", not(target_family = "wasm")))]
 pub use disk::write_atomically;

@@ -1,6 +1,7 @@
 //! What draw gets: two worlds that it cannot change, and how far between them the picture stands.
 
 mod blend;
+mod keyed;
 mod pairs;
 mod presenter;
 
@@ -8,6 +9,7 @@ use std::fmt;
 use std::hash::Hash;
 
 pub use blend::Blend;
+pub use keyed::Keyed;
 pub use pairs::Pair;
 pub use presenter::Presenter;
 
@@ -77,6 +79,11 @@ impl<'a, G: Game> Frame<'a, G> {
         self.worlds.blend(value)
     }
 
+    /// A value of a type that has its own way to be blended, as in `blend_with(|world| world.ball, Vec2::lerp)`.
+    pub fn blend_with<V>(&self, value: impl Fn(&G::World) -> V, blend: impl FnOnce(V, V, f32) -> V) -> V {
+        self.worlds.blend_with(value, blend)
+    }
+
     /// An angle of the world in radians, blended the short way round.
     pub fn blend_angle(&self, angle: impl Fn(&G::World) -> f32) -> f32 {
         self.worlds.blend_angle(angle)
@@ -92,6 +99,31 @@ impl<'a, G: Game> Frame<'a, G> {
         key: impl Fn(&T) -> K,
     ) -> impl Iterator<Item = Pair<'a, T>> {
         Pairs::new(list(self.previous()), list(self.current()), key, self.alpha(), self.indexes)
+    }
+
+    /// Like [`pairs`](Self::pairs) for anything that gives keys and entities, by reference or by value: a map, a
+    /// slot map, an ECS query. It takes linear time, and allocates.
+    ///
+    /// ```
+    /// # use std::collections::BTreeMap;
+    /// # use tickwright::{Frame, Game, Step};
+    /// # struct Fleet;
+    /// # impl Game for Fleet {
+    /// #     type World = BTreeMap<String, [f32; 2]>; type Input = (); type Effect = ();
+    /// #     fn update(&self, _: &mut Self::World, _: &mut Step<Self>) {}
+    /// # }
+    /// # fn draw_ship(_: &str, _: [f32; 2]) {}
+    /// fn draw(frame: &Frame<Fleet>) {
+    ///     for (name, ship) in frame.keyed(|ships| ships).pairs() {
+    ///         draw_ship(name, ship.blend(|position| **position));
+    ///     }
+    /// }
+    /// ```
+    pub fn keyed<K: Eq + Hash, T, I: IntoIterator<Item = (K, T)>>(
+        &self,
+        entities: impl Fn(&'a G::World) -> I,
+    ) -> Keyed<K, T> {
+        Keyed::new(entities(self.previous()), entities(self.current()), self.alpha())
     }
 }
 

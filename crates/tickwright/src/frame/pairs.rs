@@ -37,6 +37,11 @@ impl<'a, T> Pair<'a, T> {
         value(self.previous).blend(value(self.current), self.alpha)
     }
 
+    /// A value of a type that has its own way to be blended, as in `blend_with(|ship| ship.turn, Quat::slerp)`.
+    pub fn blend_with<V>(&self, value: impl Fn(&T) -> V, blend: impl FnOnce(V, V, f32) -> V) -> V {
+        blend(value(self.previous), value(self.current), self.alpha)
+    }
+
     /// An angle of the entity in radians, blended the short way round.
     pub fn blend_angle(&self, angle: impl Fn(&T) -> f32) -> f32 {
         blend_angle(angle(self.previous), angle(self.current), self.alpha)

@@ -27,6 +27,7 @@ macro_rules! named {
 
 named! {
     /// A key by its place, named as on a US keyboard, so that W, A, S and D stay together in every layout.
+    /// `IntlBackslash` is the key between left Shift and Z on an ISO keyboard.
     Key as Key:
     A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
     Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
@@ -36,6 +37,7 @@ named! {
     Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Backquote Comma Period Slash
     Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
     NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
+    IntlBackslash IntlRo IntlYen SuperLeft SuperRight ContextMenu PrintScreen ScrollLock NumLock NumpadEqual NumpadComma
 }
 
 named! {
@@ -45,10 +47,12 @@ named! {
 
 named! {
     /// A gamepad button by its place: `South` is A on one maker's pad and B on another's. `Up` to `Right` are
-    /// the direction pad, and `StickUp` to `StickRight` the left stick leaning past half way.
+    /// the direction pad, and `StickUp` to `StickRight` the left stick leaning past half way. `RightStickUp` to
+    /// `RightStickRight` are the same for the right one.
     GamepadButton as Gamepad:
     South East West North Up Down Left Right StickUp StickDown StickLeft StickRight
     LeftBumper RightBumper LeftTrigger RightTrigger LeftThumb RightThumb Start Select
+    RightStickUp RightStickDown RightStickLeft RightStickRight
 }
 
 /// Anything that can be bound to an [`Action`](super::Action).

@@ -29,4 +29,9 @@ pub enum Event {
     },
     /// The window lost focus or was hidden, so releases will not be reported.
     FocusLost,
+    /// A trigger of the gamepad with this number is pressed this far, from 0 to 1. Whether that counts as down is
+    /// reported apart, by [`Gamepad`](Self::Gamepad).
+    Trigger(usize, GamepadButton, f32),
+    /// A character was typed, or `'\u{8}'` for Backspace. It counts only [while typing](super::Controls::set_typing).
+    Text(char),
 }

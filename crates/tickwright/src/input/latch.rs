@@ -13,6 +13,8 @@ use crate::time::nanos;
 const QUEUE_LIMIT: usize = 64;
 /// Each of the 32 buttons can still add one press and its release.
 const QUEUE_CAPACITY: usize = QUEUE_LIMIT + 2 * 32;
+/// A tap keeps its place behind this many edges. Behind more, it would be late.
+const ORDERED_EDGES: usize = 8;
 /// A stamp further ahead than this comes from another clock, and waiting for it would jam the button.
 const FURTHEST_STAMP_NANOS: u64 = 1_000_000_000;
 
@@ -20,6 +22,8 @@ const FURTHEST_STAMP_NANOS: u64 = 1_000_000_000;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Stamp {
     Unknown,
+    /// The button was found so, as after a pause. Not even its order is known.
+    Found,
     /// Nanoseconds on the line of the clock's real time.
     At(u64),
     /// Nanoseconds after the last frame began.
@@ -38,11 +42,21 @@ struct Edge {
     button: u32,
     stamp: Stamp,
     click_position: Option<[i32; 2]>,
+    age: Age,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Age {
+    ThisFrame,
+    Waiting,
+    /// It has waited through a frame in which the game stood still.
+    Stale,
 }
 
 /// Queues one player's input as it arrives, and lets at most one change per button through to each step.
 ///
-/// So a tap shorter than a frame is not lost, and a frame of three steps does not see it three times.
+/// So a tap shorter than a frame is not lost, and a frame of three steps does not see it three times. Of two
+/// taps that did not overlap, the first is seen first.
 ///
 /// ```
 /// use std::time::Duration;
@@ -72,6 +86,7 @@ pub struct Latch {
     now: Pad,
     /// Motion that no step has had yet, in subunits.
     motion: [f64; 2],
+    stale_motion: [f64; 2],
     dead_zone: f32,
     paused: bool,
     dropped_presses: u64,
@@ -92,6 +107,7 @@ impl Latch {
             queued: 0,
             now: Pad::default(),
             motion: [0.0; 2],
+            stale_motion: [0.0; 2],
             dead_zone: 0.2,
             paused: false,
             dropped_presses: 0,
@@ -114,8 +130,26 @@ impl Latch {
     pub(super) fn set_bit(&mut self, button: u32, down: bool, stamp: Stamp, click: bool) {
         self.now.buttons = if down { self.now.buttons | button } else { self.now.buttons & !button };
         if !self.paused {
-            self.enqueue(Edge { button, stamp, click_position: click.then_some(self.now.pointer) });
+            self.enqueue(Edge {
+                button,
+                stamp,
+                click_position: click.then_some(self.now.pointer),
+                age: Age::ThisFrame,
+            });
         }
+    }
+
+    /// Reports how far a button is pressed, or `None` if that is all the way or not at all.
+    pub(super) fn set_partial(&mut self, button: u32, amount: Option<f32>) {
+        self.now.set_partial(button, amount);
+    }
+
+    /// Takes back this frame's changes of a button, which is now at `level`.
+    pub(super) fn retract(&mut self, button: u32, level: bool) {
+        let before = self.edges.len();
+        self.edges.retain(|edge| edge.button != button || edge.age != Age::ThisFrame);
+        self.queued ^= if (before - self.edges.len()) % 2 == 1 { button } else { 0 };
+        self.set_bit(button, level, Stamp::Unknown, false);
     }
 
     /// Reports a stick's position, each axis from -1 to 1. The dead zone is cut out and the rest rescaled.
@@ -147,7 +181,7 @@ impl Latch {
 
     /// Lets go of every button and stick, as when the window loses focus.
     pub fn release_all(&mut self) {
-        (self.now.buttons, self.now.sticks) = (0, Default::default());
+        self.now = Pad { pointer: self.now.pointer, ..Pad::default() };
         if !self.paused {
             self.enqueue_levels();
         }
@@ -171,9 +205,9 @@ impl Latch {
         let click_position = if self.edges.is_empty() { None } else { self.admit_edges(clock) };
         Pad {
             buttons: self.seen,
-            sticks: self.now.sticks,
             pointer: click_position.unwrap_or(self.now.pointer),
             motion: if self.motion == [0.0; 2] { [0; 2] } else { self.take_motion(clock.steps_due()) },
+            ..self.now
         }
     }
 
@@ -182,12 +216,30 @@ impl Latch {
         self.dropped_presses
     }
 
-    /// What waits beyond its frame is overdue.
     #[inline]
-    pub(super) fn end_frame(&mut self) {
-        for edge in self.edges.iter_mut().filter(|edge| matches!(edge.stamp, Stamp::AfterLastFrame(_))) {
-            edge.stamp = Stamp::Unknown;
+    pub(super) fn end_frame(&mut self, was_game_idle: bool) {
+        for edge in &mut self.edges {
+            edge.age = if was_game_idle || edge.age == Age::Stale { Age::Stale } else { Age::Waiting };
         }
+        if was_game_idle {
+            self.stale_motion = self.motion;
+        }
+    }
+
+    /// Drops the taps and the motion from while the game stood still. A button that was left down stays so.
+    pub(super) fn drop_stale(&mut self) {
+        let stale = self.edges.iter().take_while(|edge| edge.age == Age::Stale).count();
+        let mut changed = self.edges.range(..stale).fold(0, |changed, edge| changed ^ edge.button);
+        for index in (0..stale).rev() {
+            let edge = &mut self.edges[index];
+            if changed & edge.button == 0 {
+                self.edges.remove(index);
+            } else {
+                (changed, edge.age) = (changed ^ edge.button, Age::Waiting);
+            }
+        }
+        let stale_motion = std::mem::take(&mut self.stale_motion);
+        self.motion = [0, 1].map(|axis| self.motion[axis] - stale_motion[axis]);
     }
 
     fn enqueue(&mut self, edge: Edge) {
@@ -207,17 +259,27 @@ impl Latch {
 
     fn enqueue_levels(&mut self) {
         for slot in 0..u32::BITS {
-            self.enqueue(Edge { button: 1 << slot, stamp: Stamp::Unknown, click_position: None });
+            self.enqueue(Edge {
+                button: 1 << slot,
+                stamp: Stamp::Found,
+                click_position: None,
+                age: Age::Waiting,
+            });
         }
     }
 
     /// Lets through each button's oldest edge if its time has come, and returns the position of any click.
     fn admit_edges(&mut self, clock: &Clock) -> Option<[i32; 2]> {
         let (mut visited, mut position, mut index) = (0, None, 0);
+        let (before, mut is_behind_a_tap) = (self.seen, false);
         while let Some(&edge) = self.edges.get(index) {
             let elsewhere =
                 position.is_some() && edge.click_position.is_some() && edge.click_position != position;
-            if visited & edge.button != 0 || elsewhere || self.is_early(edge, clock) {
+            let is_out_of_turn =
+                visited & edge.button != 0 || (is_behind_a_tap && self.keeps_its_place(index, visited));
+            if is_out_of_turn || elsewhere || self.is_early(edge, clock) {
+                // A wheel taps too fast to be waited for.
+                is_behind_a_tap |= (self.seen ^ before) & edge.button != 0 && edge.click_position.is_none();
                 index += 1;
             } else {
                 self.edges.remove(index);
@@ -229,24 +291,42 @@ impl Latch {
         position
     }
 
+    /// Whether an edge waits for a tap of one of the buttons `ahead`. A hold does not wait for one button's backlog.
+    fn keeps_its_place(&self, index: usize, ahead: u32) -> bool {
+        let Edge { button, stamp, .. } = self.edges[index];
+        let is_tap = || self.edges.range(index + 1..).any(|later| later.button == button);
+        index <= ORDERED_EDGES
+            && !matches!(stamp, Stamp::Found)
+            && (index == 1 || !ahead.is_power_of_two() || is_tap())
+    }
+
     /// Whether an edge belongs to a later step than the one just pulled.
     fn is_early(&self, edge: Edge, clock: &Clock) -> bool {
         let now = nanos(clock.real_time());
         match edge.stamp {
-            Stamp::Unknown => false,
             Stamp::At(at) => clock.step_due_at() < at && at < now.saturating_add(FURTHEST_STAMP_NANOS),
-            Stamp::AfterLastFrame(offset) => {
+            Stamp::AfterLastFrame(offset) if edge.age == Age::ThisFrame => {
                 let at = now.saturating_sub(nanos(clock.elapsed())).saturating_add(offset);
-                let needs_own_step = |other: &&Edge| {
-                    other.button == edge.button || other.click_position.and(edge.click_position).is_some()
-                };
-                clock.step_due_at() < at
-                    && self.edges.iter().filter(needs_own_step).count() <= clock.steps_due() as usize
+                clock.step_due_at() < at && self.steps_needed() <= clock.steps_due()
             }
+            _ => false,
         }
     }
 
+    /// The most steps that it can take to let every edge through.
+    fn steps_needed(&self) -> u32 {
+        let (mut steps, mut changed, mut has_click) = (1, 0, false);
+        for edge in &self.edges {
+            if changed & edge.button != 0 || (has_click && edge.click_position.is_some()) {
+                (steps, changed, has_click) = (steps + 1, 0, false);
+            }
+            (changed, has_click) = (changed | edge.button, has_click || edge.click_position.is_some());
+        }
+        steps
+    }
+
     fn take_motion(&mut self, later_steps: u32) -> [i32; 2] {
+        self.stale_motion = [0.0; 2];
         self.motion.each_mut().map(|sum| {
             let share = libm::round(*sum / (f64::from(later_steps) + 1.0));
             *sum -= share;

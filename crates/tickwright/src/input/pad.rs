@@ -6,6 +6,8 @@ use super::action::bit;
 /// Pointer positions and motion are kept in these fractions of a unit.
 pub(super) const SUBUNITS: f32 = 256.0;
 const STICK_LEVELS: f32 = 127.0;
+/// A gamepad has two triggers and four axes.
+const PARTIALS: usize = 6;
 
 /// One of a gamepad's two sticks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +38,8 @@ pub struct Pad {
     pub(super) sticks: [[i8; 2]; 2],
     pub(super) pointer: [i32; 2],
     pub(super) motion: [i32; 2],
+    /// The buttons that are pressed part way, from the highest: one more than the slot, then the 255ths. 0 is none.
+    pub(super) partials: [[u8; 2]; PARTIALS],
 }
 
 impl Pad {
@@ -43,6 +47,13 @@ impl Pad {
     #[inline]
     pub fn held(&self, action: impl Action) -> bool {
         self.buttons & bit(action) != 0
+    }
+
+    /// How far the action's button is pressed, from 0 to 1. It is between them only for an
+    /// [analog](crate::Bindings::analog) action on a trigger or a stick's direction.
+    pub fn amount(&self, action: impl Action) -> f32 {
+        let partial = self.partials.iter().find(|[mark, _]| mark.checked_sub(1) == Some(action.slot()));
+        partial.map_or(self.held(action).into(), |&[_, amount]| f32::from(amount) / f32::from(u8::MAX))
     }
 
     /// A stick's position, each axis from -1 to 1; x runs right and y down.
@@ -64,6 +75,23 @@ impl Pad {
     #[must_use]
     pub fn with(self, action: impl Action) -> Self {
         Self { buttons: self.buttons | bit(action), ..self }
+    }
+
+    /// This pad with a button's [`amount`](Self::amount) set, rounded to 1/255. Six buttons can have one.
+    #[must_use]
+    pub fn with_amount(mut self, action: impl Action, amount: f32) -> Self {
+        self.set_partial(bit(action), Some(amount));
+        self
+    }
+
+    pub(super) fn set_partial(&mut self, button: u32, amount: Option<f32>) {
+        let mark = button.trailing_zeros() as u8 + 1;
+        let place = |mark| self.partials.iter().position(|partial| partial[0] == mark);
+        if let Some(place) = place(mark).or(place(0)).filter(|_| button != 0) {
+            let level = |amount| libm::roundf(amount * f32::from(u8::MAX)) as u8;
+            self.partials[place] = amount.map_or([0; 2], |amount| [mark, level(amount)]);
+            self.partials.sort_unstable_by(|a, b| b.cmp(a));
+        }
     }
 
     /// This pad with a stick moved, rounded to 1/127.
@@ -99,15 +127,16 @@ mod stored {
     use serde::de::{Error as _, SeqAccess, Visitor};
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::Pad;
+    use super::{PARTIALS, Pad};
 
-    const FIELDS: usize = 9;
+    const FIELDS: usize = 9 + PARTIALS;
 
     #[inline]
     fn fields(pad: &Pad) -> [i64; FIELDS] {
         let [[left_x, left_y], [right_x, right_y]] = pad.sticks.map(|stick| stick.map(i64::from));
         let [[x, y], [motion_x, motion_y]] = [pad.pointer, pad.motion].map(|point| point.map(i64::from));
-        [pad.buttons.into(), left_x, left_y, right_x, right_y, x, y, motion_x, motion_y]
+        let [a, b, c, d, e, f] = pad.partials.map(|partial| u16::from_be_bytes(partial).into());
+        [pad.buttons.into(), left_x, left_y, right_x, right_y, x, y, motion_x, motion_y, a, b, c, d, e, f]
     }
 
     impl Serialize for Pad {
@@ -144,7 +173,8 @@ mod stored {
             }
             let pair = |at: usize| [stored[at] as i32, stored[at + 1] as i32];
             let sticks = [pair(1), pair(3)].map(|stick| stick.map(|axis| axis as i8));
-            let pad = Pad { buttons: stored[0] as u32, sticks, pointer: pair(5), motion: pair(7) };
+            let partials = std::array::from_fn(|place| (stored[9 + place] as u16).to_be_bytes());
+            let pad = Pad { buttons: stored[0] as u32, sticks, pointer: pair(5), motion: pair(7), partials };
             (stored == fields(&pad)).then_some(pad).ok_or_else(out_of_range)
         }
     }

@@ -9,8 +9,12 @@ use std::time::Duration;
 use self::cursor::Cursor;
 use crate::file::GameFile;
 use crate::{
-    Checksum, Clock, Difference, Error, ErrorKind, Frame, Game, Presenter, Result, Sim, Storable, Timestep,
+    Checksum, Clock, Difference, Error, ErrorKind, Frame, Game, Presenter, Requests, Result, Sim, Span,
+    Storable, Timestep,
 };
+
+/// Further ahead than this, a frame at a given time is a jump, and has no effects.
+const MOST_STEPS_FOLLOWED: u64 = 256;
 
 /// A replay being played. It has a [`Runner`](crate::Runner)'s shape, with the file as its input, so effects,
 /// hit stops and slow motion all happen as they did.
@@ -43,6 +47,8 @@ pub struct Playback<G: Game> {
     cursor: Cursor<G>,
     clock: Clock,
     presenter: Presenter<G>,
+    /// In place of the clock's, after a frame at a given time.
+    alpha: Option<f32>,
 }
 
 impl<G: Storable> Playback<G> {
@@ -51,7 +57,7 @@ impl<G: Storable> Playback<G> {
     pub fn new(game: G, replay: GameFile) -> Result<Self> {
         let clock = Clock::new(Timestep::every(replay.timestep().longest));
         let cursor = Cursor::new(game, replay)?;
-        let mut playback = Self { clock, presenter: Presenter::new(cursor.sim.world()), cursor };
+        let mut playback = Self { clock, presenter: Presenter::new(cursor.sim.world()), cursor, alpha: None };
         playback.time_next_step();
         Ok(playback)
     }
@@ -59,23 +65,50 @@ impl<G: Storable> Playback<G> {
     /// Lets `elapsed` pass, plays the steps that fall due, and returns what to draw.
     pub fn frame(&mut self, elapsed: Duration) -> Frame<'_, G> {
         self.presenter.begin_frame();
+        self.alpha = None;
         self.clock.advance(elapsed);
         while !self.is_finished() && self.clock.next_step().is_some() {
-            if self.cursor.cross_cut().is_some() {
-                self.presenter.jump_in_frame(self.cursor.sim.world());
-                self.clock.cancel_requests();
-            }
-            self.presenter.set_previous(self.cursor.sim.world());
-            if let Some(requests) = self.cursor.step(self.cursor.position + 1) {
-                self.presenter.deliver(self.cursor.sim.effects());
-                requests.apply_to(&mut self.clock);
-            }
+            self.step().into_iter().for_each(|requests| requests.apply_to(&mut self.clock));
             self.time_next_step();
         }
         if self.is_finished() {
             self.clock.stall();
         }
         self.latest_frame()
+    }
+
+    /// The frame that stands `time` of game time from the replay's start, or at its end. It leaves its own clock,
+    /// hit stops and slow motion aside.
+    ///
+    /// For a ghost, give it the live game's blended time, such as `frame.blend(|world| world.lap_seconds)`. It then
+    /// keeps in step through every pause, hit stop, slow motion and rewind.
+    pub fn frame_at(&mut self, time: impl Span) -> Frame<'_, G> {
+        let (time, file) = (time.to_duration(), self.file());
+        let goal = (file.position_at(time.saturating_sub(Duration::from_nanos(1))) + 1).min(file.end());
+        let [from, to] = [goal.saturating_sub(1), goal].map(|position| file.time_at(position));
+        let is_blended = self.alpha.is_some() || self.position() < goal;
+        if !is_blended || !(self.position()..=self.position() + MOST_STEPS_FOLLOWED).contains(&goal) {
+            self.seek(goal.saturating_sub(1));
+        }
+        self.presenter.begin_frame();
+        while self.position() < goal {
+            self.step();
+        }
+        self.time_next_step();
+        self.alpha =
+            Some(if time < to { time.saturating_sub(from).div_duration_f32(to - from) } else { 1.0 });
+        self.latest_frame()
+    }
+
+    fn step(&mut self) -> Option<Requests> {
+        if self.cursor.cross_cut().is_some() {
+            self.presenter.jump_in_frame(self.cursor.sim.world());
+            self.clock.cancel_requests();
+        }
+        self.presenter.set_previous(self.cursor.sim.world());
+        let requests = self.cursor.step(self.cursor.position + 1)?;
+        self.presenter.deliver(self.cursor.sim.effects());
+        Some(requests)
     }
 
     /// Goes to a position, or to the end if it is past that. No effects are delivered.
@@ -147,6 +180,7 @@ impl<G: Storable> Playback<G> {
     }
 
     fn land(&mut self) {
+        self.alpha = None;
         self.presenter.jump(self.cursor.sim.world());
         self.clock.cancel_requests();
         self.time_next_step();
@@ -163,7 +197,7 @@ impl<G: Storable> Playback<G> {
 impl<G: Game> Playback<G> {
     /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
     pub fn latest_frame(&self) -> Frame<'_, G> {
-        self.presenter.frame(self.cursor.sim.world(), self.clock.alpha())
+        self.presenter.frame(self.cursor.sim.world(), self.alpha.unwrap_or(self.clock.alpha()))
     }
 
     /// How many steps of the replay have been played.

@@ -83,6 +83,16 @@ impl Timer {
         }
     }
 
+    /// Changes its length or period, and keeps the time that has passed. If that is already more, it fires in the
+    /// next step. A timer that has finished stays so.
+    pub fn set_length(&mut self, length: impl Span) {
+        let length = nanos(length.to_duration());
+        if !self.is_finished() {
+            self.left = self.left.saturating_add(length).saturating_sub(self.length);
+        }
+        self.length = length;
+    }
+
     /// Whether it has fired for the last time. A repeating timer never has.
     pub fn is_finished(&self) -> bool {
         self.state == State::Done

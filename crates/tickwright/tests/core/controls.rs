@@ -3,7 +3,7 @@ use tickwright::{
 };
 
 use crate::arena::Button::{Fire, Left, Start};
-use crate::arena::{Rules, rules};
+use crate::arena::{Button, Rules, rules};
 use crate::{fixed, ms};
 
 /// Two players, and a world that logs each press of Fire as `+player` and each release as `-player`.
@@ -269,4 +269,170 @@ fn a_stamp_never_moves_a_change_to_a_later_frame() {
     };
     assert_eq!(changes_by_frame(true), changes_by_frame(false));
     assert_ne!(stamped(&frames, true), stamped(&frames, false));
+}
+
+/// The presses of Left and Fire in each step that has any, with a space between steps.
+fn presses(events: &[(Key, bool)]) -> String {
+    let game = rules(|log: &mut String, step| {
+        let now =
+            [(Left, "L"), (Fire, "F")].map(|(button, name)| if step.pressed(0, button) { name } else { "" });
+        *log += &format!("{} ", now.concat());
+    });
+    let mut controls = Controls::new(Bindings::new().bind(Left, Key::L).bind(Fire, Key::F));
+    events.iter().for_each(|&(key, down)| controls.handle(Event::Key(key, down)));
+    let mut runner = Runner::new(Sim::new(game, String::new()).with_timestep(fixed(50)));
+    runner.frame(ms(100), &mut controls).current().trim_end().to_owned()
+}
+
+#[test]
+fn taps_in_one_frame_keep_their_order_and_keys_that_were_down_together_stay_together() {
+    let [left, fire] = [Key::L, Key::F].map(|key| [(key, true), (key, false)]);
+    assert_eq!(presses(&[left, fire].concat()), "L F");
+    assert_eq!(presses(&[fire, left, fire].concat()), "F L F");
+    assert_eq!(presses(&[left[0], fire[0], left[1], fire[1]]), "LF");
+    // A flood of one key does not hold up another.
+    assert!(presses(&[left.repeat(20), fire.to_vec()].concat()).starts_with("LF"));
+}
+
+#[test]
+fn a_control_that_is_held_while_the_bindings_change_does_nothing_until_it_is_pressed_anew() {
+    let lean = |x| Event::Stick(0, Stick::Left, [x, 0.0]);
+    for (hold, tremble, release) in [(DOWN, DOWN, UP), (lean(-0.9), lean(-0.45), lean(0.0))] {
+        let mut rig = Rig::new();
+        rig.0.set_bindings(Bindings::new());
+        rig.frame(&[hold]);
+        rig.0.set_bindings(Bindings::new().bind(Fire, Key::Space).bind(Fire, GamepadButton::StickLeft));
+        assert_eq!(rig.frame(&[tremble, hold]), "");
+        assert_eq!(rig.frame(&[release, hold]), "+0");
+    }
+}
+
+#[test]
+fn taps_and_motion_while_the_game_has_no_frames_reach_no_step_but_a_button_left_down_does() {
+    for (idle, then, expected) in [
+        (&[DOWN, UP, DOWN, UP][..], &[][..], ""),
+        (&[DOWN, UP, DOWN], &[], "+0"),
+        (&[DOWN, UP], &[DOWN, UP], "+0-0"),
+    ] {
+        let mut rig = Rig::new();
+        rig.frame(&[]);
+        rig.0.end_frame();
+        idle.iter().chain(&[Event::Motion([50.0, 0.0])]).for_each(|&event| rig.0.handle(event));
+        assert_eq!((rig.frame(then).as_str(), rig.pad(0).motion()), (expected, [0.0; 2]));
+    }
+}
+
+#[test]
+fn a_press_that_a_menu_has_used_reaches_no_step() {
+    for events in [&[DOWN][..], &[DOWN, UP]] {
+        let mut rig = Rig::new();
+        events.iter().chain(&[Event::Key(Key::Enter, true)]).for_each(|&event| rig.0.handle(event));
+        rig.0.consume(Key::Space);
+        assert!(!rig.0.pressed(Key::Space) && rig.0.pressed(Key::Enter));
+        assert_eq!(rig.1.frame(ms(200), &mut rig.0).current(), "+1");
+        assert_eq!(rig.frame(&[UP, DOWN]), "+0");
+    }
+}
+
+#[test]
+fn typing_reaches_no_step_even_when_its_last_key_outlasts_it() {
+    let (mut rig, mut name) = (Rig::new(), "Z".to_owned());
+    assert_eq!(rig.frame(&[Event::Text('x'), DOWN]), "+0");
+    rig.0.set_typing(true);
+    rig.0.edit(&mut name, 3);
+    let typed = "o\u{8}\n\të😀!".chars().map(Event::Text);
+    let events: Vec<_> = [UP, DOWN, UP, Event::Key(Key::Enter, true)].into_iter().chain(typed).collect();
+    assert_eq!(rig.frame(&events), "-0");
+    rig.0.edit(&mut name, 3);
+    assert!(name == "Zë😀" && rig.0.pressed(Key::Enter) && !rig.0.action_pressed(Fire));
+    rig.0.set_typing(false);
+    assert_eq!(rig.frame(&[Event::Key(Key::Enter, true)]), "");
+}
+
+#[test]
+fn a_chosen_key_presses_nothing_and_keeps_its_label_in_the_stored_bindings() {
+    let mut rig = Rig::new();
+    rig.0.set_choosing(true);
+    rig.0.set_label(Key::Z, ',');
+    assert_eq!(rig.frame(&[Event::Key(Key::Z, true), Event::Key(Key::Z, true)]), "");
+    assert_eq!(
+        (rig.0.chosen(), rig.0.is_choosing(), rig.0.pressed(Key::Z)),
+        (Some(Key::Z.into()), false, false)
+    );
+
+    let chosen =
+        rig.0.bindings().clone().rebind(0, Left, Key::Z).rebind(1, Left, Key::Z).unbind(0, Fire, Key::Space);
+    let z = Control::from(Key::Z);
+    assert_eq!(chosen.conflicts(0, Left).collect::<Vec<_>>(), [(0, Fire, z), (1, Left, z)]);
+    assert_eq!(chosen.conflicts(1, Fire).count(), 0);
+
+    let text = chosen.to_text::<Button>();
+    let later = Controls::new(Rig::new().0.bindings().with_text::<Button>(&text).unwrap());
+    assert_eq!(
+        [Key::Z, Key::Digit1, Key::IntlBackslash].map(|key| later.label(key)),
+        [",", "1", "IntlBackslash"]
+    );
+    assert_eq!(later.bindings().controls(0, Left).collect::<Vec<_>>(), [GamepadButton::StickLeft.into(), z]);
+    assert_eq!(later.bindings().controls(0, Fire).next(), Some(z));
+}
+
+#[test]
+fn stored_bindings_read_as_people_type_them_or_name_the_line() {
+    let read = |text: &str| Bindings::new().with_text::<Button>(text).map_err(|error| error.to_string());
+    assert_eq!(read("\u{feff}# mine\r\n\r\n PLAYER1.fire=shift left;a,\r"), read("Fire = ShiftLeft, A"));
+    for (text, message) in [
+        ("\nFyre = A", "line 2: \"fyre\" is not an action: they are "),
+        ("Fire = Spacebar", "line 1: \"Spacebar\" is not a key or button"),
+        ("Fire: A", "line 1: write an action, `=`, and its controls"),
+        ("label.A = ab", "line 1: a label is for a key, and is one character"),
+    ] {
+        assert!(read(text).unwrap_err().starts_with(message), "{:?}", read(text));
+    }
+}
+
+#[test]
+fn an_analog_action_reads_its_deepest_control_past_its_own_dead_zone() {
+    let mut rig = Rig::new();
+    let trigger = |depth| Event::Trigger(0, GamepadButton::RightTrigger, depth);
+    let bindings = rig.0.bindings().clone().bind(Fire, GamepadButton::RightTrigger);
+    rig.0.set_bindings(bindings.clone());
+    rig.frame(&[trigger(0.5)]);
+    assert_eq!(rig.pad(0), Pad::default(), "only a game that asks gets amounts in its replays");
+
+    rig.0.set_bindings(bindings.analog(Fire, 0.0).analog(Left, 0.6));
+    let lean = |x| Event::Stick(0, Stick::Left, [x, 0.0]);
+    for (event, amounts) in [
+        (trigger(0.2), [0.2, 0.0]),
+        (lean(-0.55), [0.2, 0.0]),
+        (lean(-0.92), [0.2, 0.8]),
+        (DOWN, [1.0, 0.8]),
+        (UP, [0.2, 0.8]),
+        (trigger(f32::NAN), [0.0, 0.8]),
+        (Event::GamepadLost(0), [0.0, 0.0]),
+    ] {
+        rig.frame(&[event]);
+        assert_eq!([Fire, Left].map(|action| rig.pad(0).amount(action)), amounts, "{event:?}");
+        let stored = tickwright::Stored::new(&rig.pad(0)).unwrap();
+        assert_eq!(stored.read::<Pad>().unwrap(), rig.pad(0));
+    }
+    assert_eq!(rig.pad(0), Pad::default());
+}
+
+#[test]
+fn adapted_controls_pause_and_give_the_first_players_pad_online() {
+    use tickwright::InputSource;
+    let game = rules(|count: &mut u32, step| *count += u32::from(*step.input(0)));
+    let (mut runner, mut controls) = (Runner::new(Sim::new(game, 0)), Rig::new().0);
+    for is_paused in [true, true, false] {
+        controls.end_frame();
+        [DOWN, UP]
+            .into_iter()
+            .filter(|_| is_paused && runner.clock().is_paused())
+            .for_each(|tap| controls.handle(tap));
+        runner.clock_mut().set_paused(is_paused);
+        runner.frame(ms(100), &mut controls.adapt(|pad, _| pad.held(Fire)));
+    }
+    assert_eq!(*runner.sim().world(), 0);
+    controls.handle(DOWN);
+    assert!(controls.adapt::<Rules<u32, bool>>(|pad, _| pad.held(Fire)).local_input(2, &0, runner.clock()));
 }

@@ -199,3 +199,11 @@ fn being_told_of_a_pause_in_every_frame_lets_no_tap_through() {
 fn a_button_added_twice_is_still_held() {
     assert!(Pad::default().with(Fire).with(Fire).held(Fire));
 }
+
+#[test]
+fn a_press_that_is_still_held_comes_after_an_earlier_tap() {
+    let mut rig = Rig::new();
+    rig.tap(Fire);
+    rig.0.set_button(Left, true, None);
+    assert_eq!(rig.levels(60, Left), ".##");
+}

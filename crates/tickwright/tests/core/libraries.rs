@@ -198,3 +198,30 @@ fn the_determinism_check_tells_a_slot_map_to_adopt_and_then_passes() {
     sim.adopt_shared_worlds();
     check_determinism(sim, 300, no_input).unwrap();
 }
+
+#[test]
+fn entities_of_a_slot_map_and_an_ecs_are_paired_and_their_vectors_blended() {
+    use glam::Vec2;
+    use tickwright::Presenter;
+
+    type Ships = slotmap::SlotMap<slotmap::DefaultKey, Vec2>;
+    let mut ships = Ships::new();
+    let [sunk, sailing] = [Vec2::ZERO, Vec2::X].map(|position| ships.insert(position));
+    let presenter = Presenter::<crate::arena::Rules<Ships, ()>>::new(&ships);
+    ships.remove(sunk);
+    ships[sailing].y = 8.0;
+    // It takes the sunk ship's slot.
+    ships.insert(Vec2::splat(50.0));
+    let frame = presenter.frame(&ships, 0.25);
+    let expected = [Vec2::splat(50.0), Vec2::new(1.0, 2.0)];
+    let by_slot = frame.keyed(|ships| ships);
+    assert!(by_slot.pairs().map(|(_, ship)| ship.blend_with(|at| **at, Vec2::lerp)).eq(expected));
+
+    // A query borrows from a guard of its own, so its rows are handed over by value.
+    let by_query = frame.keyed(|ships| {
+        let mut ecs = hecs::World::new();
+        ships.iter().for_each(|(key, position)| _ = ecs.spawn((key, *position)));
+        ecs.query::<(&slotmap::DefaultKey, &Vec2)>().iter().map(|(key, at)| (*key, *at)).collect::<Vec<_>>()
+    });
+    assert!(by_query.pairs().map(|(_, ship)| ship.blend_with(|at| *at, Vec2::lerp)).eq(expected));
+}

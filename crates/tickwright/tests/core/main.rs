@@ -10,6 +10,7 @@ mod crafted;
 mod damage;
 mod determinism;
 mod fixtures;
+mod ghosts;
 mod latch;
 mod laws;
 mod layers;

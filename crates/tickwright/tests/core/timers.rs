@@ -108,3 +108,16 @@ fn only_a_timer_that_fires_once_ever_finishes() {
         assert_eq!((timer.advance(ms(1000)), timer.is_finished()), (1, finishes));
     }
 }
+
+#[test]
+fn a_new_length_keeps_the_time_that_has_passed() {
+    let fires_after = |mut timer: Timer, length| {
+        timer.advance(ms(300));
+        timer.set_length(ms(length));
+        (1..=20).filter(|_| timer.advance(ms(100)) > 0).take(2).collect::<Vec<_>>()
+    };
+    assert_eq!(fires_after(Timer::once(1.0), 500), [2]);
+    assert_eq!(fires_after(Timer::once(1.0), 100), [1]);
+    assert_eq!(fires_after(Timer::repeating(0.5), 800), [5, 13]);
+    assert_eq!(fires_after(Timer::once(0.2), 900), [0; 0]);
+}

@@ -1,18 +1,18 @@
 //! The one door for device events: it feeds each player's latch, and answers menus frame by frame.
 
+mod menus;
+mod routing;
+
 use std::time::Duration;
 
 use super::action::bit;
 use super::latch::Stamp;
-use super::{Action, Bindings, Control, Event, GamepadButton, Latch, MAX_PLAYERS, MouseButton, Pad, Stick};
+use super::{Action, Bindings, Control, Event, Key, Latch, MAX_PLAYERS, Pad};
 use crate::Clock;
 use crate::time::nanos;
 
 const MAX_EVENTS_KEPT: usize = 256;
 const MAX_FINGERS: usize = 10;
-/// A stick presses a direction past the first lean and lets go below the second, so it does not chatter.
-const STICK_PRESS: f32 = 0.5;
-const STICK_RELEASE: f32 = 0.4;
 
 /// A control, and the number of its gamepad (0 for any other device).
 type Switch = (Control, usize);
@@ -43,11 +43,23 @@ pub struct Controls {
     bindings: Bindings,
     latches: [Latch; MAX_PLAYERS],
     held: Vec<Switch>,
+    /// Down, but counted as up until they are pressed anew.
+    spent: Vec<Switch>,
+    /// How far the triggers and the sticks' directions are pressed, if at all.
+    depths: Vec<(Switch, f32)>,
+    labels: Vec<(Key, char)>,
+    is_typing: bool,
+    is_choosing: bool,
     fingers: Vec<(u64, u32)>,
     pointer: [f32; 2],
     click_this_frame: Option<[f32; 2]>,
     pressed_this_frame: Vec<Switch>,
+    typed_this_frame: Vec<Control>,
+    chosen_this_frame: Option<Control>,
     events_this_frame: Vec<Event>,
+    /// Whether the game has run in this frame, and whether the last ended without that.
+    has_game_run: bool,
+    was_game_idle: bool,
 }
 
 impl Default for Controls {
@@ -64,11 +76,20 @@ impl Controls {
             bindings,
             latches: Default::default(),
             held: Vec::with_capacity(switches),
+            spent: Vec::with_capacity(switches),
+            depths: Vec::with_capacity(8 * MAX_PLAYERS),
+            labels: Vec::new(),
+            is_typing: false,
+            is_choosing: false,
             fingers: Vec::with_capacity(MAX_FINGERS),
             pointer: [0.0; 2],
             click_this_frame: None,
             pressed_this_frame: Vec::with_capacity(switches),
+            typed_this_frame: Vec::new(),
+            chosen_this_frame: None,
             events_this_frame: Vec::with_capacity(MAX_EVENTS_KEPT),
+            has_game_run: false,
+            was_game_idle: false,
         }
     }
 
@@ -77,7 +98,7 @@ impl Controls {
         &self.bindings
     }
 
-    /// Replaces the bindings, and releases all that was held under the old ones.
+    /// Replaces the bindings, and releases all that was held under the old ones until it is pressed anew.
     pub fn set_bindings(&mut self, bindings: Bindings) {
         self.release_all();
         self.bindings = bindings;
@@ -105,14 +126,29 @@ impl Controls {
         self.route(event, Stamp::AfterLastFrame(nanos(since_last_frame)));
     }
 
-    /// Forgets this frame's presses and events. What is waiting for a step stays.
+    /// Forgets this frame's presses and events. What is waiting for a step stays, unless a [`Runner`](crate::Runner)
+    /// has had no frame since the last call. Then the game stood still, and its taps and motion are dropped as in a
+    /// pause.
     pub fn end_frame(&mut self) {
-        self.click_this_frame = None;
-        self.pressed_this_frame.clear();
-        if !self.events_this_frame.is_empty() {
+        let was_idle = !std::mem::take(&mut self.has_game_run);
+        self.was_game_idle |= was_idle;
+        if was_idle || !self.events_this_frame.is_empty() {
+            (self.click_this_frame, self.chosen_this_frame) = (None, None);
+            self.pressed_this_frame.clear();
+            self.typed_this_frame.clear();
             self.events_this_frame.clear();
-            self.latches.iter_mut().for_each(Latch::end_frame);
+            self.latches.iter_mut().for_each(|latch| latch.end_frame(was_idle));
         }
+    }
+
+    /// Called at the start of each of a runner's frames.
+    #[inline]
+    pub(crate) fn begin_game_frame(&mut self, paused: bool) {
+        self.has_game_run = true;
+        if std::mem::take(&mut self.was_game_idle) {
+            self.latches.iter_mut().for_each(Latch::drop_stale);
+        }
+        self.set_paused(paused);
     }
 
     /// A player's input for the step that was just pulled from `clock`. Call it once a step and player.
@@ -135,6 +171,7 @@ impl Controls {
     pub fn pressed(&self, control: impl Into<Control>) -> bool {
         let control = control.into();
         self.pressed_this_frame.iter().any(|&(pressed, _)| pressed == control)
+            || self.typed_this_frame.contains(&control)
     }
 
     /// Whether any player holds an action now.
@@ -165,97 +202,5 @@ impl Controls {
     /// How many presses the latches have dropped because too many were waiting.
     pub fn dropped_presses(&self) -> u64 {
         self.latches.iter().map(Latch::dropped_presses).sum()
-    }
-
-    fn route(&mut self, event: Event, at: Stamp) {
-        if self.events_this_frame.len() < MAX_EVENTS_KEPT {
-            self.events_this_frame.push(event);
-        }
-        let pointer_latch = self.bindings.pointer_player.map(|player| &mut self.latches[player]);
-        match event {
-            Event::Key(key, down) => self.set((key.into(), 0), down, at),
-            Event::Mouse(button, down) => self.set((button.into(), 0), down, at),
-            Event::Pointer(position) => {
-                self.pointer = position;
-                pointer_latch.into_iter().for_each(|latch| latch.set_pointer(position));
-            }
-            Event::Motion(motion) => pointer_latch.into_iter().for_each(|latch| latch.add_motion(motion)),
-            Event::Gamepad(MAX_PLAYERS.., ..)
-            | Event::Stick(MAX_PLAYERS.., ..)
-            | Event::GamepadLost(MAX_PLAYERS..) => {}
-            Event::Gamepad(gamepad, button, down) => self.set((button.into(), gamepad), down, at),
-            Event::Stick(gamepad, stick, position) => self.move_stick(gamepad, stick, position, at),
-            Event::GamepadLost(gamepad) => self.unplug(gamepad, at),
-            Event::Touch { finger, zones } => self.touch(finger, zones, at),
-            Event::FocusLost => self.release_all(),
-        }
-    }
-
-    fn set(&mut self, changed: Switch, down: bool, at: Stamp) {
-        if self.held.contains(&changed) == down {
-            return;
-        }
-        if down {
-            self.held.push(changed);
-            if changed.0 == Control::Mouse(MouseButton::Left) {
-                self.click_this_frame.get_or_insert(self.pointer);
-            }
-            if !self.pressed_this_frame.contains(&changed) {
-                self.pressed_this_frame.push(changed);
-            }
-        } else {
-            self.held.retain(|&held| held != changed);
-        }
-        for bound in self.bindings.all.iter().filter(|bound| switch(bound.control, bound.player) == changed) {
-            let level = self.any_bound(&self.held, bound.player, bound.button);
-            self.latches[bound.player].set_bit(
-                bound.button,
-                level,
-                at,
-                matches!(changed.0, Control::Mouse(_)),
-            );
-        }
-    }
-
-    fn any_bound(&self, among: &[Switch], player: usize, button: u32) -> bool {
-        self.bindings.controls_of(player, button).any(|control| among.contains(&switch(control, player)))
-    }
-
-    fn move_stick(&mut self, gamepad: usize, stick: Stick, [x, y]: [f32; 2], at: Stamp) {
-        use GamepadButton::{StickDown, StickLeft, StickRight, StickUp};
-        self.latches[gamepad].set_stick(stick, [x, y]);
-        if stick == Stick::Left {
-            for (direction, lean) in [(StickLeft, -x), (StickRight, x), (StickUp, -y), (StickDown, y)] {
-                let direction = (direction.into(), gamepad);
-                let threshold = if self.held.contains(&direction) { STICK_RELEASE } else { STICK_PRESS };
-                self.set(direction, lean > threshold, at);
-            }
-        }
-    }
-
-    fn unplug(&mut self, gamepad: usize, at: Stamp) {
-        for control in Control::all().filter(|control| matches!(control, Control::Gamepad(_))) {
-            self.set((control, gamepad), false, at);
-        }
-        for stick in [Stick::Left, Stick::Right] {
-            self.latches[gamepad].set_stick(stick, [0.0; 2]);
-        }
-    }
-
-    fn touch(&mut self, finger: u64, zones: u32, at: Stamp) {
-        self.fingers.retain(|&(other, _)| other != finger);
-        if zones != 0 && self.fingers.len() < MAX_FINGERS {
-            self.fingers.push((finger, zones));
-        }
-        let touched = self.fingers.iter().fold(0, |all, (_, zones)| all | zones);
-        for zone in 0..32 {
-            self.set((Control::Touch(zone), 0), touched >> zone & 1 == 1, at);
-        }
-    }
-
-    fn release_all(&mut self) {
-        self.held.clear();
-        self.fingers.clear();
-        self.latches.iter_mut().for_each(Latch::release_all);
     }
 }

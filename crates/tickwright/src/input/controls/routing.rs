@@ -1,0 +1,152 @@
+//! From an event to the switches that it moves, and from those to the latches.
+
+use super::{Controls, MAX_EVENTS_KEPT, MAX_FINGERS, Switch, switch};
+use crate::input::latch::Stamp;
+use crate::input::{Control, Event, GamepadButton, Latch, MAX_PLAYERS, MouseButton, Stick};
+
+/// A stick presses a direction past the first lean and lets go below the second, so it does not chatter.
+const STICK_PRESS: f32 = 0.5;
+const STICK_RELEASE: f32 = 0.4;
+
+impl Controls {
+    pub(super) fn route(&mut self, event: Event, at: Stamp) {
+        let is_wanted = self.is_typing || !matches!(event, Event::Text(_));
+        if is_wanted && self.events_this_frame.len() < MAX_EVENTS_KEPT {
+            self.events_this_frame.push(event);
+        }
+        let pointer_latch = self.bindings.pointer_player.map(|player| &mut self.latches[player]);
+        match event {
+            Event::Key(key, down) => self.set((key.into(), 0), down, at),
+            Event::Mouse(button, down) => self.set((button.into(), 0), down, at),
+            Event::Pointer(position) => {
+                self.pointer = position;
+                pointer_latch.into_iter().for_each(|latch| latch.set_pointer(position));
+            }
+            Event::Motion(motion) => pointer_latch.into_iter().for_each(|latch| latch.add_motion(motion)),
+            Event::Text(_)
+            | Event::Gamepad(MAX_PLAYERS.., ..)
+            | Event::Stick(MAX_PLAYERS.., ..)
+            | Event::Trigger(MAX_PLAYERS.., ..)
+            | Event::GamepadLost(MAX_PLAYERS..) => {}
+            Event::Gamepad(gamepad, button, down) => self.set((button.into(), gamepad), down, at),
+            Event::Stick(gamepad, stick, position) => self.move_stick(gamepad, stick, position, at),
+            Event::Trigger(gamepad, button, depth) => self.set_depth((button.into(), gamepad), depth),
+            Event::GamepadLost(gamepad) => self.unplug(gamepad, at),
+            Event::Touch { finger, zones } => self.touch(finger, zones, at),
+            Event::FocusLost => {
+                self.release_all();
+                // Their releases will not be reported.
+                self.spent.clear();
+                self.depths.clear();
+            }
+        }
+        self.weigh_analog_actions();
+    }
+
+    fn set(&mut self, changed: Switch, down: bool, at: Stamp) {
+        if self.spent.contains(&changed) {
+            return self.spent.retain(|&spent| down || spent != changed);
+        }
+        if self.held.contains(&changed) == down || (down && self.intercept(changed)) {
+            return;
+        }
+        if down {
+            self.held.push(changed);
+            if changed.0 == Control::Mouse(MouseButton::Left) {
+                self.click_this_frame.get_or_insert(self.pointer);
+            }
+            if !self.pressed_this_frame.contains(&changed) {
+                self.pressed_this_frame.push(changed);
+            }
+        } else {
+            self.held.retain(|&held| held != changed);
+        }
+        let is_click = matches!(changed.0, Control::Mouse(_));
+        self.tell_latches(changed, |latch, button, level| latch.set_bit(button, level, at, is_click));
+    }
+
+    /// Gives the latch of each action that a switch is bound to its button and its level.
+    pub(super) fn tell_latches(&mut self, changed: Switch, tell: impl Fn(&mut Latch, u32, bool)) {
+        for bound in self.bindings.all.iter().filter(|bound| switch(bound.control, bound.player) == changed) {
+            let level = self.any_bound(&self.held, bound.player, bound.button);
+            tell(&mut self.latches[bound.player], bound.button, level);
+        }
+    }
+
+    pub(super) fn any_bound(&self, among: &[Switch], player: usize, button: u32) -> bool {
+        self.bindings.controls_of(player, button).any(|control| among.contains(&switch(control, player)))
+    }
+
+    fn set_depth(&mut self, changed: Switch, depth: f32) {
+        self.depths.retain(|&(other, _)| other != changed);
+        if depth > 0.0 {
+            self.depths.push((changed, depth.min(1.0)));
+        }
+    }
+
+    /// A control that cannot be pressed part way is pressed all the way.
+    fn depth(&self, of: Switch) -> f32 {
+        match self.depths.iter().find(|&&(other, _)| other == of) {
+            _ if self.spent.contains(&of) => 0.0,
+            Some(&(_, depth)) => depth,
+            None => self.held.contains(&of).into(),
+        }
+    }
+
+    /// Gives each analog action the depth of its deepest control.
+    #[inline]
+    pub(super) fn weigh_analog_actions(&mut self) {
+        for &(button, dead_zone) in &self.bindings.analog {
+            let dead_zone = f32::from(dead_zone) / f32::from(u8::MAX);
+            for player in 0..MAX_PLAYERS {
+                let controls = self.bindings.controls_of(player, button);
+                let depth = controls.map(|control| self.depth(switch(control, player))).fold(0.0, f32::max);
+                let is_partial = depth > 0.0 && (depth < 1.0 || !self.any_bound(&self.held, player, button));
+                let amount = is_partial.then_some((depth - dead_zone) / (1.0 - dead_zone));
+                self.latches[player].set_partial(button, amount);
+            }
+        }
+    }
+
+    fn move_stick(&mut self, gamepad: usize, stick: Stick, [x, y]: [f32; 2], at: Stamp) {
+        use GamepadButton::*;
+        self.latches[gamepad].set_stick(stick, [x, y]);
+        let directions = match stick {
+            Stick::Left => [StickLeft, StickRight, StickUp, StickDown],
+            Stick::Right => [RightStickLeft, RightStickRight, RightStickUp, RightStickDown],
+        };
+        for (direction, lean) in directions.into_iter().zip([-x, x, -y, y]) {
+            let direction = (direction.into(), gamepad);
+            let is_down = self.held.contains(&direction) || self.spent.contains(&direction);
+            self.set(direction, lean > if is_down { STICK_RELEASE } else { STICK_PRESS }, at);
+            self.set_depth(direction, lean);
+        }
+    }
+
+    fn unplug(&mut self, gamepad: usize, at: Stamp) {
+        for control in Control::all().filter(|control| matches!(control, Control::Gamepad(_))) {
+            self.set((control, gamepad), false, at);
+            self.set_depth((control, gamepad), 0.0);
+        }
+        for stick in [Stick::Left, Stick::Right] {
+            self.latches[gamepad].set_stick(stick, [0.0; 2]);
+        }
+    }
+
+    fn touch(&mut self, finger: u64, zones: u32, at: Stamp) {
+        self.fingers.retain(|&(other, _)| other != finger);
+        if zones != 0 && self.fingers.len() < MAX_FINGERS {
+            self.fingers.push((finger, zones));
+        }
+        let touched = self.fingers.iter().fold(0, |all, (_, zones)| all | zones);
+        for zone in 0..32 {
+            self.set((Control::Touch(zone), 0), touched >> zone & 1 == 1, at);
+        }
+    }
+
+    pub(super) fn release_all(&mut self) {
+        self.spent.append(&mut self.held);
+        self.fingers.clear();
+        self.latches.iter_mut().for_each(Latch::release_all);
+    }
+}
