@@ -1,10 +1,16 @@
 //! Records what to draw. Clearing keeps every buffer, so a warm canvas does not allocate.
 
 use std::fmt::{Display, Write};
-use std::{mem, ops::Range};
+use std::{mem, ops::Range, sync::LazyLock};
 
+use crate::camera::Turn;
 use crate::list::{Batch, REACH, Shape};
-use crate::{Atlas, Color, Sprite, Text};
+use crate::{Atlas, Camera, Color, Image, Sprite, Text};
+
+/// A turned rectangle is a sprite of this, so that its edges are as hard as an upright one's and leave no seam.
+static WHITE: LazyLock<Atlas> = LazyLock::new(|| {
+    Image::from_rgba([1, 1], vec![255; 4]).and_then(Atlas::new).expect("a pixel is four bytes")
+});
 
 /// A list of things to draw, from back to front, on a picture of a logical size.
 ///
@@ -24,6 +30,9 @@ use crate::{Atlas, Color, Sprite, Text};
 pub struct Canvas {
     size: [f32; 2],
     background: Color,
+    resolution: f32,
+    /// A point is turned, then offset.
+    turn: Turn,
     offset: [f32; 2],
     clip: [f32; 4],
     shapes: Vec<Shape>,
@@ -45,6 +54,8 @@ impl Canvas {
         let mut canvas = Self {
             size,
             background: Color::BLACK,
+            resolution: 1.0,
+            turn: Turn::NONE,
             offset: [0.0; 2],
             clip: [0.0; 4],
             shapes: Vec::new(),
@@ -65,7 +76,7 @@ impl Canvas {
     pub fn clear(&mut self, background: Color) {
         let [red, green, blue, _] = background.to_rgba();
         self.background = Color::rgb(red, green, blue);
-        self.offset = [0.0; 2];
+        (self.turn, self.offset) = (Turn::NONE, [0.0; 2]);
         self.clip = [0.0, 0.0, self.size[0], self.size[1]];
         self.shapes.clear();
         self.runs.clear();
@@ -76,6 +87,12 @@ impl Canvas {
         self.size
     }
 
+    /// Says how many screen pixels a logical one will be, so that text in a TrueType font is drawn sharp. The window
+    /// sets it. For [`render`](Self::render), set it to the scale before drawing. It starts at 1, and outlasts a reset.
+    pub fn set_resolution(&mut self, scale: f32) {
+        self.resolution = if scale > 0.0 { scale } else { 1.0 };
+    }
+
     /// The colour behind everything.
     pub fn background(&self) -> Color {
         self.background
@@ -83,14 +100,22 @@ impl Canvas {
 
     /// Draws a piece of an atlas.
     pub fn sprite(&mut self, sprite: Sprite<'_>) {
-        if let Some(shape) = sprite.shape(self.offset) {
-            self.push(shape, Some(sprite.atlas));
+        let is_turned = self.turn != Turn::NONE;
+        let Some(mut shape) = sprite.shape(if is_turned { [0.0; 2] } else { self.offset }) else { return };
+        if is_turned && let Shape::Sprite { corner, across, down, .. } = &mut shape {
+            (*corner, *across, *down) =
+                (self.place(*corner), self.turn.apply(*across), self.turn.apply(*down));
         }
+        self.push(shape, Some(sprite.atlas));
     }
 
     /// Fills a rectangle, given its top left corner.
     pub fn rect(&mut self, corner: [f32; 2], size: [f32; 2], color: Color) {
-        self.push(Shape::Rect { corner: self.place(corner), size, color }, None);
+        if self.turn.is_upright() {
+            self.push(Shape::Rect { corner: self.place(corner), size: self.turn.apply(size), color }, None);
+        } else if size[0] > 0.0 && size[1] > 0.0 {
+            self.sprite(WHITE.sprite([0, 0, 1, 1]).at(corner).size(size).tint(color));
+        }
     }
 
     /// Draws a border `width` thick just inside a rectangle.
@@ -108,6 +133,7 @@ impl Canvas {
 
     /// Draws a straight line `width` thick.
     pub fn line(&mut self, from: [f32; 2], to: [f32; 2], width: f32, color: Color) {
+        let width = width * self.turn.zoom();
         self.push(Shape::Line { from: self.place(from), to: self.place(to), width, color }, None);
     }
 
@@ -118,21 +144,26 @@ impl Canvas {
 
     /// Draws a border `width` thick just inside a circle.
     pub fn ring(&mut self, center: [f32; 2], radius: f32, width: f32, color: Color) {
+        let [radius, width] = [radius, width].map(|length| length * self.turn.zoom());
         let hole = (radius - width).clamp(0.0, REACH);
         self.push(Shape::Circle { center: self.place(center), radius, hole, color }, None);
     }
 
     /// Writes one or more lines. Pass `format_args!` to show numbers without allocating.
     pub fn text(&mut self, text: impl Display, style: Text) {
+        self.with_formatted(text, |text, canvas| style.glyphs(text).for_each(|glyph| canvas.sprite(glyph)));
+    }
+
+    pub(crate) fn with_formatted(&mut self, text: impl Display, draw: impl FnOnce(&str, &mut Self)) {
         let mut formatted = mem::take(&mut self.formatted);
         formatted.clear();
         if write!(formatted, "{text}").is_ok() {
-            style.glyphs(&formatted).for_each(|glyph| self.sprite(glyph));
+            draw(&formatted, self);
         }
         self.formatted = formatted;
     }
 
-    /// Moves all that `draw` draws by `offset`: a camera, a panel's corner, screen shake. Calls nest.
+    /// Moves all that `draw` draws by `offset`: a scrolling level, a panel's corner, screen shake. Calls nest.
     pub fn offset(&mut self, offset: [f32; 2], draw: impl FnOnce(&mut Self)) {
         let outer = self.offset;
         // Sums of 256ths are exact, so tiles that shared an edge still do.
@@ -141,10 +172,25 @@ impl Canvas {
         self.offset = outer;
     }
 
-    /// Keeps all that `draw` draws inside a rectangle. Calls nest.
+    /// Shows all that `draw` draws through a camera. Calls nest.
+    pub fn camera(&mut self, camera: Camera, draw: impl FnOnce(&mut Self)) {
+        let outer = (self.turn, self.offset);
+        self.offset = self.place(camera.to_picture([0.0; 2]));
+        self.turn = Turn(self.turn.apply(camera.turn().0));
+        draw(self);
+        (self.turn, self.offset) = outer;
+    }
+
+    /// Keeps all that `draw` draws inside a rectangle or, under a turned camera, the upright box round it. Calls nest.
     pub fn clip(&mut self, corner: [f32; 2], size: [f32; 2], draw: impl FnOnce(&mut Self)) {
         let outer @ [left, top, right, bottom] = self.clip;
-        let [x, y] = self.place(corner);
+        let sides = [[size[0].max(0.0), 0.0], [0.0, size[1].max(0.0)]].map(|side| self.turn.apply(side));
+        let [x, y] = [0, 1].map(|i| self.place(corner)[i] + sides[0][i].min(0.0) + sides[1][i].min(0.0));
+        let size = if self.turn == Turn::NONE {
+            size
+        } else {
+            [0, 1].map(|i| sides[0][i].abs() + sides[1][i].abs())
+        };
         let (x0, y0) = (x.max(left).min(right), y.max(top).min(bottom));
         self.clip = [x0, y0, (x + size[0]).max(x0).min(right), (y + size[1]).max(y0).min(bottom)];
         draw(self);
@@ -160,7 +206,24 @@ impl Canvas {
         })
     }
 
-    fn place(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+    /// Screen pixels to each unit that is drawn in.
+    #[cfg(feature = "ttf")]
+    pub(crate) fn magnification(&self) -> f32 {
+        self.resolution * self.turn.zoom()
+    }
+
+    #[cfg(feature = "ttf")]
+    pub(crate) fn is_on_screen_grid(&self) -> bool {
+        self.turn == Turn::NONE
+    }
+
+    #[cfg(feature = "ttf")]
+    pub(crate) fn nearest_screen_corner(&self, point: [f32; 2]) -> [f32; 2] {
+        [0, 1].map(|i| (self.place(point)[i] * self.resolution).round() / self.resolution - self.offset[i])
+    }
+
+    fn place(&self, point: [f32; 2]) -> [f32; 2] {
+        let [x, y] = if self.turn == Turn::NONE { point } else { self.turn.apply(point) };
         [x + self.offset[0], y + self.offset[1]]
     }
 

@@ -23,11 +23,14 @@
 
 #[cfg(feature = "cpu")]
 mod animation;
+mod camera;
 mod canvas;
 mod color;
 #[cfg(feature = "cpu")]
 mod cpu;
 mod error;
+#[cfg(feature = "ttf")]
+mod font;
 mod image;
 pub mod list;
 mod sprite;
@@ -35,9 +38,12 @@ mod text;
 
 #[cfg(feature = "cpu")]
 pub use animation::GifWriter;
+pub use camera::Camera;
 pub use canvas::Canvas;
 pub use color::Color;
 pub use error::Error;
+#[cfg(feature = "ttf")]
+pub use font::Font;
 pub use image::Image;
 pub use sprite::{Atlas, Sprite};
 pub use text::Text;

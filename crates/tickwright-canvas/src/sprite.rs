@@ -24,7 +24,7 @@ pub struct Atlas(Arc<Image>);
 
 impl Atlas {
     /// The greatest width or height: what every WebGL 2 device accepts.
-    const MAX_SIDE: u32 = 2048;
+    pub(crate) const MAX_SIDE: u32 = 2048;
 
     /// Makes an atlas of a picture of up to 2,048 pixels a side.
     pub fn new(image: Image) -> Result<Self, Error> {
@@ -143,7 +143,7 @@ impl Sprite<'_> {
 }
 
 /// No `f32` is exactly a quarter turn, and the error would leave a turned tile short of its neighbour.
-fn sin_cos(angle: f32) -> (f32, f32) {
+pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
     if angle == 0.0 {
         return (0.0, 1.0);
     }

@@ -38,11 +38,11 @@ static FONT: LazyLock<Atlas> = LazyLock::new(|| {
 #[derive(Clone, Copy, Debug)]
 #[must_use = "text is drawn by `Canvas::text`"]
 pub struct Text {
-    position: [f32; 2],
+    pub(crate) position: [f32; 2],
     /// The share of each line's width that lies to the left of the position.
-    alignment: f32,
-    scale: f32,
-    color: Color,
+    pub(crate) alignment: f32,
+    pub(crate) scale: f32,
+    pub(crate) color: Color,
 }
 
 impl Text {
@@ -61,7 +61,7 @@ impl Text {
         Self { alignment: 1.0, ..self }
     }
 
-    /// Makes each of the font's pixels this large.
+    /// Multiplies the size. Each of the built-in font's pixels is then this large.
     pub const fn scale(self, scale: f32) -> Self {
         Self { scale, ..self }
     }

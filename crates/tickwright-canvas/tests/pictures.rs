@@ -191,3 +191,51 @@ proptest! {
         prop_assert!(canvas.render(scale).unwrap().rgba().iter().all(|&byte| byte == 255));
     }
 }
+
+#[test]
+fn a_camera_puts_every_kind_of_shape_where_it_says_and_the_pointer_comes_back() {
+    use tickwright_canvas::Camera;
+    let atlas = Atlas::new(Image::from_rgba([1, 1], vec![255; 4]).unwrap()).unwrap();
+    let shapes: [&dyn Fn(&mut Canvas); 5] = [
+        &|canvas| canvas.rect([104.0, 49.0], [4.0, 2.0], Color::WHITE),
+        &|canvas| canvas.sprite(atlas.sprite([0, 0, 1, 1]).centered([106.0, 50.0]).size([4.0, 2.0])),
+        &|canvas| canvas.line([104.0, 50.0], [108.0, 50.0], 2.0, Color::WHITE),
+        &|canvas| canvas.offset([6.0, 0.0], |canvas| canvas.circle([100.0, 50.0], 1.6, Color::WHITE)),
+        &|canvas| {
+            canvas.camera(Camera::at([106.0, 50.0]).zoom(2.0), |canvas| {
+                canvas.circle([0.0; 2], 0.8, Color::WHITE)
+            })
+        },
+    ];
+    for angle in [0.0, 0.7, std::f32::consts::FRAC_PI_2, 4.0] {
+        let camera = Camera::at([32.0; 2]).look_at([100.0, 50.0]).zoom(3.0).rotate(angle);
+        let [x, y] = camera.to_picture([106.0, 50.0]);
+        assert!((x - 32.0 - 18.0 * angle.cos()).abs() < 1e-3 && (y - 32.0 + 18.0 * angle.sin()).abs() < 1e-3);
+        assert_eq!(camera.to_world([x, y]).map(f32::round), [106.0, 50.0]);
+        for draw in shapes {
+            let mut canvas = Canvas::new([64.0; 2]);
+            canvas.camera(camera, draw);
+            let image = canvas.render(1.0).unwrap();
+            assert_eq!(image.pixel([x as u32, y as u32]), Some(Color::WHITE));
+            let area = image.rgba().chunks(4).map(|pixel| f32::from(pixel[0]) / 255.0).sum::<f32>();
+            assert!((area - 72.0).abs() < 4.0, "{area} at {angle}");
+        }
+    }
+}
+
+#[test]
+fn turned_tiles_leave_no_seam_and_a_camera_with_no_zoom_draws_nothing() {
+    let tiles = |zoom| {
+        let mut canvas = Canvas::new([40.0; 2]);
+        canvas.camera(
+            tickwright_canvas::Camera::at([20.0; 2]).look_at([40.0; 2]).rotate(0.4).zoom(zoom),
+            |canvas| {
+                (0..100).for_each(|n| {
+                    canvas.rect([n % 10, n / 10].map(|n| 8.0 * n as f32), [8.0; 2], Color::WHITE)
+                });
+            },
+        );
+        canvas.render(2.0).unwrap().rgba().chunks(4).filter(|pixel| pixel[0] == 255).count()
+    };
+    assert_eq!([1.3, 0.0, f32::NAN].map(tiles), [6400, 0, 0]);
+}
