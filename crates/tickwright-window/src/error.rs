@@ -20,7 +20,7 @@ pub enum ErrorKind {
     Lost,
     /// A file, or the browser's storage, could not be read or written.
     File,
-    /// The samples or the WAV file are not a sound that can be played.
+    /// The samples or the file are not a sound that can be played.
     Sound,
 }
 
@@ -53,3 +53,10 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// A save or a replay that could not be made or used.
+impl From<tickwright::Error> for Error {
+    fn from(error: tickwright::Error) -> Self {
+        Self::new(ErrorKind::File, error.to_string())
+    }
+}

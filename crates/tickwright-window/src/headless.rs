@@ -6,7 +6,7 @@ use tickwright::{Event, Key, Rate};
 use tickwright_canvas::Canvas;
 
 use crate::debug_keys::DebugKeys;
-use crate::{App, Host, OpenedFile, Sound};
+use crate::{App, Host, OpenedFile, Sound, Voice};
 
 /// An [`App`] with no window, for tests: give it events and elapsed times, and look at what it does.
 ///
@@ -64,7 +64,7 @@ impl<A: App> Headless<A> {
     pub fn update(&mut self, elapsed: Duration) {
         let host = &mut self.host;
         host.elapsed = elapsed;
-        host.sounds.clear();
+        host.desk.begin_update();
         host.notes.clear();
         host.overlay ^= host.controls.pressed(Key::F3);
         host.fullscreen ^= host.controls.pressed(Key::F11);
@@ -74,6 +74,7 @@ impl<A: App> Headless<A> {
 
         self.app.update(host);
 
+        host.desk.end_update(host.is_visible);
         host.controls.end_frame();
         host.opened.clear();
         host.lost_focus = false;
@@ -88,7 +89,12 @@ impl<A: App> Headless<A> {
 
     /// The sounds that the last update started, and the volume of each.
     pub fn sounds(&self) -> impl Iterator<Item = (&Sound, f32)> {
-        self.host.sounds.iter().map(|(sound, volume)| (sound, *volume))
+        self.host.desk.effects.iter().map(|(sound, volume)| (sound, *volume))
+    }
+
+    /// The voices that are looping, oldest first, and those that the last update started.
+    pub fn voices(&self) -> impl Iterator<Item = &Voice> {
+        self.host.desk.voices.iter()
     }
 
     /// Whether the app has asked to close the window.

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use tickwright::{Controls, Event, Rate};
 
-use crate::{Error, Sound, TouchPad};
+use crate::sound::{Bus, MixingDesk};
+use crate::{Error, Sound, TouchPad, Voice};
 
 /// An app's window during one update. See [`App`](crate::App) for an example.
 #[derive(Debug)]
@@ -36,8 +37,7 @@ pub struct Host {
     pub(crate) overlay: bool,
     pub(crate) debug_keys: bool,
     pub(crate) notes: String,
-    volume: f32,
-    pub(crate) sounds: Vec<(Sound, f32)>,
+    pub(crate) desk: MixingDesk,
     pub(crate) quit: bool,
 }
 
@@ -75,8 +75,7 @@ impl Host {
             overlay: false,
             debug_keys: true,
             notes: String::new(),
-            volume: 1.0,
-            sounds: Vec::new(),
+            desk: MixingDesk::new(),
             quit: false,
         }
     }
@@ -182,19 +181,40 @@ impl Host {
 
     /// Starts a sound. With no sound device, nothing happens.
     pub fn play(&mut self, sound: &Sound) {
-        if self.volume > 0.0 {
-            self.sounds.push((sound.clone(), self.volume));
-        }
+        self.desk.play(sound);
     }
 
-    /// What every sound's samples are multiplied by.
+    /// Starts a sound that can be looped, stopped, faded, pitched and panned. It follows the volume as that changes,
+    /// and is silent while the window is hidden.
+    pub fn start(&mut self, sound: &Sound) -> Voice {
+        self.desk.start_effect(sound)
+    }
+
+    /// Starts music, which loops until it is stopped. It follows the music's volume, and is silent while the window
+    /// is hidden. If there is no sound yet, as before a browser's first key press, it starts when there is.
+    #[cfg(feature = "ogg")]
+    pub fn play_music(&mut self, music: &crate::Music) -> Voice {
+        self.desk.start(music.0.clone(), Bus::Music).looping()
+    }
+
+    /// What every sound's samples are multiplied by. Music has a volume of its own.
     pub fn volume(&self) -> f32 {
-        self.volume
+        self.desk.volume(Bus::Effects)
     }
 
-    /// Sets the volume of the sounds to come, from 0 to 1.
+    /// Sets the volume of the sounds to come, and of those that have a [`Voice`], from 0 to 1.
     pub fn set_volume(&mut self, volume: f32) {
-        self.volume = if volume > 0.0 { volume.min(1.0) } else { 0.0 };
+        self.desk.set_volume(Bus::Effects, volume);
+    }
+
+    /// What the samples of music are multiplied by.
+    pub fn music_volume(&self) -> f32 {
+        self.desk.volume(Bus::Music)
+    }
+
+    /// Sets the volume of music, from 0 to 1.
+    pub fn set_music_volume(&mut self, volume: f32) {
+        self.desk.set_volume(Bus::Music, volume);
     }
 
     /// The next file that was opened since the last update, or why it could not be read.

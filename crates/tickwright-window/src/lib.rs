@@ -5,6 +5,8 @@
 //! | show a [`Runner`](tickwright::Runner) with a draw function | [`Window::play`] |
 //! | add sound, particles, a save and a replay | [`Play`], [`View`] |
 //! | add menus, rewind or netplay | [`App`], [`Host`], [`Window::run`] |
+//! | add notices, saves, rewind and a replay viewer to an app | [`shell`] |
+//! | loop, fade, pitch and pan a sound | [`Voice`], and `Music` with the feature `ogg` |
 //! | play on a phone | [`TouchPad`] |
 //! | keep saves and settings | [`Storage`] |
 //! | test an app with no display | [`Window::headless`] |
@@ -31,6 +33,7 @@ mod platform;
 mod play;
 #[cfg(any(target_arch = "wasm32", test))]
 mod refresh;
+pub mod shell;
 mod sound;
 mod storage;
 mod window;
@@ -41,7 +44,9 @@ pub use error::{Error, ErrorKind};
 pub use headless::Headless;
 pub use host::{Host, OpenedFile};
 pub use play::{Play, View};
-pub use sound::Sound;
+#[cfg(feature = "ogg")]
+pub use sound::Music;
+pub use sound::{Sound, Voice};
 pub use storage::Storage;
 pub use window::Window;
 

@@ -8,6 +8,7 @@ use tickwright_canvas::Canvas;
 use tickwright_window::{Headless, Host, Play, Sound, Storage, View, Window};
 
 /// Counts its steps, emits in each, quits at 10 and panics at 100.
+#[derive(Clone)]
 struct Count;
 
 impl Game for Count {
@@ -228,4 +229,33 @@ fn a_killed_process_loses_less_than_half_a_minute() {
         assert!(count(&window) - saved.unwrap_or(1000) < 30 * 60);
     }
     last_replay(folder.path()).verify().unwrap();
+}
+
+#[test]
+fn a_line_each_gives_quick_saves_rewind_and_a_viewer_in_either_order_with_the_autosave() {
+    for autosaves_first in [true, false] {
+        let folder = tempfile::tempdir().unwrap();
+        let (storage, play) =
+            (Storage::folder(folder.path()), Play::new(Runner::new(Sim::new(Count, 200)), Clicks));
+        let play = if autosaves_first { play.autosave(storage.clone()) } else { play };
+        let play = play.quick_save(&storage, Key::F5, Key::F9).rewind(Key::R).viewer(Key::V);
+        let play = if autosaves_first { play } else { play.autosave(storage) };
+        let mut window = Window::new("Count", [320.0, 180.0]).headless(play);
+        let mut after = |event| {
+            window.handle(event);
+            window.update(THREE_STEPS);
+            (count(&window), window.sounds().count())
+        };
+        let down = |key| Event::Key(key, true);
+        let counts = [Key::X, Key::F5, Key::Y, Key::F9, Key::Z, Key::R].map(|key| after(down(key)).0);
+        assert_eq!(counts, [203, 206, 209, 206, 209, 205]);
+        assert_eq!(after(Event::Key(Key::R, false)), (208, 3));
+        // The view hears the replay while the game stands still.
+        assert_eq!(
+            [Key::V, Key::Space, Key::Escape].map(|key| after(down(key))),
+            [(208, 3), (208, 0), (211, 3)]
+        );
+        window.close();
+        last_replay(folder.path()).verify().unwrap();
+    }
 }

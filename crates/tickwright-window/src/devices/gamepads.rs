@@ -46,6 +46,7 @@ impl Gamepads {
                 EventType::Disconnected => Change::Unplugged,
                 EventType::ButtonPressed(button, _) => Change::Button(button, true),
                 EventType::ButtonReleased(button, _) => Change::Button(button, false),
+                EventType::ButtonChanged(button, depth, _) => Change::Depth(button, depth),
                 EventType::AxisChanged(axis, lean, _) => Change::Axis(axis, lean),
                 _ => continue,
             };
@@ -65,6 +66,7 @@ enum Change {
     Plugged,
     Unplugged,
     Button(Button, bool),
+    Depth(Button, f32),
     Axis(Axis, f32),
 }
 
@@ -115,6 +117,10 @@ impl Seats {
                     LeftTrigger=LeftBumper RightTrigger=RightBumper LeftTrigger2=LeftTrigger RightTrigger2=RightTrigger
                 };
                 Some(Event::Gamepad(player, button?, down))
+            }
+            Change::Depth(button, depth) => {
+                let trigger = translate! { button: Button => GamepadButton, ; LeftTrigger2=LeftTrigger RightTrigger2=RightTrigger };
+                Some(Event::Trigger(player, trigger?, depth))
             }
             Change::Axis(axis, lean) => {
                 // gilrs has y pointing up.

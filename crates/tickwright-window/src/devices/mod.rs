@@ -20,8 +20,8 @@ pub(crate) mod touch_pad;
 use std::time::Duration;
 
 use tickwright::{Event, MouseButton};
-use winit::event::{MouseScrollDelta, TouchPhase, WindowEvent};
-use winit::keyboard::PhysicalKey;
+use winit::event::{Ime, MouseScrollDelta, TouchPhase, WindowEvent};
+use winit::keyboard::ModifiersState;
 
 use crate::{Host, layout::Layout};
 use fingers::Fingers;
@@ -34,6 +34,7 @@ pub(crate) struct Devices {
     pub(crate) fingers: Fingers,
     /// Scrolling that does not yet add up to a notch.
     notches: f32,
+    modifiers: ModifiersState,
     #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
     gamepads: gamepads::Gamepads,
 }
@@ -56,13 +57,11 @@ impl Devices {
     pub(crate) fn handle(&mut self, event: &WindowEvent, layout: &Layout, host: &mut Host) {
         match *event {
             // A key that was down before the window had focus is not a press.
-            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } if !event.repeat => {
-                if let PhysicalKey::Code(code) = event.physical_key
-                    && let Some(key) = keys::key(code)
-                {
-                    host.handle(Event::Key(key, event.state.is_pressed()));
-                }
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
+                keys::handle(event, self.modifiers, host)
             }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::Ime(Ime::Commit(ref text)) => keys::type_text(text, host),
             WindowEvent::MouseInput { state, button, .. } => {
                 if let Some(button) = keys::mouse_button(button) {
                     host.handle(Event::Mouse(button, state.is_pressed()));

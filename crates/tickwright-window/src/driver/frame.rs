@@ -92,9 +92,12 @@ impl<A: App> Running<A> {
         });
 
         if let Some(speaker) = &mut self.speaker {
-            speaker.play(self.core.sounds(), start);
+            speaker.play(&self.core.host.desk, start);
         }
         let host = &mut self.core.host;
+        if mem::replace(&mut self.is_typing, host.controls.is_typing()) != self.is_typing {
+            Platform::set_typing(&self.window, self.is_typing);
+        }
         host.fullscreen &= host.can_fullscreen;
         if mem::replace(&mut self.is_fullscreen, host.fullscreen) != self.is_fullscreen {
             self.window.set_fullscreen(self.is_fullscreen.then_some(Fullscreen::Borderless(None)));
@@ -134,6 +137,7 @@ impl<A: App> Running<A> {
         let start = now();
         let (target, held_by) = (self.core.target_rate(), self.held_by());
         let Some(screen) = &mut self.screen else { return };
+        self.core.canvas.set_resolution(self.layout.fit(self.core.host.size).1 * screen.shrink(self.size));
         self.core.draw();
         let Headless { host, app, canvas, .. } = &mut self.core;
         self.touch_canvas.reset(self.size.map(|side| side as f32));

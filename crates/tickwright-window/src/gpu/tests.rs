@@ -133,3 +133,30 @@ fn art_stays_crisp_and_moves_by_fractions_of_a_screen_pixel() {
     let expected = [0, 0, 0, 0, 191, 255, 255, 255, 64, 0];
     assert!(row.iter().zip(expected).all(|(red, expected)| red.abs_diff(expected) <= 2), "{row:?}");
 }
+
+#[test]
+fn the_back_ends_agree_on_a_true_type_font_and_under_a_camera() {
+    let (Some(mut renderer), atlas) = (renderer(), atlas()) else { return };
+    let font = tickwright_canvas::Font::from_ttf(dejavu::sans::regular(), 13.0).unwrap();
+    let write = |canvas: &mut Canvas| canvas.text_in(&font, "Zoë Åse\nЖук Ω", Text::at([3.3, 4.6]));
+    for scale in [1.0, 1.5, 3.0] {
+        let text = differences(&mut renderer, scale, |canvas| {
+            canvas.set_resolution(scale);
+            write(canvas);
+        });
+        assert!(text.iter().all(|&difference| difference <= 3), "at {scale}: {:?}", text.iter().max());
+
+        let camera = tickwright_canvas::Camera::at([32.0; 2]).look_at([20.0; 2]).zoom(1.3).rotate(0.5);
+        let turned = differences(&mut renderer, scale, |canvas| {
+            canvas.set_resolution(scale);
+            canvas.camera(camera, |canvas| {
+                canvas.rect([0.0, 20.0], [40.0, 20.0], Color::hex(0xc08040));
+                canvas.sprite(atlas.sprite([8, 0, 8, 8]).at([22.0; 2]));
+                canvas.circle([8.0, 30.0], 6.0, Color::WHITE);
+                write(canvas);
+            });
+        });
+        let far_apart = turned.iter().filter(|&&difference| difference > 100).count();
+        assert!((far_apart as f32) < 30.0 * scale, "{far_apart} at {scale}");
+    }
+}

@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tickwright::Rate;
+use tickwright::{Event, Rate};
 use wasm_bindgen::prelude::*;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
-use winit::window::WindowAttributes;
+use winit::window::{Window, WindowAttributes};
 
 use super::Cause;
 use crate::{Error, ErrorKind, Host, OpenedFile, Storage, refresh::RefreshMeter, storage::TOO_LARGE};
@@ -28,6 +28,8 @@ extern "C" {
     fn performanceNow() -> f64;
     fn frameTime() -> f64;
     fn eventTime() -> f64;
+    fn setTyping(is_typing: bool);
+    fn takeText() -> Option<String>;
     fn showMessage(text: &str);
     pub(crate) fn offer(name: &str, bytes: &[u8]);
 
@@ -88,6 +90,7 @@ impl Platform {
     pub(crate) fn handle(&self, _: &WindowEvent, _: &mut Host) {}
 
     pub(crate) fn poll(&self, host: &mut Host) {
+        takeText().iter().flat_map(|text| text.chars()).for_each(|letter| host.handle(Event::Text(letter)));
         while let Some(file) = takeFile() {
             let name = file.name();
             host.opened.push_back(match file.bytes() {
@@ -95,6 +98,11 @@ impl Platform {
                 None => Err(Error::file("open", name, file.failure().as_deref().unwrap_or(TOO_LARGE))),
             });
         }
+    }
+
+    /// winit has no input methods in a page, so a hidden field takes the text.
+    pub(crate) fn set_typing(_: &Window, is_typing: bool) {
+        setTyping(is_typing);
     }
 
     /// Sound that is started before the first key press or tap stays muted.

@@ -11,7 +11,7 @@ use winit::dpi::LogicalSize;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::window::WindowAttributes;
+use winit::window::{Window, WindowAttributes};
 
 use super::Cause;
 use crate::{Error, ErrorKind, Host, OpenedFile, Storage, storage::TOO_LARGE};
@@ -94,6 +94,11 @@ impl Platform {
 
     pub(crate) fn poll(&self, _: &mut Host) {}
 
+    /// On macOS even dead keys need an input method.
+    pub(crate) fn set_typing(window: &Window, is_typing: bool) {
+        window.set_ime_allowed(is_typing);
+    }
+
     pub(crate) fn may_play_sound(&self) -> bool {
         true
     }
@@ -145,8 +150,7 @@ pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder.display(), cause))?;
-    tickwright::file::write_atomically(path, bytes)
-        .map_err(|error| Error::new(ErrorKind::File, error.to_string()))
+    Ok(tickwright::file::write_atomically(path, bytes)?)
 }
 
 pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), Cause> {

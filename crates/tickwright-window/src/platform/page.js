@@ -3,8 +3,13 @@
 const BROWSER_KEYS = ["Tab", "F11", "F12"];
 const GESTURES = ["keydown", "pointerup"];
 
+/** The field always holds this, so that a phone's Backspace has something to delete. */
+const FILLER = " ";
+
 const opened = [];
 let canvas;
+let field;
+let typed = "";
 let contextIsLost = false;
 let lossIsUntold = false;
 let sawGesture = false;
@@ -26,6 +31,9 @@ export function attach(largestFile) {
   canvas.addEventListener("webglcontextrestored", () => (contextIsLost = false));
 
   addEventListener("keydown", keepShortcut, { capture: true });
+  addEventListener("blur", (event) => field && event.relatedTarget === field && event.stopPropagation(), { capture: true });
+  // A phone opens its keyboard only for a tap.
+  canvas.addEventListener("pointerup", () => field?.focus({ preventScroll: true }));
   for (const type of GESTURES) addEventListener(type, () => (sawGesture = true), { capture: true });
 
   const open = async ([file]) => file && opened.push(await read(file, largestFile));
@@ -46,8 +54,50 @@ export function attach(largestFile) {
 
 // The canvas swallows every key that reaches it, which would trap the keyboard and disable Ctrl+R.
 function keepShortcut(event) {
-  const isShortcut = (event.ctrlKey || event.metaKey) && /^\S$/.test(event.key);
+  const isShortcut = (event.ctrlKey || event.metaKey) && /^(\S|F\d+)$/.test(event.key);
   if (event.target === canvas && (isShortcut || BROWSER_KEYS.includes(event.key))) event.stopPropagation();
+}
+
+/** Moves the keyboard between the canvas and a hidden field, without the game's losing focus. */
+export function setTyping(isTyping) {
+  const leaving = field;
+  field = isTyping ? canvas.parentNode.appendChild(makeField()) : undefined;
+  if (document.activeElement === (leaving ?? canvas)) (field ?? canvas).focus({ preventScroll: true });
+  leaving?.remove();
+}
+
+function makeField() {
+  const input = Object.assign(document.createElement("input"), { value: FILLER, ariaLabel: "Text for the game" });
+  // A phone zooms in on smaller letters.
+  input.style = "position: fixed; top: 0; left: 0; width: 1px; opacity: 0; font-size: 16px; pointer-events: none";
+  input.autocomplete = input.autocapitalize = "off";
+  input.addEventListener("input", (event) => event.isComposing || collect(input));
+  input.addEventListener("compositionend", () => collect(input));
+  for (const type of ["keydown", "keyup"]) input.addEventListener(type, passOn);
+  input.addEventListener("blur", ({ relatedTarget }) => {
+    if (relatedTarget !== canvas) canvas.dispatchEvent(new FocusEvent("blur"));
+  });
+  input.addEventListener("focus", () => canvas.dispatchEvent(new FocusEvent("focus")));
+  return input;
+}
+
+function collect(input) {
+  typed += input.value.startsWith(FILLER) ? input.value.slice(FILLER.length) : `\b${input.value}`;
+  input.value = FILLER;
+}
+
+/** Gives the game the key, such as Enter or Escape, but not its text a second time. */
+function passOn(event) {
+  if (event.isComposing) return;
+  // The caret stays at the end.
+  if (/^(Arrow|Home|Page)/.test(event.key)) event.preventDefault();
+  canvas.dispatchEvent(new KeyboardEvent(event.type, { code: event.code, key: "Unidentified", repeat: event.repeat }));
+}
+
+export function takeText() {
+  const text = typed || undefined;
+  typed = "";
+  return text;
 }
 
 async function read(file, largest) {
@@ -135,5 +185,7 @@ export function forget(key) {
 }
 
 export function describe(error) {
+  if (error?.name === "QuotaExceededError") return "the browser's storage for this site is full";
+  if (error?.name === "SecurityError") return "the browser's settings do not let this page store anything";
   return error?.message ?? String(error);
 }

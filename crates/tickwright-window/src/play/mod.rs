@@ -1,16 +1,17 @@
 //! The app of a game that has no menus: one runner, and a view of its frames.
 
 mod autosave;
-mod notice;
+mod extras;
 
 use std::fmt;
 
 use tickwright::{Clock, Frame, Game, Pad, Runner, Storable};
 use tickwright_canvas::Canvas;
 
+use crate::shell::{Notices, Theme};
 use crate::{App, Host, Storage};
 use autosave::Autosave;
-use notice::Notice;
+use extras::Extras;
 
 /// What the player sees and hears of a game. It keeps what cannot change the future, such as particles and
 /// sounds. See [`Play`] for an example.
@@ -33,6 +34,9 @@ impl<G: Game, F: Fn(Frame<'_, G>, &mut Canvas) + 'static> View<G> for Draw<F> {
 
 /// A ready-made [`App`] that plays a game on the window's controls and shows it through a [`View`], until a
 /// step quits or the player closes the window. The game stands still while the window is hidden.
+///
+/// A line each adds an [`autosave`](Self::autosave), a [`quick_save`](Self::quick_save), [`rewind`](Self::rewind) and
+/// a replay [`viewer`](Self::viewer).
 ///
 /// ```no_run
 /// use tickwright::{Frame, Runner, Sim};
@@ -68,13 +72,28 @@ pub struct Play<G: Game, V> {
     runner: Runner<G>,
     view: V,
     autosave: Option<Autosave<G>>,
-    notice: Notice,
+    extras: Option<Extras<G>>,
+    notices: Notices,
+    theme: Theme,
 }
 
 impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     /// Plays on from where `runner` stands, and keeps nothing.
     pub fn new(runner: Runner<G>, view: V) -> Self {
-        Self { runner, view, autosave: None, notice: Notice::default() }
+        Self {
+            runner,
+            view,
+            autosave: None,
+            extras: None,
+            notices: Notices::default(),
+            theme: Theme::default(),
+        }
+    }
+
+    /// Restyles its notices, its rewind sign and its viewer.
+    #[must_use]
+    pub fn theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
     }
 
     /// Goes on from `auto.save` in `storage` if it is there, and records from then on, in place of any
@@ -84,16 +103,19 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     /// A game that has quit goes on [where it can](Runner::save_to_resume). If it is over for good, it is kept as
     /// `finished.save`, and the next launch starts anew.
     ///
-    /// A failure is shown at the foot of the picture and on standard error, and the game goes on. A save that
+    /// A failure is shown as a notice and on standard error, and the game goes on. A save that
     /// does not load is copied to `refused.save`; if that cannot be done, nothing is written.
     #[must_use]
     pub fn autosave(mut self, storage: Storage) -> Self
     where
         G: Storable,
     {
-        match Autosave::start(storage, &mut self.runner, &mut self.notice) {
-            Ok(autosave) => self.autosave = Some(autosave),
-            Err(error) => self.notice.show(format_args!("This game will not be saved: {error}")),
+        match Autosave::start(&storage, &mut self.runner, &mut self.notices) {
+            Ok(autosave) => {
+                self.extras.iter_mut().for_each(|extras| extras.replay = autosave.replay.clone());
+                self.autosave = Some(autosave);
+            }
+            Err(error) => self.notices.warn(format_args!("this game will not be saved: {error}")),
         }
         self
     }
@@ -104,18 +126,27 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     }
 
     fn save(&mut self) {
-        if let Some(Err(error)) = self.autosave.as_mut().map(|autosave| autosave.write(&mut self.runner)) {
-            self.notice.show(error);
+        if let Some(autosave) = &self.autosave {
+            self.notices.check(autosave.write(&mut self.runner));
         }
+    }
+
+    /// The replay's while one is watched.
+    fn latest_frame<'a>(runner: &'a Runner<G>, extras: &'a Option<Extras<G>>) -> Frame<'a, G> {
+        let viewer = extras.as_ref().and_then(|extras| extras.viewer.as_ref());
+        viewer.map_or(runner.latest_frame(), |viewer| viewer.playback().latest_frame())
     }
 }
 
 impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
     fn update(&mut self, host: &mut Host) {
         if host.is_visible() {
-            let frame = self.runner.frame(host.elapsed(), host.controls_mut());
-            self.view.update(frame, host);
-            self.notice.advance(host.elapsed());
+            let Self { runner, extras, notices, .. } = self;
+            if !extras.as_mut().is_some_and(|extras| (extras.update)(extras, runner, host, notices)) {
+                runner.frame(host.elapsed(), host.controls_mut());
+            }
+            self.view.update(Self::latest_frame(runner, extras), host);
+            notices.update(host.elapsed());
         }
         let is_due = host.is_visible()
             && self.autosave.as_mut().is_some_and(|autosave| autosave.is_due(host.elapsed()));
@@ -128,12 +159,14 @@ impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        self.view.draw(self.runner.latest_frame(), canvas);
-        self.notice.draw(canvas);
+        self.view.draw(Self::latest_frame(&self.runner, &self.extras), canvas);
+        self.extras.iter().for_each(|extras| (extras.draw)(extras, self.theme, canvas));
+        self.notices.draw(self.theme, canvas);
     }
 
     fn clock(&mut self) -> Option<&mut Clock> {
-        Some(self.runner.clock_mut())
+        let viewer = self.extras.as_mut().and_then(|extras| extras.viewer.as_mut());
+        Some(viewer.map_or(self.runner.clock_mut(), |viewer| viewer.clock_mut()))
     }
 
     fn exit(&mut self) {

@@ -1,12 +1,33 @@
-//! Short sounds, held whole in memory.
+//! Sounds, and the way from an app's wishes to a device.
+// With no speaker, nothing reads the samples.
+#![cfg_attr(all(target_os = "linux", not(feature = "sound")), allow(dead_code))]
 
+mod desk;
+#[cfg(feature = "ogg")]
+mod ogg;
+#[cfg(any(feature = "sound", not(target_os = "linux")))]
+mod player;
 #[cfg_attr(all(target_os = "linux", not(feature = "sound")), path = "silence.rs")]
 mod speaker;
+mod voice;
 
 use std::{fmt, sync::Arc};
 
 use crate::{Error, ErrorKind};
+pub(crate) use desk::{Bus, MixingDesk};
+#[cfg(feature = "ogg")]
+pub use ogg::Music;
 pub(crate) use speaker::Speaker;
+pub use voice::Voice;
+
+/// Samples for the left and the right ear.
+pub(crate) type Stream = Box<dyn Iterator<Item = [f32; 2]> + Send>;
+
+/// Something that can be played from its start, any number of times at once.
+pub(crate) trait Samples: Send + Sync {
+    fn sample_rate(&self) -> u32;
+    fn stream(self: Arc<Self>) -> Stream;
+}
 
 /// A sound effect, for [`Host::play`](crate::Host::play). Clones share the samples and are equal.
 ///
@@ -19,9 +40,21 @@ pub(crate) use speaker::Speaker;
 /// # Ok::<(), tickwright_window::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Sound {
+pub struct Sound(Arc<Whole>);
+
+struct Whole {
     sample_rate: u32,
-    frames: Arc<[speaker::Frame]>,
+    frames: Vec<[f32; 2]>,
+}
+
+impl Samples for Whole {
+    fn sample_rate(&self) -> u32 {
+        self.sample_rate
+    }
+
+    fn stream(self: Arc<Self>) -> Stream {
+        Box::new((0..self.frames.len()).map(move |index| self.frames[index]))
+    }
 }
 
 impl Sound {
@@ -46,20 +79,24 @@ impl Sound {
     }
 
     fn interleaved(sample_rate: u32, channels: usize, samples: &[f32]) -> Result<Self, Error> {
-        if !(1_000..=384_000).contains(&sample_rate) {
-            return Err(invalid(format!("a sample rate of {sample_rate} is not from 1,000 to 384,000")));
-        }
-        if !(1..=2).contains(&channels) {
-            return Err(invalid(format!("the sound has {channels} channels; save it as mono or stereo")));
-        }
+        check_format(sample_rate, channels)?;
         // One NaN would silence every sound that is mixed with it.
         if let Some(index) = samples.iter().position(|sample| !sample.is_finite()) {
             return Err(invalid(format!("sample {index} is {}, not a number from -1 to 1", samples[index])));
         }
-        let frames =
-            samples.chunks_exact(channels).map(|frame| speaker::frame(frame[0], frame[channels - 1]));
-        Ok(Self { sample_rate, frames: frames.collect() })
+        let frames = samples.chunks_exact(channels).map(|frame| [frame[0], frame[channels - 1]]);
+        Ok(Self(Arc::new(Whole { sample_rate, frames: frames.collect() })))
     }
+}
+
+fn check_format(sample_rate: u32, channels: usize) -> Result<(), Error> {
+    if !(1_000..=384_000).contains(&sample_rate) {
+        return Err(invalid(format!("a sample rate of {sample_rate} is not from 1,000 to 384,000")));
+    }
+    if !(1..=2).contains(&channels) {
+        return Err(invalid(format!("the sound has {channels} channels; save it as mono or stereo")));
+    }
+    Ok(())
 }
 
 fn invalid(message: String) -> Error {
@@ -68,7 +105,7 @@ fn invalid(message: String) -> Error {
 
 impl PartialEq for Sound {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.frames, &other.frames)
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
@@ -77,8 +114,8 @@ impl Eq for Sound {}
 impl fmt::Debug for Sound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sound")
-            .field("sample_rate", &self.sample_rate)
-            .field("samples", &self.frames.len())
+            .field("sample_rate", &self.0.sample_rate)
+            .field("samples", &self.0.frames.len())
             .finish_non_exhaustive()
     }
 }
@@ -103,9 +140,9 @@ mod tests {
 
     #[test]
     fn wav_samples_are_scaled_and_mono_goes_to_both_ears() {
-        let frames = |channels| Sound::from_wav(&wav(channels, &[16_384, -32_768])).unwrap().frames;
-        assert_eq!(*frames(2), [speaker::frame(0.5, -1.0)]);
-        assert_eq!(*frames(1), [speaker::frame(0.5, 0.5), speaker::frame(-1.0, -1.0)]);
+        let frames = |channels| Sound::from_wav(&wav(channels, &[16_384, -32_768])).unwrap().0.frames.clone();
+        assert_eq!(*frames(2), [[0.5, -1.0]]);
+        assert_eq!(*frames(1), [[0.5, 0.5], [-1.0, -1.0]]);
     }
 
     #[test]

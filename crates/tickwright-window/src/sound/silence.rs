@@ -2,13 +2,7 @@
 
 use std::time::Duration;
 
-use super::Sound;
-
-pub(super) type Frame = [f32; 2];
-
-pub(super) fn frame(left: f32, right: f32) -> Frame {
-    [left, right]
-}
+use super::MixingDesk;
 
 pub(crate) struct Speaker;
 
@@ -17,5 +11,5 @@ impl Speaker {
         Self
     }
 
-    pub(crate) fn play<'a>(&mut self, _: impl Iterator<Item = (&'a Sound, f32)>, _now: Duration) {}
+    pub(crate) fn play(&mut self, _: &MixingDesk, _now: Duration) {}
 }

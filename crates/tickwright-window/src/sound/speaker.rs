@@ -1,53 +1,43 @@
-//! Plays sounds through kira.
+//! Plays voices through kira.
 
 use std::time::Duration;
 
-pub(super) use kira::Frame;
-use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
-use kira::{AudioManager, Decibels};
+use kira::AudioManager;
 
-use super::Sound;
+use super::MixingDesk;
+use super::player::Player;
 
 /// A device that has taken no samples for this long is gone, and another is looked for.
 const PATIENCE: Duration = Duration::from_secs(2);
-
-pub(super) fn frame(left: f32, right: f32) -> Frame {
-    Frame::new(left, right)
-}
 
 /// The default sound device, or silence while there is none.
 pub(crate) struct Speaker {
     mixer: Option<AudioManager>,
     /// When the device last took samples, or was last looked for.
     heard_at: Duration,
+    has_loops: bool,
 }
 
 impl Speaker {
     pub(crate) fn open(now: Duration) -> Self {
-        Self { mixer: AudioManager::new(Default::default()).ok(), heard_at: now }
+        Self { mixer: AudioManager::new(Default::default()).ok(), heard_at: now, has_loops: false }
     }
 
-    /// Call it in every frame.
-    pub(crate) fn play<'a>(&mut self, sounds: impl Iterator<Item = (&'a Sound, f32)>, now: Duration) {
+    /// Call it after every update.
+    pub(crate) fn play(&mut self, desk: &MixingDesk, now: Duration) {
         if self.mixer.as_mut().is_some_and(has_mixed) {
             self.heard_at = now;
         }
-        for (sound, volume) in sounds {
-            // kira moves to another device by itself, but gives up for good if there is none at that moment.
-            if now > self.heard_at + PATIENCE {
-                self.mixer = None;
-                *self = Self::open(now);
-            }
-            let Some(mixer) = &mut self.mixer else { return };
-            let settings = StaticSoundSettings::new().volume(Decibels(20.0 * volume.log10()));
-            let data = StaticSoundData {
-                sample_rate: sound.sample_rate,
-                frames: sound.frames.clone(),
-                settings,
-                slice: None,
-            };
+        // kira moves to another device by itself, but gives up for good if there is none at that moment.
+        if now > self.heard_at + PATIENCE && !desk.voices.is_empty() {
+            self.mixer = None;
+            *self = Self::open(now);
+        }
+        let Some(mixer) = &mut self.mixer else { return };
+        let playing = if std::mem::replace(&mut self.has_loops, true) { desk.loops } else { 0 };
+        for voice in &desk.voices[playing..] {
             // It fails when 128 sounds are playing, and then one more is not missed.
-            mixer.play(data).ok();
+            mixer.play(Player::new(voice.clone())).ok();
         }
     }
 }

@@ -1,0 +1,50 @@
+//! What surrounds most games: notices, saves, the last replay, hold-to-rewind and a replay viewer.
+//!
+//! Each piece stands alone, and draws only when it is asked to, in a [`Theme`]. [`Play`](crate::Play) joins them for
+//! a game that has no menus. In an [`App`](crate::App) of your own:
+//!
+//! ```
+//! # use tickwright::{Game, Key, Pad, Runner, Step};
+//! # use tickwright_canvas::Canvas;
+//! # use tickwright_window::{App, Host};
+//! use tickwright_window::shell::{Notices, Rewind, SaveSlot, Theme};
+//! # struct Count;
+//! # impl Game for Count {
+//! #     type World = u32; type Input = Pad; type Effect = ();
+//! #     fn update(&self, _: &mut u32, _: &mut Step<Self>) {}
+//! # }
+//!
+//! struct Arcade { runner: Runner<Count>, quick: SaveSlot, rewind: Rewind, notices: Notices }
+//!
+//! impl App for Arcade {
+//!     fn update(&mut self, host: &mut Host) {
+//!         let Self { runner, quick, rewind, notices } = self;
+//!         if host.controls().pressed(Key::F5) && notices.check(quick.save(runner)).is_some() {
+//!             notices.say("SAVED");
+//!         }
+//!         if !rewind.update(host.controls().held(Key::R), runner, host, notices) {
+//!             runner.frame(host.elapsed(), host.controls_mut());
+//!         }
+//!         notices.update(host.elapsed());
+//!     }
+//!
+//!     fn draw(&self, canvas: &mut Canvas) {
+//!         self.rewind.draw(Theme::default(), canvas);
+//!         self.notices.draw(Theme::default(), canvas);
+//!     }
+//! }
+//! ```
+
+mod last_replay;
+mod notices;
+mod rewind;
+mod save_slot;
+mod theme;
+mod viewer;
+
+pub use last_replay::LastReplay;
+pub use notices::Notices;
+pub use rewind::Rewind;
+pub use save_slot::SaveSlot;
+pub use theme::Theme;
+pub use viewer::{Order, Viewer};

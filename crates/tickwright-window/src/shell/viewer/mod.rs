@@ -1,0 +1,242 @@
+//! A replay being watched: forwards, backwards, step by step or by dragging.
+
+mod bar;
+mod orders;
+
+use std::fmt;
+use std::time::Duration;
+
+pub use orders::Order;
+use tickwright::file::GameFile;
+use tickwright::{Clock, Control, Controls, Event, Game, MouseButton, Playback, Storable};
+use tickwright_canvas::Canvas;
+
+use super::Notices;
+use super::theme::{self, Theme};
+use crate::{Error, Host};
+
+const SPEEDS: [f64; 8] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
+const SKIP: Duration = Duration::from_secs(5);
+/// Steps that have never been played leave no keyframe to jump to. A seek plays this many of them a frame,
+/// so that the window answers however long the file is.
+const NEW_STEPS_PER_FRAME: u64 = 4000;
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
+const REPEAT_DELAY: Duration = Duration::from_millis(400);
+const REPEAT_PERIOD: Duration = Duration::from_millis(80);
+const HELP: &str =
+    "SPACE PAUSES   B PLAYS BACKWARDS\nLEFT/RIGHT SKIP   UP/DOWN SPEED\nCOMMA/PERIOD STEP   ESC LEAVES";
+
+/// A replay with its controls: keys, a gamepad, and a bar to click and drag. Draw the playback's
+/// [`latest_frame`](Playback::latest_frame) as you would the live game's, then [`draw`](Self::draw) the bar over it.
+pub struct Viewer<G: Game> {
+    playback: Playback<G>,
+    controls: Vec<(Order, Control)>,
+    is_reversed: bool,
+    /// While it runs backwards, the time that it has come to, which may lie between two steps.
+    time_going_back: Option<Duration>,
+    /// Where a seek is heading.
+    goal: Option<u64>,
+    furthest: u64,
+    is_dragging: bool,
+    until_repeat: Duration,
+    /// On the bar, once a mouse has moved.
+    pointer: Option<[f32; 2]>,
+    has_begun: bool,
+    has_told_of_divergence: bool,
+}
+
+impl<G: Game> Viewer<G> {
+    /// The height of the bar on a picture from 320 to 639 wide. On others it is scaled.
+    pub const BAR_HEIGHT: f32 = bar::HEIGHT;
+
+    /// Adds a control for an order.
+    #[must_use]
+    pub fn bind(mut self, order: Order, control: impl Into<Control>) -> Self {
+        self.controls.push((order, control.into()));
+        self
+    }
+
+    /// The replay and where it stands.
+    pub fn playback(&self) -> &Playback<G> {
+        &self.playback
+    }
+
+    /// Its clock, for [`App::clock`](crate::App::clock).
+    pub fn clock_mut(&mut self) -> &mut Clock {
+        self.playback.clock_mut()
+    }
+
+    /// Draws the bar at the foot of the picture.
+    pub fn draw(&self, theme: Theme, canvas: &mut Canvas) {
+        theme::scaled(canvas, |canvas, [width, height]| {
+            canvas.offset([0.0, height - bar::HEIGHT], |canvas| bar::draw(self, width, theme, canvas));
+        });
+    }
+
+    fn is_playing_backwards(&self) -> bool {
+        self.is_reversed && !self.playback.clock().is_paused()
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.playback.clock().is_paused() && (self.is_reversed || !self.playback.is_finished())
+    }
+}
+
+impl<G: Storable> Viewer<G> {
+    /// Starts to play a replay's file.
+    pub fn open(game: G, replay: &[u8]) -> Result<Self, Error> {
+        Ok(Self::new(Playback::new(game, GameFile::from_bytes(replay)?)?))
+    }
+
+    /// Plays on from where a playback stands.
+    pub fn new(playback: Playback<G>) -> Self {
+        Self {
+            furthest: playback.position(),
+            playback,
+            controls: orders::defaults(),
+            is_reversed: false,
+            time_going_back: None,
+            goal: None,
+            is_dragging: false,
+            until_repeat: REPEAT_DELAY,
+            pointer: None,
+            has_begun: false,
+            has_told_of_divergence: false,
+        }
+    }
+
+    /// Runs a frame, and returns false when the player leaves. No press that it hears reaches the live game. Its
+    /// help, and whatever is wrong with the replay, go to `notices`.
+    pub fn update(&mut self, host: &mut Host, notices: &mut Notices) -> bool {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.playback.file().fault().into_iter().for_each(|fault| notices.warn(fault));
+            notices.say(if host.is_touch() { "" } else { HELP });
+        }
+        host.controls_mut().set_paused(true);
+        let elapsed = if host.is_visible() { host.elapsed() } else { Duration::ZERO };
+        let (controls, scale) = (host.controls(), theme::scale(host.size()));
+        let [width, height] = host.size().map(|side| side / scale);
+        let on_bar = |[x, y]: [f32; 2]| [x / scale, y / scale - height + bar::HEIGHT];
+        let (pointer, click) = (on_bar(controls.pointer()), controls.click().map(on_bar));
+        let has_moved = controls.events().iter().any(|event| matches!(event, Event::Pointer(_)));
+        self.pointer = has_moved.then_some(pointer).or(self.pointer).filter(|_| !host.is_touch());
+        match self.order(controls, pointer, click, elapsed) {
+            Some(Order::Leave) => {
+                host.controls_mut().consume_all();
+                return false;
+            }
+            order => order.into_iter().for_each(|order| self.obey(order)),
+        }
+
+        self.is_dragging |= click.is_some_and(bar::is_on_track);
+        if self.is_dragging {
+            let file = self.playback.file();
+            self.goal =
+                Some(file.position_at(file.time_at(file.end()).mul_f64(bar::share_at(pointer, width))));
+            self.is_dragging = controls.held(MouseButton::Left);
+        }
+        let rewinds =
+            self.controls.iter().any(|&(order, control)| order == Order::Rewind && controls.held(control));
+        self.go_back(
+            elapsed,
+            (rewinds || self.is_playing_backwards()) && !self.is_dragging && self.goal.is_none(),
+        );
+
+        let is_held_up = self.is_dragging || self.goal.is_some();
+        self.approach_goal();
+        self.playback.frame(if is_held_up { Duration::ZERO } else { elapsed });
+        self.furthest = self.furthest.max(self.playback.position());
+        if let Some(divergence) = self.playback.divergence().filter(|_| !self.has_told_of_divergence) {
+            self.has_told_of_divergence = true;
+            notices.warn(divergence);
+        }
+        true
+    }
+
+    /// What was asked for in this frame. Stepping and skipping repeat while they are held.
+    fn order(
+        &mut self,
+        controls: &Controls,
+        pointer: [f32; 2],
+        click: Option<[f32; 2]>,
+        elapsed: Duration,
+    ) -> Option<Order> {
+        let first = |is_on: &dyn Fn(Control) -> bool| {
+            self.controls.iter().find(|&&(_, control)| is_on(control)).map(|&(order, _)| order)
+        };
+        if let Some(pressed) = first(&|control| controls.pressed(control)).or(click.and_then(bar::order_at)) {
+            self.until_repeat = REPEAT_DELAY;
+            return Some(pressed);
+        }
+        let is_pushing = controls.held(MouseButton::Left) && !self.is_dragging;
+        let held =
+            first(&|control| controls.held(control)).or(bar::order_at(pointer).filter(|_| is_pushing))?;
+        self.until_repeat = self.until_repeat.saturating_sub(elapsed.min(REPEAT_PERIOD));
+        (held.repeats() && self.until_repeat.is_zero()).then(|| {
+            self.until_repeat = REPEAT_PERIOD;
+            held
+        })
+    }
+
+    fn obey(&mut self, order: Order) {
+        let (file, position) = (self.playback.file(), self.goal.unwrap_or(self.playback.position()));
+        let (time, end, speed) = (file.time_at(position), file.end(), self.playback.clock().speed());
+        match order {
+            Order::Leave | Order::Rewind => {}
+            Order::PlayOrPause if self.is_moving() => self.playback.clock_mut().set_paused(true),
+            Order::PlayOrPause => self.play(false, (position == end).then_some(0)),
+            Order::Reverse if self.is_playing_backwards() => self.playback.clock_mut().set_paused(true),
+            Order::Reverse => self.play(true, (position == 0).then_some(end)),
+            Order::StepBack => {
+                self.playback.clock_mut().set_paused(true);
+                self.goal = Some(position.saturating_sub(1));
+            }
+            // Unlike a seek, this has the step's sounds and sparks.
+            Order::StepOn => self.playback.clock_mut().single_step(),
+            Order::SkipBack => self.goal = Some(file.position_at(time.saturating_sub(SKIP))),
+            Order::SkipOn => self.goal = Some(file.position_at(time + SKIP)),
+            Order::ToStart => self.goal = Some(0),
+            Order::ToEnd => self.goal = Some(end),
+            Order::Slower => self.set_speed(SPEEDS.into_iter().rfind(|&slower| slower < speed)),
+            Order::Faster => self.set_speed(SPEEDS.into_iter().find(|&faster| faster > speed)),
+        }
+    }
+
+    fn play(&mut self, is_reversed: bool, from: Option<u64>) {
+        (self.is_reversed, self.goal) = (is_reversed, from.or(self.goal));
+        self.playback.clock_mut().set_paused(false);
+    }
+
+    fn set_speed(&mut self, speed: Option<f64>) {
+        if let Some(speed) = speed {
+            self.playback.clock_mut().set_speed(speed).expect("every speed in the list is in range");
+        }
+    }
+
+    /// A replay can only be simulated forwards, so going back is a seek in every frame.
+    fn go_back(&mut self, elapsed: Duration, is_wanted: bool) {
+        let (file, speed) = (self.playback.file(), self.playback.clock().speed());
+        let from = self.time_going_back.unwrap_or_else(|| file.time_at(self.playback.position()));
+        let time = from.saturating_sub(elapsed.min(LONGEST_FRAME).mul_f64(speed));
+        self.time_going_back = is_wanted.then_some(time);
+        if is_wanted {
+            self.goal = Some(file.position_at(time));
+            if time.is_zero() && self.is_reversed {
+                self.playback.clock_mut().set_paused(true);
+            }
+        }
+    }
+
+    fn approach_goal(&mut self) {
+        let Some(goal) = self.goal else { return };
+        let reach = goal.min(self.furthest + NEW_STEPS_PER_FRAME);
+        self.playback.seek(reach);
+        self.goal = (reach < goal).then_some(goal);
+    }
+}
+
+impl<G: Game> fmt::Debug for Viewer<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Viewer").field("playback", &self.playback).finish_non_exhaustive()
+    }
+}
