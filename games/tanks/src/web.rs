@@ -18,6 +18,10 @@ extern "C" {
     fn take_download_click(this: &Page) -> bool;
     #[wasm_bindgen(method)]
     fn show(this: &Page, game: &str, status: &str);
+    #[wasm_bindgen(method)]
+    fn remember(this: &Page, game: &str, players: usize);
+    #[wasm_bindgen(method, js_name = isReturning)]
+    fn is_returning(this: &Page) -> bool;
 }
 
 /// Starts the game that the page's address asks for. `seed` is used unless the address has one.
@@ -33,8 +37,9 @@ pub fn start(page: Page, seed: u32) -> Result<(), JsError> {
         "capped" => Some(Timestep::CAPPED),
         _ => None,
     })?;
+    options.resumes = page.is_returning();
     let arcade = Arcade::new(options);
-    Ok(arcade.window().run(InPage { arcade, page, told: None })?)
+    Ok(arcade.window().run(InPage { arcade, page, told: None, remembered: None })?)
 }
 
 fn option<T>(
@@ -53,6 +58,8 @@ struct InPage {
     page: Page,
     /// The game, activity, stage and score that the page last heard of.
     told: Option<(Edition, &'static str, usize, u32)>,
+    /// The game and the players that its address holds.
+    remembered: Option<(Edition, usize)>,
 }
 
 impl InPage {
@@ -86,6 +93,10 @@ impl App for InPage {
             download(&replay.name, &replay.bytes);
         }
         let world = self.arcade.world();
+        let choice = (self.arcade.edition(), world.player_count());
+        if !self.arcade.is_watching() && self.remembered.replace(choice) != Some(choice) {
+            self.page.remember(choice.0.name(), choice.1);
+        }
         let watched = self.arcade.watch().map(|watch| watch.playback().sim().game().edition());
         let news @ (edition, activity, stage, score) =
             (watched.unwrap_or(self.arcade.edition()), self.activity(), world.stage(), world.score());

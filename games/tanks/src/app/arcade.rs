@@ -7,10 +7,9 @@ use tickwright::{Clock, Timestep};
 use tickwright_canvas::Canvas;
 use tickwright_window::{App, Host, Storage, Window};
 
-use super::cabinet::{Cabinet, Slot};
+use super::cabinet::Cabinet;
 use super::intent::{self, Intent};
 use super::menu::{self, Item, Menu};
-use super::replay_sink::Sink;
 use super::settings::Purpose;
 use super::volume::Volume;
 use super::{Notices, Replay, Settings, Watch, show, title};
@@ -35,6 +34,8 @@ pub struct Options {
     pub settings: Settings,
     /// Where scores, saves and the last replay are kept.
     pub storage: Storage,
+    /// Whether to open on the unfinished run, paused, if there is one.
+    pub resumes: bool,
     /// Gets one replay of everything from the first frame on. That can hold only one of the two games, so
     /// the title no longer offers the other.
     pub record: Option<Box<dyn Write + Send + Sync>>,
@@ -50,6 +51,7 @@ impl Options {
             timestep: None,
             settings: Settings::default(),
             storage,
+            resumes: false,
             record: None,
         }
     }
@@ -66,7 +68,7 @@ pub struct Arcade {
     storage: Storage,
     timestep: Option<Timestep>,
     /// Waits for the first frame, so that a window that cannot open leaves the file as it was.
-    record: Option<Sink>,
+    record: Option<Box<dyn Write + Send + Sync>>,
     /// The players and the use of touch that the bindings and the hint were last made for.
     fitted: Option<(usize, bool)>,
 }
@@ -74,7 +76,7 @@ pub struct Arcade {
 impl Arcade {
     /// Stands at the title. What cannot be read from storage becomes a notice.
     pub fn new(options: Options) -> Self {
-        let Options { edition, players, seed, timestep, settings, storage, record } = options;
+        let Options { edition, players, seed, timestep, settings, storage, resumes, record } = options;
         let mut notices = Notices::default();
         let mut arcade = Self {
             cabinet: Cabinet::new(edition, players, seed, timestep, storage.clone(), &mut notices),
@@ -88,7 +90,11 @@ impl Arcade {
             record,
             fitted: None,
         };
-        arcade.mention_unfinished_run();
+        if resumes && arcade.cabinet.autosave.exists() {
+            arcade.notices.check(arcade.cabinet.load(true));
+        } else {
+            arcade.mention_unfinished_run();
+        }
         arcade
     }
 
@@ -143,12 +149,15 @@ impl Arcade {
             return self.open_menu(host);
         }
         if self.world().screen() == Screen::Title {
-            match title::update(self.edition(), players, controls) {
+            match title::update(self.edition(), players, host) {
                 Some(title::Choice::Game(edition)) => self.change_game(edition),
                 Some(title::Choice::Players(count)) => self.cabinet.go_to_title(count, &mut self.notices),
                 Some(title::Choice::Menu) => return self.open_menu(host),
-                Some(title::Choice::Play) if !self.cabinet.ignores_fire() => self.start(host),
-                Some(title::Choice::Play) | None => {}
+                Some(title::Choice::Play) if self.cabinet.ignores_fire() => {}
+                // A new run would take the place of the unfinished one, so the menu asks which is meant.
+                Some(title::Choice::Play) if self.cabinet.autosave.exists() => return self.open_menu(host),
+                Some(title::Choice::Play) => self.start(host),
+                None => {}
             }
         } else if self.cabinet.awaits_farewell()
             && (Intent::Confirm.is_pressed(controls) || controls.click().is_some())
@@ -170,9 +179,8 @@ impl Arcade {
             Some(menu::Choice::Quieter) => self.set_volume(level.saturating_sub(VOLUME_NOTCH), host),
             Some(menu::Choice::Louder) => self.set_volume(level + VOLUME_NOTCH, host),
             Some(menu::Choice::Item(item)) => {
-                // Fire also chooses, and must not go on to shoot: binding anew lets go of everything.
-                let bindings = host.controls().bindings().clone();
-                host.controls_mut().set_bindings(bindings);
+                // Fire also chooses, and must not go on to shoot.
+                host.controls_mut().consume_all();
                 self.choose(item, host);
             }
         }
@@ -185,9 +193,9 @@ impl Arcade {
                 self.start(host);
                 self.close_menu();
             }
-            Item::Continue => self.load(Slot::Automatic),
+            Item::Continue => self.load(true),
             Item::QuickSave => self.quick_save(),
-            Item::QuickLoad => self.load(Slot::Quick),
+            Item::QuickLoad => self.load(false),
             Item::Watch => {
                 if let Some(Replay { name, bytes }) = self.replay() {
                     self.open_replay(&name, &bytes);
@@ -212,7 +220,7 @@ impl Arcade {
     fn open_menu(&mut self, host: &Host) {
         self.cabinet.suspend(&mut self.notices);
         self.menu = Some(match self.cabinet.world().screen() {
-            Screen::Title => Menu::at_title(self.cabinet.has_save(Slot::Automatic), &self.settings, host),
+            Screen::Title => Menu::at_title(self.cabinet.autosave.exists(), &self.settings, host),
             _ => Menu::paused(&self.settings, host),
         });
     }
@@ -256,7 +264,7 @@ impl Arcade {
     }
 
     fn mention_unfinished_run(&mut self) {
-        if self.cabinet.has_save(Slot::Automatic) {
+        if self.cabinet.autosave.exists() {
             self.notices.say("CONTINUE YOUR LAST GAME FROM THE MENU");
         }
     }
@@ -265,13 +273,14 @@ impl Arcade {
         // A stray press must not trade a good save for a lost run.
         if !self.cabinet.is_unfinished() || self.world().screen() == Screen::Lost {
             self.notices.say("NO GAME TO SAVE");
-        } else if self.notices.check(self.cabinet.save(Slot::Quick)).is_some() {
+        } else if self.notices.check(self.cabinet.quick_save.save(&self.cabinet.runner)).is_some() {
             self.notices.say("SAVED");
         }
     }
 
-    fn load(&mut self, slot: Slot) {
-        match self.notices.check(self.cabinet.load(slot)) {
+    /// Loads the autosave if the player `continues`, and otherwise the quick save.
+    fn load(&mut self, continues: bool) {
+        match self.notices.check(self.cabinet.load(continues)) {
             Some(true) => {
                 self.notices.say("LOADED");
                 self.close_menu();
@@ -310,7 +319,8 @@ impl App for Arcade {
         if let Some(sink) = self.record.take() {
             self.notices.check(self.cabinet.record_all(sink));
         }
-        if host.lost_focus() || !host.is_visible() && self.cabinet.is_unfinished() {
+        let is_first = self.fitted.is_none();
+        if host.lost_focus() || (is_first || !host.is_visible()) && self.cabinet.is_unfinished() {
             self.step_aside(host);
         }
         while let Some(file) = host.take_file() {
@@ -322,8 +332,7 @@ impl App for Arcade {
         }
 
         if let Some(watch) = &mut self.watch {
-            host.controls_mut().set_paused(true);
-            if watch.frame(host).is_continue() {
+            if watch.frame(host) {
                 return;
             }
             (self.watch, self.fitted) = (None, None);
@@ -333,15 +342,12 @@ impl App for Arcade {
         if self.settings.is_pressed(Purpose::QuickSave, host.controls()) {
             self.quick_save();
         } else if self.settings.is_pressed(Purpose::QuickLoad, host.controls()) {
-            self.load(Slot::Quick);
+            self.load(false);
         }
         if self.menu.is_some() {
             self.update_menu(host);
         } else {
             self.update_game(host);
-        }
-        if self.menu.is_some() {
-            host.controls_mut().set_paused(true);
         }
         self.notices.update(host.elapsed());
         self.fit(host);
@@ -351,15 +357,21 @@ impl App for Arcade {
         if let Some(watch) = &self.watch {
             return watch.draw(canvas);
         }
-        let (world, palette) = (self.world(), self.cabinet.show.view().palette());
+        let (world, theme) = (self.world(), self.cabinet.show.theme());
         self.cabinet.draw(canvas);
         if world.screen() == Screen::Title {
-            title::draw(self.edition(), world.player_count(), palette, canvas);
+            title::draw(
+                self.edition(),
+                world.player_count(),
+                self.fitted.is_some_and(|(_, is_touch)| is_touch),
+                theme,
+                canvas,
+            );
         }
         if let Some(menu) = &self.menu {
-            menu.draw(self.volume.level(), palette, canvas);
+            menu.draw(self.volume.level(), theme, canvas);
         }
-        self.notices.draw(palette, canvas);
+        self.notices.draw(theme, canvas);
     }
 
     fn clock(&mut self) -> Option<&mut Clock> {

@@ -1,59 +1,52 @@
 //! One of the two games being played, run after run. A run lasts from leaving the title to coming back to it,
 //! and has its own replay and its own history to rewind.
 
-use std::time::Duration;
+use std::io::Write;
 
 use anyhow::{Context, Result};
-use tickwright::file::GameFile;
-use tickwright::{Clock, Controls, InputSource, Pad, Runner, Sim, Timestep};
+use tickwright::{Pad, Runner, Sim, Timestep};
 use tickwright_canvas::Canvas;
+use tickwright_window::shell::{LastReplay, Rewind, SaveSlot};
 use tickwright_window::{Host, Storage};
 
-use super::replay_sink::{Replay, ReplaySink, Sink};
-use super::rewind::Rewind;
-use super::{Notices, Show, scores};
+use super::{Notices, Replay, Show, scores};
 use crate::rules::{Button, Edition, Effect, Screen, Tanks, World};
 
 const HISTORY_BYTES: usize = 16 << 20;
-/// The most play that a killed process loses.
-const AUTOSAVE_PERIOD: Duration = Duration::from_secs(20);
+/// A run that follows a game over at once may have been started by a stray tap, until it is this old.
+const STRAY_SECONDS: f64 = 10.0;
 
-/// Where a game is saved. The game writes the automatic one by itself, so it is never the player's own.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Slot {
-    Quick,
-    Automatic,
-}
+pub(super) const QUICK_SAVE: &str = "quick.save";
+/// The game writes this one by itself, so it is never the player's own.
+pub(super) const AUTOSAVE: &str = "auto.save";
+/// The run's replay up to its autosave, for Continue to go on from.
+pub(super) const AUTOSAVED_REPLAY: &str = "auto.replay";
 
-impl Slot {
-    pub(super) fn file_name(self, edition: Edition) -> String {
-        let slot = match self {
-            Self::Quick => "quick",
-            Self::Automatic => "auto",
-        };
-        format!("{}-{slot}.save", edition.name())
-    }
+pub(super) fn file_name(edition: Edition, kind: &str) -> String {
+    format!("{}-{kind}", edition.name())
 }
 
 #[derive(Debug)]
 pub(super) struct Cabinet {
     pub(super) runner: Runner<Tanks>,
     pub(super) show: Show,
+    pub(super) quick_save: SaveSlot,
+    pub(super) autosave: SaveSlot,
     storage: Storage,
     /// The seed of the next world.
     seed: u64,
-    replay_sink: ReplaySink,
+    replay: LastReplay,
+    /// Whether that has taken the place of the last one in storage.
+    is_replay_kept: bool,
     /// Whether one recording goes on across all runs, because the player asked for a file of it.
     records_all: bool,
     is_in_run: bool,
-    has_played: bool,
-    /// Whether this title was reached from a run.
+    /// Whether this title, or the one that this run began from, was reached from a run.
     has_just_left_run: bool,
     presses_start: bool,
     /// The step of the last game over or victory.
     ended_at: u64,
-    rewind: Option<Rewind>,
-    unsaved_for: Duration,
+    rewind: Rewind,
 }
 
 impl Cabinet {
@@ -75,17 +68,18 @@ impl Cabinet {
         Self {
             runner: Runner::new(sim.with_timestep(timestep)),
             show,
+            quick_save: SaveSlot::new(&storage, file_name(edition, QUICK_SAVE)),
+            autosave: SaveSlot::new(&storage, file_name(edition, AUTOSAVE)),
             storage,
             seed,
-            replay_sink: ReplaySink::default(),
+            replay: LastReplay::default(),
+            is_replay_kept: false,
             records_all: false,
             is_in_run: false,
-            has_played: false,
             has_just_left_run: false,
             presses_start: false,
             ended_at: 0,
-            rewind: None,
-            unsaved_for: Duration::ZERO,
+            rewind: Rewind::default(),
         }
     }
 
@@ -115,15 +109,16 @@ impl Cabinet {
         self.is_in_run && !self.is_unfinished() && self.world().screen_timer.is_none()
     }
 
-    /// Whether Fire may still be aimed at the last run. A new run would take the place of its replay.
+    /// Whether Fire may still be aimed at the last run.
     pub(super) fn ignores_fire(&self) -> bool {
         self.has_just_left_run && self.world().screen_timer.is_some()
     }
 
     /// Records everything from now on, titles too, and copies it to `sink`.
-    pub(super) fn record_all(&mut self, sink: Sink) -> Result<()> {
-        (self.replay_sink, self.records_all) = (ReplaySink::copied_to(sink), true);
-        Ok(self.runner.record(self.replay_sink.clone())?)
+    pub(super) fn record_all(&mut self, sink: impl Write + Send + Sync + 'static) -> Result<()> {
+        self.replay.copy_to(sink);
+        self.records_all = true;
+        Ok(self.runner.record(self.replay.clone())?)
     }
 
     /// Leaves the title in the next step.
@@ -140,27 +135,26 @@ impl Cabinet {
         let mut world = World::new(self.seed, players);
         world.best_score = self.world().best_score;
         self.runner.restore(sim_of(self.runner.sim().game().clone(), world).snapshot());
-        notices.check(self.follow_run());
+        notices.check(self.follow_run(Vec::new()));
     }
 
     /// Plays a frame, forwards or backwards.
     pub(super) fn update(&mut self, wants_rewind: bool, host: &mut Host, notices: &mut Notices) {
-        let elapsed = host.elapsed();
-        if wants_rewind && self.is_in_run {
-            host.controls_mut().set_paused(true);
-            // However long the player has looked at the run's last screen, it is the run that they want back.
-            if self.rewind.is_none()
-                && !self.is_unfinished()
-                && self.runner.sim().history().contains(&self.ended_at)
-            {
-                notices.check(self.runner.seek(self.ended_at));
-            }
-            let rewind = self.rewind.get_or_insert_with(|| Rewind::new(&self.runner));
-            notices.check(rewind.update(&mut self.runner, elapsed));
-        } else {
-            self.rewind = None;
-            let mut input = Players { controls: host.controls_mut(), press_start: self.presses_start };
-            self.runner.frame(elapsed, &mut input);
+        let wants_rewind = wants_rewind && self.is_in_run;
+        // However long the player has looked at the run's last screen, it is the run that they want back.
+        if wants_rewind
+            && !self.is_unfinished()
+            && self.runner.sim().steps() > self.ended_at
+            && self.runner.sim().history().contains(&self.ended_at)
+        {
+            notices.check(self.runner.seek(self.ended_at));
+        }
+        if !self.rewind.update(wants_rewind, &mut self.runner, host, notices) {
+            // On the title the app reads the controls instead, and presses Start when a run is wanted.
+            let on_title =
+                if self.presses_start { Pad::default().with(Button::Start) } else { Pad::default() };
+            let input = |pad, world: &World| if world.screen() == Screen::Title { on_title } else { pad };
+            self.runner.frame(host.elapsed(), &mut host.controls_mut().adapt(input));
         }
         let frame = self.runner.latest_frame();
         self.show.present(&frame, host);
@@ -168,93 +162,99 @@ impl Cabinet {
         if frame.effects().iter().any(is_end) {
             self.ended_at = self.runner.sim().steps();
             self.enter_score(notices);
-            notices.check(self.storage.remove(&Slot::Automatic.file_name(self.edition())));
+            notices.check(
+                self.autosave.remove().and(self.storage.remove(&file_name(self.edition(), AUTOSAVED_REPLAY))),
+            );
         }
-        notices.check(self.follow_run());
-        self.unsaved_for =
-            if self.is_unfinished() { self.unsaved_for.saturating_add(elapsed) } else { Duration::ZERO };
-        if self.unsaved_for >= AUTOSAVE_PERIOD {
-            self.unsaved_for = Duration::ZERO;
-            notices.check(self.save(Slot::Automatic));
+        notices.check(self.follow_run(Vec::new()));
+        if self.is_unfinished() && self.autosave.is_due(host.elapsed()) {
+            self.save_run(notices);
         }
-        notices.check(self.replay_sink.check());
+        notices.check(self.replay.check());
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
         self.show.draw(&self.runner.latest_frame(), canvas);
-        if let Some(rewind) = &self.rewind {
-            rewind.draw(&self.runner, self.show.view().palette(), canvas);
-        }
+        self.rewind.draw(self.show.theme(), canvas);
     }
 
-    /// Stores all that would be lost if the game were never resumed.
+    /// Stores all that would be lost if the game were never resumed. A closing tab gives no warning.
     pub(super) fn suspend(&mut self, notices: &mut Notices) {
-        self.rewind = None;
-        if self.is_unfinished() {
-            notices.check(self.save(Slot::Automatic));
+        self.rewind = Rewind::default();
+        self.save_run(notices);
+        if self.is_replay_kept {
+            notices.check(self.store_replay(LastReplay::NAME));
         }
-        if self.is_in_run || self.records_all {
-            notices.check(self.runner.flush_recording().and_then(|()| self.replay_sink.seal()));
-        }
-        notices.check(self.replay_sink.check());
+        notices.check(self.replay.check());
     }
 
     pub(super) fn close(&mut self, notices: &mut Notices) {
+        self.save_run(notices);
         if self.is_unfinished() {
-            notices.check(self.save(Slot::Automatic));
             self.enter_score(notices);
         }
         notices.check(self.runner.stop_recording());
-        notices.check(self.replay_sink.check());
+        notices.check(self.replay.check());
     }
 
-    pub(super) fn save(&self, slot: Slot) -> Result<()> {
-        self.storage
-            .write(&slot.file_name(self.edition()), &self.runner.sim().save()?)
-            .context("the game was not saved")
+    fn save_run(&mut self, notices: &mut Notices) {
+        if self.is_unfinished() && notices.check(self.autosave.save(&self.runner)).is_some() {
+            notices.check(self.store_replay(&file_name(self.edition(), AUTOSAVED_REPLAY)));
+        }
     }
 
-    pub(super) fn has_save(&self, slot: Slot) -> bool {
-        matches!(self.storage.read(&slot.file_name(self.edition())), Ok(Some(_)))
+    fn store_replay(&mut self, name: &str) -> Result<()> {
+        let replay = self.replay.whole(&mut self.runner)?;
+        self.storage.write(name, &replay).context("this game's replay will not be kept")
     }
 
     /// Returns whether there was a save to load. If it is refused, the game goes on as it was.
-    pub(super) fn load(&mut self, slot: Slot) -> Result<bool> {
-        let name = slot.file_name(self.edition());
-        let Some(bytes) = self.storage.read(&name)? else { return Ok(false) };
-        let loaded = GameFile::from_bytes(&bytes).and_then(|save| self.runner.load(&save));
-        loaded.with_context(|| format!("cannot load {name}"))?;
-        self.rewind = None;
-        self.follow_run()?;
-        Ok(true)
+    pub(super) fn load(&mut self, continues: bool) -> Result<bool> {
+        let earlier = if continues {
+            self.storage.read(&file_name(self.edition(), AUTOSAVED_REPLAY)).ok()
+        } else {
+            None
+        };
+        let was_there = if continues { &self.autosave } else { &self.quick_save }.load(&mut self.runner)?;
+        if was_there {
+            (self.rewind, self.has_just_left_run) = (Rewind::default(), false);
+            self.follow_run(earlier.flatten().unwrap_or_default())?;
+        }
+        Ok(was_there)
     }
 
     /// The run under way, or else the last one, as a whole file.
     pub(super) fn replay(&mut self) -> Result<Option<Replay>> {
-        if !self.has_played {
+        if !self.is_replay_kept {
             return Replay::last(&self.storage);
         }
-        self.runner.flush_recording()?;
-        Ok(Some(Replay::of(self.edition(), self.replay_sink.whole_copy()?)))
+        Ok(Some(Replay::new(self.replay.whole(&mut self.runner)?)))
     }
 
-    /// Starts and stops the recording and the history, however a run has begun or ended.
-    fn follow_run(&mut self) -> Result<()> {
+    /// Starts and stops the recording and the history, however a run has begun or ended. A run that begins here has
+    /// an `earlier` part, unless that is empty.
+    fn follow_run(&mut self, earlier: Vec<u8>) -> Result<()> {
         let is_in_run = self.world().screen() != Screen::Title;
-        if std::mem::replace(&mut self.is_in_run, is_in_run) == is_in_run {
-            return Ok(());
-        }
-        self.has_just_left_run = !is_in_run;
-        if is_in_run {
-            (self.has_played, self.presses_start, self.seed) = (true, false, self.seed.wrapping_add(1));
-            if !self.records_all {
-                self.replay_sink = ReplaySink::default();
-                self.runner.record(self.replay_sink.clone())?;
+        match (std::mem::replace(&mut self.is_in_run, is_in_run), is_in_run) {
+            (false, true) => {
+                (self.presses_start, self.seed) = (false, self.seed.wrapping_add(1));
+                if !self.records_all {
+                    (self.replay, self.is_replay_kept) = (LastReplay::after(earlier), false);
+                    self.runner.record(self.replay.clone())?;
+                }
+                self.runner.keep_history(HISTORY_BYTES)?;
             }
-            self.replay_sink.keep_in(&self.storage);
-            self.runner.keep_history(HISTORY_BYTES)?;
-        } else if !self.records_all {
-            self.runner.stop_recording()?;
+            (true, false) if self.records_all => self.has_just_left_run = true,
+            (true, false) => {
+                self.has_just_left_run = true;
+                self.runner.stop_recording()?;
+            }
+            _ => {}
+        }
+        let may_be_stray = self.has_just_left_run && self.world().seconds < STRAY_SECONDS;
+        if is_in_run && !self.is_replay_kept && !may_be_stray {
+            self.replay.keep_in(&self.storage);
+            self.is_replay_kept = true;
         }
         Ok(())
     }
@@ -270,25 +270,4 @@ impl Cabinet {
 fn sim_of(game: Tanks, world: World) -> Sim<Tanks> {
     let players = world.player_count();
     Sim::new(game, world).with_players(players).expect("a world has one to four players")
-}
-
-/// The players' controls. On the title the app reads them instead, and presses Start when a run is wanted.
-struct Players<'a> {
-    controls: &'a mut Controls,
-    press_start: bool,
-}
-
-impl InputSource<Tanks> for Players<'_> {
-    fn input(&mut self, player: usize, world: &World, clock: &Clock) -> Pad {
-        let pad = self.controls.take(player, clock);
-        match world.screen() {
-            Screen::Title if self.press_start => Pad::default().with(Button::Start),
-            Screen::Title => Pad::default(),
-            _ => pad,
-        }
-    }
-
-    fn set_paused(&mut self, paused: bool) {
-        self.controls.set_paused(paused);
-    }
 }

@@ -26,11 +26,6 @@ impl Intent {
             || controls.click().is_none() && self.button().is_some_and(|button| controls.action_pressed(button))
     }
 
-    pub(super) fn is_held(self, controls: &Controls) -> bool {
-        self.controls().any(|control| controls.held(control))
-            || self.button().is_some_and(|button| controls.action_held(button))
-    }
-
     /// These work whatever the settings say, so that no settings file can lock a player out of the menu.
     fn controls(self) -> impl Iterator<Item = Control> {
         use GamepadButton as Pad;

@@ -2,16 +2,16 @@
 
 use tickwright::{Controls, Key};
 use tickwright_canvas::{Canvas, Color, Text};
-use tickwright_window::Host;
+use tickwright_window::{Host, shell::Theme};
 
 use super::intent::{self, Intent};
 use super::settings::{Purpose, Settings};
-use super::widgets::{Area, MIDDLE, symbols};
-use crate::view::{Palette, View};
+use super::widgets::{Area, MIDDLE};
+use crate::view::View;
 
-const WIDTH: f32 = 184.0;
-/// As tall as eight rows allow, for thumbs.
-const ROW: f32 = 18.0;
+/// The size of a row for a pointer, and for a thumb. A thumb's rows stand in two columns.
+const ROW: [f32; 2] = [172.0, 18.0];
+const THUMB_ROW: [f32; 2] = [150.0, 45.0];
 const HEADING: f32 = 30.0;
 const PADDING: f32 = 6.0;
 /// The middle of the volume's figure, from its row's right edge. A click to either side turns it that way.
@@ -45,6 +45,7 @@ pub(super) struct Menu {
     /// Each with the name of its shortcut, if it has one.
     items: Vec<(Item, String)>,
     selected: usize,
+    is_touch: bool,
 }
 
 impl Item {
@@ -93,7 +94,7 @@ impl Menu {
             _ => true,
         });
         let items = items.map(|&item| (item, shortcut(item).unwrap_or_default())).collect();
-        Self { heading, items, selected: 0 }
+        Self { heading, items, selected: 0, is_touch: host.is_touch() }
     }
 
     pub(super) fn update(&mut self, controls: &Controls) -> Option<Choice> {
@@ -108,9 +109,11 @@ impl Menu {
         match click {
             Some(point) if !self.panel().contains(point) => Some(Choice::Close),
             Some(_) if pointed.is_none() => None,
-            Some([x, _]) if item == Item::Volume => {
-                Some(if x < self.volume_middle() { Choice::Quieter } else { Choice::Louder })
-            }
+            Some([x, _]) if item == Item::Volume => Some(if x < volume_middle(self.row(self.selected)) {
+                Choice::Quieter
+            } else {
+                Choice::Louder
+            }),
             Some(_) => Some(Choice::Item(item)),
             None if pressed(Intent::Confirm) => Some(Choice::Item(item)),
             None if pressed(Intent::Back) => Some(Choice::Close),
@@ -120,40 +123,53 @@ impl Menu {
         }
     }
 
-    pub(super) fn draw(&self, volume: u8, palette: Palette, canvas: &mut Canvas) {
+    pub(super) fn draw(&self, volume: u8, theme: Theme, canvas: &mut Canvas) {
         let panel = self.panel();
         canvas.rect([0.0; 2], View::SIZE, Color::BLACK.faded(0.55));
-        canvas.rect(panel.corner, panel.size, palette.backdrop);
-        canvas.outline(panel.corner, panel.size, 1.0, palette.trim);
+        canvas.rect(panel.corner, panel.size, theme.backdrop);
+        canvas.outline(panel.corner, panel.size, 1.0, theme.trim);
         let heading = Text::at([panel.center()[0], panel.corner[1] + 9.0]).centered().scale(2.0);
-        canvas.text(self.heading, heading.color(palette.accent));
+        canvas.text(self.heading, heading.color(theme.accent));
 
         for (index, (item, shortcut)) in self.items.iter().enumerate() {
             let row = self.row(index);
-            let ink = if index == self.selected { row.face(true, palette, canvas) } else { Color::WHITE };
+            let is_selected = index == self.selected;
+            if is_selected || self.is_touch {
+                row.face(is_selected, theme, canvas);
+            }
+            let ink = if is_selected { theme.accent } else { Color::WHITE };
             let (left, right, y) = (row.corner[0] + 8.0, row.corner[0] + row.size[0] - 8.0, row.center()[1]);
             canvas.text(item.label(), Text::at([left, y - 3.0]).color(ink));
-            canvas.text(shortcut, Text::at([right, y - 3.0]).right().color(palette.faint));
+            canvas.text(shortcut, Text::at([right, y - 3.0]).right().color(theme.faint));
             if *item == Item::Volume {
-                let x = self.volume_middle();
+                let x = volume_middle(row);
                 canvas.text(volume, Text::at([x, y - 3.0]).centered().color(ink));
-                symbols("<", [x - 21.0, y], 1.0, if volume > 0 { ink } else { palette.trim }, canvas);
-                symbols(">", [x + 22.0, y], 1.0, if volume < 100 { ink } else { palette.trim }, canvas);
+                Theme::symbols("<", [x - 21.0, y], 1.0, if volume > 0 { ink } else { theme.trim }, canvas);
+                Theme::symbols(">", [x + 22.0, y], 1.0, if volume < 100 { ink } else { theme.trim }, canvas);
             }
         }
     }
 
+    /// The size of a row, the rows in a column, and the columns.
+    fn grid(&self) -> ([f32; 2], usize, usize) {
+        if self.is_touch { (THUMB_ROW, self.items.len().div_ceil(2), 2) } else { (ROW, self.items.len(), 1) }
+    }
+
     fn panel(&self) -> Area {
-        let height = HEADING + ROW * self.items.len() as f32 + PADDING;
-        Area::new([MIDDLE - WIDTH / 2.0, (View::SIZE[1] - height) / 2.0], [WIDTH, height])
+        let ([width, height], rows, columns) = self.grid();
+        let size = [width * columns as f32 + 2.0 * PADDING, HEADING + height * rows as f32 + PADDING];
+        let middle = if self.is_touch { View::SIZE[0] / 2.0 } else { MIDDLE };
+        Area::new([middle - size[0] / 2.0, (View::SIZE[1] - size[1]) / 2.0], size)
     }
 
     fn row(&self, index: usize) -> Area {
-        let [left, top] = self.panel().corner;
-        Area::new([left + PADDING, top + HEADING + ROW * index as f32], [WIDTH - 2.0 * PADDING, ROW - 1.0])
+        let ([left, top], ([width, height], rows, columns)) = (self.panel().corner, self.grid());
+        let corner =
+            [left + PADDING + width * (index / rows) as f32, top + HEADING + height * (index % rows) as f32];
+        Area::new(corner, [width - (columns - 1) as f32, height - 1.0])
     }
+}
 
-    fn volume_middle(&self) -> f32 {
-        self.panel().corner[0] + WIDTH - PADDING - VOLUME_INSET
-    }
+fn volume_middle(row: Area) -> f32 {
+    row.corner[0] + row.size[0] - VOLUME_INSET
 }

@@ -15,11 +15,9 @@ mod cabinet;
 mod documents;
 mod intent;
 mod menu;
-mod notices;
 #[cfg(not(target_arch = "wasm32"))]
 mod online;
-mod replay_sink;
-mod rewind;
+mod replay;
 mod scores;
 mod settings;
 mod show;
@@ -29,20 +27,21 @@ mod watch;
 mod widgets;
 
 pub use arcade::{Arcade, Options};
-pub use notices::Notices;
 #[cfg(not(target_arch = "wasm32"))]
 pub use online::Online;
-pub use replay_sink::Replay;
+pub use replay::Replay;
 pub use settings::Settings;
 pub use show::Show;
+use tickwright_window::shell::Notices;
 pub use watch::Watch;
 
 /// The name of each file that the games keep in their storage.
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn stored_names() -> impl Iterator<Item = String> {
-    use cabinet::Slot;
     let of_each_game = crate::rules::Edition::ALL.map(|edition| {
-        [Slot::Quick.file_name(edition), Slot::Automatic.file_name(edition), scores::file_name(edition)]
+        let own = [cabinet::QUICK_SAVE, cabinet::AUTOSAVE, cabinet::AUTOSAVED_REPLAY];
+        own.map(|kind| cabinet::file_name(edition, kind)).into_iter().chain([scores::file_name(edition)])
     });
-    of_each_game.into_iter().flatten().chain([Replay::LAST, volume::FILE_NAME].map(String::from))
+    let shared = [tickwright_window::shell::LastReplay::NAME, volume::FILE_NAME];
+    of_each_game.into_iter().flatten().chain(shared.map(String::from))
 }

@@ -8,12 +8,13 @@ use tickwright_canvas::Canvas;
 use tickwright_net::{Session, Stats, Status, Transport};
 use tickwright_window::{App, Host, Storage, Window};
 
-use super::notices::wrap;
 use super::settings::Purpose;
 use super::volume::Volume;
 use super::{Notices, Settings, Show, scores};
 use crate::rules::{Edition, Tanks, World};
 use crate::view::View;
+
+const BANNER_COLUMNS: usize = 38;
 
 type OnEnd<T> = Box<dyn FnOnce(&mut Session<Tanks, T>)>;
 
@@ -86,7 +87,13 @@ impl<T: Transport> Online<T> {
             }
             (Status::Ending | Status::Ended, Some(error)) => {
                 let heading = if self.scenery.is_some() { "CANNOT JOIN" } else { "MATCH OVER" };
-                (heading, format!("{}\n{key} CLOSES", wrap(&error.to_string().to_uppercase())))
+                (
+                    heading,
+                    format!(
+                        "{}\n{key} CLOSES",
+                        textwrap::fill(&error.to_string().to_uppercase(), BANNER_COLUMNS)
+                    ),
+                )
             }
             (Status::Ending | Status::Ended, None) => ("MATCH OVER", String::new()),
             _ => return None,
@@ -178,7 +185,7 @@ impl<T: Transport + 'static> App for Online<T> {
         if let Some((heading, detail)) = self.banner() {
             self.show.view().draw_banner(heading, &detail, canvas);
         }
-        self.notices.draw(self.show.view().palette(), canvas);
+        self.notices.draw(self.show.theme(), canvas);
     }
 
     fn clock(&mut self) -> Option<&mut Clock> {

@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use tickwright::Frame;
 use tickwright_canvas::Canvas;
-use tickwright_window::{Host, Sound};
+use tickwright_window::{Host, Sound, shell::Theme};
 
+use super::widgets::MIDDLE;
 use crate::rules::Tanks;
 use crate::sounds::{Cue, SAMPLE_RATE};
-use crate::view::View;
+use crate::view::{Palette, View};
 
 static SOUNDS: LazyLock<[Sound; Cue::ALL.len()]> = LazyLock::new(|| {
     Cue::ALL.map(|cue| Sound::from_samples(SAMPLE_RATE, &cue.samples()).expect("a test makes every sound"))
@@ -43,7 +44,17 @@ impl Show {
         self.view.draw(frame, canvas);
     }
 
-    /// The view, for its colours and banners.
+    /// The game's colours, for all that is drawn over it.
+    pub fn theme(&self) -> Theme {
+        let (mut theme, Palette { backdrop, trim, faint, accent, danger }) =
+            (Theme::default(), self.view.palette());
+        (theme.backdrop, theme.trim, theme.faint, theme.accent, theme.danger) =
+            (backdrop, trim, faint, accent, danger);
+        theme.width = 2.0 * MIDDLE / View::SIZE[0];
+        theme
+    }
+
+    /// The view, for its banners.
     pub fn view(&self) -> &View {
         &self.view
     }

@@ -1,10 +1,9 @@
-//! The buttons and symbols that the menu, the title and the replay's bar are made of.
+//! The buttons that the menu and the title are made of.
 
 use std::fmt::Display;
 
 use tickwright_canvas::{Canvas, Color, Text};
-
-use crate::view::Palette;
+use tickwright_window::shell::Theme;
 
 /// The middle of the field, which the side panel pushes to the left of the picture's.
 pub(super) const MIDDLE: f32 = 128.0;
@@ -36,34 +35,13 @@ impl Area {
     }
 
     /// Draws a button's face, and returns the colour to write on it.
-    pub(super) fn face(self, is_lit: bool, palette: Palette, canvas: &mut Canvas) -> Color {
-        canvas.rect(self.corner, self.size, palette.backdrop.mix(palette.trim, 0.3));
-        canvas.outline(self.corner, self.size, 1.0, if is_lit { palette.accent } else { palette.trim });
-        if is_lit { palette.accent } else { palette.faint }
+    pub(super) fn face(self, is_lit: bool, theme: Theme, canvas: &mut Canvas) -> Color {
+        theme.button(self.corner, self.size, is_lit, canvas)
     }
 
     /// Writes one line in the middle.
     pub(super) fn label(self, text: impl Display, color: Color, canvas: &mut Canvas) {
         let [x, y] = self.center();
         canvas.text(text, Text::at([x, y - 3.0]).centered().color(color));
-    }
-}
-
-/// Draws a tape deck's symbols side by side: `<`, `>`, `^` and `v` are solid arrowheads, and `|` is a bar.
-pub(super) fn symbols(signs: &str, [x, y]: [f32; 2], scale: f32, color: Color, canvas: &mut Canvas) {
-    // Each column's first row, counted from the middle one, and its height.
-    let columns = || {
-        signs.chars().flat_map(|sign| match sign {
-            '<' => &[(0, 1), (-1, 3), (-2, 5), (-3, 7), (0, 0)][..],
-            '>' => &[(-3, 7), (-2, 5), (-1, 3), (0, 1), (0, 0)],
-            '^' => &[(1, 1), (0, 2), (-1, 3), (-2, 4), (-1, 3), (0, 2), (1, 1), (0, 0)],
-            'v' => &[(-1, 1), (-1, 2), (-1, 3), (-1, 4), (-1, 3), (-1, 2), (-1, 1), (0, 0)],
-            _ => &[(-3, 7), (-3, 7), (0, 0)],
-        })
-    };
-    let left = x - (columns().count().saturating_sub(1) / 2) as f32 * scale;
-    for (column, &(top, height)) in columns().enumerate().filter(|(_, (_, height))| *height > 0) {
-        let corner = [left + column as f32 * scale, y + top as f32 * scale];
-        canvas.rect(corner, [scale, height as f32 * scale], color);
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use tickwright_window::ErrorKind;
+use tickwright_window::{ErrorKind, shell::LastReplay};
 
 use super::replay;
 use super::settings::{WindowOptions, data_folder};
@@ -22,7 +22,7 @@ pub(super) struct Watch {
 impl Watch {
     pub(super) fn execute(self) -> Result<()> {
         let storage = data_folder();
-        let last = storage.path(app::Replay::LAST);
+        let last = storage.path(LastReplay::NAME);
         ensure!(
             self.file.is_some() || last.exists(),
             "there is no last replay yet: play a game, or name a file"

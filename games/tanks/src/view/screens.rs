@@ -78,7 +78,10 @@ impl View {
         look.heading(heading, [MIDDLE, top], color, canvas);
         canvas.text(cause, look.label([MIDDLE, top + 22.0]).centered());
         look.heading(world.score, [MIDDLE, top + 42.0], Color::WHITE, canvas);
-        if world.score > 0 && self.high_scores.first().is_some_and(|best| world.score >= best.score) {
+        // The table holds this run too, so a tie has two lines.
+        let as_good = || self.high_scores.iter().filter(|line| line.score >= world.score);
+        let is_alone = as_good().count() <= 1 && as_good().all(|line| line.score == world.score);
+        if world.score > 0 && !self.high_scores.is_empty() && is_alone {
             canvas.text("NEW BEST!", look.plain([MIDDLE, top + 62.0]).centered().color(look.accent));
         }
         if !self.high_scores.is_empty() {

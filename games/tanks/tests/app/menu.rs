@@ -66,15 +66,15 @@ fn touch_works_the_menu_by_the_pad_or_by_tapping_rows() {
     let mut game = Rig::open(folder.path()).started();
     [menu, down, fire].into_iter().for_each(|zone| game.touch(zone));
     assert_eq!(game.notices(), ["SAVED"]);
-    game.click(row(5));
+    game.click([230.0, 100.0]);
     assert!(game.host().is_fullscreen());
-    game.click(row(2));
+    game.click([80.0, 145.0]);
     assert_eq!((game.notices(), game.app().is_paused()), (vec!["LOADED"], false));
 
     game.touch(menu);
-    game.click([128.0, 35.0]);
+    game.click([128.0, 20.0]);
     assert!(game.app().is_paused());
-    game.click([300.0, 100.0]);
+    game.click([319.0, 100.0]);
     assert!(!game.app().is_paused());
 }
 

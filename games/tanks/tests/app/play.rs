@@ -191,3 +191,54 @@ fn with_nowhere_to_store_anything_the_game_says_so_and_plays() {
     assert!(game.notices().last().unwrap().starts_with("the game was not saved"), "{:?}", game.notices());
     playback(&game.0.close().replay().unwrap().bytes).verify().unwrap();
 }
+
+#[test]
+fn fire_on_the_title_asks_before_it_replaces_an_unfinished_run_whose_replay_goes_on_from_its_start() {
+    let folder = tempdir().unwrap();
+    let mut game = Rig::open(folder.path()).started();
+    game.hold(Key::W, 24);
+    let world = game.world().clone();
+    game.close();
+    Rig::with(folder.path(), |options| options.edition = Edition::ZeroDay).started().close();
+
+    let resumed = Rig::with(folder.path(), |options| options.resumes = true);
+    assert!(resumed.app().is_paused() && *resumed.world() == world);
+    let mut game = Rig::open(folder.path());
+    game.keys(&[Key::Space, Key::Space]);
+    assert_eq!(*game.world(), world);
+    game.hold(Key::D, 100);
+    let world = game.world().clone();
+    game.close();
+
+    let mut replay = playback(&fs::read(folder.path().join("last.replay")).unwrap());
+    assert_eq!(replay.sim().world().screen(), Screen::Card);
+    replay.verify().unwrap();
+    assert_eq!((replay.sim().world(), replay.file().end()), (&world, 244));
+}
+
+#[test]
+fn tapping_through_a_game_over_leaves_its_replay_until_the_next_run_is_really_played() {
+    let folder = tempdir().unwrap();
+    let mut game = Rig::open(folder.path()).started();
+    game.wait_for(Screen::GameOver);
+    let last_screen = || {
+        let mut replay = playback(&fs::read(folder.path().join("last.replay")).unwrap());
+        replay.seek(u64::MAX);
+        replay.sim().world().screen()
+    };
+    (0..400).for_each(|_| game.keys(&[Key::Space]));
+    game.keys(&[Key::Escape]);
+    assert_eq!((game.world().screen(), last_screen()), (Screen::Play, Screen::GameOver));
+    game.keys(&[Key::Escape]);
+    game.frames(600);
+    assert_eq!(last_screen(), Screen::Play);
+}
+
+#[test]
+fn a_touch_screen_is_not_offered_two_players() {
+    let folder = tempdir().unwrap();
+    let mut game = Rig::open(folder.path());
+    game.touch(1);
+    game.click([150.0, 205.0]);
+    assert_eq!(game.world().player_count(), 1);
+}

@@ -63,9 +63,12 @@ impl Rig<Arcade> {
         rig
     }
 
-    /// Goes from the title into the fight.
+    /// Goes from the title into the fight of a new run.
     pub(crate) fn started(mut self) -> Self {
         self.keys(&[Key::Space]);
+        if self.app().is_paused() {
+            self.keys(&[Key::Down, Key::Enter]);
+        }
         self.wait_for(Screen::Play);
         self
     }

@@ -140,6 +140,7 @@ fn a_far_seek_in_a_long_replay_is_spread_over_frames() {
 #[test]
 fn a_cut_replay_says_so_and_plays_what_there_is() {
     let mut screen = watch(&REPLAY[..REPLAY.len() - 10]);
+    screen.positions([Key::Home]);
     let notice = screen.app().notices().texts().next().unwrap().to_owned();
     assert_eq!(notice, "the file is cut short after step 1140; the steps up to there play normally");
     assert_eq!(screen.positions([Key::End]), [1140]);

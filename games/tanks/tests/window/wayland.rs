@@ -13,15 +13,15 @@ use crate::sway::Process;
 use crate::{LAST_MENU_ROW, has_fired};
 
 /// The kernel's numbers for keys.
-const ESCAPE: u32 = 1;
 const ENTER: u32 = 28;
 const SPACE: u32 = 57;
 const UP: u32 = 103;
 
 /// wtype numbers keys in the order that it meets them, so it is first made to release all the earlier ones.
-fn tap(desk: &Desk, key: u32) {
+/// Each run of it is a new keyboard, which takes the focus away for an instant, and so pauses the game.
+fn tap(desk: &Desk, key: u32, times: usize) {
     let earlier: String = (1..key).map(|other| format!("-p U{:X} ", 0x4e00 + other)).collect();
-    desk.run("wtype", &format!("{earlier} -k space"));
+    desk.run("wtype", &(earlier + &"-s 100 -k space ".repeat(times)));
 }
 
 fn play_and_resize(settings: &str) -> Option<()> {
@@ -29,29 +29,29 @@ fn play_and_resize(settings: &str) -> Option<()> {
     let accent = View::new(&Tanks::new(Edition::Reboot)).palette().accent;
     fs::write(desk.path("settings.toml"), settings).unwrap();
     let game = desk.launch("--settings settings.toml --record game.replay --frame-log frames.csv")?;
-    tap(&desk, SPACE);
+    tap(&desk, SPACE, 2);
     desk.wait_for_replay("the fight", |replay| replay.sim().world().screen() == Screen::Play);
     // A tap that comes before the gun is ready does not fire.
     let taps = Cell::new(0);
     desk.wait_for_replay("a shot", |replay| {
-        tap(&desk, SPACE);
-        taps.set(taps.get() + 1);
+        tap(&desk, SPACE, 2);
+        taps.set(taps.get() + 2);
         has_fired(replay)
     });
 
     desk.run("swaymsg", "floating enable, resize set 160 120");
     desk.wait_for("the window to shrink", || (desk.pixel([60, 4]) == desk.pixel([60, 20])).then_some(()));
     desk.run("swaymsg", "floating disable");
-    tap(&desk, ESCAPE);
+    tap(&desk, SPACE, 0);
     desk.wait_for_pixel("the menu", [42, 60], accent);
-    tap(&desk, UP);
+    tap(&desk, UP, 1);
     desk.wait_for_pixel("its last row", [42, 60 + 18 * LAST_MENU_ROW], accent);
-    tap(&desk, ENTER);
+    tap(&desk, ENTER, 1);
     assert_eq!(desk.wait_for_exit(game), Some(0), "{}", desk.log());
 
     let frames = fs::read_to_string(desk.path("frames.csv")).unwrap();
     let latencies = frames.lines().skip(1).filter(|row| !row.ends_with(','));
-    assert!((4..=taps.get() + 3).contains(&latencies.count()), "a press is answered by one frame at most");
+    assert!((4..=taps.get() + 4).contains(&latencies.count()), "a press is answered by one frame at most");
     assert!(desk.tanks("verify game.replay").status.success());
     Some(())
 }

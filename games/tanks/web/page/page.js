@@ -12,6 +12,8 @@ open.onclick = () => element("input[type=file]").click();
 // Keys reach the game only while the canvas has focus, and a click beside it must not take that away.
 addEventListener("mousedown", (event) => event.target.closest("a, button, [role=alert]") ?? event.preventDefault());
 element("input[type=file]").addEventListener("cancel", () => canvas.focus());
+// The canvas would swallow the key that reloads.
+addEventListener("keydown", (event) => event.key === "F5" && event.stopPropagation(), { capture: true });
 
 const page = {
   option: (name) => new URLSearchParams(location.search).get(name) ?? undefined,
@@ -20,6 +22,18 @@ const page = {
     const wasClicked = downloadWasClicked;
     downloadWasClicked = false;
     return wasClicked;
+  },
+
+  isReturning: () => performance.getEntriesByType("navigation")[0]?.type === "back_forward",
+
+  /** Makes a reload open the same game. */
+  remember(game, players) {
+    const address = new URL(location);
+    address.searchParams.set("game", game);
+    address.searchParams.set("players", players);
+    if (players === 1) address.searchParams.delete("players");
+    history.replaceState(null, "", address);
+    for (const keys of document.querySelectorAll("[data-for]")) keys.hidden = (keys.dataset.for === "one") !== (players === 1);
   },
 
   show(game, status) {

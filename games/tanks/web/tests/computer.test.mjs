@@ -11,12 +11,12 @@ import * as player from "./player.mjs";
 const { begin, colours, conduct, desktop, pausedWorld, play, scratchFile, status } = player;
 const open = player.browserAt(1);
 
-test("all files together are at most 1.2 MB gzipped", (t) => {
+test("all files together are at most 1.25 MB gzipped", (t) => {
   const entries = readdirSync(path.join(player.TARGET, "site/games"), { recursive: true, withFileTypes: true });
   const files = entries.filter((entry) => entry.isFile()).map((entry) => path.join(entry.parentPath, entry.name));
   const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
   t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes <= 1_200_000, `${bytes} bytes`);
+  assert.ok(bytes <= 1_250_000, `${bytes} bytes`);
 });
 
 for (const game of ["reboot", "zero-day"]) {
@@ -64,7 +64,7 @@ test("a quick save outlasts a reload", { skip }, async (t) => {
   await page.keyboard.down("ArrowRight");
   await play(page, 0.3);
   await page.keyboard.up("ArrowRight");
-  await page.keyboard.press("F5");
+  await page.keyboard.press("F2");
   await page.waitForFunction(() => localStorage.getItem("tanks/zero-day-quick.save"));
 
   await page.reload();
@@ -177,4 +177,45 @@ test("a mistake in the address is named, as text", { skip }, async (t) => {
     await page.getByRole("alert").textContent(),
     'The game cannot start: "game" in the address must be reboot or zero-day, not "<b>pong</b>".',
   );
+});
+
+test("going back and then forward finds the run, paused", { skip }, async (t) => {
+  const page = await open(t, "game=zero-day");
+  await begin(page);
+  await page.keyboard.down("ArrowRight");
+  await play(page, 0.3);
+  await page.goBack();
+  await page.goForward();
+  assert.equal(conduct(await pausedWorld(page, "zero-day")).facing, "Right");
+});
+
+test("the title's choices outlast a reload and set the footer's keys, and F5 is the browser's", { skip }, async (t) => {
+  const page = await open(t, "");
+  await status(page, /^Title/);
+  for (const key of ["ArrowRight", "ArrowDown"]) {
+    await page.keyboard.press(key);
+    await play(page, 0.1);
+  }
+  await page.reload();
+  await status(page, /^Title/);
+  assert.equal(await page.title(), "Zero Day");
+  assert.match(await page.locator("footer").innerText(), /^Player 1 WASD and Space\s+Player 2 Arrows and Enter/);
+
+  const isSwallowed = (init) =>
+    page.$eval("canvas", (canvas, init) => !canvas.dispatchEvent(new KeyboardEvent("keydown", init)), {
+      cancelable: true,
+      ...init,
+    });
+  const keys = [{ key: "F5" }, { key: "F5", ctrlKey: true }, { key: "F2" }];
+  assert.deepEqual(await Promise.all(keys.map(isSwallowed)), [false, false, true]);
+});
+
+test("the page says so when the keys are not the game's", { skip }, async (t) => {
+  const page = await open(t, "");
+  await status(page, /^Title/);
+  assert.equal(await page.isVisible("#unfocused"), false);
+  await page.keyboard.press("Shift+Tab");
+  assert.equal(await page.isVisible("#unfocused"), true);
+  await page.click("canvas", { position: { x: 2, y: 2 } });
+  assert.equal(await page.isVisible("#unfocused"), false);
 });

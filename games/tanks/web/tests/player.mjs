@@ -26,7 +26,7 @@ export function browserAt(scale) {
   let starting;
   after(async () => Promise.all((await starting)?.map((started) => started.close()) ?? []));
 
-  return async function open(test, query, { device = {}, prepare } = {}) {
+  return async function open(test, query, { device = {}, prepare, folder = "games" } = {}) {
     // Served from above the site, since the games must work from any folder.
     starting ??= Promise.all([serve(TARGET), launch([`--force-device-scale-factor=${scale}`])]);
     const [host, browser] = await starting;
@@ -47,7 +47,7 @@ export function browserAt(scale) {
     });
 
     if (prepare) await page.addInitScript(prepare);
-    await page.goto(`${host.url}site/games/?seed=1&${query}`);
+    await page.goto(`${host.url}site/${folder}/?seed=1&${query}`);
     return page;
   };
 }

@@ -11,6 +11,9 @@ use super::intent::{TOUCH_FIRE, TOUCH_MENU, TOUCH_REWIND};
 use crate::rules::Button;
 
 const HINT_COLUMNS: usize = 38;
+// In a browser, Ctrl with the first player's W closes the tab, and F5 reloads it.
+const SECOND_FIRE: Key = if cfg!(target_arch = "wasm32") { Key::Numpad0 } else { Key::ControlRight };
+const QUICK_SAVE: Key = if cfg!(target_arch = "wasm32") { Key::F2 } else { Key::F5 };
 
 /// Keys, volume and pacing.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,10 +49,10 @@ impl Default for Settings {
             (Player(1, Button::Down), &[Key::Down], &[Pad::Down]),
             (Player(1, Button::Left), &[Key::Left], &[Pad::Left]),
             (Player(1, Button::Right), &[Key::Right], &[Pad::Right]),
-            (Player(1, Button::Fire), &[Key::Enter, Key::ControlRight], &[Pad::South, Pad::RightTrigger]),
+            (Player(1, Button::Fire), &[Key::Enter, SECOND_FIRE], &[Pad::South, Pad::RightTrigger]),
             (Pause, &[Key::Escape, Key::P], &[Pad::Start]),
             (Rewind, &[Key::R, Key::Backspace], &[Pad::LeftTrigger]),
-            (QuickSave, &[Key::F5], &[]),
+            (QuickSave, &[QUICK_SAVE], &[]),
             (QuickLoad, &[Key::F9], &[]),
         ];
         let controls = defaults.map(|(purpose, keys, buttons)| {
@@ -158,7 +161,7 @@ impl Settings {
         }
     }
 
-    fn controls_for(&self, purpose: Purpose) -> impl Iterator<Item = Control> {
+    pub(super) fn controls_for(&self, purpose: Purpose) -> impl Iterator<Item = Control> {
         let zone = match purpose {
             Purpose::Pause => Some(TOUCH_MENU),
             Purpose::Rewind => Some(TOUCH_REWIND),
