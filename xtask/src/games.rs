@@ -1,4 +1,4 @@
-//! Builds the tank games for the browser.
+//! Builds the games for the browser.
 
 use std::path::Path;
 
@@ -6,10 +6,12 @@ use anyhow::Result;
 
 use crate::{site, wasm};
 
-/// Writes `games/`: static files that work from any folder of any host.
+/// Writes `games/` and `racer/`: static files that work from any folder of any host.
 pub(crate) fn build(site: &Path) -> Result<()> {
-    let module = wasm::build("tanks")?;
-    let folder = site.join("games");
-    site::replace(&folder, &crate::root().join("games/tanks/web/page"))?;
-    wasm::bind(&module, &folder)
+    for (package, folder) in [("tanks", "games"), ("racer", "racer")] {
+        let (module, folder) = (wasm::build(package)?, site.join(folder));
+        site::replace(&folder, &crate::root().join("games").join(package).join("web/page"))?;
+        wasm::bind(&module, &folder)?;
+    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ mod compare;
 mod cross;
 mod games;
 mod playground;
+mod racer_assets;
 mod serve;
 mod site;
 mod surface;
@@ -23,7 +24,7 @@ use clap::Parser;
 enum Chore {
     /// Build the whole web site into target/site: the games, the playground and the API docs
     Site,
-    /// Build only the games, into target/site/games
+    /// Build only the games, into target/site/games and target/site/racer
     Games,
     /// Build only the box, the course and the front page, into target/site
     Playground,
@@ -48,11 +49,13 @@ enum Chore {
     },
     /// Measure tickwright beside its peers, and print one table
     Compare {
-        /// Only these: clock, runner, presses, judder, limiter, recording, rewind, sprites, scaling, rollback
+        /// Only these: clock, runner, presses, judder, latency, limiter, recording, rewind, sprites, scaling, rollback
         rows: Vec<String>,
     },
     /// Paint the tank games' text art into their atlas
     Art,
+    /// Paint the racer's sprites and compose its music; needs oggenc
+    RacerAssets,
 }
 
 fn main() -> Result<()> {
@@ -72,6 +75,7 @@ fn main() -> Result<()> {
         Chore::Surface { update } => surface::check(update),
         Chore::Compare { rows } => compare::run(&rows),
         Chore::Art => art::run(),
+        Chore::RacerAssets => racer_assets::run(),
     }
 }
 

@@ -51,7 +51,12 @@ fn libraries() -> Result<Vec<(&'static str, Listing)>> {
     // Rustdoc's JSON is unstable, and the switch that allows it would rebuild the usual target folder.
     let folder = target().join("surface");
     let mut cargo = crate::cargo("doc", &folder);
-    cargo.args(["--quiet", "--no-deps", "--lib", "--features=tickwright/fs,tickwright/sleep"]);
+    cargo.args([
+        "--quiet",
+        "--no-deps",
+        "--lib",
+        "--features=tickwright/fs,tickwright/sleep,tickwright-canvas/ttf,tickwright-window/ogg",
+    ]);
     cargo.args(LIBRARIES.map(|name| format!("--package={name}")));
     crate::run(
         cargo
@@ -75,7 +80,8 @@ fn features() -> Result<Listing> {
     let output = cargo.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(root()).output()?;
     let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
     let mut listing = Listing::new();
-    for package in metadata["packages"].as_array().context("cargo lists no packages")? {
+    let packages = metadata["packages"].as_array().context("cargo lists no packages")?;
+    for package in packages.iter().filter(|package| package["publish"].is_null()) {
         let (name, features) =
             (package["name"].as_str().unwrap_or_default(), package["features"].as_object());
         let promised =

@@ -1,0 +1,108 @@
+//! The racer, played with a gamepad and a keyboard in a window that is not there.
+
+use std::path::Path;
+use std::time::Duration;
+
+use racer::Racer;
+use racer::race::{Act, Race, TRACK, World};
+use tickwright::{Control, Event, GamepadButton, Key, Pad, Sim, Stick, check_determinism};
+use tickwright_window::{Headless, Storage};
+
+const FRAME: Duration = Duration::from_nanos(16_666_667);
+
+fn open(folder: &Path) -> Headless<Racer> {
+    let (window, racer) = Racer::new(Storage::folder(folder)).unwrap();
+    window.headless(racer)
+}
+
+fn car(window: &Headless<Racer>) -> &World {
+    window.app().runner.sim().world()
+}
+
+fn steering(car: &World) -> f32 {
+    3.0 * car.forwards().perp().dot((TRACK[(car.passed + 5) % TRACK.len()] - car.position).normalize())
+}
+
+fn drive(window: &mut Headless<Racer>, throttle: f32, frames: u32) {
+    for _ in 0..frames {
+        if !car(window).has_finished() {
+            window.handle(Event::Trigger(0, GamepadButton::RightTrigger, throttle));
+            window.handle(Event::Stick(0, Stick::Left, [steering(car(window)), 0.0]));
+            window.update(FRAME);
+        }
+    }
+}
+
+fn keys(window: &mut Headless<Racer>, keys: &[Key]) {
+    for &key in keys {
+        window.tap(key);
+        window.update(FRAME);
+    }
+}
+
+#[test]
+fn the_rules_are_deterministic() {
+    let bot =
+        |_, car: &World| Pad::default().with(Act::Throttle).with_amount(Act::Right, steering(car) + 0.5);
+    check_determinism(Sim::new(Race, World::default()), 900, bot).unwrap();
+}
+
+#[test]
+fn the_throttle_is_analog_and_the_engine_follows_the_speed() {
+    let [half, full] = [0.5, 1.0].map(|throttle| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut window = open(folder.path());
+        drive(&mut window, throttle, 200);
+        let engine = window.voices().nth(1).unwrap().pitch();
+        (car(&window).velocity.length(), engine)
+    });
+    assert!((half.0 / full.0 - 0.49).abs() < 0.02 && half.1 + 0.5 < full.1, "{half:?} {full:?}");
+}
+
+#[test]
+fn a_best_lap_is_named_with_accents_and_is_the_next_launchs_ghost_even_through_a_rewind() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open(folder.path());
+    drive(&mut window, 0.8, 3000);
+    window.update(FRAME);
+    "Zoe\u{8}ë Ångström".chars().for_each(|letter| window.handle(Event::Text(letter)));
+    keys(&mut window, &[Key::R, Key::Enter]);
+    let lap = car(&window).lap_seconds;
+
+    let mut window = open(folder.path());
+    assert_eq!(window.app().records.times, [(lap, "Zoë Ångström".to_owned())]);
+    drive(&mut window, 0.8, 500);
+    window.handle(Event::Key(Key::R, true));
+    drive(&mut window, 0.8, 30);
+    window.handle(Event::Key(Key::R, false));
+    drive(&mut window, 0.8, 100);
+    let ghost = window.app().ghost.as_ref().unwrap().latest_frame().blend(|ghost| ghost.position.to_array());
+    let own = window.app().runner.latest_frame().blend(|car| car.position.to_array());
+    assert!(
+        car(&window).passed > 30 && (ghost[0] - own[0]).hypot(ghost[1] - own[1]) < 1.0,
+        "{ghost:?} {own:?}"
+    );
+
+    drive(&mut window, 1.0, 3000);
+    assert!(
+        car(&window).has_finished() && window.app().records.times.len() == 1,
+        "a rewound lap does not count"
+    );
+}
+
+#[test]
+fn a_rebound_key_and_the_volumes_outlast_the_launch() {
+    use Key::*;
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open(folder.path());
+    keys(&mut window, &[Escape, Down, Down, Down, Left, Left, Down, Left, Down, Enter, Escape, Enter, W]);
+
+    let mut window = open(folder.path());
+    let throttle: Vec<Control> = window.host().controls().bindings().controls(0, Act::Throttle).collect();
+    assert_eq!(throttle, [GamepadButton::RightTrigger.into(), W.into()]);
+    window.handle(Event::Key(W, true));
+    (0..150).for_each(|_| window.update(FRAME));
+    let volumes =
+        [window.host().music_volume(), window.host().volume()].map(|volume| (volume * 100.0).round());
+    assert!(car(&window).velocity.length() > 100.0 && volumes == [80.0, 90.0]);
+}

@@ -1,0 +1,78 @@
+// The racer in a browser: its music, and a name typed with accents.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { skip } from "../../../../xtask/web/browser.mjs";
+import { browserAt, play } from "../../../tanks/web/tests/player.mjs";
+
+const open = browserAt(1);
+const device = { viewport: { width: 320, height: 180 } };
+
+/** The stored records as text. Names and bindings are plain UTF-8 in them. */
+function records(page) {
+  return page.evaluate(() => {
+    const stored = localStorage.getItem("tickwright-racer/records.cbor") ?? "";
+    return new TextDecoder().decode(Uint8Array.from(stored, (character) => character.charCodeAt(0)));
+  });
+}
+
+async function press(page, ...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await play(page, 0.05);
+  }
+}
+
+test("music that was started before the first key is heard after it, and has its own volume", { skip }, async (t) => {
+  const prepare = () => {
+    const { start } = AudioBufferSourceNode.prototype;
+    AudioBufferSourceNode.prototype.start = function (...moment) {
+      window.peak = Math.max(...this.buffer.getChannelData(0).map(Math.abs));
+      start.apply(this, moment);
+    };
+  };
+  const page = await open(t, "", { folder: "racer", device, prepare });
+  await page.waitForSelector("canvas:focus");
+  await play(page, 0.3);
+  // In the menu the engines are silent.
+  await press(page, "Escape");
+  await page.waitForFunction(() => window.peak > 0.1);
+  await press(page, ...Array(3).fill("ArrowDown"), ...Array(10).fill("ArrowLeft"));
+  await page.waitForFunction(() => window.peak < 1e-4);
+});
+
+test("a lap is driven with the pointer, and named with dead keys and Backspace", { skip }, async (t) => {
+  const page = await open(t, "", { folder: "racer", device });
+  await page.waitForSelector("canvas:focus");
+  // Each frame, aim at the middle of the tarmac in a row ahead of the car.
+  await page.evaluate(() => {
+    const canvas = document.querySelector("canvas");
+    const row = new OffscreenCanvas(320, 1).getContext("2d", { willReadFrequently: true });
+    const send = (type, clientX) =>
+      canvas.dispatchEvent(new PointerEvent(type, { clientX, clientY: 70, pointerType: "mouse", button: type === "pointerdown" ? 0 : -1, buttons: 1 }));
+    const { requestAnimationFrame: request } = window;
+    window.requestAnimationFrame = (frame) =>
+      request((time) => {
+        frame(time);
+        row.drawImage(canvas, 0, -80);
+        const { data } = row.getImageData(0, 0, 320, 1);
+        const road = [...Array(320).keys()].filter((x) => data[4 * x] === 0x3a && data[4 * x + 2] === 0x48);
+        const nearest = road.reduce((best, x) => (Math.abs(x - 160) < Math.abs(best - 160) ? x : best), road[0]);
+        const stretch = road.filter((x) => Math.abs(x - nearest) < 60);
+        if (road.length > 0) send("pointermove", stretch.reduce((sum, x) => sum + x) / stretch.length);
+      });
+    send("pointerdown", 160);
+  });
+  await page.waitForSelector("input:focus", { state: "attached", timeout: 180_000 });
+
+  await page.keyboard.type("Zoe");
+  await press(page, "Backspace");
+  const input = await page.context().newCDPSession(page);
+  await input.send("Input.imeSetComposition", { text: "¨", selectionStart: 1, selectionEnd: 1 });
+  await play(page, 0.1);
+  await input.send("Input.insertText", { text: "ë" });
+  await page.keyboard.type(" R");
+  await press(page, "Enter");
+  assert.match(await records(page), /fZoë R/);
+  await page.waitForSelector("canvas:focus");
+});
