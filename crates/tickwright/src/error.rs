@@ -69,6 +69,12 @@ impl Error {
     pub fn step(&self) -> Option<u64> {
         self.0.step
     }
+
+    /// This error, with what was being done put in front of it.
+    pub(crate) fn after(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
 }
 
 #[cfg(feature = "serde")]
@@ -79,12 +85,6 @@ impl Error {
 
     pub(crate) fn at_step(mut self, step: u64) -> Self {
         self.0.step = Some(step);
-        self
-    }
-
-    /// This error, with what was being done put in front of it.
-    pub(crate) fn after(mut self, context: impl fmt::Display) -> Self {
-        self.0.message = format!("{context}: {}", self.0.message);
         self
     }
 }

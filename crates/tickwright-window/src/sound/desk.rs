@@ -42,13 +42,13 @@ impl MixingDesk {
         let volume = self.volume(Bus::Effects);
         if volume > 0.0 {
             self.effects.push((sound.clone(), volume));
-            self.voices.push(Voice::new(sound.0.clone(), Arc::new(Mutex::new(volume))));
+            self.voices.push(Voice::new(sound.whole.clone(), Arc::new(Mutex::new(volume))));
         }
     }
 
     pub(crate) fn start_effect(&mut self, sound: &Sound) -> Voice {
         self.effects.push((sound.clone(), self.volume(Bus::Effects)));
-        self.start(sound.0.clone(), Bus::Effects)
+        self.start(sound.whole.clone(), Bus::Effects)
     }
 
     pub(crate) fn start(&mut self, samples: Arc<dyn Samples>, bus: Bus) -> Voice {

@@ -40,7 +40,9 @@ pub(crate) trait Samples: Send + Sync {
 /// # Ok::<(), tickwright_window::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Sound(Arc<Whole>);
+pub struct Sound {
+    whole: Arc<Whole>,
+}
 
 struct Whole {
     sample_rate: u32,
@@ -85,7 +87,7 @@ impl Sound {
             return Err(invalid(format!("sample {index} is {}, not a number from -1 to 1", samples[index])));
         }
         let frames = samples.chunks_exact(channels).map(|frame| [frame[0], frame[channels - 1]]);
-        Ok(Self(Arc::new(Whole { sample_rate, frames: frames.collect() })))
+        Ok(Self { whole: Arc::new(Whole { sample_rate, frames: frames.collect() }) })
     }
 }
 
@@ -105,7 +107,7 @@ fn invalid(message: String) -> Error {
 
 impl PartialEq for Sound {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.whole, &other.whole)
     }
 }
 
@@ -114,8 +116,8 @@ impl Eq for Sound {}
 impl fmt::Debug for Sound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sound")
-            .field("sample_rate", &self.0.sample_rate)
-            .field("samples", &self.0.frames.len())
+            .field("sample_rate", &self.whole.sample_rate)
+            .field("samples", &self.whole.frames.len())
             .finish_non_exhaustive()
     }
 }
@@ -140,7 +142,8 @@ mod tests {
 
     #[test]
     fn wav_samples_are_scaled_and_mono_goes_to_both_ears() {
-        let frames = |channels| Sound::from_wav(&wav(channels, &[16_384, -32_768])).unwrap().0.frames.clone();
+        let frames =
+            |channels| Sound::from_wav(&wav(channels, &[16_384, -32_768])).unwrap().whole.frames.clone();
         assert_eq!(*frames(2), [[0.5, -1.0]]);
         assert_eq!(*frames(1), [[0.5, 0.5], [-1.0, -1.0]]);
     }

@@ -97,7 +97,10 @@ mod tests {
     #[test]
     fn a_file_decodes_to_its_exact_length_and_its_tone_streamed_or_whole() {
         let streamed: Vec<_> = Music::from_ogg(TONE).unwrap().0.stream().collect();
-        assert_eq!((streamed.len(), &streamed[..]), (88_200, &Sound::from_ogg(TONE).unwrap().0.frames[..]));
+        assert_eq!(
+            (streamed.len(), &streamed[..]),
+            (88_200, &Sound::from_ogg(TONE).unwrap().whole.frames[..])
+        );
         for (n, [left, right]) in streamed.into_iter().enumerate().skip(1000).take(80_000) {
             assert!(
                 (left - 0.5 * (n as f32 / 100.0 * std::f32::consts::TAU).sin()).abs() < 0.05
