@@ -39,6 +39,8 @@ impl<A: App> Running<A> {
         self.platform.poll(&mut self.core.host);
         work.input = now() - start + mem::take(&mut self.event_time);
 
+        // A window is born with no size and no focus, which is no reason to pause.
+        self.core.host.lost_focus &= mem::replace(&mut self.has_run, true);
         let has_used_input = self.update(elapsed, &mut work);
         let began = if Platform::PACES_ITSELF { timestamp } else { start };
         self.core.host.frame_began = began;

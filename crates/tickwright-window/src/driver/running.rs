@@ -40,6 +40,7 @@ pub(super) struct Running<A> {
     pub(super) layout: Layout,
     pub(super) is_fullscreen: bool,
     pub(super) is_typing: bool,
+    pub(super) has_run: bool,
     is_occluded: bool,
     is_minimized: bool,
     is_starved: bool,
@@ -70,6 +71,7 @@ impl<A: App> Running<A> {
             log,
             layout: Layout::default(),
             is_typing: false,
+            has_run: false,
             is_occluded: false,
             is_minimized: false,
             is_starved: false,
@@ -168,7 +170,7 @@ impl<A: App> Running<A> {
 
     fn hide(&mut self) {
         self.devices.release_all(&mut self.core.host);
-        if Platform::PACES_ITSELF {
+        if Platform::PACES_ITSELF && self.has_run {
             // The page may never be shown again, so this is the app's last chance to save.
             self.core.update(Duration::ZERO);
             self.last = None;

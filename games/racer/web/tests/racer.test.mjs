@@ -63,7 +63,7 @@ test("a lap is driven with the pointer, and named with dead keys and Backspace",
       });
     send("pointerdown", 160);
   });
-  await page.waitForSelector("input:focus", { state: "attached", timeout: 180_000 });
+  await page.waitForSelector("input:focus", { state: "attached", timeout: 120_000 });
 
   await page.keyboard.type("Zoe");
   await press(page, "Backspace");
