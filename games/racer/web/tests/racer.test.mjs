@@ -44,16 +44,18 @@ test("music that was started before the first key is heard after it, and has its
 test("a lap is driven with the pointer, and named with dead keys and Backspace", { skip }, async (t) => {
   const page = await open(t, "", { folder: "racer", device });
   await page.waitForSelector("canvas:focus");
-  // Each frame, aim at the middle of the tarmac in a row ahead of the car.
+  // Each frame, aim at the middle of the tarmac in a row ahead of the car. Braking now and then keeps it slow.
   await page.evaluate(() => {
     const canvas = document.querySelector("canvas");
     const row = new OffscreenCanvas(320, 1).getContext("2d", { willReadFrequently: true });
     const send = (type, clientX) =>
       canvas.dispatchEvent(new PointerEvent(type, { clientX, clientY: 70, pointerType: "mouse", button: type === "pointerdown" ? 0 : -1, buttons: 1 }));
-    const { requestAnimationFrame: request } = window;
+    let frames = 0;
+    const request = (window.ownRequest = window.requestAnimationFrame);
     window.requestAnimationFrame = (frame) =>
       request((time) => {
         frame(time);
+        canvas.dispatchEvent(new KeyboardEvent(frames++ % 3 ? "keyup" : "keydown", { code: "ArrowDown", key: "ArrowDown" }));
         row.drawImage(canvas, 0, -80);
         const { data } = row.getImageData(0, 0, 320, 1);
         const road = [...Array(320).keys()].filter((x) => data[4 * x] === 0x3a && data[4 * x + 2] === 0x48);
@@ -65,6 +67,7 @@ test("a lap is driven with the pointer, and named with dead keys and Backspace",
   });
   await page.waitForSelector("input:focus", { state: "attached", timeout: 120_000 });
 
+  await page.evaluate(() => (window.requestAnimationFrame = window.ownRequest));
   await page.keyboard.type("Zoe");
   await press(page, "Backspace");
   const input = await page.context().newCDPSession(page);
