@@ -48,8 +48,9 @@ test("a lap is driven with the pointer, and named with dead keys and Backspace",
   await page.evaluate(() => {
     const canvas = document.querySelector("canvas");
     const row = new OffscreenCanvas(320, 1).getContext("2d", { willReadFrequently: true });
-    const send = (type, clientX) =>
-      canvas.dispatchEvent(new PointerEvent(type, { clientX, clientY: 70, pointerType: "mouse", button: type === "pointerdown" ? 0 : -1, buttons: 1 }));
+    // winit passes over a scripted move, since that has no coalesced events.
+    const aim = (clientX) =>
+      canvas.dispatchEvent(new PointerEvent("pointerdown", { clientX, clientY: 70, pointerType: "mouse", buttons: 1 }));
     let frames = 0;
     const request = (window.ownRequest = window.requestAnimationFrame);
     window.requestAnimationFrame = (frame) =>
@@ -61,9 +62,9 @@ test("a lap is driven with the pointer, and named with dead keys and Backspace",
         const road = [...Array(320).keys()].filter((x) => data[4 * x] === 0x3a && data[4 * x + 2] === 0x48);
         const nearest = road.reduce((best, x) => (Math.abs(x - 160) < Math.abs(best - 160) ? x : best), road[0]);
         const stretch = road.filter((x) => Math.abs(x - nearest) < 60);
-        if (road.length > 0) send("pointermove", stretch.reduce((sum, x) => sum + x) / stretch.length);
+        if (road.length > 0) aim(stretch.reduce((sum, x) => sum + x) / stretch.length);
       });
-    send("pointerdown", 160);
+    aim(160);
   });
   await page.waitForSelector("input:focus", { state: "attached", timeout: 120_000 });
 
