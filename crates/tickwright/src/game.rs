@@ -96,6 +96,13 @@ pub trait Game: Sized {
     fn is_irreversible(&self, _effect: &Self::Effect) -> bool {
         false
     }
+
+    /// Online, whether an effect is one that was shown before a rollback changed it, as by moving it. It is asked
+    /// only of one that is no longer emitted and a new one within two steps of it. By default they are the same if
+    /// they are the same variant of an enum, or if the type is no enum.
+    fn is_same_effect(&self, shown: &Self::Effect, new: &Self::Effect) -> bool {
+        std::mem::discriminant(shown) == std::mem::discriminant(new)
+    }
 }
 
 /// Every [`Game`] whose world and input are serde types. Those can be saved, recorded and rewound.

@@ -23,6 +23,7 @@ pub mod pacing;
 #[cfg(feature = "serde")]
 mod playback;
 mod random;
+mod roster;
 mod runner;
 mod sim;
 mod snapshot;

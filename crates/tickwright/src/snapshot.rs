@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::Game;
+use crate::roster::Roster;
 
 /// A moment of a game: the world, the number of steps so far, and the inputs to the last of them.
 ///
@@ -13,6 +14,7 @@ pub struct Snapshot<G: Game> {
     pub(crate) steps: u64,
     /// One for each player.
     pub(crate) inputs: Vec<G::Input>,
+    pub(crate) roster: Roster,
 }
 
 impl<G: Game> Snapshot<G> {
@@ -30,17 +32,33 @@ impl<G: Game> Snapshot<G> {
     pub fn inputs(&self) -> &[G::Input] {
         &self.inputs
     }
+
+    /// Whether a player is present: see [`Step::is_present`](crate::Step::is_present).
+    pub fn is_present(&self, player: usize) -> bool {
+        player < self.inputs.len() && self.roster.place(player).is_some()
+    }
+
+    /// What a player has brought: see [`Step::data`](crate::Step::data).
+    pub fn data(&self, player: usize) -> &[u8] {
+        self.roster.place(player).unwrap_or_default()
+    }
 }
 
 impl<G: Game> Clone for Snapshot<G> {
     fn clone(&self) -> Self {
-        Self { world: self.world.clone(), steps: self.steps, inputs: self.inputs.clone() }
+        Self {
+            world: self.world.clone(),
+            steps: self.steps,
+            inputs: self.inputs.clone(),
+            roster: self.roster.clone(),
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.world.clone_from(&source.world);
         self.steps = source.steps;
         self.inputs.clone_from(&source.inputs);
+        self.roster.clone_from(&source.roster);
     }
 }
 

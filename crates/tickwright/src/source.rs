@@ -11,9 +11,15 @@ pub trait InputSource<G: Game> {
     /// A player's input for the step that was just pulled from `clock`, which will run on `world`.
     fn input(&mut self, player: usize, world: &G::World, clock: &Clock) -> G::Input;
 
-    /// Online, the input of the one player at this machine, who is `player` in the match. Devices give their
+    /// Online, the input of the first player at this machine, who is `player` in the match. Devices give their
     /// first player's, whatever the number.
     fn local_input(&mut self, player: usize, world: &G::World, clock: &Clock) -> G::Input {
+        self.input(player, world, clock)
+    }
+
+    /// Online, the input of a further player at this machine: the `nth` here, counting from 0, and `player` in
+    /// the match. Devices give their `nth` player's.
+    fn nth_local_input(&mut self, _nth: usize, player: usize, world: &G::World, clock: &Clock) -> G::Input {
         self.input(player, world, clock)
     }
 
@@ -34,6 +40,10 @@ impl<G: Game<Input = Pad>> InputSource<G> for Controls {
 
     fn local_input(&mut self, _: usize, _: &G::World, clock: &Clock) -> Pad {
         self.take(0, clock)
+    }
+
+    fn nth_local_input(&mut self, nth: usize, _: usize, _: &G::World, clock: &Clock) -> Pad {
+        self.take(nth, clock)
     }
 
     fn set_paused(&mut self, paused: bool) {
@@ -74,6 +84,10 @@ impl<G: Game, F: FnMut(Pad, &G::World) -> G::Input> InputSource<G> for Adapted<'
 
     fn local_input(&mut self, _: usize, world: &G::World, clock: &Clock) -> G::Input {
         (self.1)(self.0.take(0, clock), world)
+    }
+
+    fn nth_local_input(&mut self, nth: usize, _: usize, world: &G::World, clock: &Clock) -> G::Input {
+        (self.1)(self.0.take(nth, clock), world)
     }
 
     fn set_paused(&mut self, paused: bool) {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::roster::Roster;
 use crate::time::Speed;
 use crate::{Action, Clock, Game, Pad, Span, StepTime};
 
@@ -34,6 +35,7 @@ pub struct Step<'a, G: Game> {
     pub(crate) time: StepTime,
     pub(crate) inputs: &'a [G::Input],
     pub(crate) previous_inputs: &'a [G::Input],
+    pub(crate) roster: &'a Roster,
     pub(crate) idle: &'a G::Input,
     pub(crate) effects: &'a mut Vec<G::Effect>,
     pub(crate) requests: Requests,
@@ -58,6 +60,17 @@ impl<'a, G: Game> Step<'a, G> {
     /// How many players there are, from 1 to 4.
     pub fn players(&self) -> usize {
         self.inputs.len()
+    }
+
+    /// Whether a player is present. All are, unless an online match lets them come and go.
+    pub fn is_present(&self, player: usize) -> bool {
+        player < self.players() && self.roster.place(player).is_some()
+    }
+
+    /// What a player has brought to an online match, such as a name or a character. It comes from another machine,
+    /// so it may be anything.
+    pub fn data(&self, player: usize) -> &'a [u8] {
+        self.roster.place(player).unwrap_or_default()
     }
 
     /// A player's input, counting from 0. A player who is not there gives the default.

@@ -39,6 +39,7 @@ impl<G: Game> Stepper<G> {
             time: StepTime::new(number, length),
             inputs: &self.inputs,
             previous_inputs: &self.state.inputs,
+            roster: &self.state.roster,
             idle: &self.idle,
             effects: &mut self.effects,
             requests: Requests::default(),

@@ -77,6 +77,11 @@ impl Found {
         self.unless_equal(step, "step number", left.steps, right.steps);
         self.fields(left.steps, "", left.world.differences(&right.world, max_fields)?);
         for (player, (ours, theirs)) in left.inputs.iter().zip(&right.inputs).enumerate() {
+            let [here, there] = [left, right].map(|snapshot| match snapshot.roster.place(player) {
+                Some(data) => format!("present with \"{}\"", data.escape_ascii()),
+                None => "absent".into(),
+            });
+            self.unless_equal(step, &format!("player {}", player + 1), here, there);
             self.fields(
                 left.steps,
                 &format!(", input of player {}", player + 1),

@@ -33,6 +33,19 @@ impl<G: Storable> Recording<G> {
         if self.writer.is_interval_full() { self.writer.close_interval(&next.world) } else { Ok(()) }
     }
 
+    /// Goes on from the world that a save of `last` loads, with its players. That must be the snapshot that it was
+    /// last given, but for who is present.
+    pub fn cut(&mut self, game: &G, last: &Snapshot<G>) -> Result<()> {
+        self.writer.close_interval(&last.world)?;
+        self.writer.cut_to(&StoredSnapshot::of_adopted(game, last, Timestep::fixed(self.rate))?.0)
+    }
+
+    /// Ends the replay with a step that panicked on these inputs, so that playing it panics too.
+    pub fn end_in_panic(mut self, inputs: &[G::Input]) -> Result<()> {
+        self.writer.push(self.rate.step_length(), inputs)?;
+        self.writer.end_in_panic()
+    }
+
     /// Marks the replay as whole. `last` is the snapshot that it was last given.
     pub fn finish(self, last: &Snapshot<G>) -> Result<()> {
         self.writer.end(&last.world)

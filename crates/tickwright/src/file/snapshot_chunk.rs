@@ -2,6 +2,7 @@
 
 use super::wire::{Bytes, put_sized, put_varint};
 use super::{MAX_INPUT_BYTES, MAX_SNAPSHOT_BYTES, StoredSnapshot};
+use crate::roster::Roster;
 use crate::{Checksum, Error, ErrorKind, MAX_PLAYERS, Rate, Result, Stored, Timestep};
 
 /// Refuses what [`read`] would, so that no file is written that cannot be opened.
@@ -22,6 +23,14 @@ pub(super) fn write(snapshot: &StoredSnapshot) -> Result<Vec<u8>> {
         put_sized(&mut payload, input.as_bytes());
     }
     put_sized(&mut payload, snapshot.world.as_bytes());
+    for player in (0..snapshot.inputs.len()).filter(|_| !snapshot.roster.is_plain()) {
+        let place = snapshot.roster.place(player);
+        payload.push(place.is_some().into());
+        if let Some(data) = place {
+            check_input_size(data).map_err(|error| error.after("a player's data counts as an input"))?;
+            put_sized(&mut payload, data);
+        }
+    }
     Ok(payload)
 }
 
@@ -46,5 +55,13 @@ pub(super) fn read(payload: &[u8]) -> Option<StoredSnapshot> {
     let mut value = |limit| Stored::from_bytes(bytes.sized(limit)?).ok();
     let inputs = (0..players).map(|_| value(MAX_INPUT_BYTES)).collect::<Option<_>>()?;
     let world = value(MAX_SNAPSHOT_BYTES)?;
-    bytes.0.is_empty().then_some(StoredSnapshot { timestep, steps, checksum, inputs, world })
+    let mut roster = Roster::default();
+    for player in 0..if bytes.0.is_empty() { 0 } else { players } {
+        match bytes.array()? {
+            [0] => roster.set(player, None),
+            [1] => roster.set(player, Some(bytes.sized(MAX_INPUT_BYTES)?)),
+            _ => return None,
+        }
+    }
+    bytes.0.is_empty().then_some(StoredSnapshot { timestep, steps, checksum, inputs, world, roster })
 }

@@ -1,5 +1,6 @@
 //! A snapshot without its types: what saves and replays hold.
 
+use crate::roster::Roster;
 use crate::{Checksum, Error, Result, Snapshot, Storable, Stored, Timestep};
 
 #[derive(Clone, Debug)]
@@ -10,6 +11,7 @@ pub(crate) struct StoredSnapshot {
     pub(crate) checksum: Checksum,
     pub(crate) inputs: Vec<Stored>,
     pub(crate) world: Stored,
+    pub(crate) roster: Roster,
 }
 
 impl StoredSnapshot {
@@ -27,8 +29,9 @@ impl StoredSnapshot {
         let (inputs, input_copies) = inputs.map_err(|error| error.after("an input cannot be stored"))?;
 
         let (steps, checksum) = (snapshot.steps, Checksum::of(&snapshot.world)?);
-        let copy = Snapshot { world: world_copy, steps, inputs: input_copies };
-        Ok((Self { timestep, steps, checksum, inputs, world }, copy))
+        let copy =
+            Snapshot { world: world_copy, steps, inputs: input_copies, roster: snapshot.roster.clone() };
+        Ok((Self { timestep, steps, checksum, inputs, world, roster: copy.roster.clone() }, copy))
     }
 
     /// Like [`of`](Self::of), for a game that goes on from the copy.
@@ -51,6 +54,7 @@ impl StoredSnapshot {
             world: self.world.read().map_err(|error| misfit("world", error))?,
             steps: self.steps,
             inputs: inputs.map_err(|error| misfit("input", error))?,
+            roster: self.roster.clone(),
         })
     }
 
@@ -60,6 +64,7 @@ impl StoredSnapshot {
             steps: self.steps,
             // The input type may have changed too. Forgetting what was held costs at most one false press.
             inputs: self.inputs.iter().map(|input| input.read().unwrap_or_default()).collect(),
+            roster: self.roster.clone(),
         })
     }
 }

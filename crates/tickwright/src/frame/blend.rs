@@ -10,7 +10,7 @@ use std::f32::consts::TAU;
 /// assert_eq!([0.0, 10.0].blend([4.0, 20.0], 0.25), [1.0_f32, 12.5]);
 /// ```
 pub trait Blend {
-    /// `self` at an `alpha` of 0, and `next` at 1.
+    /// `self` at an `alpha` of 0, and `next` at 1. While a correction glides online, `alpha` goes down to -1.
     fn blend(self, next: Self, alpha: f32) -> Self;
 }
 

@@ -7,28 +7,45 @@ use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 
 use super::Pair;
+use super::glide::Error;
+
+type ByKey<K, T> = HashMap<K, T, FixedState>;
 
 /// The entities of two worlds, matched by key. See [`Frame::keyed`](super::Frame::keyed).
 pub struct Keyed<K, T> {
     /// Each key, its entity before the latest step if it had one, and its entity now.
     matches: Vec<(K, Option<T>, T)>,
+    /// For each correction that is gliding, the entities of the wrong world and of the right one.
+    errors: Vec<Error<ByKey<K, T>>>,
     alpha: f32,
 }
 
 impl<K: Eq + Hash, T> Keyed<K, T> {
-    pub(super) fn new<I: IntoIterator<Item = (K, T)>>(previous: I, current: I, alpha: f32) -> Self {
-        let mut previous: HashMap<K, T, FixedState> = previous.into_iter().collect();
+    pub(super) fn new<I: IntoIterator<Item = (K, T)>>(
+        previous: I,
+        current: I,
+        errors: impl Iterator<Item = (I, I, f32)>,
+        alpha: f32,
+    ) -> Self {
+        let errors =
+            errors.map(|(wrong, right, weight)| (ByKey::from_iter(wrong), ByKey::from_iter(right), weight));
+        let mut previous = ByKey::from_iter(previous);
         let matches = current.into_iter().map(|(key, now)| {
             let before = previous.remove(&key);
             (key, before, now)
         });
-        Self { matches: matches.collect(), alpha }
+        Self { matches: matches.collect(), errors: errors.collect(), alpha }
     }
 
     /// Each entity of the current world, in its order. One that is new is paired with itself.
     pub fn pairs(&self) -> impl Iterator<Item = (&K, Pair<'_, T>)> {
-        let matches = self.matches.iter();
-        matches.map(|(key, before, now)| (key, Pair::new(before.as_ref().unwrap_or(now), now, self.alpha)))
+        self.matches.iter().map(|(key, before, now)| {
+            let errors = self
+                .errors
+                .iter()
+                .filter_map(|(wrong, right, weight)| Some((wrong.get(key)?, right.get(key)?, *weight)));
+            (key, Pair::new(before.as_ref().unwrap_or(now), now, self.alpha, errors))
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! What draw gets: two worlds that it cannot change, and how far between them the picture stands.
 
 mod blend;
+mod glide;
 mod keyed;
 mod pairs;
 mod presenter;
@@ -14,6 +15,7 @@ pub use pairs::Pair;
 pub use presenter::Presenter;
 
 use crate::Game;
+use glide::Glide;
 use pairs::{IndexPool, Pairs};
 
 /// One frame to draw. Blend while drawing: no blended world is ever built.
@@ -37,7 +39,11 @@ use pairs::{IndexPool, Pairs};
 /// }
 /// ```
 pub struct Frame<'a, G: Game> {
-    worlds: Pair<'a, G::World>,
+    previous: &'a G::World,
+    current: &'a G::World,
+    alpha: f32,
+    glides: &'a [Glide<G::World>],
+    taken_back: &'a [G::Effect],
     effects: &'a [G::Effect],
     jumped: bool,
     indexes: Option<&'a IndexPool>,
@@ -46,27 +52,41 @@ pub struct Frame<'a, G: Game> {
 impl<'a, G: Game> Frame<'a, G> {
     /// A frame that shows one world as it is, for a picture of a save or in a test.
     pub fn still(world: &'a G::World) -> Self {
-        Self { worlds: Pair::new(world, world, 1.0), effects: &[], jumped: false, indexes: None }
+        Self {
+            previous: world,
+            current: world,
+            alpha: 1.0,
+            glides: &[],
+            taken_back: &[],
+            effects: &[],
+            jumped: false,
+            indexes: None,
+        }
     }
 
     /// The world before the latest step.
     pub fn previous(&self) -> &'a G::World {
-        self.worlds.previous()
+        self.previous
     }
 
     /// The world after the latest step.
     pub fn current(&self) -> &'a G::World {
-        self.worlds.current()
+        self.current
     }
 
     /// How far the picture stands from the previous world (0) to the current one (1).
     pub fn alpha(&self) -> f32 {
-        self.worlds.alpha
+        self.alpha
     }
 
     /// What the steps of this frame emitted, in order.
     pub fn effects(&self) -> &'a [G::Effect] {
         self.effects
+    }
+
+    /// Online, the effects of earlier frames that rested on a wrong guess, now that it is certain. Stop their sounds.
+    pub fn taken_back(&self) -> &'a [G::Effect] {
+        self.taken_back
     }
 
     /// Whether a load, seek or rewind came before this frame. The view should clear its particles.
@@ -76,17 +96,17 @@ impl<'a, G: Game> Frame<'a, G> {
 
     /// A value of the world, blended.
     pub fn blend<V: Blend>(&self, value: impl Fn(&G::World) -> V) -> V {
-        self.worlds.blend(value)
+        self.worlds().blend(value)
     }
 
     /// A value of a type that has its own way to be blended, as in `blend_with(|world| world.ball, Vec2::lerp)`.
-    pub fn blend_with<V>(&self, value: impl Fn(&G::World) -> V, blend: impl FnOnce(V, V, f32) -> V) -> V {
-        self.worlds.blend_with(value, blend)
+    pub fn blend_with<V>(&self, value: impl Fn(&G::World) -> V, blend: impl Fn(V, V, f32) -> V) -> V {
+        self.worlds().blend_with(value, blend)
     }
 
     /// An angle of the world in radians, blended the short way round.
     pub fn blend_angle(&self, angle: impl Fn(&G::World) -> f32) -> f32 {
-        self.worlds.blend_angle(angle)
+        self.worlds().blend_angle(angle)
     }
 
     /// Each entity of the current world's `list`, paired with the previous world's entity of the same `key`.
@@ -98,7 +118,8 @@ impl<'a, G: Game> Frame<'a, G> {
         list: impl Fn(&'a G::World) -> &'a [T],
         key: impl Fn(&T) -> K,
     ) -> impl Iterator<Item = Pair<'a, T>> {
-        Pairs::new(list(self.previous()), list(self.current()), key, self.alpha(), self.indexes)
+        let errors = self.errors().map(|(wrong, right, weight)| (list(wrong), list(right), weight));
+        Pairs::new(list(self.previous), list(self.current), errors, key, self.alpha, self.indexes)
     }
 
     /// Like [`pairs`](Self::pairs) for anything that gives keys and entities, by reference or by value: a map, a
@@ -123,7 +144,16 @@ impl<'a, G: Game> Frame<'a, G> {
         &self,
         entities: impl Fn(&'a G::World) -> I,
     ) -> Keyed<K, T> {
-        Keyed::new(entities(self.previous()), entities(self.current()), self.alpha())
+        let errors = self.errors().map(|(wrong, right, weight)| (entities(wrong), entities(right), weight));
+        Keyed::new(entities(self.previous), entities(self.current), errors, self.alpha)
+    }
+
+    fn errors(&self) -> impl Iterator<Item = (&'a G::World, &'a G::World, f32)> + use<'a, G> {
+        self.glides.iter().filter_map(Glide::error)
+    }
+
+    fn worlds(&self) -> Pair<'a, G::World> {
+        Pair::new(self.previous, self.current, self.alpha, self.errors())
     }
 }
 

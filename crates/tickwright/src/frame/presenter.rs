@@ -1,9 +1,11 @@
 //! Keeps what a frame needs besides the current world.
 
 use std::fmt;
+use std::time::Duration;
 
+use super::Frame;
+use super::glide::{Glide, MAX_GLIDES};
 use super::pairs::IndexPool;
-use super::{Frame, Pair};
 use crate::Game;
 
 /// Makes [`Frame`]s. A [`Runner`](crate::Runner) has its own; you need one only to drive a
@@ -11,6 +13,8 @@ use crate::Game;
 pub struct Presenter<G: Game> {
     previous: G::World,
     effects: Vec<G::Effect>,
+    taken_back: Vec<G::Effect>,
+    glides: Vec<Glide<G::World>>,
     jumped: bool,
     /// A jump between two frames is announced by the second.
     jump_unannounced: bool,
@@ -23,6 +27,8 @@ impl<G: Game> Presenter<G> {
         Self {
             previous: world.clone(),
             effects: Vec::new(),
+            taken_back: Vec::new(),
+            glides: Vec::new(),
             jumped: false,
             jump_unannounced: false,
             indexes: IndexPool::default(),
@@ -32,6 +38,7 @@ impl<G: Game> Presenter<G> {
     /// Forgets the last frame's effects.
     pub fn begin_frame(&mut self) {
         self.effects.clear();
+        self.taken_back.clear();
         self.jumped = std::mem::take(&mut self.jump_unannounced);
     }
 
@@ -43,6 +50,34 @@ impl<G: Game> Presenter<G> {
     /// Adds effects to this frame.
     pub fn deliver(&mut self, effects: &[G::Effect]) {
         self.effects.extend_from_slice(effects);
+    }
+
+    /// Tells this frame of an effect that was delivered earlier, and has turned out not to happen.
+    pub fn take_back(&mut self, effect: G::Effect) {
+        self.taken_back.push(effect);
+    }
+
+    /// Notes that a world on show was `wrong`. Whatever is blended then glides to where it should be, over `span`.
+    pub fn correct(&mut self, wrong: &G::World, right: &G::World, span: Duration) {
+        let is_full = self.glides.len() == MAX_GLIDES;
+        match self
+            .glides
+            .iter_mut()
+            .min_by_key(|glide| glide.left)
+            .filter(|glide| is_full || glide.left.is_zero())
+        {
+            Some(glide) => {
+                glide.wrong.clone_from(wrong);
+                glide.right.clone_from(right);
+                (glide.span, glide.left) = (span, span);
+            }
+            None => self.glides.push(Glide { wrong: wrong.clone(), right: right.clone(), span, left: span }),
+        }
+    }
+
+    /// Lets time pass for the [corrections](Self::correct).
+    pub fn glide(&mut self, elapsed: Duration) {
+        self.glides.iter_mut().for_each(|glide| glide.left = glide.left.saturating_sub(elapsed));
     }
 
     /// Cuts to another moment, with nothing to blend from.
@@ -61,7 +96,11 @@ impl<G: Game> Presenter<G> {
     /// The frame between the previous world and `current`.
     pub fn frame<'a>(&'a self, current: &'a G::World, alpha: f32) -> Frame<'a, G> {
         Frame {
-            worlds: Pair::new(&self.previous, current, alpha),
+            previous: &self.previous,
+            current,
+            alpha,
+            glides: &self.glides,
+            taken_back: &self.taken_back,
             effects: &self.effects,
             jumped: self.jumped,
             indexes: Some(&self.indexes),

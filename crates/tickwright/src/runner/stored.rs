@@ -20,6 +20,7 @@ impl<G: Storable> Runner<G> {
     pub fn save_to_resume(&mut self) -> Result<Option<Vec<u8>>> {
         let stepper = &self.sim.stepper;
         let before = self.quit.then(|| Snapshot {
+            roster: self.sim.snapshot().roster.clone(),
             world: self.latest_frame().previous().clone(),
             steps: stepper.state.steps - 1,
             inputs: stepper.inputs.clone(),

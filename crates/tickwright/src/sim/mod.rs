@@ -7,6 +7,7 @@ mod saves;
 
 use std::fmt;
 
+use crate::roster::Roster;
 use crate::stepper::Stepper;
 use crate::time::StepLength;
 #[cfg(feature = "serde")]
@@ -45,7 +46,8 @@ impl<G: Game> Sim<G> {
     /// Starts from `world`, with one player and the game's own time step.
     pub fn new(game: G, world: G::World) -> Self {
         let timestep = game.timestep();
-        Self::from_snapshot(game, Snapshot { world, steps: 0, inputs: vec![G::Input::default()] }, timestep)
+        let (inputs, roster) = (vec![G::Input::default()], Roster::default());
+        Self::from_snapshot(game, Snapshot { world, steps: 0, inputs, roster }, timestep)
     }
 
     pub(crate) fn from_snapshot(game: G, snapshot: Snapshot<G>, timestep: Timestep) -> Self {
@@ -63,6 +65,14 @@ impl<G: Game> Sim<G> {
         }
         self.jump(|stepper| stepper.state.inputs.resize(players, G::Input::default()));
         Ok(self)
+    }
+
+    /// Makes a player [present](crate::Step::is_present) with this [data](crate::Step::data) from the next step on,
+    /// or with `None` absent, as netplay does. Saves and replays keep it.
+    pub fn set_presence(&mut self, player: usize, data: Option<&[u8]>) {
+        if player < self.players() && self.stepper.state.roster.place(player) != data {
+            self.jump(|stepper| stepper.state.roster.set(player, data));
+        }
     }
 
     /// Runs on another time step than the game's own.

@@ -49,4 +49,9 @@ impl<G: Storable> Sim<G> {
         let snapshot = save.saved_snapshot(&game)?;
         Ok(Self::from_snapshot(game, snapshot, save.timestep()))
     }
+
+    /// Goes to the moment of a save, and keeps its own time step. If the save is refused, nothing changes.
+    pub fn restore_save(&mut self, save: &GameFile) -> Result<()> {
+        save.saved_snapshot(self.game()).map(|snapshot| self.restore(&snapshot))
+    }
 }

@@ -62,6 +62,12 @@ impl Clock {
         }
     }
 
+    /// Ends any hit stop now, as when a rollback has taken back its hit.
+    pub fn cancel_hit_stop(&mut self) {
+        self.hold_left = 0;
+        self.choose_flow();
+    }
+
     /// Whether a hit stop is under way.
     pub fn is_hit_stopped(&self) -> bool {
         self.hold_left > 0
