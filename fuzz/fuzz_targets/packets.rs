@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use libfuzzer_sys::fuzz_target;
 use tickwright::{Game, Rate, Sim, Step};
-use tickwright_net::{Options, Session, Transport};
+use tickwright_net::{Options, Party, Session, Transport};
 
 /// The checksum, the version and the match id.
 const HEADER_BYTES: usize = 15;
@@ -62,11 +62,24 @@ fuzz_target!(|data: &[u8]| {
     let Some((&[setup, lead_in], mut script)) = data.split_first_chunk() else { return };
     let (air, players) = (Air::default(), 2 + usize::from(setup & 1));
     let options = if setup & 2 == 0 { Options::rollback() } else { Options::lockstep() };
+    let options =
+        if setup & 8 == 0 { options } else { options.with_drop_in(1).unwrap().with_spectators(1).unwrap() };
+    let options = if setup & 16 == 0 {
+        options
+    } else {
+        options.with_patience(2).unwrap().with_longest_delay(6).unwrap()
+    };
     let sim = Sim::new(Sum(u32::from(setup & 4)), 0).with_players(players).unwrap();
     let mut peers = vec![Session::host(sim, options, Radio(0, air.clone())).unwrap()];
-    peers.extend(
-        (1..players).map(|address| Session::join([Sum(0)], Rate::HZ_60, Radio(address, air.clone()), 0)),
-    );
+    peers.extend((1..players).map(|address| {
+        let party = if setup & 32 != 0 && address == 2 { Party::spectator() } else { Party::default() };
+        let party = party
+            .with_secret(address.to_string())
+            .unwrap()
+            .with_data(vec![7; usize::from(setup >> 6)])
+            .unwrap();
+        Session::join([Sum(0)], Rate::HZ_60, Radio(address, air.clone()), 0).with_party(party).unwrap()
+    }));
 
     // Packets wait in the air until their receiver's turn comes.
     let mut turns = (0..players).cycle();
@@ -77,7 +90,7 @@ fuzz_target!(|data: &[u8]| {
             peers[index].stats();
         }
     };
-    run(lead_in % 48);
+    run(lead_in % 96);
     while let Some((&[how, at, length], rest)) = script.split_first_chunk() {
         let bytes;
         (bytes, script) = rest.split_at(usize::from(length).min(rest.len()));

@@ -1,4 +1,4 @@
-//! What a frame costs in a session, beside the bare rollback engine on the same game and link.
+//! What a frame costs in a session, beside bare fortress-rollback on the same game and link.
 //!
 //! `cargo bench -p tickwright-net` measures time. With `-- --instructions` it counts under valgrind instead.
 //!

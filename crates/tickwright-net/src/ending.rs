@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use tickwright::{Error, ErrorKind};
+use tickwright::{Error, ErrorKind, MAX_PLAYERS};
 
 use crate::Transport;
-use crate::wire::{Body, Every, Goodbye, HOST, Post, Reason};
+use crate::wire::{Body, Every, Goodbye, HOST, Peer, Post, Reason};
 
 /// A neighbour that is silent for this long after a goodbye has gone, or will find it waiting.
-const LINGER: Duration = Duration::from_secs(1);
+pub(crate) const LINGER: Duration = Duration::from_secs(1);
 /// The last goodbye gets no answer, so it is sent this many times.
 const LAST_COPIES: usize = 3;
 
@@ -30,12 +30,13 @@ impl Stop {
             Reason::Failed => "met an error and left the match",
             Reason::Desync { .. } => "fell out of sync",
         };
-        let who = if player == HOST { "the host".into() } else { format!("player {}", player + 1) };
-        Self {
-            player: Some(player),
-            reason,
-            error: Some(Error::new(ErrorKind::Disconnected, format!("{who} {what}"))),
-        }
+        let message = match (player, reason) {
+            (HOST, _) => format!("the host {what}"),
+            (..MAX_PLAYERS, _) => format!("player {} {what}", player + 1),
+            (_, Reason::Failed) => "the match's world has grown too large to send".into(),
+            _ => format!("the host goes on without this guest, which {what}"),
+        };
+        Self { player: Some(player), reason, error: Some(Error::new(ErrorKind::Disconnected, message)) }
     }
 
     pub(crate) fn desync(player: usize, position: u32, report: String) -> Self {
@@ -51,10 +52,12 @@ impl From<Error> for Stop {
 }
 
 /// Stops a session whose neighbour has said goodbye or been silent too long.
-pub(crate) fn check_neighbours<T: Transport>(post: &Post<T>, timeout: Duration) -> Result<(), Stop> {
-    post.neighbours().iter().try_for_each(|peer| match peer.goodbye {
+pub(crate) fn check_peers<T: Transport>(post: &Post<T>, timeout: Duration) -> Result<(), Stop> {
+    post.peers.iter().try_for_each(|peer| match peer.goodbye {
         Some(Goodbye { player, reason, .. }) => Err(Stop::because_of(player.into(), reason)),
-        None if post.silence(peer) >= timeout => Err(Stop::because_of(peer.player, Reason::Silent)),
+        None if peer.silence(post.now) >= timeout => {
+            Err(Stop::because_of(peer.player().unwrap_or(HOST), Reason::Silent))
+        }
         None => Ok(()),
     })
 }
@@ -64,38 +67,38 @@ pub(crate) struct Ending {
     pub(crate) is_over: bool,
     goodbye: Goodbye,
     began: Duration,
-    deadline: Duration,
+    patience: Duration,
     retry: Every,
 }
 
 impl Ending {
     /// It waits for answers for `patience` at most.
     pub(crate) fn new<T: Transport>(post: &Post<T>, stop: Stop, agreed: u32, patience: Duration) -> Self {
-        let player = stop.player.or(post.player).unwrap_or(post.peers.len()) as u8;
+        let player = stop.player.or(post.seats.first()).unwrap_or(MAX_PLAYERS) as u8;
         Self {
             error: stop.error,
             is_over: false,
             goodbye: Goodbye { agreed, player, reason: stop.reason },
             began: post.now,
-            deadline: post.now + patience,
+            patience,
             retry: Every::default(),
         }
     }
 
-    pub(crate) fn poll<T: Transport>(&mut self, post: &mut Post<T>) {
-        let quiet_for = |peer| post.silence(peer).min(post.now - self.began);
-        let all_know =
-            post.neighbours().iter().all(|peer| peer.goodbye.is_some() || quiet_for(peer) >= LINGER);
-        if all_know || post.now >= self.deadline {
+    /// Its patience runs from when it was `last_needed`.
+    pub(crate) fn poll<T: Transport>(&mut self, post: &mut Post<T>, last_needed: Option<Duration>) {
+        let is_quiet = |peer: &Peer<_>| peer.silence(post.now).min(post.now - self.began) >= LINGER;
+        let all_know = post.peers.iter().all(|peer| peer.goodbye.is_some() || is_quiet(peer));
+        if all_know || post.now >= self.began.max(last_needed.unwrap_or_default()) + self.patience {
             self.finish(post);
         } else if !self.is_over && self.retry.is_due(post.now) {
-            post.send_to_neighbours(&Body::Goodbye(self.goodbye));
+            post.send_to_all(&Body::Goodbye(self.goodbye));
         }
     }
 
     pub(crate) fn finish<T: Transport>(&mut self, post: &mut Post<T>) {
         if !std::mem::replace(&mut self.is_over, true) {
-            (0..LAST_COPIES).for_each(|_| post.send_to_neighbours(&Body::Goodbye(self.goodbye)));
+            (0..LAST_COPIES).for_each(|_| post.send_to_all(&Body::Goodbye(self.goodbye)));
         }
     }
 }

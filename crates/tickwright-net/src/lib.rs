@@ -9,6 +9,7 @@
 mod ending;
 mod lobby;
 mod options;
+mod party;
 mod play;
 mod session;
 mod status;
@@ -16,6 +17,7 @@ mod transport;
 mod wire;
 
 pub use options::Options;
+pub use party::Party;
 pub use play::Desync;
 pub use session::Session;
 pub use status::{Stats, Status};

@@ -7,27 +7,49 @@ use tickwright::file::GameFile;
 use tickwright::{Error, ErrorKind, Rate, Result, Sim, Storable};
 
 use crate::options::Terms;
-use crate::wire::{Body, Download, Dropped, Every, HOST, Letter, Post, Seat, check_size, serve};
-use crate::{Options, Status, Transport};
+use crate::wire::{
+    Body, Download, Dropped, Every, HOST, Letter, Peer, Post, Ready, Seat, Stage, check_size, serve,
+};
+use crate::{Options, Party, Status, Transport};
 
 /// All that a match starts from.
 pub(crate) struct Start<G: Storable> {
     pub(crate) sim: Sim<G>,
     pub(crate) rate: Rate,
     pub(crate) options: Options,
+    /// Past 0 for a late guest.
+    pub(crate) position: u32,
+    /// The host's `sim` as guests fetch it.
+    pub(crate) save: Vec<u8>,
 }
 
-/// Tells a guest its seat. The guest asks again until it hears that none is missing.
-pub(crate) fn send_seat<T: Transport>(post: &mut Post<T>, player: usize, missing: usize, options: Options) {
+/// Tells a guest its seats. The guest asks again until it hears where to start.
+pub(crate) fn send_seat<T: Transport>(post: &mut Post<T>, guest: usize, missing: usize, options: Options) {
+    let Peer { call, seats, ref stage, .. } = post.peers[guest];
+    let start = match *stage {
+        Stage::CatchingUp(position, _) => Some(position),
+        Stage::Arrived(1) if missing == 0 => Some(0),
+        _ => None,
+    };
+    post.peers[guest].heard = Some(post.now);
     post.send(
-        player,
-        &Body::Seat(Seat { player: player as u8, missing: missing as u8, terms: Terms::of(options) }),
+        guest,
+        &Body::Seat(Seat { call, seats, missing: missing as u8, start, terms: Terms::of(options) }),
     );
+}
+
+pub(crate) fn has_room_to_watch<T: Transport>(post: &Post<T>, options: Options) -> bool {
+    post.peers.iter().filter(|peer| peer.party.players == 0).count() < options.spectators()
+}
+
+fn players_there<T: Transport>(post: &Post<T>) -> usize {
+    post.party.players + post.peers.iter().map(|peer| peer.party.players).sum::<usize>()
 }
 
 pub(crate) struct Hosting<G: Storable> {
     pub(crate) start: Start<G>,
-    save: Vec<u8>,
+    /// The secrets of the last match's guests, in the order of their seats.
+    pub(crate) regulars: Vec<String>,
 }
 
 impl<G: Storable> Hosting<G> {
@@ -46,11 +68,22 @@ impl<G: Storable> Hosting<G> {
         sim.stop_recording()?;
         let save = sim.share()?;
         check_size(&save)?;
-        Ok(Self { start: Start { sim, rate, options }, save })
+        Ok(Self { start: Start { sim, rate, options, position: 0, save }, regulars: Vec::new() })
+    }
+
+    pub(crate) fn check_party(&self, party: &Party) -> Result<()> {
+        let seats = self.start.sim.players();
+        if !(1..=seats).contains(&party.players) {
+            let message =
+                format!("the host of a match for {seats} has 1 to {seats} players, not {}", party.players);
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        Ok(())
     }
 
     pub(crate) fn missing<T: Transport>(&self, post: &Post<T>) -> usize {
-        self.start.sim.players() - 1 - post.peers.len()
+        let seats = self.start.sim.players();
+        seats.min(self.start.options.drop_in().unwrap_or(seats)).saturating_sub(players_there(post))
     }
 
     pub(crate) fn receive<T: Transport>(
@@ -60,23 +93,40 @@ impl<G: Storable> Hosting<G> {
         letter: &Letter<'_>,
     ) -> Result<(), Dropped> {
         match (letter.body, letter.sender) {
-            (Body::Fetch(fetch), _) => post.reply(from, &serve(&self.save, &fetch)?),
-            (Body::Ready, Some(player)) => post.mark_heard(player),
-            (Body::Ready, None) if self.missing(post) > 0 => drop(post.seat(from.clone())),
-            (Body::Ready, None) => return Err(post.turn_away(from, letter)),
+            (Body::Fetch(fetch), _) => post.reply(from, &serve(&self.start.save, &fetch)?),
+            (Body::Ready(ready), Some(guest)) if post.peers[guest].call == ready.call => {
+                post.peers[guest].heard = Some(post.now)
+            }
+            (Body::Ready(ready), _) => {
+                let party = ready.party()?;
+                post.peers.retain(|peer| peer.address != *from && peer.party.secret != party.secret);
+                let has_room = match party.players {
+                    0 => has_room_to_watch(post, self.start.options),
+                    players => players_there(post) + players <= self.start.sim.players(),
+                };
+                if !has_room {
+                    return Err(post.turn_away(from, letter));
+                }
+                post.peers.push(Peer::new(from.clone(), ready.call, party, Some(post.now)));
+            }
             (_, Some(_)) => return Err(Dropped::Stale),
             (_, None) => return Err(Dropped::Stranger),
         }
         Ok(())
     }
 
-    /// Whether every seat is taken.
+    /// Whether the match can begin.
     pub(crate) fn poll<T: Transport>(&self, post: &mut Post<T>) -> bool {
-        post.free_seats(self.start.options.timeout());
-        let missing = self.missing(post);
-        for player in 1..=post.peers.len() {
-            if missing == 0 || post.peers[player - 1].heard == Some(post.now) {
-                send_seat(post, player, missing, self.start.options);
+        let (now, options) = (post.now, self.start.options);
+        post.peers.retain(|peer| peer.goodbye.is_none() && peer.silence(now) < options.timeout());
+        let rank = |peer: &Peer<_>| self.regulars.iter().position(|regular| *regular == peer.party.secret);
+        post.peers.sort_by_key(|peer| rank(peer).unwrap_or(usize::MAX));
+        let (missing, mut free) = (self.missing(post), post.party.players..);
+        for guest in 0..post.peers.len() {
+            let peer = &mut post.peers[guest];
+            peer.seats = free.by_ref().take(peer.party.players).collect();
+            if missing == 0 || peer.heard == Some(now) {
+                send_seat(post, guest, missing, options);
             }
         }
         missing == 0
@@ -86,6 +136,7 @@ impl<G: Storable> Hosting<G> {
 pub(crate) struct Joining<G: Storable> {
     games: Vec<G>,
     rate: Rate,
+    /// Of the first save and then, for a late guest, of the one that it starts from.
     download: Download,
     sim: Option<Sim<G>>,
     seat: Option<(Seat, Options)>,
@@ -100,7 +151,10 @@ impl<G: Storable> Joining<G> {
     }
 
     pub(crate) fn status(&self) -> Status {
-        self.seat.map_or(Status::Connecting, |(seat, _)| Status::Gathering { missing: seat.missing.into() })
+        match self.seat {
+            Some((Seat { missing: missing @ 1.., .. }, _)) => Status::Gathering { missing: missing.into() },
+            _ => Status::Connecting,
+        }
     }
 
     pub(crate) fn options(&self) -> Option<Options> {
@@ -112,17 +166,24 @@ impl<G: Storable> Joining<G> {
         post: &mut Post<T>,
         body: Body<'_>,
     ) -> Result<(), Dropped> {
+        let fits = |seat: Seat, sim: &Sim<G>| {
+            seat.call == post.peers[HOST].call
+                && seat.seats.iter().all(|player| (1..sim.players()).contains(&player))
+                && seat.start.is_none_or(|start| start < u32::MAX / 2)
+        };
         match (body, &self.sim) {
-            (Body::Chunk(chunk), None) => self.download.receive(&chunk)?,
-            (Body::Seat(seat), Some(sim)) if (1..sim.players()).contains(&seat.player.into()) => {
+            (Body::Chunk(chunk), _) if chunk.position == self.download.position => {
+                self.download.receive(&chunk)?;
+            }
+            (Body::Seat(seat), Some(sim)) if fits(seat, sim) && self.download.position == 0 => {
                 self.seat = Some((seat, seat.terms.read().map_err(|_| Dropped::Damaged)?));
             }
             (Body::Full, _) => self.is_turned_away = true,
             // Answers to questions asked twice, and play that has overtaken the seat.
-            (Body::Chunk(_) | Body::Play(_), _) => {}
+            (Body::Chunk(_) | Body::Seat(_) | Body::Play(_), _) => {}
             _ => return Err(Dropped::Stale),
         }
-        post.mark_heard(HOST);
+        post.peers[HOST].heard = Some(post.now);
         Ok(())
     }
 
@@ -133,19 +194,37 @@ impl<G: Storable> Joining<G> {
         if self.is_turned_away {
             return Err(Error::new(ErrorKind::Disconnected, "the host's match is full or has begun"));
         }
-        if self.sim.is_none() {
+        let start = self.seat.and_then(|(seat, options)| Some((seat.seats, seat.start?, options)));
+        let position = start.map_or(0, |(_, position, _)| position);
+        if position != self.download.position {
+            self.download = Download::new(position);
+        }
+        if self.sim.is_none() || position > 0 {
             let Some(save) = self.download.poll(post, HOST) else { return Ok(None) };
             let save = GameFile::from_bytes(save).map_err(unplayable)?;
-            self.sim = Some(self.load(&save)?);
+            match &mut self.sim {
+                Some(sim) if save.players() == sim.players() => {
+                    sim.restore_save(&save).map_err(unplayable)?
+                }
+                Some(_) => {
+                    return Err(unplayable(Error::new(
+                        ErrorKind::Invalid,
+                        "its number of players has changed",
+                    )));
+                }
+                None => self.sim = Some(self.load(&save)?),
+            }
         }
-        if let Some((Seat { player, missing: 0, .. }, options)) = self.seat
+        if let Some((seats, position, options)) = start
             && let Some(sim) = self.sim.take()
         {
-            post.take_seat(player.into(), sim.players());
-            return Ok(Some(Start { sim, rate: self.rate, options }));
+            post.seats = seats;
+            return Ok(Some(Start { sim, rate: self.rate, options, position, save: Vec::new() }));
         }
         if self.retry.is_due(post.now) {
-            post.send(HOST, &Body::Ready);
+            let Party { players, data, secret } = &post.party.clone();
+            let ready = Ready { call: post.peers[HOST].call, players: *players as u8, secret, data };
+            post.send(HOST, &Body::Ready(ready));
         }
         Ok(None)
     }

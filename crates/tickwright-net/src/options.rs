@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tickwright::{Error, ErrorKind, Result, Span};
+use tickwright::{Error, ErrorKind, MAX_PLAYERS, Result, Span};
 
 /// The longest input delay, and the longest prediction.
 const MAX_STEPS: u32 = 30;
+const MAX_SPECTATORS: usize = 16;
 
 /// The host's choices for a match.
 ///
@@ -23,13 +24,26 @@ pub struct Options {
     delay: u32,
     prediction: u32,
     timeout: Duration,
+    longest_delay: u32,
+    patience: Option<u32>,
+    drop_in: Option<usize>,
+    spectators: usize,
 }
 
 impl Options {
     /// Steps run at once on guessed inputs, and again if a guess was wrong. It has a delay of 2 and a
-    /// prediction of 16, which at 60 Hz keep two players at full speed 150 ms apart.
+    /// prediction of 16, which at 60 Hz keep two players at full speed 150 ms apart, or four at 100 ms
+    /// from the host.
     pub const fn rollback() -> Self {
-        Self { delay: 2, prediction: 16, timeout: Duration::from_secs(10) }
+        Self {
+            delay: 2,
+            prediction: 16,
+            timeout: Duration::from_secs(10),
+            longest_delay: 0,
+            patience: None,
+            drop_in: None,
+            spectators: 0,
+        }
     }
 
     /// A step runs only once every input to it is known. It has a delay of 4, which at 60 Hz suits two players
@@ -48,7 +62,7 @@ impl Options {
         Ok(Self { prediction: in_range("a prediction", steps)?, ..self })
     }
 
-    /// Sets how long a peer may be silent before the match ends, from a second to an hour. It starts at 10 s.
+    /// Sets how long a peer may be silent before it is given up, from a second to an hour. It starts at 10 s.
     pub fn with_timeout(self, timeout: impl Span) -> Result<Self> {
         let timeout = timeout.to_duration();
         if !(Duration::from_secs(1)..=Duration::from_secs(3600)).contains(&timeout) {
@@ -56,6 +70,41 @@ impl Options {
             return Err(Error::new(ErrorKind::Invalid, message));
         }
         Ok(Self { timeout, ..self })
+    }
+
+    /// Lets the input delay follow the ping, from the [delay](Self::with_delay) up to this many steps (30 at most).
+    pub fn with_longest_delay(self, steps: u32) -> Result<Self> {
+        Ok(Self { longest_delay: in_range("an input delay", steps)?, ..self })
+    }
+
+    /// Lets the host go on without an input that is this many steps late (30 at most), so that one bad link does not
+    /// stall everyone. That player's presses land later, and none is lost. Half the prediction is a good choice.
+    pub fn with_patience(self, steps: u32) -> Result<Self> {
+        Ok(Self { patience: Some(in_range("a patience", steps)?), ..self })
+    }
+
+    /// Lets players come and go. The match starts once this many are there, from 1 to 4, and ends only with the host's
+    /// going. Update should ask [who is present](tickwright::Step::is_present).
+    pub fn with_drop_in(self, players: usize) -> Result<Self> {
+        if !(1..=MAX_PLAYERS).contains(&players) {
+            let message = format!("a match starts with 1 to {MAX_PLAYERS} players, not {players}");
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        Ok(Self { drop_in: Some(players), ..self })
+    }
+
+    /// Lets up to this many [spectators](crate::Party::spectator) come and go, 16 at most.
+    pub fn with_spectators(self, spectators: usize) -> Result<Self> {
+        if spectators > MAX_SPECTATORS {
+            let message = format!("{spectators} spectators are too many: choose 0 to {MAX_SPECTATORS}");
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        Ok(Self { spectators, ..self })
+    }
+
+    /// If players may come and go, how many the match starts with.
+    pub fn drop_in(&self) -> Option<usize> {
+        self.drop_in
     }
 
     /// The input delay, in steps.
@@ -75,7 +124,24 @@ impl Options {
 
     /// The most steps by which a player's input can be ahead of that player's confirmed step.
     pub(crate) fn lead(&self) -> u32 {
-        self.prediction + self.delay + 1
+        self.prediction + self.longest_delay() + 1
+    }
+
+    pub(crate) fn longest_delay(&self) -> u32 {
+        self.longest_delay.max(self.delay)
+    }
+
+    /// Waiting any longer than the prediction would stall the host.
+    pub(crate) fn patience(&self) -> Option<u32> {
+        self.patience.map(|steps| steps.min(self.prediction))
+    }
+
+    pub(crate) fn spectators(&self) -> usize {
+        self.spectators
+    }
+
+    pub(crate) fn takes_late_guests(&self) -> bool {
+        self.drop_in.is_some() || self.spectators > 0
     }
 }
 
@@ -99,15 +165,34 @@ pub(crate) struct Terms {
     delay: u32,
     prediction: u32,
     timeout_millis: u32,
+    longest_delay: u32,
+    patience: Option<u32>,
+    drop_in: Option<usize>,
+    spectators: usize,
 }
 
 impl Terms {
-    pub(crate) fn of(Options { delay, prediction, timeout }: Options) -> Self {
-        Self { delay, prediction, timeout_millis: timeout.as_millis() as u32 }
+    pub(crate) fn of(options: Options) -> Self {
+        let Options { delay, prediction, timeout, longest_delay, patience, drop_in, spectators } = options;
+        Self {
+            delay,
+            prediction,
+            timeout_millis: timeout.as_millis() as u32,
+            longest_delay,
+            patience,
+            drop_in,
+            spectators,
+        }
     }
 
     pub(crate) fn read(self) -> Result<Options> {
         let timeout = Duration::from_millis(self.timeout_millis.into());
-        Options::rollback().with_delay(self.delay)?.with_prediction(self.prediction)?.with_timeout(timeout)
+        let options = Options::rollback()
+            .with_delay(self.delay)?
+            .with_prediction(self.prediction)?
+            .with_timeout(timeout)?;
+        let options = options.with_longest_delay(self.longest_delay)?.with_spectators(self.spectators)?;
+        let options = self.patience.map_or(Ok(options), |steps| options.with_patience(steps))?;
+        self.drop_in.map_or(Ok(options), |players| options.with_drop_in(players))
     }
 }

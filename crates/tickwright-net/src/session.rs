@@ -1,19 +1,18 @@
 //! One peer's side of a match, from the first call to the last goodbye.
 
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::time::Duration;
 
 use tickwright::{
-    Clock, Error, ErrorKind, Frame, InputSource, Rate, Result, Sim, Snapshot, Storable, Timestep,
+    Clock, Error, ErrorKind, Frame, InputSource, Rate, Result, Sim, Snapshot, Span, Storable, Timestep,
 };
 
-use crate::ending::{Ending, Stop, check_neighbours};
+use crate::ending::{Ending, Stop, check_peers};
 use crate::lobby::{Hosting, Joining, Start};
 use crate::play::Match;
 use crate::wire::{Body, Dropped, HOST, Post};
-use crate::{Desync, Options, Stats, Status, Transport};
+use crate::{Desync, Options, Party, Stats, Status, Transport};
 
 /// A flood of packets must not keep a frame from ending.
 const PACKETS_PER_FRAME: usize = 1024;
@@ -28,7 +27,7 @@ enum Phase<G: Storable> {
     Abandoned,
 }
 
-/// Runs a game online, as a [`Runner`](tickwright::Runner) does offline. Each peer has one player.
+/// Runs a game online, as a [`Runner`](tickwright::Runner) does offline.
 ///
 /// ```
 /// use std::time::Duration;
@@ -71,6 +70,7 @@ pub struct Session<G: Storable, T: Transport> {
     ending: Option<Ending>,
     clock: Clock,
     packet: Vec<u8>,
+    glide: Duration,
     // These wait for the match to begin.
     last_step: u64,
     sink: Option<Box<dyn Write + Send + Sync>>,
@@ -80,22 +80,85 @@ impl<G: Storable, T: Transport> Session<G, T> {
     /// Offers a match that starts from `sim`, once all of its 2 to 4 players are there. The host is player 0.
     /// The simulation may be new or loaded from a save, and must run on a fixed step.
     pub fn host(sim: Sim<G>, options: Options, transport: T) -> Result<Self> {
-        let match_id = RandomState::new().hash_one(());
-        Ok(Self::new(Post::of_host(transport, match_id), Phase::Hosting(Hosting::new(sim, options)?)))
+        let mut session = Self::new(transport, Phase::Hosting(Hosting::new(sim, options)?));
+        session.post.host();
+        Ok(session)
     }
 
     /// Joins whichever of `games` the host plays. It ends with an [`error`](Self::error) if the host has
     /// another game, other rules or another rate. It calls for as long as no host answers.
     pub fn join(games: impl IntoIterator<Item = G>, rate: Rate, transport: T, host: T::Address) -> Self {
-        Self::new(
-            Post::of_guest(transport, host),
-            Phase::Joining(Joining::new(games.into_iter().collect(), rate)),
-        )
+        let mut session =
+            Self::new(transport, Phase::Joining(Joining::new(games.into_iter().collect(), rate)));
+        session.post.call(host);
+        session
     }
 
-    fn new(post: Post<T>, phase: Phase<G>) -> Self {
-        let clock = Clock::new(Timestep::default());
-        Self { post, phase, ending: None, clock, packet: Vec::new(), last_step: u64::MAX, sink: None }
+    /// Says who is at this machine, before the first frame. A host needs at least one player.
+    pub fn with_party(mut self, party: Party) -> Result<Self> {
+        if !self.post.now.is_zero() {
+            return Err(Error::new(ErrorKind::Invalid, "the party must be set before the first frame"));
+        }
+        self.post.party = party;
+        if let Phase::Hosting(hosting) = &self.phase {
+            hosting.check_party(&self.post.party)?;
+            self.post.host();
+        }
+        Ok(self)
+    }
+
+    /// Ends this match if it is still on, and offers another on the same transport. Guests who
+    /// [`rejoin`](Self::rejoin) sit in the same order.
+    pub fn rematch(&mut self, sim: Sim<G>, options: Options) -> Result<()> {
+        if !self.post.is_host {
+            return Err(Error::new(
+                ErrorKind::Invalid,
+                "only the host offers a rematch: a guest calls `rejoin`",
+            ));
+        }
+        let mut hosting = Hosting::new(sim, options)?;
+        hosting.check_party(&self.post.party)?;
+        self.post.peers.sort_by_key(|peer| peer.seats.first());
+        hosting.regulars = self.post.peers.iter().map(|peer| peer.party.secret.clone()).collect();
+        self.start_over(Phase::Hosting(hosting));
+        self.post.host();
+        Ok(())
+    }
+
+    /// Leaves this match if it is still on, and calls the same host again: for its [`rematch`](Self::rematch), or
+    /// to take the same seats after a drop.
+    pub fn rejoin(&mut self, games: impl IntoIterator<Item = G>, rate: Rate) -> Result<()> {
+        if self.post.is_host {
+            return Err(Error::new(ErrorKind::Invalid, "only a guest can rejoin: the host calls `rematch`"));
+        }
+        self.start_over(Phase::Joining(Joining::new(games.into_iter().collect(), rate)));
+        self.post.call(self.post.peers[HOST].address.clone());
+        Ok(())
+    }
+
+    fn start_over(&mut self, phase: Phase<G>) {
+        self.hang_up();
+        (self.phase, self.ending, self.last_step, self.sink) = (phase, None, u64::MAX, None);
+        self.clock.cancel_hit_stop();
+    }
+
+    fn hang_up(&mut self) {
+        self.leave();
+        self.ending.iter_mut().for_each(|ending| ending.finish(&mut self.post));
+    }
+
+    fn new(transport: T, phase: Phase<G>) -> Self {
+        let (post, clock) = (Post::new(transport), Clock::new(Timestep::default()));
+        Self {
+            post,
+            phase,
+            ending: None,
+            clock,
+            packet: Vec::new(),
+            glide: Duration::ZERO,
+            last_step: u64::MAX,
+            sink: None,
+        }
     }
 
     /// Lets `elapsed` pass: reads packets, corrects wrong guesses, runs the steps that fall due and sends
@@ -106,7 +169,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
         self.post.now += elapsed.min(LONGEST_FRAME);
         self.post.meter.advance(elapsed.min(LONGEST_FRAME));
         if let Phase::Playing(game) = &mut self.phase {
-            game.begin_frame();
+            game.begin_frame(elapsed, self.glide);
             self.clock.set_timestep(Timestep::fixed(game.rate));
         }
         self.receive_all();
@@ -116,17 +179,24 @@ impl<G: Storable, T: Transport> Session<G, T> {
             self.stop(stop);
         }
 
-        let is_stepping = self.ending.is_none() && self.game_on().is_some_and(Match::is_stepping);
-        input.set_paused(!is_stepping);
+        let is_stepping =
+            self.ending.is_none() && self.game_on().is_some_and(|game| game.is_stepping(self.post.now));
+        input.set_paused(!(is_stepping && self.game_on().is_some_and(Match::takes_input)));
         self.clock.set_paused(!is_stepping);
         self.clock.advance(elapsed);
         if let (Phase::Playing(game), None) = (&mut self.phase, &self.ending) {
-            let played = game.play(&mut self.post, &mut self.clock, input);
-            game.end_frame();
-            played.unwrap_or_else(|error| self.stop(error.into()));
+            game.play(&mut self.post, &mut self.clock, input).unwrap_or_else(|error| self.stop(error.into()));
+        }
+        let mut last_needed = None;
+        // A host that has ended goes on sending, for a guest that is behind.
+        if let Phase::Playing(game) = &mut self.phase {
+            if self.ending.as_ref().is_none_or(|ending| self.post.is_host && !ending.is_over) {
+                game.send(&mut self.post);
+            }
+            last_needed = game.last_served();
         }
         if let Some(ending) = &mut self.ending {
-            ending.poll(&mut self.post);
+            ending.poll(&mut self.post, last_needed);
         }
         self.latest_frame()
     }
@@ -162,9 +232,25 @@ impl<G: Storable, T: Transport> Session<G, T> {
         self.game_on().map(Match::game)
     }
 
-    /// The local player's number, counting from 0. A guest has one once there is a match.
+    /// The first local player's number, counting from 0. A guest has one once there is a match, and a spectator never.
     pub fn player(&self) -> Option<usize> {
-        self.post.player
+        self.post.seats.first()
+    }
+
+    /// The numbers of all the players at this machine.
+    pub fn local_players(&self) -> impl Iterator<Item = usize> + use<G, T> {
+        self.post.seats.iter()
+    }
+
+    /// Who is at this machine.
+    pub fn party(&self) -> &Party {
+        &self.post.party
+    }
+
+    /// Lets what a rollback moves glide to its place over a `span`, in place of jumping there. A tenth of a second
+    /// suits most games. It changes all that a [`Frame`] blends, and keeps nine more copies of the world.
+    pub fn set_glide(&mut self, span: impl Span) {
+        self.glide = span.to_duration();
     }
 
     /// The host's choices, once they are known here.
@@ -189,7 +275,18 @@ impl<G: Storable, T: Transport> Session<G, T> {
 
     /// Ping, rollbacks, bandwidth and dropped packets.
     pub fn stats(&self) -> Stats {
-        Stats { ping: self.game_on().map_or(Duration::ZERO, Match::ping), ..self.post.meter.stats }
+        let ping = self
+            .post
+            .peers
+            .iter()
+            .filter(|peer| peer.player().is_some())
+            .filter_map(|peer| peer.link.ping)
+            .max();
+        Stats {
+            ping: ping.unwrap_or_default(),
+            delay: self.game_on().map_or(0, Match::delay),
+            ..self.post.meter.stats
+        }
     }
 
     /// The clock, for its figures.
@@ -211,7 +308,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
         }
     }
 
-    /// Ends the match for everyone. Dropping the session does too, but cannot repeat a goodbye that is lost.
+    /// Leaves, which ends the match for everyone unless it goes on without this guest. Dropping the session does too,
+    /// but cannot repeat a goodbye that is lost.
     pub fn leave(&mut self) {
         if self.ending.is_none() {
             self.stop(Stop::AS_PLANNED);
@@ -256,14 +354,13 @@ impl<G: Storable, T: Transport> Session<G, T> {
         let post = &mut self.post;
         let letter = post.open(from, packet)?;
         if let (Body::Goodbye(goodbye), Some(sender)) = (letter.body, letter.sender) {
-            post.mark_heard(sender);
-            post.peer_mut(sender).into_iter().for_each(|peer| peer.goodbye = Some(goodbye));
+            (post.peers[sender].heard, post.peers[sender].goodbye) = (Some(post.now), Some(goodbye));
             return Ok(());
         }
         match &mut self.phase {
             Phase::Hosting(hosting) => hosting.receive(post, from, &letter),
             Phase::Joining(joining) => joining.receive(post, letter.body),
-            Phase::Playing(game) => game.receive(post, from, &letter, self.ending.is_some()),
+            Phase::Playing(game) => game.receive(post, from, &letter),
             Phase::Abandoned => Ok(()),
         }
     }
@@ -272,13 +369,13 @@ impl<G: Storable, T: Transport> Session<G, T> {
         match &mut self.phase {
             Phase::Hosting(hosting) if hosting.poll(&mut self.post) => {
                 if let Phase::Hosting(hosting) = std::mem::replace(&mut self.phase, Phase::Abandoned) {
-                    self.begin(hosting.start)?;
+                    self.begin(hosting.start);
                 }
             }
             Phase::Joining(joining) => {
-                check_neighbours(&self.post, joining.options().unwrap_or_default().timeout())?;
+                check_peers(&self.post, joining.options().unwrap_or_default().timeout())?;
                 if let Some(start) = joining.poll(&mut self.post)? {
-                    self.begin(start)?;
+                    self.begin(start);
                 }
             }
             Phase::Playing(game) => game.review(&mut self.post)?,
@@ -287,12 +384,11 @@ impl<G: Storable, T: Transport> Session<G, T> {
         Ok(())
     }
 
-    fn begin(&mut self, start: Start<G>) -> Result<()> {
-        let mut game = Box::new(Match::new(start, self.post.player.unwrap_or(HOST))?);
+    fn begin(&mut self, start: Start<G>) {
+        let mut game = Box::new(Match::new(start, &self.post));
         game.set_last_step(self.last_step);
         self.sink.take().into_iter().for_each(|sink| game.record(sink));
         self.phase = Phase::Playing(game);
-        Ok(())
     }
 
     fn stop(&mut self, stop: Stop) {
@@ -314,8 +410,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
 /// Says goodbye, and ends any recording.
 impl<G: Storable, T: Transport> Drop for Session<G, T> {
     fn drop(&mut self) {
-        self.leave();
-        self.ending.iter_mut().for_each(|ending| ending.finish(&mut self.post));
+        self.hang_up();
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// Calling the host, fetching its world, or about to start.
+    /// Calling the host, fetching its world, catching up, or about to start.
     Connecting,
     /// The match starts once more players have joined.
     Gathering {
@@ -32,6 +32,8 @@ pub enum Status {
 pub struct Stats {
     /// The latest round trip to the furthest peer, with the time that packets wait for a frame.
     pub ping: Duration,
+    /// The input delay in steps, which may [follow the ping](crate::Options::with_longest_delay).
+    pub delay: u32,
     /// How many times steps were run again.
     pub rollbacks: u64,
     /// The most steps that one rollback ran again in the last whole second.
@@ -64,7 +66,7 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub(crate) fn count_rollback(&mut self, depth: u32) {
-        self.stats.rollbacks += 1;
+        self.stats.rollbacks += u64::from(depth > 0);
         self.deepest = self.deepest.max(depth);
     }
 

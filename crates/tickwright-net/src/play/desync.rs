@@ -12,7 +12,7 @@ use tickwright::{Difference, Result, Storable};
 
 use super::timeline::Timeline;
 use crate::Transport;
-use crate::wire::{Body, Chunk, Download, Dropped, Every, HOST, Post, Reason};
+use crate::wire::{Body, Chunk, Download, Dropped, Every, Fetch, HOST, Post, Reason, serve};
 
 /// Where a guest's world parted from the host's. It prints as a line for people.
 #[derive(Clone, Debug)]
@@ -62,19 +62,32 @@ pub(super) struct Inquiry {
     pub(super) position: u32,
     /// The other's save, once the first such position is known.
     download: Option<Download>,
-    began: Duration,
+    /// When it began, or last moved a chunk. A large world takes longer to cross than any timeout.
+    pub(super) progressed_at: Duration,
+    /// The position of the save that was last asked for, that save, and how many of its chunks have been.
+    served: (u32, Vec<u8>, u32),
+    /// The host's, from the agreed position on.
+    sums: Vec<u8>,
     retry: Every,
 }
 
 impl Inquiry {
     /// Begins with what a single checksum, or another peer, has shown.
     pub(super) fn suspect(guest: usize, position: u32, now: Duration) -> Self {
-        Self { guest, position, download: None, began: now, retry: Every::default() }
+        Self {
+            guest,
+            position,
+            download: None,
+            progressed_at: now,
+            served: Default::default(),
+            sums: Vec::new(),
+            retry: Every::default(),
+        }
     }
 
     /// Begins on a guest, if one of the host's checksums is not its own.
     pub(super) fn from_sums<G: Storable>(
-        timeline: &mut Timeline<G>,
+        timeline: &Timeline<G>,
         guest: usize,
         (first, sums): (u32, &[u8]),
         now: Duration,
@@ -88,15 +101,38 @@ impl Inquiry {
         Some(Self { download: Some(Download::new(position)), ..Self::suspect(guest, position, now) })
     }
 
-    /// The host learns the position from the guest's request for a save of it.
-    pub(super) fn narrow_to(&mut self, position: u32) {
-        if self.download.is_none() {
-            (self.position, self.download) = (position, Some(Download::new(position)));
-        }
+    /// The peer whose world is compared with this one.
+    pub(super) fn other<T: Transport>(&self, post: &Post<T>) -> Option<usize> {
+        post.peers.iter().position(|peer| !post.is_host || peer.seats.contains(self.guest))
     }
 
-    pub(super) fn receive(&mut self, chunk: &Chunk<'_>) -> Result<(), Dropped> {
-        self.download.as_mut().ok_or(Dropped::Stale)?.receive(chunk)
+    /// Answers a request for a save. The host learns the position from the other's.
+    pub(super) fn serve<G: Storable>(
+        &mut self,
+        timeline: &mut Timeline<G>,
+        fetch: &Fetch<'_>,
+        is_other: bool,
+        now: Duration,
+    ) -> Result<Body<'_>, Dropped> {
+        if is_other && self.download.is_none() {
+            (self.position, self.download) = (fetch.position, Some(Download::new(fetch.position)));
+        }
+        let (position, save, chunks) = &mut self.served;
+        if *position != fetch.position {
+            (*position, *save) = (fetch.position, timeline.save(fetch.position).map_err(|_| Dropped::Stale)?);
+        }
+        let chunk = serve(save, fetch)?;
+        if fetch.index >= *chunks {
+            (*chunks, self.progressed_at) = (fetch.index + 1, now);
+        }
+        Ok(chunk)
+    }
+
+    pub(super) fn receive(&mut self, chunk: &Chunk<'_>, now: Duration) -> Result<(), Dropped> {
+        if self.download.as_mut().ok_or(Dropped::Stale)?.receive(chunk)? {
+            self.progressed_at = now;
+        }
+        Ok(())
     }
 
     /// The report, once the other's save is here or will never be.
@@ -106,35 +142,40 @@ impl Inquiry {
         post: &mut Post<T>,
         timeout: Duration,
     ) -> Result<Option<Desync>> {
-        let other = if post.is_host() { self.guest } else { HOST };
-        if post.is_host() && self.retry.is_due(post.now) {
-            let (first, mut sums) = (timeline.agreed, Vec::new());
-            for position in first..=self.position {
-                sums.extend(timeline.sum(position)?.to_le_bytes());
+        // The worlds of a guest that was far behind are no longer kept.
+        let Some(other) = self.other(post).filter(|_| self.position >= timeline.agreed) else {
+            return Ok(Some(self.report(timeline, post.seats.first(), None)));
+        };
+        if post.is_host && self.retry.is_due(post.now) {
+            if self.sums.is_empty() {
+                for position in timeline.agreed..=self.position {
+                    self.sums.extend(timeline.sum(position)?.to_le_bytes());
+                }
             }
-            post.send_to_neighbours(&Body::Sums { first, sums: &sums });
+            post.send_to_all(&Body::Sums { first: timeline.agreed, sums: &self.sums });
         }
         let theirs =
             self.download.as_mut().and_then(|download| download.poll(post, other).map(<[u8]>::to_vec));
         // A peer that has its own report stays to answer for as long as it is asked.
-        let goodbye = post.peer_mut(other).and_then(|peer| peer.goodbye);
-        let has_gone = goodbye.is_some_and(|goodbye| !matches!(goodbye.reason, Reason::Desync { .. }));
-        if theirs.is_none() && !has_gone && post.now - self.began < timeout {
+        let has_gone =
+            post.peers[other].goodbye.is_some_and(|goodbye| !matches!(goodbye.reason, Reason::Desync { .. }));
+        if theirs.is_none() && !has_gone && post.now - self.progressed_at < timeout {
             return Ok(None);
         }
-        Ok(Some(self.report(timeline, post.player.unwrap_or(HOST), theirs.map(|save| (other, save)))))
+        let theirs = theirs.map(|save| (if post.is_host { self.guest } else { HOST }, save));
+        Ok(Some(self.report(timeline, post.seats.first(), theirs)))
     }
 
     pub(super) fn report<G: Storable>(
         &self,
         timeline: &mut Timeline<G>,
-        player: usize,
+        player: Option<usize>,
         theirs: Option<(usize, Vec<u8>)>,
     ) -> Desync {
         let nearest = self.position.clamp(timeline.agreed, timeline.confirmed);
-        timeline.cut_at(nearest);
+        timeline.end_at(nearest);
         // A world that has gone wrong may be one that cannot be saved, and the desync is still the news.
-        let ours = timeline.save(nearest).ok().map(|save| (player, save));
+        let ours = player.zip(timeline.save(nearest).ok());
         let mut saves: Vec<_> = theirs.into_iter().chain(ours).collect();
         saves.sort_by_key(|(player, _)| *player);
         let difference = match &saves[..] {

@@ -1,10 +1,11 @@
-//! A match under way. Packets are only noted as they come; all that follows from them happens once a frame.
+//! A match under way.
 
-mod agreement;
 mod desync;
-mod engine;
-mod inputs;
-mod sequence;
+mod door;
+mod exchange;
+mod log;
+mod pace;
+mod picture;
 mod shown;
 mod timeline;
 
@@ -15,61 +16,64 @@ use tickwright::{Clock, Frame, InputSource, MAX_PLAYERS, Rate, Result, Snapshot,
 
 pub use desync::Desync;
 
-use crate::ending::{Stop, check_neighbours};
-use crate::lobby::{Start, send_seat};
-use crate::status::Meter;
-use crate::wire::{Body, Check, Dropped, Fetch, Goodbye, HOST, Letter, Play, Post, Reason, serve};
-use crate::{MAX_PACKET_BYTES, Options, Status, Transport};
-use agreement::{Agreement, moments_needed};
+use crate::ending::{LINGER, Stop, check_peers};
+use crate::lobby::Start;
+use crate::wire::{Goodbye, HOST, News, Post, Reason};
+use crate::{Options, Status, Transport};
 use desync::Inquiry;
-use engine::{Engine, Order};
-use inputs::Inputs;
-use sequence::Sequence;
+use door::Door;
+use log::Log;
 use timeline::Timeline;
 
-/// A play packet without its changes and messages takes no more than this.
-const PLAY_HEADER_BYTES: usize = 48;
 const WAITING_AFTER: Duration = Duration::from_millis(500);
-/// A peer slows by this share for each step that it is ahead, and hurries likewise. The measure lags by about
-/// half a second, so a firmer hand would overshoot.
-const NUDGE: f64 = 0.015;
-const MOST_NUDGES: i32 = 6;
+/// A guest that has fallen this many steps behind what is certain runs extra steps, up to so many a frame. It shows
+/// only the last of them.
+const CATCH_UP_FROM: u32 = 4;
+const CATCH_UP_STEPS: u32 = 32;
 
 pub(crate) struct Match<G: Storable> {
     pub(crate) options: Options,
     pub(crate) rate: Rate,
     pub(crate) desync: Option<Desync>,
-    player: usize,
-    engine: Engine,
-    inputs: Inputs<G>,
+    log: Log<G>,
     timeline: Timeline<G>,
-    agreement: Agreement,
-    sequences: [Sequence; MAX_PLAYERS],
-    has_begun: bool,
+    door: Door,
+    /// What the host tells, or last told.
+    news: News,
+    starts_at: Option<Duration>,
+    next_delay_change: Duration,
+    /// The time and the position of the last packets.
+    last_sent: (Duration, u32),
     /// A step has been pulled from the clock, and its input taken, but it could not run yet.
     is_step_owed: bool,
     inquiry: Option<Inquiry>,
-    /// The save that a peer last asked for, and its position.
-    served: Option<(u32, Vec<u8>)>,
+    is_closed: bool,
 }
 
 impl<G: Storable> Match<G> {
-    pub(crate) fn new(Start { sim, rate, options }: Start<G>, player: usize) -> Result<Self> {
-        Ok(Self {
+    pub(crate) fn new<T: Transport>(
+        Start { sim, rate, options, position, save }: Start<G>,
+        post: &Post<T>,
+    ) -> Self {
+        let mut game = Self {
             options,
             rate,
             desync: None,
-            player,
-            engine: Engine::new(player, sim.players(), rate, options)?,
-            inputs: Inputs::new(sim.game(), player, sim.players(), options),
-            timeline: Timeline::new(sim, rate, moments_needed(options)),
-            agreement: Agreement::default(),
-            sequences: Default::default(),
-            has_begun: false,
+            log: Log::new(sim.players(), position, options.patience().is_none()),
+            timeline: Timeline::new(sim, position, rate, options),
+            door: Door::new(if options.takes_late_guests() { save } else { Vec::new() }),
+            news: News::default(),
+            starts_at: None,
+            next_delay_change: Duration::ZERO,
+            last_sent: (Duration::ZERO, u32::MAX),
             is_step_owed: false,
             inquiry: None,
-            served: None,
-        })
+            is_closed: false,
+        };
+        if post.is_host {
+            game.open_seats(post);
+        }
+        game
     }
 
     pub(crate) fn game(&self) -> &G {
@@ -88,8 +92,9 @@ impl<G: Storable> Match<G> {
         self.timeline.agreed
     }
 
-    pub(crate) fn ping(&self) -> Duration {
-        self.engine.ping()
+    /// When a peer last took evidence of a desync from here.
+    pub(crate) fn last_served(&self) -> Option<Duration> {
+        self.inquiry.as_ref().map(|inquiry| inquiry.progressed_at)
     }
 
     pub(crate) fn set_last_step(&mut self, step: u64) {
@@ -102,123 +107,51 @@ impl<G: Storable> Match<G> {
 
     pub(crate) fn stop_recording(&mut self) -> Result<()> {
         self.timeline.finish_recording();
-        self.timeline.take_recording_error().map_or(Ok(()), Err)
+        self.timeline.recording_error.take().map_or(Ok(()), Err)
     }
 
     /// Leaves the picture and the replay on the confirmed step.
     pub(crate) fn close(&mut self) {
-        self.timeline.cut_at(self.timeline.confirmed);
+        self.is_closed = true;
         self.timeline.finish_recording();
-        self.end_frame();
+        self.timeline.end_at(self.timeline.confirmed);
+        self.timeline.end_frame();
     }
 
-    pub(crate) fn is_stepping(&self) -> bool {
-        self.has_begun && self.inquiry.is_none()
+    pub(crate) fn is_stepping(&self, now: Duration) -> bool {
+        self.starts_at.is_some_and(|start| start <= now) && self.inquiry.is_none()
+    }
+
+    /// Whether a press would reach a step.
+    pub(crate) fn takes_input(&self) -> bool {
+        self.log.has_own()
     }
 
     pub(crate) fn status<T: Transport>(&self, post: &Post<T>) -> Status {
-        let silent = post.peers.iter().find(|peer| post.silence(peer) >= WAITING_AFTER);
-        match silent {
+        let is_arriving = post.seats.first().is_some() && !self.takes_input();
+        match self.silent_player(post).or(self.news.silent.map(usize::from).filter(|_| !post.is_host)) {
             _ if self.inquiry.is_some() => Status::Ending,
-            _ if !self.has_begun => Status::Connecting,
-            Some(peer) => Status::Waiting { player: peer.player },
-            None => Status::Playing,
+            _ if !self.is_stepping(post.now) || is_arriving => Status::Connecting,
+            Some(player) if !post.seats.contains(player) => Status::Waiting { player },
+            _ => Status::Playing,
         }
     }
 
-    pub(crate) fn begin_frame(&mut self) {
-        self.timeline.presenter.begin_frame();
+    /// A neighbour for whom the match waits.
+    fn silent_player<T: Transport>(&self, post: &Post<T>) -> Option<usize> {
+        let silent = post.peers.iter().filter(|peer| peer.silence(post.now) >= WAITING_AFTER);
+        silent.filter(|_| !post.is_host || self.options.patience().is_none()).find_map(|peer| peer.player())
     }
 
-    pub(crate) fn end_frame(&mut self) {
-        self.timeline.end_frame();
+    pub(crate) fn begin_frame(&mut self, elapsed: Duration, glide: Duration) {
+        let picture = &mut self.timeline.picture;
+        picture.presenter.begin_frame();
+        picture.presenter.glide(elapsed);
+        picture.glide = glide;
     }
 
     pub(crate) fn latest_frame(&self, clock: &Clock) -> Frame<'_, G> {
         self.timeline.frame(if self.is_step_owed || clock.is_paused() { 1.0 } else { clock.alpha() })
-    }
-
-    pub(crate) fn receive<T: Transport>(
-        &mut self,
-        post: &mut Post<T>,
-        from: &T::Address,
-        letter: &Letter<'_>,
-        is_ending: bool,
-    ) -> Result<(), Dropped> {
-        let sender = match (letter.sender, letter.body) {
-            (Some(sender), _) => sender,
-            (None, Body::Fetch(_) | Body::Ready) => return Err(post.turn_away(from, letter)),
-            (None, _) => return Err(Dropped::Stranger),
-        };
-        match letter.body {
-            Body::Play(play) => return self.receive_play(post, sender, &play, is_ending),
-            Body::Ready if post.is_host() => send_seat(post, sender, 0, self.options),
-            Body::Sums { first, sums } if !post.is_host() && self.inquiry.is_none() && !is_ending => {
-                self.inquiry = Inquiry::from_sums(&mut self.timeline, self.player, (first, sums), post.now);
-            }
-            Body::Fetch(fetch) if fetch.position > 0 => self.receive_fetch(post, sender, &fetch)?,
-            Body::Chunk(chunk) if chunk.position > 0 => {
-                let inquiry = self.inquiry.as_mut().filter(|inquiry| [HOST, inquiry.guest].contains(&sender));
-                inquiry.ok_or(Dropped::Stale)?.receive(&chunk)?;
-            }
-            Body::Sums { .. } => {}
-            // The handshake's repeats, which prove nothing about the match.
-            _ => return Ok(()),
-        }
-        post.mark_heard(sender);
-        Ok(())
-    }
-
-    fn receive_play<T: Transport>(
-        &mut self,
-        post: &mut Post<T>,
-        sender: usize,
-        play: &Play<'_>,
-        is_ending: bool,
-    ) -> Result<(), Dropped> {
-        let (from, to) = (usize::from(play.from), usize::from(play.to));
-        if post.peer_mut(from).is_none() || (sender != HOST && sender != from) || from == to {
-            return Err(Dropped::Damaged);
-        }
-        if to != self.player {
-            if !post.is_host() || post.peer_mut(to).is_none() {
-                return Err(Dropped::Damaged);
-            }
-            post.send(to, &Body::Play(*play));
-            return Ok(());
-        }
-        if !self.sequences[from].is_fresh(play.sequence) {
-            return Err(Dropped::Stale);
-        }
-        if !is_ending && self.inquiry.is_none() {
-            self.inputs.receive(play)?;
-            self.engine.deliver(from, play.messages)?;
-            self.agreement.receive(from, play.check);
-        }
-        post.mark_heard(from);
-        Ok(())
-    }
-
-    fn receive_fetch<T: Transport>(
-        &mut self,
-        post: &mut Post<T>,
-        sender: usize,
-        fetch: &Fetch<'_>,
-    ) -> Result<(), Dropped> {
-        let is_kept = (self.timeline.agreed..=self.timeline.confirmed).contains(&fetch.position);
-        let inquiry = self.inquiry.as_mut().filter(|_| is_kept).ok_or(Dropped::Stale)?;
-        if sender == inquiry.guest {
-            inquiry.narrow_to(fetch.position);
-        }
-        let save = match &mut self.served {
-            Some((position, save)) if *position == fetch.position => save,
-            served => {
-                let save = self.timeline.save(fetch.position).map_err(|_| Dropped::Stale)?;
-                &mut served.insert((fetch.position, save)).1
-            }
-        };
-        post.send(sender, &serve(save, fetch)?);
-        Ok(())
     }
 
     /// Acts on what has been heard, and stops if the match is over.
@@ -230,23 +163,37 @@ impl<G: Storable> Match<G> {
             let position = inquiry.position;
             return Err(self.stop_for(desync, position));
         }
-        let goodbye = post.neighbours().iter().find_map(|peer| peer.goodbye);
-        if let Some(Goodbye { agreed, .. }) = goodbye.filter(|_| !post.is_host()) {
-            self.agreement.receive(HOST, Check::Progress { confirmed: agreed, agreed });
-        }
-        if let Some((guest, position)) = self.agreement.judge(&mut self.timeline, self.player)? {
-            self.inquiry = Some(Inquiry::suspect(guest, position, post.now));
+        while let Some((index, position)) = self.compare(post) {
+            let Some(player) = post.peers[index].player() else {
+                self.see_off(post, index, Reason::Desync { position });
+                continue;
+            };
+            self.inquiry = Some(Inquiry::suspect(player, position, post.now));
             return Ok(());
         }
-        if self.timeline.agreed >= self.timeline.end.max(1) {
+        if self.timeline.is_over() {
             return Err(Stop::AS_PLANNED);
         }
-        if let Some(Goodbye { player, reason: Reason::Desync { position }, .. }) = goodbye {
-            let hearsay = self.inquiry.insert(Inquiry::suspect(player.into(), position, post.now));
-            let desync = hearsay.report(&mut self.timeline, self.player, None);
-            return Err(self.stop_for(desync, position));
+        self.begin_when_ready(post);
+        if post.is_host {
+            self.see_off_the_gone(post);
         }
-        check_neighbours(post, self.options.timeout())
+        match post.peers.iter().find_map(|peer| Some((peer.goodbye?, peer.silence(post.now)))) {
+            // A guest that is behind may yet see the end.
+            Some((Goodbye { agreed, .. }, silence))
+                if !post.is_host && self.timeline.confirmed < agreed && silence < LINGER =>
+            {
+                Ok(())
+            }
+            Some((Goodbye { player, reason: Reason::Desync { position }, .. }, _))
+                if usize::from(player) < MAX_PLAYERS =>
+            {
+                let hearsay = self.inquiry.insert(Inquiry::suspect(player.into(), position, post.now));
+                let desync = hearsay.report(&mut self.timeline, post.seats.first(), None);
+                Err(self.stop_for(desync, position))
+            }
+            _ => check_peers(post, self.options.timeout()),
+        }
     }
 
     fn stop_for(&mut self, desync: Desync, position: u32) -> Stop {
@@ -254,78 +201,86 @@ impl<G: Storable> Match<G> {
         Stop::desync(desync.guest(), position, desync.to_string())
     }
 
-    /// Runs the steps that the clock has due, and sends this frame's packets.
+    /// Corrects wrong guesses, and runs the steps that the clock has due.
     pub(crate) fn play<T: Transport>(
         &mut self,
         post: &mut Post<T>,
         clock: &mut Clock,
         source: &mut impl InputSource<G>,
     ) -> Result<()> {
-        if self.inquiry.is_some() {
+        if !self.is_stepping(post.now) {
             return Ok(());
         }
-        self.engine.begin_frame(post.now);
-        while self.has_begun && (self.is_step_owed || clock.next_step().is_some()) {
+        if std::mem::take(&mut self.log.has_news) {
+            post.meter.count_rollback(self.timeline.correct(&self.log, clock)?);
+        }
+        self.run_due_steps(post, clock, source)?;
+        self.timeline.confirm(self.log.known(), Some(clock))?;
+        if post.is_host {
+            self.let_in(post);
+            self.follow_ping(post);
+            let (Timeline { confirmed, agreed, .. }, silent) = (&self.timeline, self.silent_player(post));
+            self.news = News {
+                confirmed: *confirmed,
+                agreed: *agreed,
+                silent: silent.map(|player| player as u8),
+                ..self.news
+            };
+        } else if !self.takes_input() || self.options.patience().is_some() {
+            self.catch_up(post.peers[HOST].link.position, clock)?;
+        }
+        let guests = if post.is_host { &post.peers[..] } else { &[] };
+        self.log.forget(|seat| {
+            guests.iter().fold(self.timeline.confirmed, |all, guest| all.min(guest.has[seat]))
+        });
+        self.timeline.end_frame();
+        clock.set_speed(self.speed(post))
+    }
+
+    fn run_due_steps<T: Transport>(
+        &mut self,
+        post: &mut Post<T>,
+        clock: &mut Clock,
+        source: &mut impl InputSource<G>,
+    ) -> Result<()> {
+        while !self.timeline.is_over() && (self.is_step_owed || clock.next_step().is_some()) {
+            // The source is asked once for each step, however long that step then waits: so a stall loses no press.
             if !std::mem::replace(&mut self.is_step_owed, true) {
                 self.take_input(source, clock)?;
             }
-            if !self.try_step(clock, &mut post.meter)? {
+            let next = self.timeline.current + 1;
+            if post.is_host {
+                self.close_logs(post, next);
+            }
+            self.timeline.confirm(self.log.known(), Some(clock))?;
+            if next > self.log.known() + self.options.prediction() {
                 post.meter.stats.stalls += 1;
                 clock.stall();
                 break;
             }
+            self.timeline.advance(&self.log, Some(clock))?;
             self.is_step_owed = false;
         }
-        self.engine.end_frame();
-        self.has_begun |= self.engine.is_running();
-        let speed = 1.0 - NUDGE * f64::from(self.engine.steps_ahead().clamp(-MOST_NUDGES, MOST_NUDGES));
-        clock.set_speed(speed)?;
-        self.send(post)
+        Ok(())
     }
 
-    /// Asks the source once for each step, however long that step then waits: so a stall loses no press.
     fn take_input(&mut self, source: &mut impl InputSource<G>, clock: &Clock) -> Result<()> {
-        let leads_to = self.timeline.current + self.options.delay() + 1;
-        if leads_to == 1 {
-            return Ok(());
-        }
-        let sim = self.timeline.sim();
-        let input =
-            (leads_to <= self.timeline.end).then(|| source.local_input(self.player, sim.world(), clock));
-        self.inputs.set_next(sim.game(), input)
+        let (sim, leads_to) = (self.timeline.sim(), self.timeline.current + self.delay() + 1);
+        self.log.skip_to(sim.game(), leads_to - u32::from(leads_to <= self.timeline.end));
+        self.log.give(sim.game(), leads_to, |nth, player| match nth {
+            0 => source.local_input(player, sim.world(), clock),
+            _ => source.nth_local_input(nth, player, sim.world(), clock),
+        })
     }
 
-    fn try_step(&mut self, clock: &mut Clock, meter: &mut Meter) -> Result<bool> {
-        let Self { engine, inputs, timeline, .. } = self;
-        let Some(bit) = inputs.queue_next().filter(|_| timeline.has_room()) else { return Ok(false) };
-        let before = timeline.current;
-        let confirmed = engine.advance(bit, |order| match order {
-            Order::Rewind { position } => timeline.rewind(position).map(|depth| meter.count_rollback(depth)),
-            Order::Step { bits } => timeline.step(bits, inputs, clock),
-        })?;
-        timeline.confirm(confirmed, inputs, clock)?;
-        Ok(timeline.current > before)
-    }
-
-    fn send<T: Transport>(&mut self, post: &mut Post<T>) -> Result<()> {
-        let from = self.player;
-        for to in (0..self.timeline.sim().players()).filter(|to| *to != from) {
-            let check = self.agreement.check(&mut self.timeline, from, to)?;
-            let (received, (skipped, changes)) = (self.inputs.count(to), self.inputs.backlog(to));
-            self.engine.collect(to, MAX_PACKET_BYTES - PLAY_HEADER_BYTES - changes.len(), |messages| {
-                let sequence = self.sequences[to].next();
-                let play = Play {
-                    from: from as u8,
-                    to: to as u8,
-                    sequence,
-                    check,
-                    received,
-                    skipped,
-                    changes,
-                    messages,
-                };
-                post.send(to, &Body::Play(play));
-            });
+    /// For a guest that the match has not waited for.
+    fn catch_up(&mut self, host_position: u32, clock: &mut Clock) -> Result<()> {
+        let behind = self.log.known().min(host_position).saturating_sub(self.timeline.current);
+        for _ in 0..if behind > CATCH_UP_FROM { behind.min(CATCH_UP_STEPS) } else { 0 } {
+            if !self.timeline.is_over() {
+                self.timeline.advance(&self.log, (behind <= CATCH_UP_STEPS).then_some(clock))?;
+                self.timeline.confirm(self.log.known(), None)?;
+            }
         }
         Ok(())
     }

@@ -1,30 +1,37 @@
 //! The simulation and its recent past: `agreed` ≤ `confirmed` ≤ `current`, and every moment between is kept.
 //!
-//! A position is *confirmed* once every input before it is known here, and *agreed* once every peer's world
-//! has been found equal at or after it. One-shots and hit stops come with the first step that makes them. What
-//! cannot be taken back waits for confirmation, and the replay waits for agreement, so that after a desync it
-//! can end on the very step.
+//! A position is *confirmed* once every input before it is known here, and *agreed* once every player's world
+//! has been found equal at or after it, or it is too old to keep. What cannot be taken back waits for
+//! confirmation, and the replay waits for agreement, so that after a desync it can end on the very step.
 
+use std::collections::VecDeque;
 use std::io::Write;
 
 use tickwright::file::Recording;
-use tickwright::{
-    Checksum, Clock, Error, ErrorKind, Frame, MAX_PLAYERS, Presenter, Rate, Requests, Result, Sim, Snapshot,
-    Storable,
-};
+use tickwright::{Checksum, Clock, Error, Frame, Rate, Requests, Result, Sim, Snapshot, Storable};
 
-use super::inputs::{Counts, Inputs};
-use super::shown::Shown;
+use super::log::{Log, MAX_LAG};
+use super::picture::Picture;
+use crate::Options;
+
+/// Only every so many worlds are hashed. The others are kept, and hashed if a desync is to be traced.
+const CHECK_EVERY: u32 = 8;
 
 /// The state at a position, and what the step before it has left for its confirmation.
 struct Slot<G: Storable> {
     snapshot: Snapshot<G>,
-    counts: Counts,
+    cut: Option<Box<Cut<G>>>,
     requests: Requests,
     irreversible: Vec<G::Effect>,
     /// From a step that quits onwards, the world stands still while the peers catch up.
     has_quit: bool,
-    sum: Option<u32>,
+}
+
+/// Before a step at which anyone comes or goes, every peer goes on from a save, as a late guest and the replay do.
+struct Cut<G: Storable> {
+    changes: usize,
+    saved: Snapshot<G>,
+    save: Vec<u8>,
 }
 
 pub(super) struct Timeline<G: Storable> {
@@ -38,39 +45,44 @@ pub(super) struct Timeline<G: Storable> {
     pub(super) agreed: u32,
     /// Nothing past it is shown or recorded.
     pub(super) end: u32,
-    step_inputs: Vec<G::Input>,
-    pub(super) presenter: Presenter<G>,
+    /// The positions and checksums of the latest confirmed worlds that are compared.
+    pub(super) checks: VecDeque<(u32, u32)>,
+    /// The position and the save of the latest confirmed cut.
+    pub(super) shared: Option<(u32, Vec<u8>)>,
+    pub(super) picture: Picture<G>,
+    inputs: Vec<G::Input>,
     is_previous_stale: bool,
-    effects: Shown<G::Effect>,
-    hit_stops: Shown<()>,
+    /// Still set outside a step only if update panicked.
+    is_in_step: bool,
     /// It has been given every moment up to `agreed`.
     recording: Option<Recording<G>>,
-    recording_error: Option<Error>,
+    pub(super) recording_error: Option<Error>,
 }
 
 impl<G: Storable> Timeline<G> {
-    pub(super) fn new(sim: Sim<G>, rate: Rate, slots: u32) -> Self {
+    pub(super) fn new(sim: Sim<G>, start: u32, rate: Rate, options: Options) -> Self {
         let slot = |_| Slot {
             snapshot: sim.snapshot().clone(),
-            counts: Counts::default(),
+            cut: None,
             requests: Requests::default(),
             irreversible: Vec::new(),
             has_quit: false,
-            sum: None,
         };
         Self {
             rate,
-            origin: sim.steps(),
-            ring: (0..slots).map(slot).collect(),
-            current: 0,
-            confirmed: 0,
-            agreed: 0,
+            origin: sim.steps().saturating_sub(start.into()),
+            // An agreement takes three trips, each of which may be as long as the lead.
+            ring: (0..3 * options.lead() + 2 * CHECK_EVERY + 4).map(slot).collect(),
+            current: start,
+            confirmed: start,
+            agreed: start,
             end: u32::MAX,
-            step_inputs: Vec::new(),
-            presenter: Presenter::new(sim.world()),
+            checks: VecDeque::new(),
+            shared: None,
+            picture: Picture::new(sim.world()),
+            inputs: Vec::new(),
             is_previous_stale: false,
-            effects: Shown::new(),
-            hit_stops: Shown::new(),
+            is_in_step: false,
             recording: None,
             recording_error: None,
             sim,
@@ -85,8 +97,12 @@ impl<G: Storable> Timeline<G> {
         (position % self.ring.len() as u32) as usize
     }
 
+    fn slot(&self, position: u32) -> &Slot<G> {
+        &self.ring[self.index(position)]
+    }
+
     pub(super) fn snapshot(&self, position: u32) -> &Snapshot<G> {
-        &self.ring[self.index(position.min(self.end))].snapshot
+        &self.slot(position.min(self.end)).snapshot
     }
 
     pub(super) fn step_number(&self, position: u32) -> u64 {
@@ -96,93 +112,113 @@ impl<G: Storable> Timeline<G> {
     /// Ends on a step, or on the confirmed one if that is later.
     pub(super) fn set_last_step(&mut self, step: u64) {
         let position = step.saturating_sub(self.origin).try_into().unwrap_or(u32::MAX);
-        self.cut_at(position.max(self.confirmed));
+        self.end_at(position.max(self.confirmed));
     }
 
-    pub(super) fn cut_at(&mut self, position: u32) {
+    pub(super) fn end_at(&mut self, position: u32) {
         self.end = self.end.min(position);
         self.is_previous_stale = true;
     }
 
-    /// Whether another step would leave the agreed moment, and the one before it, in the ring.
-    pub(super) fn has_room(&self) -> bool {
-        self.current - self.agreed + 2 < self.ring.len() as u32
+    pub(super) fn is_over(&self) -> bool {
+        self.agreed >= self.end.max(1)
     }
 
-    /// Returns how many steps it took back.
-    pub(super) fn rewind(&mut self, position: u32) -> Result<u32> {
-        if !(self.confirmed..=self.current).contains(&position) {
-            return Err(broken("took back an input"));
+    /// Runs again the steps that the log now shows to have been guessed wrong, and returns how many.
+    pub(super) fn correct(&mut self, log: &Log<G>, clock: &mut Clock) -> Result<u32> {
+        let mut inputs = std::mem::take(&mut self.inputs);
+        let right = (self.confirmed..self.current).take_while(|&before| !self.slot(before).has_quit).find(
+            |&before| {
+                let changes =
+                    log.inputs(self.sim.game(), &self.slot(before).snapshot, before + 1, &mut inputs);
+                let Slot { snapshot, cut, .. } = self.slot(before + 1);
+                snapshot.inputs() != inputs || changes != cut.as_ref().map_or(0, |cut| cut.changes)
+            },
+        );
+        self.inputs = inputs;
+        let (Some(right), goal) = (right, self.current) else { return Ok(0) };
+        let [from, on_show] = [right, goal.min(self.end)].map(|position| self.index(position));
+        self.picture.rewind(right, self.ring[on_show].snapshot.world());
+        self.sim.restore(&self.ring[from].snapshot);
+        self.current = right;
+        (right..goal).try_for_each(|_| self.step(log, true))?;
+        self.picture.correct(self.ring[on_show].snapshot.world());
+        self.picture.settle(self.sim.game(), clock);
+        Ok(goal - right)
+    }
+
+    /// Runs the next step. With no clock, its one-shots are not shown.
+    pub(super) fn advance(&mut self, log: &Log<G>, clock: Option<&mut Clock>) -> Result<()> {
+        // The agreed moment, and the one before it, stay in the ring.
+        self.agree((self.current + 3).saturating_sub(self.ring.len() as u32));
+        self.step(log, clock.is_some())?;
+        clock.into_iter().for_each(|clock| self.picture.settle(self.sim.game(), clock));
+        Ok(())
+    }
+
+    fn step(&mut self, log: &Log<G>, is_shown: bool) -> Result<()> {
+        let (position, has_quit) = (self.current + 1, self.slot(self.current).has_quit);
+        let mut requests = Requests::default();
+        if !has_quit {
+            let changes = log.inputs(self.sim.game(), self.sim.snapshot(), position, &mut self.inputs);
+            let mut cut = None;
+            if changes > 0 {
+                log.presence(position).for_each(|(player, data)| self.sim.set_presence(player, data));
+                self.sim.adopt_shared_worlds();
+                cut = Some(Box::new(Cut {
+                    changes,
+                    saved: self.sim.snapshot().clone(),
+                    save: self.sim.share()?,
+                }));
+            }
+            let index = self.index(position);
+            (self.ring[index].cut, self.is_in_step) = (cut, true);
+            requests = self.sim.step(&self.inputs);
+            self.is_in_step = false;
         }
+        (self.current, self.is_previous_stale) = (position, true);
+
         let index = self.index(position);
-        self.sim.restore(&self.ring[index].snapshot);
-        self.effects.rewind(position);
-        self.hit_stops.rewind(position);
-        Ok(std::mem::replace(&mut self.current, position) - position)
-    }
-
-    pub(super) fn step(
-        &mut self,
-        bits: [bool; MAX_PLAYERS],
-        inputs: &Inputs<G>,
-        clock: &mut Clock,
-    ) -> Result<()> {
-        let Slot { mut counts, has_quit, .. } = self.ring[self.index(self.current)];
-        self.step_inputs.clear();
-        for (player, last) in self.sim.snapshot().inputs().iter().enumerate() {
-            self.step_inputs.push(if self.current == 0 {
-                G::Input::default()
-            } else if bits[player] == (counts[player] % 2 == 1) {
-                self.sim.game().predict(last)
-            } else {
-                let change = inputs.change_after(player, counts[player]);
-                counts[player] += 1;
-                change.ok_or_else(|| broken("left out an input"))?.clone()
-            });
-        }
-        let requests = if has_quit { Requests::default() } else { self.sim.step(&self.step_inputs) };
-        self.current += 1;
-        self.is_previous_stale = true;
-
-        let index = self.index(self.current);
         let slot = &mut self.ring[index];
         slot.snapshot.clone_from(self.sim.snapshot());
-        (slot.counts, slot.requests, slot.sum) = (counts, requests, None);
-        slot.has_quit = has_quit || requests.quit();
+        (slot.requests, slot.has_quit) = (requests, has_quit || requests.quit());
+        slot.cut.take_if(|_| has_quit);
         slot.irreversible.clear();
-        if has_quit || self.current > self.end {
-            return Ok(());
-        }
-        for effect in self.sim.effects() {
-            if self.sim.game().is_irreversible(effect) {
-                slot.irreversible.push(effect.clone());
-            } else if self.effects.is_new(self.current, effect) {
-                self.presenter.deliver(std::slice::from_ref(effect));
+        if !has_quit && position <= self.end {
+            let effects = self.sim.effects().iter();
+            slot.irreversible
+                .extend(effects.filter(|effect| self.sim.game().is_irreversible(effect)).cloned());
+            if is_shown {
+                self.picture.note(position, &self.sim, requests);
             }
-        }
-        if let Some(span) = requests.hit_stop().filter(|_| self.hit_stops.is_new(self.current, &())) {
-            clock.hit_stop(span);
         }
         Ok(())
     }
 
-    pub(super) fn confirm(&mut self, position: u32, inputs: &mut Inputs<G>, clock: &mut Clock) -> Result<()> {
+    /// Confirms the steps up to `position` that have run. With no clock, their slow motion is passed over.
+    pub(super) fn confirm(&mut self, position: u32, mut clock: Option<&mut Clock>) -> Result<()> {
         while self.confirmed < position.min(self.current) {
             self.confirmed += 1;
-            let slot = &self.ring[self.index(self.confirmed)];
-            inputs.forget(slot.counts);
+            if self.confirmed.is_multiple_of(CHECK_EVERY) {
+                self.checks.pop_front_if(|(at, _)| *at + MAX_LAG < self.confirmed);
+                self.checks.push_back((self.confirmed, self.sum(self.confirmed)?));
+            }
+            let index = self.index(self.confirmed);
+            let slot = &mut self.ring[index];
+            if let Some(cut) = &mut slot.cut {
+                self.shared = Some((self.confirmed - 1, std::mem::take(&mut cut.save)));
+            }
             if self.confirmed <= self.end {
-                self.presenter.deliver(&slot.irreversible);
-                if let Some((speed, span)) = slot.requests.slow_motion() {
+                self.picture.presenter.deliver(&slot.irreversible);
+                if let Some(((speed, span), clock)) = slot.requests.slow_motion().zip(clock.as_mut()) {
                     clock.slow_motion(speed, span)?;
                 }
                 if slot.has_quit {
-                    self.cut_at(self.confirmed);
+                    self.end_at(self.confirmed);
                 }
             }
         }
-        self.effects.forget(self.confirmed);
-        self.hit_stops.forget(self.confirmed);
+        self.picture.confirm(self.confirmed);
         Ok(())
     }
 
@@ -193,11 +229,8 @@ impl<G: Storable> Timeline<G> {
     }
 
     /// The checksum of the world at a position from `agreed` to `confirmed`, cut to 32 bits.
-    pub(super) fn sum(&mut self, position: u32) -> Result<u32> {
-        let index = self.index(position);
-        let slot = &mut self.ring[index];
-        let fresh = || Checksum::of(slot.snapshot.world()).map(|checksum| checksum.to_u64() as u32);
-        Ok(*slot.sum.insert(slot.sum.map_or_else(fresh, Ok)?))
+    pub(super) fn sum(&self, position: u32) -> Result<u32> {
+        Ok(Checksum::of(self.slot(position).snapshot.world())?.to_u64() as u32)
     }
 
     /// A save of a position from `agreed` to `confirmed`. No step may run after it.
@@ -211,41 +244,52 @@ impl<G: Storable> Timeline<G> {
     pub(super) fn end_frame(&mut self) {
         if std::mem::take(&mut self.is_previous_stale) {
             let index = self.index(self.current.min(self.end).saturating_sub(1));
-            self.presenter.set_previous(self.ring[index].snapshot.world());
+            self.picture.presenter.set_previous(self.ring[index].snapshot.world());
         }
     }
 
     pub(super) fn frame(&self, alpha: f32) -> Frame<'_, G> {
-        self.presenter
-            .frame(self.snapshot(self.current).world(), if self.current > self.end { 1.0 } else { alpha })
+        let alpha = if self.current > self.end { 1.0 } else { alpha };
+        self.picture.presenter.frame(self.snapshot(self.current).world(), alpha)
     }
+}
 
+/// The replay. A failure to write ends it, never the match.
+impl<G: Storable> Timeline<G> {
     pub(super) fn record(&mut self, sink: Box<dyn Write + Send + Sync>) {
         let started = Recording::start(self.sim.game(), self.rate, self.snapshot(self.agreed), sink);
         self.keep_recording(started.map(Some));
     }
 
-    /// Ends the replay on the confirmed step.
+    /// Ends the replay on the confirmed step, or with the step that panicked and the guesses that led to it.
     pub(super) fn finish_recording(&mut self) {
-        self.record_up_to(self.confirmed);
-        if let Some(recording) = self.recording.take() {
-            self.keep_recording(recording.finish(self.snapshot(self.confirmed)).map(|()| None));
+        let has_panicked = self.is_in_step && self.current < self.end;
+        self.record_up_to(if has_panicked { self.current } else { self.confirmed });
+        if let Some(mut recording) = self.recording.take() {
+            let finished = match has_panicked {
+                true => self
+                    .record_cut(&mut recording, self.current + 1)
+                    .and_then(|()| recording.end_in_panic(&self.inputs)),
+                false => recording.finish(self.snapshot(self.confirmed)),
+            };
+            self.keep_recording(finished.map(|()| None));
         }
     }
 
-    pub(super) fn take_recording_error(&mut self) -> Option<Error> {
-        self.recording_error.take()
-    }
-
     fn record_up_to(&mut self, last: u32) {
-        if let Some(mut recording) = self.recording.take() {
-            let pushed =
-                (self.agreed + 1..=last.min(self.end)).try_for_each(|at| recording.push(self.snapshot(at)));
+        if let Some(mut recording) = self.recording.take_if(|_| last > self.agreed) {
+            let pushed = (self.agreed + 1..=last.min(self.end)).try_for_each(|position| {
+                self.record_cut(&mut recording, position)
+                    .and_then(|()| recording.push(self.snapshot(position)))
+            });
             self.keep_recording(pushed.map(|()| Some(recording)));
         }
     }
 
-    /// A failure to write ends the recording, never the match.
+    fn record_cut(&self, recording: &mut Recording<G>, position: u32) -> Result<()> {
+        self.slot(position).cut.iter().try_for_each(|cut| recording.cut(self.sim.game(), &cut.saved))
+    }
+
     fn keep_recording(&mut self, outcome: Result<Option<Recording<G>>>) {
         match outcome {
             Ok(recording) => self.recording = recording,
@@ -255,8 +299,4 @@ impl<G: Storable> Timeline<G> {
             }
         }
     }
-}
-
-fn broken(what: &str) -> Error {
-    Error::new(ErrorKind::Disconnected, format!("a peer broke the protocol: it {what}"))
 }

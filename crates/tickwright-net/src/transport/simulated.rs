@@ -84,6 +84,8 @@ pub struct SimulatedLink(Arc<Mutex<Network>>);
 struct Network {
     rng: Rng,
     conditions: Conditions,
+    /// By address, for the ends that have their own.
+    own_conditions: BTreeMap<usize, Conditions>,
     now: Duration,
     sent: u64,
     /// By address; `None` once that end is dropped.
@@ -96,8 +98,14 @@ type Inbox = BTreeMap<(Duration, u64), (usize, Vec<u8>)>;
 impl SimulatedLink {
     /// A link with no ends yet.
     pub fn new(seed: u64, conditions: Conditions) -> Self {
-        let network =
-            Network { rng: Rng::new(seed), conditions, now: Duration::ZERO, sent: 0, inboxes: Vec::new() };
+        let network = Network {
+            rng: Rng::new(seed),
+            conditions,
+            own_conditions: BTreeMap::new(),
+            now: Duration::ZERO,
+            sent: 0,
+            inboxes: Vec::new(),
+        };
         Self(Arc::new(Mutex::new(network)))
     }
 
@@ -119,14 +127,21 @@ impl SimulatedLink {
         self.network().conditions = conditions;
     }
 
+    /// Gives the packets to and from one end conditions of their own, or with `None` the link's again.
+    pub fn set_conditions_of(&self, address: usize, conditions: Option<Conditions>) {
+        let own = &mut self.network().own_conditions;
+        own.remove(&address);
+        own.extend(conditions.map(|conditions| (address, conditions)));
+    }
+
     fn network(&self) -> MutexGuard<'_, Network> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Network {
-    fn carry(&mut self, from: usize, to: usize, packet: &[u8]) {
-        let Self { rng, conditions, .. } = self;
+    fn carry(&mut self, from: usize, to: usize, conditions: Conditions, packet: &[u8]) {
+        let rng = &mut self.rng;
         let Some(Some(inbox)) = self.inboxes.get_mut(to) else { return };
         if rng.chance(conditions.loss) {
             return;
@@ -163,9 +178,11 @@ impl Transport for LinkEnd {
 
     fn send(&mut self, to: &usize, packet: &[u8]) {
         let network = &mut *self.link.network();
-        network.carry(self.address, *to, packet);
-        if network.rng.chance(network.conditions.duplication) {
-            network.carry(self.address, *to, packet);
+        let own = [self.address, *to].into_iter().find_map(|end| network.own_conditions.get(&end));
+        let conditions = *own.unwrap_or(&network.conditions);
+        network.carry(self.address, *to, conditions, packet);
+        if network.rng.chance(conditions.duplication) {
+            network.carry(self.address, *to, conditions, packet);
         }
     }
 

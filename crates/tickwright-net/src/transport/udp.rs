@@ -18,6 +18,10 @@ pub struct Udp {
     socket: UdpSocket,
     address: SocketAddr,
     buffer: Box<[u8]>,
+    /// For a guest of a host with several addresses: the one that names it, and the one that this socket calls.
+    alias: Option<[SocketAddr; 2]>,
+    /// Sockets that call its other addresses, until one is answered.
+    rivals: Vec<Self>,
 }
 
 impl Udp {
@@ -26,7 +30,8 @@ impl Udp {
         let open = || -> io::Result<Self> {
             let socket = UdpSocket::bind(address)?;
             socket.set_nonblocking(true)?;
-            Ok(Self { address: socket.local_addr()?, socket, buffer: vec![0; LONGEST_DATAGRAM].into() })
+            let buffer = vec![0; LONGEST_DATAGRAM].into();
+            Ok(Self { address: socket.local_addr()?, socket, buffer, alias: None, rivals: Vec::new() })
         };
         open().map_err(|error| Error::new(ErrorKind::Io, format!("cannot listen on {address}: {error}")))
     }
@@ -46,6 +51,19 @@ impl Udp {
         Self::bind(SocketAddr::new(ip, 0))
     }
 
+    /// Like [`toward`](Self::toward), for a name that has several addresses, as `localhost` has. Join the first of
+    /// them: all are called, and the first to answer stands for it.
+    pub fn toward_any(hosts: &[SocketAddr]) -> Result<Self> {
+        let first =
+            *hosts.first().ok_or_else(|| Error::new(ErrorKind::Invalid, "the host has no address"))?;
+        let toward =
+            |&host: &SocketAddr| Some(Self { alias: Some([first, host]), ..Self::toward(host).ok()? });
+        let mut sockets = hosts.iter().filter_map(toward);
+        sockets
+            .next()
+            .map_or_else(|| Self::toward(first), |socket| Ok(Self { rivals: sockets.collect(), ..socket }))
+    }
+
     /// The address that it is bound to.
     pub fn address(&self) -> SocketAddr {
         self.address
@@ -56,16 +74,27 @@ impl Transport for Udp {
     type Address = SocketAddr;
 
     fn send(&mut self, to: &SocketAddr, packet: &[u8]) {
+        self.rivals.iter_mut().for_each(|rival| rival.send(to, packet));
+        let to = self.alias.filter(|[name, _]| name == to).map_or(*to, |[_, real]| real);
         // A network that is down for a moment is an outage like any other.
         self.socket.send_to(packet, to).ok();
     }
 
     fn receive(&mut self, packet: &mut Vec<u8>) -> Option<SocketAddr> {
+        for index in 0..self.rivals.len() {
+            if let Some(from) = self.rivals[index].receive(packet) {
+                if self.alias.is_some_and(|[name, _]| name == from) {
+                    *self = self.rivals.swap_remove(index);
+                }
+                return Some(from);
+            }
+        }
         for _ in 0..READ_ATTEMPTS {
             match self.socket.recv_from(&mut self.buffer) {
                 Ok((length, from)) => {
                     packet.extend_from_slice(&self.buffer[..length]);
-                    return Some(from);
+                    let name = self.alias.filter(|[_, real]| *real == from).map(|[name, _]| name);
+                    return Some(name.inspect(|_| self.rivals.clear()).unwrap_or(from));
                 }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
                 Err(_) => {}

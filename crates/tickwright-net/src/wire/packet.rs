@@ -3,23 +3,27 @@
 //! A *position* is a number of steps since the match began.
 
 use serde::{Deserialize, Serialize, Serializer};
+use tickwright::MAX_PLAYERS;
 
+use super::Dropped;
+use super::link::Timing;
+use crate::Party;
 use crate::options::Terms;
+use crate::party::Seats;
 
 /// The longest packet that is sent or read. It crosses the internet in one piece.
 pub const MAX_PACKET_BYTES: usize = 1200;
 
 const MAGIC: [u8; 2] = *b"tw";
-/// Raise it with any change to a body, or to the rollback engine's own protocol.
-pub(super) const VERSION: u8 = 2;
+/// Raise it with any change to a body.
+pub(super) const VERSION: u8 = 3;
 const CRC_BYTES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Body<'a> {
     Fetch(#[serde(borrow)] Fetch<'a>),
     Chunk(#[serde(borrow)] Chunk<'a>),
-    /// A guest has loaded the starting world, and asks for a seat.
-    Ready,
+    Ready(#[serde(borrow)] Ready<'a>),
     Seat(Seat),
     /// The match takes no more players.
     Full,
@@ -53,44 +57,68 @@ pub(crate) struct Chunk<'a> {
     pub(crate) bytes: &'a [u8],
 }
 
+/// A guest has loaded the starting world, and asks for seats.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Ready<'a> {
+    pub(crate) call: u32,
+    pub(crate) players: u8,
+    pub(crate) secret: &'a str,
+    #[serde(serialize_with = "as_bytes")]
+    pub(crate) data: &'a [u8],
+}
+
+impl Ready<'_> {
+    pub(crate) fn party(&self) -> Result<Party, Dropped> {
+        Party::read(self.players, self.data, self.secret).map_err(|_| Dropped::Damaged)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Seat {
-    /// It can still change while players are missing.
-    pub(crate) player: u8,
+    pub(crate) call: u32,
+    pub(crate) seats: Seats,
     pub(crate) missing: u8,
+    /// The position whose save the guest starts from, once that is known.
+    pub(crate) start: Option<u32>,
     pub(crate) terms: Terms,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Play<'a> {
-    pub(crate) from: u8,
-    pub(crate) to: u8,
-    pub(crate) sequence: u32,
-    pub(crate) check: Check,
-    /// How many of the receiver's changes of input the sender has.
-    pub(crate) received: u32,
-    /// How many of the sender's changes came before those in `changes`.
-    pub(crate) skipped: u32,
-    /// Items: every change of input that the receiver has not acknowledged, as CBOR.
+    /// The low byte of the guest's call.
+    pub(crate) call: u8,
+    pub(crate) timing: Timing,
+    pub(crate) report: Report,
+    /// From a guest, its pending inputs. From the host, what the guest may lack of every seat's log.
     #[serde(serialize_with = "as_bytes")]
-    pub(crate) changes: &'a [u8],
-    /// Items: the rollback engine's messages.
-    #[serde(serialize_with = "as_bytes")]
-    pub(crate) messages: &'a [u8],
+    pub(crate) spans: &'a [u8],
 }
 
-/// The comparison of worlds. Guests report to the host, which tells how far all agree.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum Check {
-    None,
-    Sum { position: u32, sum: u32 },
-    Progress { confirmed: u32, agreed: u32 },
+pub(crate) enum Report {
+    /// How far it has each seat's log, and a position with the checksum of its world there.
+    Guest {
+        has: [u32; MAX_PLAYERS],
+        sum: (u32, u32),
+    },
+    Host(News),
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct News {
+    /// The position at which the receiver comes into the match; 0 until that is settled.
+    pub(crate) arrival: u32,
+    pub(crate) confirmed: u32,
+    pub(crate) agreed: u32,
+    pub(crate) delay: u8,
+    /// A player for whom the match is waiting.
+    pub(crate) silent: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Goodbye {
     pub(crate) agreed: u32,
-    /// Whom the reason is about.
+    /// Whom the reason is about: a player or, with a higher number, the receiver alone.
     pub(crate) player: u8,
     pub(crate) reason: Reason,
 }
@@ -142,25 +170,4 @@ pub(super) fn open(packet: &[u8]) -> Option<Opened<'_>> {
     let (match_id, rest) = rest.split_first_chunk()?;
     let (body, rest) = postcard::take_from_bytes(rest).ok()?;
     rest.is_empty().then_some(Opened::Ours { match_id: u64::from_le_bytes(*match_id), body })
-}
-
-/// Appends an item: two bytes of length, then whatever `write` appends.
-pub(crate) fn put_item<R>(list: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>) -> R) -> R {
-    list.extend([0; 2]);
-    let start = list.len();
-    let result = write(list);
-    let length = u16::try_from(list.len() - start).unwrap_or(u16::MAX);
-    list[start - 2..start].copy_from_slice(&length.to_le_bytes());
-    result
-}
-
-/// Each item of a list, with the length of the list up to its end. An item that is cut short ends the list.
-pub(crate) fn items(list: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
-    let mut rest = list;
-    std::iter::from_fn(move || {
-        let (length, after) = rest.split_first_chunk()?;
-        let item;
-        (item, rest) = after.split_at_checked(u16::from_le_bytes(*length).into())?;
-        Some((item, list.len() - rest.len()))
-    })
 }

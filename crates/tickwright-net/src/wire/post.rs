@@ -1,13 +1,15 @@
-//! Sends packets, and decides whose are read. Guests talk only to the host, which passes on what they have
-//! for each other: so no guest needs an open port, and no packet can aim a peer at a third address.
+//! Sends packets, and decides whose are read. Guests talk only to the host: so no guest needs an open port, and no
+//! packet can aim a peer at a third address.
 
 use std::time::Duration;
 
-use super::packet::{self, Body, Fetch, Goodbye, MAX_PACKET_BYTES, Opened};
-use crate::Transport;
+use super::Peer;
+use super::packet::{self, Body, Chunk, Fetch, MAX_PACKET_BYTES, Opened};
+use crate::party::{Seats, random};
 use crate::status::Meter;
+use crate::{Party, Transport};
 
-/// The host's player number.
+/// The host's player number, and its place among a guest's peers.
 pub(crate) const HOST: usize = 0;
 /// The match id of a guest that has not yet heard from the host.
 const NO_MATCH: u64 = 0;
@@ -21,16 +23,9 @@ pub(crate) enum Dropped {
     Stranger,
 }
 
-pub(crate) struct Peer<A> {
-    pub(crate) player: usize,
-    address: A,
-    pub(crate) heard: Option<Duration>,
-    pub(crate) goodbye: Option<Goodbye>,
-}
-
 /// A sound packet of this match.
 pub(crate) struct Letter<'a> {
-    /// `None` for someone who has no seat yet.
+    /// Its place among the peers; `None` for someone who has none yet.
     pub(crate) sender: Option<usize>,
     pub(crate) match_id: u64,
     pub(crate) body: Body<'a>,
@@ -40,9 +35,11 @@ pub(crate) struct Post<T: Transport> {
     pub(crate) transport: T,
     pub(crate) now: Duration,
     pub(crate) meter: Meter,
-    /// `None` for a guest until the match starts.
-    pub(crate) player: Option<usize>,
-    /// The other players, in order.
+    pub(crate) is_host: bool,
+    pub(crate) party: Party,
+    /// A guest has none until the match starts.
+    pub(crate) seats: Seats,
+    /// The guests, or a guest's host.
     pub(crate) peers: Vec<Peer<T::Address>>,
     /// Set if the host answered in another version of the protocol.
     pub(crate) host_version: Option<u8>,
@@ -53,80 +50,42 @@ pub(crate) struct Post<T: Transport> {
 impl<T: Transport> Post<T> {
     pub(crate) const VERSION: u8 = packet::VERSION;
 
-    pub(crate) fn of_host(transport: T, match_id: u64) -> Self {
+    /// It is no one's until it has hosted or called.
+    pub(crate) fn new(transport: T) -> Self {
         Self {
             transport,
             now: Duration::ZERO,
             meter: Meter::default(),
-            player: Some(HOST),
+            is_host: false,
+            party: Party::default(),
+            seats: Seats::default(),
             peers: Vec::new(),
             host_version: None,
-            match_id: match_id.max(NO_MATCH + 1),
+            match_id: NO_MATCH,
             buffer: Box::new([0; MAX_PACKET_BYTES]),
         }
     }
 
-    pub(crate) fn of_guest(transport: T, host: T::Address) -> Self {
-        let peers = vec![Peer { player: HOST, address: host, heard: None, goodbye: None }];
-        Self { player: None, peers, match_id: NO_MATCH, ..Self::of_host(transport, NO_MATCH) }
+    pub(crate) fn host(&mut self) {
+        (self.is_host, self.match_id) = (true, random().max(NO_MATCH + 1));
+        (self.seats, self.peers) = ((0..self.party.players).collect(), Vec::new());
     }
 
-    pub(crate) fn is_host(&self) -> bool {
-        self.player == Some(HOST)
+    pub(crate) fn call(&mut self, host: T::Address) {
+        let host = Peer {
+            seats: Seats::from_iter([HOST]),
+            ..Peer::new(host, random() as u32, Party::default(), None)
+        };
+        (self.match_id, self.host_version, self.seats, self.peers) =
+            (NO_MATCH, None, Seats::default(), vec![host]);
     }
 
-    /// Gives a guest the next player number.
-    pub(crate) fn seat(&mut self, address: T::Address) -> usize {
-        let player = self.peers.len() + 1;
-        self.peers.push(Peer { player, address, heard: Some(self.now), goodbye: None });
-        player
+    pub(crate) fn send(&mut self, peer: usize, body: &Body<'_>) {
+        self.reply(&self.peers[peer].address.clone(), body);
     }
 
-    /// Frees the seats of guests who have gone, and moves the others up.
-    pub(crate) fn free_seats(&mut self, timeout: Duration) {
-        let now = self.now;
-        self.peers.retain(|peer| peer.goodbye.is_none() && peer.heard.is_some_and(|at| now - at < timeout));
-        self.peers.iter_mut().zip(1..).for_each(|(peer, player)| peer.player = player);
-    }
-
-    /// Makes this guest `player` of `players`. The other guests are reached at the host's address.
-    pub(crate) fn take_seat(&mut self, player: usize, players: usize) {
-        self.player = Some(player);
-        for other in (1..players).filter(|other| *other != player) {
-            let address = self.peers[HOST].address.clone();
-            self.peers.push(Peer { player: other, address, heard: Some(self.now), goodbye: None });
-        }
-    }
-
-    /// The peers that packets reach without being passed on.
-    pub(crate) fn neighbours(&self) -> &[Peer<T::Address>] {
-        if self.is_host() { &self.peers } else { &self.peers[..1] }
-    }
-
-    pub(crate) fn peer_mut(&mut self, player: usize) -> Option<&mut Peer<T::Address>> {
-        self.peers.iter_mut().find(|peer| peer.player == player)
-    }
-
-    pub(crate) fn mark_heard(&mut self, player: usize) {
-        let now = self.now;
-        self.peer_mut(player).into_iter().for_each(|peer| peer.heard = Some(now));
-    }
-
-    /// How long a peer has been silent. A host that has never answered may not have started yet.
-    pub(crate) fn silence(&self, peer: &Peer<T::Address>) -> Duration {
-        peer.heard.map_or(Duration::ZERO, |heard| self.now - heard)
-    }
-
-    pub(crate) fn send(&mut self, player: usize, body: &Body<'_>) {
-        if let Some(address) = self.peer_mut(player).map(|peer| peer.address.clone()) {
-            self.reply(&address, body);
-        }
-    }
-
-    pub(crate) fn send_to_neighbours(&mut self, body: &Body<'_>) {
-        for index in 0..self.neighbours().len() {
-            self.send(self.peers[index].player, body);
-        }
+    pub(crate) fn send_to_all(&mut self, body: &Body<'_>) {
+        (0..self.peers.len()).for_each(|peer| self.send(peer, body));
     }
 
     pub(crate) fn reply(&mut self, to: &T::Address, body: &Body<'_>) {
@@ -150,9 +109,9 @@ impl<T: Transport> Post<T> {
         if packet.len() > MAX_PACKET_BYTES {
             return Err(Dropped::Oversized);
         }
-        let sender = self.peers.iter().find(|peer| peer.address == *from).map(|peer| peer.player);
+        let sender = self.peers.iter().position(|peer| peer.address == *from);
         let foreign = if sender.is_some() { Dropped::Stale } else { Dropped::Stranger };
-        if sender.is_none() && !self.is_host() {
+        if sender.is_none() && !self.is_host {
             return Err(foreign);
         }
         match packet::open(packet) {
@@ -160,13 +119,13 @@ impl<T: Transport> Post<T> {
             Some(Opened::OtherVersion { version, has_body }) => {
                 if self.match_id == NO_MATCH {
                     self.host_version = Some(version);
-                } else if self.is_host() && has_body {
+                } else if self.is_host && has_body {
                     self.send_sealed(from, None);
                 }
                 Err(foreign)
             }
             Some(Opened::Ours { match_id, body }) => {
-                if self.match_id == NO_MATCH && matches!(body, Body::Chunk(_)) {
+                if self.match_id == NO_MATCH && matches!(body, Body::Chunk(Chunk { position: 0, .. })) {
                     self.match_id = match_id;
                 }
                 let is_first_call =

@@ -50,7 +50,8 @@ impl Download {
         Self { position, bytes: Vec::new(), missing: vec![true], awaited: 0, retry: Every::default() }
     }
 
-    pub(crate) fn receive(&mut self, chunk: &Chunk<'_>) -> Result<(), Dropped> {
+    /// Returns whether the chunk was new.
+    pub(crate) fn receive(&mut self, chunk: &Chunk<'_>) -> Result<bool, Dropped> {
         let (index, total) = (chunk.index as usize, chunk.total as usize);
         if chunk.position != self.position {
             return Err(Dropped::Stale);
@@ -62,18 +63,17 @@ impl Download {
         let place = self.bytes.chunks_mut(CHUNK_BYTES).nth(index);
         let place = place.filter(|place| is_same_save && place.len() == chunk.bytes.len());
         place.ok_or(Dropped::Damaged)?.copy_from_slice(chunk.bytes);
-        if std::mem::take(&mut self.missing[index]) {
-            self.awaited = self.awaited.saturating_sub(1);
-        }
-        Ok(())
+        let is_new = std::mem::take(&mut self.missing[index]);
+        self.awaited = self.awaited.saturating_sub(is_new.into());
+        Ok(is_new)
     }
 
-    /// The whole save, once it is here. Until then, asks `player` for more of it.
-    pub(crate) fn poll<T: Transport>(&mut self, post: &mut Post<T>, player: usize) -> Option<&[u8]> {
+    /// The whole save, once it is here. Until then, asks `peer` for more of it.
+    pub(crate) fn poll<T: Transport>(&mut self, post: &mut Post<T>, peer: usize) -> Option<&[u8]> {
         if self.retry.is_due(post.now) || self.awaited == 0 {
             self.awaited = 0;
             for (index, _) in (0..).zip(&self.missing).filter(|(_, missing)| **missing).take(BATCH) {
-                post.send(player, &Body::Fetch(Fetch { position: self.position, index, padding: &PADDING }));
+                post.send(peer, &Body::Fetch(Fetch { position: self.position, index, padding: &PADDING }));
                 self.awaited += 1;
             }
         }

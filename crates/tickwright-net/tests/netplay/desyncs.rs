@@ -101,3 +101,17 @@ fn a_host_whose_guest_vanishes_during_the_search_reports_what_it_has() {
     assert_eq!(table.error(0), "desync at step 504 between the host and player 2");
     assert_eq!(table.session(0).desync().unwrap().saves().count(), 1);
 }
+
+#[test]
+fn evidence_that_takes_longer_to_cross_than_the_timeout_still_arrives() {
+    let world = World { map: vec![u32::MAX; 60_000], ..World::default() };
+    let sim = Sim::new(Raid { glitch: Some(5), ..RAID }, world).with_players(2).unwrap();
+    let mut table =
+        Table::of_host(1, one_way(200).with_loss(0.1), sim, Options::rollback().with_timeout(1.0).unwrap());
+    table.join(RAID);
+    table.run_until_all(Status::Ended, &mut drumming);
+    assert_eq!(
+        [0, 1].map(|index| table.error(index)),
+        ["desync at step 5 between the host and player 2: boss.rage: 1 != 0"; 2]
+    );
+}

@@ -1,5 +1,7 @@
 //! Whole matches in virtual time.
 
+mod comings;
+mod corrections;
 mod desyncs;
 mod effects;
 mod endings;

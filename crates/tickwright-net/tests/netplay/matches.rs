@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tickwright::file::{GameFile, MemoryFile};
-use tickwright::{Checksum, Clock, InputSource, Latch, Pad, Playback, Rng};
+use tickwright::{Checksum, Clock, InputSource, Latch, Pad, Playback, Rng, Stick};
 use tickwright_net::{Conditions, Options, Status};
 
 use crate::raid::{Button, RAID, Raid, World, drumming, idle, raid_for};
@@ -168,12 +168,11 @@ fn a_match_holds_its_pace_while_delay_and_prediction_cover_the_trips() {
         (2, Options::rollback(), 50, 0.05, 59.0),
         (2, Options::rollback(), 150, 0.2, 59.0),
         (4, Options::rollback(), 50, 0.05, 59.0),
-        (4, Options::rollback(), 100, 0.05, 40.0),
-        (4, Options::rollback().with_prediction(30).unwrap(), 100, 0.05, 59.0),
+        (4, Options::rollback(), 100, 0.05, 59.5),
         (2, Options::lockstep(), 50, 0.05, 59.0),
         (2, lockstep(12), 150, 0.2, 59.0),
         (4, Options::lockstep(), 5, 0.0, 59.0),
-        (4, lockstep(18), 50, 0.05, 59.0),
+        (4, lockstep(9), 50, 0.05, 59.0),
     ];
     for (players, options, delay, loss, least) in cases {
         let mut table = Table::new(1, one_way(delay).with_loss(loss), raid_for(players), options);
@@ -188,6 +187,24 @@ fn a_match_holds_its_pace_while_delay_and_prediction_cover_the_trips() {
             guest.sent_per_second as f64 / 1000.0,
         );
         assert!(pace >= least, "{pace}");
+    }
+}
+
+#[test]
+fn the_host_of_four_sends_under_15_kb_a_second_and_under_50_with_every_stick_moving() {
+    for (moves, most) in [(0.0, 15_000), (1.0, 50_000)] {
+        let mut table = Table::new(1, one_way(50).with_loss(0.05), raid_for(4), Options::rollback());
+        let mut input = |player, world: &World| {
+            let (y, x) = (world.steps as f32 / 9.0 + player as f32).sin_cos();
+            drumming(player, world).with_stick(Stick::Left, [moves * x, moves * y])
+        };
+        let mut second = || {
+            table.run_for(millis(1000), &mut input);
+            table.session(0).stats().sent_per_second
+        };
+        let mean = (0..62).map(|_| second()).skip(2).sum::<u64>() / 60;
+        println!("sticks {moves}: {mean} bytes a second");
+        assert!((most / 2..most).contains(&mean) && table.session(0).steps() > 3650, "{mean}");
     }
 }
 
@@ -211,7 +228,7 @@ fn the_picture_blends_neighbouring_steps_and_never_goes_back() {
     for options in both_modes() {
         let sim =
             tickwright::Sim::new(Raid { hit_stop: 0.035, ..RAID }, World::default()).with_players(2).unwrap();
-        let mut table = Table::new(3, one_way(140).with_jitter(0.04).with_loss(0.2), sim, options);
+        let mut table = Table::new(3, one_way(300).with_jitter(0.04).with_loss(0.2), sim, options);
         table.peers[1].frame_time = millis(7);
         table.set_last_step(400);
         let mut drawn = [0.0; 2];
@@ -233,7 +250,7 @@ fn the_figures_show_the_ping_the_depth_and_the_bandwidth() {
     let [host, guest] = [0, 1].map(|index| table.session(index).stats());
     assert!((200..=234).contains(&host.ping.as_millis()), "{host:?}");
     assert!((4..=6).contains(&host.rollback_depth), "{host:?}");
-    assert!((4000..8000).contains(&host.sent_per_second), "{host:?}");
+    assert!((2500..4000).contains(&host.sent_per_second), "{host:?}");
     assert!(host.sent_per_second.abs_diff(guest.received_per_second) < 200);
     assert_eq!((host.damaged, host.oversized, host.stale, host.strangers), (0, 0, 0, 0));
 }

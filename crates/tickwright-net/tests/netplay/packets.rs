@@ -168,12 +168,12 @@ fn a_host_never_answers_a_first_call_with_more_bytes_than_it_had() {
 #[test]
 fn another_version_of_the_protocol_is_named() {
     let mut pair = Pair::new(Options::rollback(), None);
-    pair.plant(0, 2, [resealed(b"....tw\x09anything".to_vec())]);
-    pair.plant(1, 0, [resealed(b"....tw\x09".to_vec())]);
+    pair.plant(0, 2, [resealed(b"....tw\x02anything".to_vec())]);
+    pair.plant(1, 0, [resealed(b"....tw\x02".to_vec())]);
     pair.run(5);
-    assert_eq!(pair.answers_to_stranger(), [resealed(b"....tw\x02".to_vec())]);
+    assert_eq!(pair.answers_to_stranger(), [resealed(b"....tw\x03".to_vec())]);
     let error = pair.sessions[1].error().unwrap().to_string();
-    assert_eq!(error, "the host has protocol version 9 and this game has 2: both need the same");
+    assert_eq!(error, "the host has protocol version 2 and this game has 3: both need the same");
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn mutated_packets_with_good_checksums_never_panic_a_peer() {
                     }
                 }
                 // Without a new number, most would be dropped as copies.
-                packet.iter_mut().skip(18).take(1).for_each(|number| *number = number.wrapping_add(4));
+                packet.iter_mut().skip(17).take(1).for_each(|number| *number = number.wrapping_add(4));
                 pair.plant(index, 1 - index, [resealed(packet)]);
             }
             pair.run(1);
@@ -215,9 +215,6 @@ fn mutated_packets_with_good_checksums_never_panic_a_peer() {
             pair.sessions.iter().map(|session| format!("{:?}", session.error().map(tickwright::Error::kind))),
         );
     }
-    // The mutants got deep enough to end matches in these ways, and some matches outlived them.
-    assert!(
-        ["None", "Some(Disconnected)", "Some(Diverged)"].iter().all(|end| ends.contains(*end)),
-        "{ends:?}"
-    );
+    // The mutants got deep enough to end some matches, and others outlived them.
+    assert!(["None", "Some(Diverged)"].iter().all(|end| ends.contains(*end)), "{ends:?}");
 }

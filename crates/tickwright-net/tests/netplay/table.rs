@@ -68,6 +68,11 @@ impl<G: Storable + Clone> Table<G> {
 
     /// Runs the next frame of whichever peer is due, and returns that peer's index and frame.
     pub(crate) fn frame(&mut self, input: &mut impl InputSource<G>) -> (usize, Option<Frame<'_, G>>) {
+        assert!(
+            self.now < PATIENCE,
+            "stuck: {:?}",
+            self.peers.iter().map(|peer| &peer.session).collect::<Vec<_>>()
+        );
         let (index, peer) =
             self.peers.iter_mut().enumerate().min_by_key(|(_, peer)| peer.next_frame).unwrap();
         self.link.advance(peer.next_frame - self.now);
@@ -80,11 +85,6 @@ impl<G: Storable + Clone> Table<G> {
 
     pub(crate) fn run_until(&mut self, input: &mut impl InputSource<G>, is_done: impl Fn(&Self) -> bool) {
         while !is_done(self) {
-            assert!(
-                self.now < PATIENCE,
-                "stuck: {:?}",
-                self.peers.iter().map(|peer| &peer.session).collect::<Vec<_>>()
-            );
             self.frame(input);
         }
     }

@@ -1,0 +1,156 @@
+//! Parts of the seats' logs, as a play packet carries them.
+//!
+//! A *span* is a seat, the position that it starts after, and its entries. An entry is a varint, 8 times the steps
+//! since the last one plus its kind, and for some kinds a length and bytes. The last is an [`Item::End`].
+
+use serde::Serialize;
+
+use super::Dropped;
+
+/// What a packet has left beside its header and its report.
+pub(crate) const SPAN_BYTES: usize = 1120;
+/// Room that is kept for a span's end.
+const END_BYTES: usize = 5;
+/// No span is longer than this many steps.
+const MOST_STEPS: u32 = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Item<'a> {
+    /// An input that is not the predicted one, as CBOR.
+    Input(&'a [u8]),
+    /// The receiver's own oldest input that it has not yet seen in the log.
+    Yours,
+    /// A player comes, with data.
+    Arrive(&'a [u8]),
+    Leave,
+    /// Every peer goes on from the world as a save holds it, since a guest will.
+    Share,
+    /// There are no further entries up to here.
+    End,
+}
+
+pub(crate) struct SpanWriter {
+    bytes: [u8; SPAN_BYTES],
+    length: usize,
+}
+
+impl SpanWriter {
+    pub(crate) fn new() -> Self {
+        Self { bytes: [0; SPAN_BYTES], length: 0 }
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.length]
+    }
+
+    /// Adds a seat's entries after `from` and up to `through`, or as many positions of them as fit.
+    pub(crate) fn put<'a>(
+        &mut self,
+        seat: usize,
+        (from, through): (u32, u32),
+        entries: impl Iterator<Item = (u32, Item<'a>)>,
+    ) {
+        let (mut last, mut through) = (from, through.min(from.saturating_add(MOST_STEPS)));
+        if through <= from || self.write(&(seat as u8, from), END_BYTES).is_none() {
+            return;
+        }
+        // Where the entries of the latest position began.
+        let mut whole = (self.length, last);
+        for (position, item) in entries {
+            if position > through {
+                break;
+            }
+            if position > last {
+                whole = (self.length, last);
+            }
+            if self.write_item(position - last, item, END_BYTES).is_none() {
+                ((self.length, last), through) = (whole, position - 1);
+                break;
+            }
+            last = position;
+        }
+        self.write_item(through - last, Item::End, 0);
+    }
+
+    fn write_item(&mut self, gap: u32, item: Item<'_>, spare: usize) -> Option<()> {
+        let (kind, bytes) = match item {
+            Item::Input(bytes) => (0, Some(bytes)),
+            Item::Yours => (1, None),
+            Item::Arrive(bytes) => (2, Some(bytes)),
+            Item::Leave => (3, None),
+            Item::Share => (4, None),
+            Item::End => (5, None),
+        };
+        self.write(&(gap * 8 + kind), spare)?;
+        let Some(bytes) = bytes else { return Some(()) };
+        self.write(&bytes.len(), spare)?;
+        self.bytes[..SPAN_BYTES - spare]
+            .get_mut(self.length..self.length + bytes.len())?
+            .copy_from_slice(bytes);
+        self.length += bytes.len();
+        Some(())
+    }
+
+    fn write(&mut self, value: &impl Serialize, spare: usize) -> Option<()> {
+        self.length +=
+            postcard::to_slice(value, self.bytes.get_mut(self.length..SPAN_BYTES - spare)?).ok()?.len();
+        Some(())
+    }
+}
+
+pub(crate) struct SpanReader<'a> {
+    rest: &'a [u8],
+    position: u32,
+}
+
+impl<'a> SpanReader<'a> {
+    pub(crate) fn new(spans: &'a [u8]) -> Self {
+        Self { rest: spans, position: 0 }
+    }
+
+    /// The next span's seat, and the position that it starts after.
+    pub(crate) fn span(&mut self) -> Result<Option<(usize, u32)>, Dropped> {
+        if self.rest.is_empty() {
+            return Ok(None);
+        }
+        let seat: u8;
+        (seat, self.position) = self.read()?;
+        Ok(Some((seat.into(), self.position)))
+    }
+
+    pub(crate) fn entry(&mut self) -> Result<(u32, Item<'a>), Dropped> {
+        let tag: u32 = self.read()?;
+        self.position = self.position.checked_add(tag / 8).ok_or(Dropped::Damaged)?;
+        let item = match tag % 8 {
+            0 => Item::Input(self.read()?),
+            1 => Item::Yours,
+            2 => Item::Arrive(self.read()?),
+            3 => Item::Leave,
+            4 => Item::Share,
+            5 => Item::End,
+            _ => return Err(Dropped::Damaged),
+        };
+        Ok((self.position, item))
+    }
+
+    fn read<T: serde::Deserialize<'a>>(&mut self) -> Result<T, Dropped> {
+        let value;
+        (value, self.rest) = postcard::take_from_bytes(self.rest).map_err(|_| Dropped::Damaged)?;
+        Ok(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_span_that_does_not_fit_ends_before_the_first_position_that_is_not_whole() {
+        let (mut writer, long) = (SpanWriter::new(), Item::Input(&[7; 512]));
+        writer.put(2, (10, 30), [(11, long), (14, long), (17, Item::Share), (17, long)].into_iter());
+        let mut reader = SpanReader::new(writer.bytes());
+        assert_eq!(reader.span().unwrap(), Some((2, 10)));
+        assert_eq!([(); 3].map(|()| reader.entry().unwrap()), [(11, long), (14, long), (16, Item::End)]);
+        assert_eq!(reader.span().unwrap(), None);
+    }
+}
