@@ -95,6 +95,47 @@ fn processes_play_both_games_in_both_modes_and_agree_and_their_replays_verify() 
     }
 }
 
+fn verified(folder: &Path, file: &str) -> Value {
+    Process::start(folder, &format!("verify {file} --json")).result()
+}
+
+#[test]
+fn of_three_players_one_is_killed_and_comes_back_and_all_agree_with_a_spectator() {
+    let (folder, each) = (tempfile::tempdir().unwrap(), "--steps 900 --json --record");
+    let options = "--players 3 --drop-in 3 --patience 8 --spectators 1";
+    let (host, address) = Process::host(folder.path(), &format!("{options} {each} host"));
+    let join = |who: &str| Process::start(folder.path(), &format!("join {address} --bot {each} {who}"));
+    let (steady, mut victim) = (join("steady --name Ada"), join("killed --secret hush"));
+    let [_, seat] = [victim.line(), victim.line()];
+    let has_played = |_| {
+        std::thread::sleep(Duration::from_millis(50));
+        GameFile::open(folder.path().join("killed")).is_ok_and(|replay| replay.end() >= 120)
+    };
+    assert!((0..1200).any(has_played));
+    drop(victim);
+
+    let (mut back, spectator) = (join("back --secret hush"), join("spectator --spectate"));
+    assert_eq!([back.line(), back.line()][1], seat);
+    let results = [host, steady, back, spectator].map(Process::result);
+    for (file, result) in ["host", "steady", "back", "spectator"].into_iter().zip(&results) {
+        assert_eq!((result["steps"].as_u64(), &result["checksum"]), (Some(900), &results[0]["checksum"]));
+        assert_eq!(verified(folder.path(), file)["checksum"], results[0]["checksum"]);
+    }
+    assert!(GameFile::open(folder.path().join("back")).unwrap().step_at(0) >= 120);
+}
+
+#[test]
+fn two_at_one_machine_play_a_rematch_and_each_match_has_its_replay() {
+    let (folder, each) = (tempfile::tempdir().unwrap(), "--steps 60 --matches 2 --json");
+    let (host, address) = Process::host(folder.path(), &format!("--players 3 {each} --record both"));
+    let address = address.replace("127.0.0.1", "localhost");
+    let guest = Process::start(folder.path(), &format!("join {address} --bot --here 2 {each}"));
+    for (code, output, errors) in [host, guest].map(Process::finish) {
+        assert_eq!((code, output.matches(r#""steps""#).count()), (Some(0), 2), "{errors}");
+    }
+    assert_eq!(["both", "both.2"].map(|file| verified(folder.path(), file)["steps"].as_u64()), [Some(60); 2]);
+}
+
 #[test]
 fn the_guest_may_start_first_and_the_match_may_begin_from_a_save() {
     let folder = tempfile::tempdir().unwrap();
@@ -183,6 +224,7 @@ fn a_desync_leaves_both_saves_and_the_replay_and_says_how_to_compare_them() {
     let mut guest = Session::join([Impostor], Rate::HZ_60, Udp::toward(address).unwrap(), address);
     let frame = Duration::from_millis(5);
     while guest.status() != Status::Ended {
+        assert!(guest.clock().real_time().as_secs() < 60, "{guest:?}");
         std::thread::sleep(frame);
         guest.frame(frame, &mut |_, _: &World| Pad::default());
     }

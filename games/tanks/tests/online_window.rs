@@ -85,6 +85,22 @@ fn the_banners_follow_a_match_from_the_lobby_through_an_outage_to_a_goodbye() {
 }
 
 #[test]
+fn an_absent_players_tank_waits_off_the_field_and_a_run_is_lost_without_it() {
+    let game = Tanks::new(Edition::Reboot);
+    let mut sim = Sim::new(game.clone(), game.world_at_stage(1, 1, 2)).with_players(2).unwrap();
+    let second = |sim: &Sim<Tanks>| serde_json::to_value(sim.world()).unwrap()["players"][1].clone();
+    sim.set_presence(1, None);
+    (0..200).for_each(|_| _ = sim.step(&[]));
+    assert!(second(&sim)["respawn"].is_object() && second(&sim)["lives"] == 3, "{}", second(&sim));
+    sim.set_presence(1, Some(b""));
+    (0..40).for_each(|_| _ = sim.step(&[]));
+    assert!(second(&sim)["respawn"].is_null());
+    (0..2).for_each(|player| sim.set_presence(player, None));
+    sim.step(&[]);
+    assert_eq!(sim.world().screen(), Screen::Lost);
+}
+
+#[test]
 fn a_guest_with_another_game_is_shown_why() {
     let mut windows = Windows::new(&[Edition::Reboot], 0);
     windows.run(30);

@@ -1,4 +1,4 @@
-//! What surrounds most games: notices, saves, the last replay, hold-to-rewind and a replay viewer.
+//! What surrounds most games: notices, saves, the last replay, hold-to-rewind, a replay viewer and a lobby.
 //!
 //! Each piece stands alone, and draws only when it is asked to, in a [`Theme`]. [`Play`](crate::Play) joins them for
 //! a game that has no menus. In an [`App`](crate::App) of your own:
@@ -36,6 +36,8 @@
 //! ```
 
 mod last_replay;
+#[cfg(feature = "net")]
+mod lobby;
 mod notices;
 mod rewind;
 mod save_slot;
@@ -43,6 +45,8 @@ mod theme;
 mod viewer;
 
 pub use last_replay::LastReplay;
+#[cfg(feature = "net")]
+pub use lobby::Lobby;
 pub use notices::Notices;
 pub use rewind::Rewind;
 pub use save_slot::SaveSlot;

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use anyhow::Context;
-use tickwright::{Clock, Frame, Game};
+use tickwright::{Clock, Frame, Game, Key};
 use tickwright_canvas::Canvas;
-use tickwright_net::{Session, Stats, Status, Transport};
+use tickwright_net::{Session, Status, Transport};
+use tickwright_window::shell::Lobby;
 use tickwright_window::{App, Host, Storage, Window};
 
 use super::settings::Purpose;
@@ -14,58 +15,71 @@ use super::{Notices, Settings, Show, scores};
 use crate::rules::{Edition, Tanks, World};
 use crate::view::View;
 
-const BANNER_COLUMNS: usize = 38;
+const GLIDE_SECONDS: f32 = 0.1;
 
-type OnEnd<T> = Box<dyn FnOnce(&mut Session<Tanks, T>)>;
+type Hook<T> = Option<Box<dyn FnMut(&mut Session<Tanks, T>) -> anyhow::Result<()>>>;
 
 /// Runs a [`Session`], from the waiting screen to the notice of why it ended.
 pub struct Online<T: Transport> {
     session: Session<Tanks, T>,
-    address: String,
+    lobby: Lobby,
     show: Show,
     /// What is drawn until there is a match.
-    scenery: Option<World>,
+    scenery: World,
+    has_match: bool,
     notices: Notices,
     settings: Settings,
     storage: Storage,
     volume: Volume,
-    is_leaving: bool,
-    on_end: Option<OnEnd<T>>,
+    on_end: Hook<T>,
+    on_again: Hook<T>,
 }
 
 impl<T: Transport> Online<T> {
     /// The waiting screen wears the colours of `edition`, and shows the host's `address`.
     pub fn new(
-        session: Session<Tanks, T>,
+        mut session: Session<Tanks, T>,
         edition: Edition,
         address: String,
         settings: Settings,
         storage: Storage,
     ) -> Self {
         let (game, mut notices) = (Tanks::new(edition), Notices::default());
+        session.set_glide(GLIDE_SECONDS);
         Self {
             session,
-            address,
+            lobby: Lobby::new(address, settings.key_name(Purpose::Pause).unwrap_or("PAUSE".into())),
             show: Show::new(&game),
-            scenery: Some(game.world_at_stage(1, 0, 2)),
+            scenery: game.world_at_stage(1, 0, 2),
+            has_match: false,
             volume: Volume::load(&storage, &settings, &mut notices),
             notices,
             settings,
             storage,
-            is_leaving: false,
+            on_again: None,
             on_end: None,
         }
     }
 
-    /// Calls this once, when the session has ended or the window closes.
+    /// Calls `on_end` while the session has ended and when the window closes, and `on_again` if the player then
+    /// asks for more.
     #[must_use]
-    pub fn on_end(self, on_end: impl FnOnce(&mut Session<Tanks, T>) + 'static) -> Self {
-        Self { on_end: Some(Box::new(on_end)), ..self }
+    pub fn with_hooks(
+        self,
+        on_end: impl FnMut(&mut Session<Tanks, T>) -> anyhow::Result<()> + 'static,
+        on_again: impl FnMut(&mut Session<Tanks, T>) -> anyhow::Result<()> + 'static,
+    ) -> Self {
+        Self {
+            on_end: Some(Box::new(on_end)),
+            on_again: Some(Box::new(on_again)),
+            lobby: self.lobby.with_again_key("ENTER"),
+            ..self
+        }
     }
 
     /// A window to run it in.
     pub fn window(&self) -> Window {
-        self.settings.window("Tanks", View::SIZE, 1)
+        self.settings.window("Tanks", View::SIZE, self.session.party().count().max(1))
     }
 
     /// The session.
@@ -75,44 +89,7 @@ impl<T: Transport> Online<T> {
 
     /// The heading and the lines of the banner over the picture, while play is not going on.
     pub fn banner(&self) -> Option<(&'static str, String)> {
-        let (key, address) = (self.leave_key(), &self.address);
-        Some(match (self.session.status(), self.session.error()) {
-            (Status::Connecting, _) => ("CONNECTING", format!("TO {address}\n{key} GIVES UP")),
-            (Status::Gathering { missing }, _) => {
-                let players = if missing == 1 { "PLAYER" } else { "PLAYERS" };
-                ("WAITING", format!("FOR {missing} MORE {players} TO JOIN {address}\n{key} GIVES UP"))
-            }
-            (Status::Waiting { player }, _) => {
-                ("WAITING", format!("FOR PLAYER {}, WHO IS NOT ANSWERING", player + 1))
-            }
-            (Status::Ending | Status::Ended, Some(error)) => {
-                let heading = if self.scenery.is_some() { "CANNOT JOIN" } else { "MATCH OVER" };
-                (
-                    heading,
-                    format!(
-                        "{}\n{key} CLOSES",
-                        textwrap::fill(&error.to_string().to_uppercase(), BANNER_COLUMNS)
-                    ),
-                )
-            }
-            (Status::Ending | Status::Ended, None) => ("MATCH OVER", String::new()),
-            _ => return None,
-        })
-    }
-
-    fn leave_key(&self) -> String {
-        self.settings.key_name(Purpose::Pause).unwrap_or("PAUSE".into())
-    }
-
-    fn press_leave(&mut self) {
-        let is_running = matches!(self.session.status(), Status::Playing | Status::Waiting { .. });
-        let question = format!("NO PAUSE ONLINE: {} AGAIN LEAVES", self.leave_key());
-        if is_running && !self.notices.texts().any(|text| text == question) {
-            self.notices.say(question);
-        } else {
-            self.is_leaving = true;
-            self.session.leave();
-        }
+        self.lobby.banner(&self.session)
     }
 
     fn present(&mut self, host: &mut Host) {
@@ -120,14 +97,15 @@ impl<T: Transport> Online<T> {
         let (Some(game), Some(frame), Some(confirmed)) =
             (session.game(), session.latest_frame(), session.confirmed())
         else {
-            return;
+            return self.has_match = false;
         };
-        let scores = if self.scenery.take().is_some() {
+        let scores = if !std::mem::replace(&mut self.has_match, true) {
             *show = Show::new(game);
-            show.view_mut().set_hint(&self.settings.hint(1, host.is_touch()));
-            notices.say(format_args!("YOU ARE PLAYER {}", session.player().unwrap_or(0) + 1));
+            show.view_mut().set_hint(&self.settings.hint(session.party().count().max(1), host.is_touch()));
             Some(scores::load(storage, game.edition(), notices))
-        } else if frame.effects().iter().any(|effect| game.is_irreversible(effect)) {
+        } else if session.player().is_some()
+            && frame.effects().iter().any(|effect| game.is_irreversible(effect))
+        {
             Some(
                 scores::enter(storage, game.edition(), confirmed.world(), notices)
                     .context("the score was not kept"),
@@ -142,49 +120,31 @@ impl<T: Transport> Online<T> {
     }
 
     fn end(&mut self) {
-        if let Some(on_end) = self.on_end.take() {
-            on_end(&mut self.session);
-        }
+        self.on_end.iter_mut().for_each(|on_end| _ = self.notices.check(on_end(&mut self.session)));
     }
-}
-
-fn note_figures(stats: Stats, host: &mut Host) {
-    let [sent, received] =
-        [stats.sent_per_second, stats.received_per_second].map(|bytes| bytes as f64 / 1000.0);
-    let dropped = stats.damaged + stats.oversized + stats.stale + stats.strangers;
-    host.note(format_args!("ping {} ms  rollback {} deep", stats.ping.as_millis(), stats.rollback_depth));
-    host.note(format_args!("kB/s {sent:.1} up  {received:.1} down"));
-    host.note(format_args!("stalls {}  bad packets {dropped}", stats.stalls));
 }
 
 impl<T: Transport + 'static> App for Online<T> {
     fn update(&mut self, host: &mut Host) {
-        host.set_debug_keys(false);
         host.set_volume(self.volume.share());
-        if self.settings.pause_pressed(host.controls()) {
-            self.press_leave();
-        }
         self.session.frame(host.elapsed(), host.controls_mut());
         self.present(host);
-        self.notices.update(host.elapsed());
-        if host.shows_overlay() {
-            note_figures(self.session.stats(), host);
+        let presses_leave = self.settings.pause_pressed(host.controls());
+        if !self.lobby.update(presses_leave, &mut self.session, host, &mut self.notices) {
+            host.quit();
         }
         if self.session.status() == Status::Ended {
             self.end();
-            if self.is_leaving {
-                host.quit();
+            if let Some(again) = self.on_again.as_mut().filter(|_| host.controls().pressed(Key::Enter)) {
+                self.notices.check(again(&mut self.session));
             }
         }
+        self.notices.update(host.elapsed());
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        if let Some(frame) = self.scenery.as_ref().map(Frame::still).or(self.session.latest_frame()) {
-            self.show.draw(&frame, canvas);
-        }
-        if let Some((heading, detail)) = self.banner() {
-            self.show.view().draw_banner(heading, &detail, canvas);
-        }
+        self.show.draw(&self.session.latest_frame().unwrap_or(Frame::still(&self.scenery)), canvas);
+        self.lobby.draw(&self.session, self.show.theme(), canvas);
         self.notices.draw(self.show.theme(), canvas);
     }
 

@@ -73,7 +73,10 @@ impl Player {
 pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
     for number in 0..world.players.len() {
         let player = &mut world.players[number];
-        if player.is_alive() {
+        if !step.is_present(number) {
+            // The tank waits off the field, as after a loss, and keeps its lives.
+            player.respawn = (player.lives > 0).then(|| Timer::once(Player::RESPAWN_SECONDS));
+        } else if player.is_alive() {
             count_down(&mut player.shield, step);
             steer(world, number, step);
             pull_trigger(world, number, step);

@@ -57,6 +57,7 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
     let is_over = world.screen_timer.is_none();
     let pressed = |action| (0..world.players.len()).any(|player| step.pressed(player, action));
     let go_on = pressed(Button::Start) || is_over && pressed(Button::Fire);
+    let is_out = |number: usize| world.players[number].lives == 0 || !step.is_present(number);
     let (score, stage) = (world.score, world.stage);
     match world.screen {
         Screen::Title if go_on || pressed(Button::Fire) => {
@@ -64,7 +65,7 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
             begin_stage(game, world, 1, step);
         }
         Screen::Card if is_over => show(world, Screen::Play),
-        Screen::Play if world.core.health == 0 || world.players.iter().all(|player| player.lives == 0) => {
+        Screen::Play if world.core.health == 0 || (0..world.players.len()).all(is_out) => {
             game.edition.dwell_on(Highlight::Decisive, step);
             show(world, Screen::Lost);
         }

@@ -34,7 +34,8 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
     // The interval runs from each entry, so an enemy that had to wait is not followed at once.
     spawner.is_due = spawner.is_due || spawner.timer.advance(step.duration()) > 0;
     let Some(&kind) = spawner.queue(stage).first() else { return };
-    let has_room = world.enemies.len() + 1 < stage.at_once + world.players.len();
+    let present = (0..world.players.len()).filter(|number| step.is_present(*number)).count();
+    let has_room = world.enemies.len() + 1 < stage.at_once + present;
     if !(spawner.is_due && has_room && world.screen == Screen::Play) {
         return;
     }

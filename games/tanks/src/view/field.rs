@@ -137,7 +137,8 @@ impl View {
                 look.sprite(look.sheet.enemy(enemy.kind), coat as usize, tread(at)).centered(at).rotate(turn);
             if enemy.entering.is_some() {
                 // It fades in, inside a frame that closes on it.
-                let progress = pair.blend(|enemy| enemy.entering.map_or(1.0, |timer| timer.progress()));
+                let progress =
+                    pair.blend(|enemy| enemy.entering.map_or(1.0, |timer| timer.progress())).clamp(0.0, 1.0);
                 let reach = radius * (2.2 - 1.2 * progress);
                 canvas.outline(at.map(|axis| axis - reach), [2.0 * reach; 2], 1.0, color.faded(progress));
                 canvas.sprite(tank.tint(Color::WHITE.faded(progress * progress)));

@@ -153,16 +153,6 @@ impl View {
             if is_title { self.draw_title_panel(canvas) } else { self.draw_panel(frame, canvas) }
         });
     }
-
-    /// Draws a banner such as "PAUSED" over the picture, with smaller lines below it if `detail` has any.
-    pub fn draw_banner(&self, heading: &str, detail: &str, canvas: &mut Canvas) {
-        let height = 34.0 + 9.0 * detail.lines().count() as f32 + if detail.is_empty() { 0.0 } else { 4.0 };
-        let ([width, _], top) = (Self::SIZE, ((Self::SIZE[1] - height) / 2.0).floor());
-        canvas.rect([0.0; 2], Self::SIZE, Color::BLACK.faded(0.45));
-        self.look.band([0.0, top], [width, height], canvas);
-        self.look.heading(heading, [width / 2.0, top + 10.0], self.look.accent, canvas);
-        canvas.text(detail, self.look.plain([width / 2.0, top + 31.0]).centered());
-    }
 }
 
 /// A stage some seconds in, so that the title opens on a fight.

@@ -1,5 +1,6 @@
 //! What is written over the field: the title, a stage's card, and the two ends of a run.
 
+use tickwright::Blend;
 use tickwright::Rng;
 use tickwright_canvas::{Canvas, Color, Text};
 
@@ -123,5 +124,9 @@ impl View {
 /// How far the current screen's timer has run, from 0 to 1.
 pub(super) fn progress(frame: &Frame) -> f32 {
     let of = |world: &crate::rules::World| world.screen_timer.map_or(1.0, |timer| timer.progress());
-    if frame.previous().screen == frame.current().screen { frame.blend(of) } else { of(frame.current()) }
+    if frame.previous().screen == frame.current().screen {
+        of(frame.previous()).blend(of(frame.current()), frame.alpha())
+    } else {
+        of(frame.current())
+    }
 }

@@ -45,10 +45,15 @@ pub(super) fn play(session: &mut Match, last_step: Option<u64>, wait: Option<Dur
 }
 
 fn announce(session: &Match) {
-    if let (Some(game), Some(player), Some(options)) = (session.game(), session.player(), session.options()) {
+    if let (Some(game), Some(options)) = (session.game(), session.options()) {
         let mode = if options.prediction() == 0 { "in lockstep" } else { "with rollback" };
         let (name, delay) = (game.name(), options.delay());
-        tell(format_args!("playing {name} as player {}, {mode} and a delay of {delay}", player + 1));
+        match session.player() {
+            Some(player) => {
+                tell(format_args!("playing {name} as player {}, {mode} and a delay of {delay}", player + 1))
+            }
+            None => tell(format_args!("watching {name}")),
+        }
     }
 }
 

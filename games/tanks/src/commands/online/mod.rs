@@ -2,6 +2,7 @@
 
 mod bot;
 mod evidence;
+mod series;
 
 use std::hash::{BuildHasher, RandomState};
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -12,17 +13,18 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, value_parser};
 use tickwright::file::GameFile;
 use tickwright::{MAX_PLAYERS, Rate, Sim};
-use tickwright_net::{Options, Udp};
+use tickwright_net::{Options, Party, Udp};
 
 use super::output::tell;
 use super::paths::{keep_apart, named};
 use super::setup::{StepKind, edition_parser};
 use crate::rules::{Edition, Tanks, World};
-use evidence::Evidence;
+use series::Series;
 
 type Match = tickwright_net::Session<Tanks, Udp>;
 
 const HOST_ONLY: &str = "The host's choices";
+const AT_THIS_MACHINE: &str = "At this machine";
 /// How long a bot calls for a host, unless told otherwise.
 const JOIN_WAIT: Duration = Duration::from_secs(30);
 
@@ -42,12 +44,37 @@ pub(super) struct Online {
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
 
+    /// How many play at this machine, each with their own keys or gamepad
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = AT_THIS_MACHINE)]
+    here: usize,
+    /// What the others see this machine's players as
+    #[arg(long, help_heading = AT_THIS_MACHINE)]
+    name: Option<String>,
+    /// Watch, and do not play
+    #[arg(long, conflicts_with = "here", help_heading = AT_THIS_MACHINE)]
+    spectate: bool,
+    /// A word that takes the same seats again after a crash [default: a random one]
+    #[arg(long, value_name = "WORD", help_heading = AT_THIS_MACHINE)]
+    secret: Option<String>,
+
     /// Wait for every input before a step, instead of guessing and rolling back
     #[arg(long, help_heading = HOST_ONLY)]
     lockstep: bool,
     /// How many steps pass before an input takes effect, from 0 to 30 [default: 2, or 4 in lockstep]
     #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
     delay: Option<u32>,
+    /// Let the delay follow the ping, up to so many steps
+    #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
+    max_delay: Option<u32>,
+    /// Go on without an input that is so many steps late, so that one bad link does not stall everyone
+    #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
+    patience: Option<u32>,
+    /// Start once so many players are there, and let players come, go and come back
+    #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
+    drop_in: Option<usize>,
+    /// How many may watch, up to 16
+    #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
+    spectators: Option<usize>,
     /// How many play, from 2 to 4 [default: 2]
     #[arg(long, value_name = "N", help_heading = HOST_ONLY, value_parser = value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
     players: Option<u8>,
@@ -64,6 +91,9 @@ pub(super) struct Online {
     /// End once every player has confirmed this step [default: when another player leaves]
     #[arg(long, value_name = "N", requires = "bot", help_heading = "With no window")]
     steps: Option<u64>,
+    /// Play so many matches on one connection
+    #[arg(long, value_name = "N", requires = "steps", help_heading = "With no window")]
+    matches: Option<u32>,
     /// Print the result as JSON
     #[arg(long, requires = "bot", help_heading = "With no window")]
     json: bool,
@@ -79,29 +109,39 @@ pub(super) struct Online {
 impl Online {
     pub(super) fn host(self) -> Result<()> {
         self.keep_files_apart()?;
-        let (options, mut sim) = (self.options()?, self.sim()?);
-        sim.adopt_shared_worlds();
-        let (edition, socket) = (sim.game().edition(), Udp::bind(self.resolve()?)?);
+        let (options, sim) = (self.options()?, self.sim()?);
+        let (edition, socket) = (sim.game().edition(), Udp::bind(self.resolve()?[0])?);
         let address = socket.address();
-        let session = Match::host(sim, options, socket)?;
+        let session = Match::host(sim, options, socket)?.with_party(self.party()?)?;
         tell(format_args!("hosting {} on {address}", edition.name()));
-        self.play(session, edition, address, self.wait.map(Duration::from_secs))
+        self.play(session, true, edition, address)
     }
 
     pub(super) fn join(self) -> Result<()> {
         self.keep_files_apart()?;
-        self.options()?;
-        let chosen = [self.lockstep, self.delay.is_some(), self.players.is_some(), self.seed.is_some()];
-        if chosen.contains(&true) || self.load.is_some() {
-            tell("warning: only the host's --lockstep, --delay, --players, --seed and --load count");
+        let chosen = [self.delay.is_some(), self.players.is_some(), self.seed.is_some(), self.load.is_some()];
+        if self.options()? != Options::default() || chosen.contains(&true) {
+            tell("warning: only the host's choices count: `tanks join --help` lists them");
         }
-        let editions =
-            Edition::ALL.into_iter().filter(|edition| self.game.is_none_or(|game| game == *edition));
-        let address = self.resolve()?;
-        let session = Match::join(editions.map(Tanks::new), Rate::HZ_60, Udp::toward(address)?, address);
-        tell(format_args!("calling {address}"));
-        let wait = self.wait.map_or(JOIN_WAIT, Duration::from_secs);
-        self.play(session, self.game.unwrap_or(Edition::Reboot), address, Some(wait))
+        let (addresses, edition) = (self.resolve()?, self.game.unwrap_or(Edition::Reboot));
+        let session = Match::join(self.games(), Rate::HZ_60, Udp::toward_any(&addresses)?, addresses[0]);
+        let session = session.with_party(self.party()?)?;
+        tell(format_args!("calling {}", self.address));
+        self.play(session, false, edition, addresses[0])
+    }
+
+    fn games(&self) -> impl Iterator<Item = Tanks> {
+        Edition::ALL
+            .into_iter()
+            .filter(|edition| self.game.is_none_or(|game| game == *edition))
+            .map(Tanks::new)
+    }
+
+    fn party(&self) -> Result<Party> {
+        let party = if self.spectate { Party::spectator() } else { Party::players(self.here)? };
+        let party = party.with_data(self.name.clone().unwrap_or_default())?;
+        let secret = self.secret.clone().unwrap_or_else(|| party.secret().into());
+        Ok(party.with_secret(secret)?)
     }
 
     fn keep_files_apart(&self) -> Result<()> {
@@ -121,11 +161,16 @@ impl Online {
             );
         }
         let options = if self.lockstep { Options::lockstep() } else { Options::rollback() };
-        Ok(options.with_delay(self.delay.unwrap_or(options.delay()))?)
+        let options = options.with_delay(self.delay.unwrap_or(options.delay()))?;
+        let options = options
+            .with_longest_delay(self.max_delay.unwrap_or(0))?
+            .with_spectators(self.spectators.unwrap_or(0))?;
+        let options = self.patience.map_or(Ok(options), |steps| options.with_patience(steps))?;
+        Ok(self.drop_in.map_or(Ok(options), |players| options.with_drop_in(players))?)
     }
 
     fn sim(&self) -> Result<Sim<Tanks>> {
-        let sim = if let Some(path) = &self.load {
+        let mut sim = if let Some(path) = &self.load {
             let (save, name) = (GameFile::open(path)?, path.display());
             let edition =
                 Edition::named(save.game()).with_context(|| format!("{name} is not of a tank game"))?;
@@ -141,48 +186,63 @@ impl Online {
                 (Tanks::new(self.game.unwrap_or(Edition::Reboot)), self.players.map_or(2, usize::from));
             Sim::new(game, World::new(seed, players)).with_players(players)?
         };
+        sim.adopt_shared_worlds();
         Ok(sim.with_timestep(self.step.timestep()))
     }
 
-    fn resolve(&self) -> Result<SocketAddr> {
+    /// There is at least one.
+    fn resolve(&self) -> Result<Vec<SocketAddr>> {
         let problem = || format!("{:?} is not an address such as 192.168.1.20:7777", self.address);
-        self.address.to_socket_addrs().with_context(problem)?.next().with_context(problem)
+        let addresses: Vec<_> = self.address.to_socket_addrs().with_context(problem)?.collect();
+        (!addresses.is_empty()).then_some(addresses).with_context(problem)
     }
 
-    fn play(
-        &self,
-        mut session: Match,
-        edition: Edition,
-        address: SocketAddr,
-        wait: Option<Duration>,
-    ) -> Result<()> {
-        let evidence = Evidence::keep(&mut session, self.record.clone(), self.load.clone())?;
-        if !self.bot {
-            return self.play_in_window(session, edition, address, evidence);
+    fn play(self, mut session: Match, is_host: bool, edition: Edition, address: SocketAddr) -> Result<()> {
+        let mut series = Series::begin(self, is_host, &mut session)?;
+        let Self { bot, steps, json, wait, matches, .. } = series.choices;
+        if !bot {
+            return play_in_window(session, edition, address, series);
         }
-        bot::play(&mut session, self.steps, wait).with_context(|| format!("no match at {address}"))?;
-        evidence.conclude(&mut session, self.steps.is_some())?;
-        bot::report(&session, self.json)
+        let wait = wait.map(Duration::from_secs).or((!is_host).then_some(JOIN_WAIT));
+        for played in 0..matches.unwrap_or(1) {
+            if played > 0 {
+                series.play_again(&mut session)?;
+            }
+            bot::play(&mut session, steps, wait).with_context(|| format!("no match at {address}"))?;
+            series.conclude(&mut session)?;
+            bot::report(&session, json)?;
+        }
+        Ok(())
     }
+}
 
-    #[cfg(feature = "window")]
-    fn play_in_window(
-        &self,
-        session: Match,
-        edition: Edition,
-        address: SocketAddr,
-        evidence: Evidence,
-    ) -> Result<()> {
-        let (sender, outcome) = std::sync::mpsc::channel();
-        let (settings, storage) = (self.window.settings()?, super::settings::data_folder());
-        let app = crate::app::Online::new(session, edition, address.to_string(), settings, storage)
-            .on_end(move |session| drop(sender.send(evidence.conclude(session, false))));
-        self.window.apply(app.window()).run(app).context("cannot play in a window (--bot needs none)")?;
-        outcome.try_recv().unwrap_or(Ok(()))
-    }
+/// It fails if the last match did.
+#[cfg(feature = "window")]
+fn play_in_window(session: Match, edition: Edition, address: SocketAddr, series: Series) -> Result<()> {
+    use std::{cell::RefCell, rc::Rc};
 
-    #[cfg(not(feature = "window"))]
-    fn play_in_window(&self, _: Match, _: Edition, _: SocketAddr, _: Evidence) -> Result<()> {
-        bail!("this build has no window: add --bot")
-    }
+    let (settings, storage) = (series.choices.window.settings()?, super::settings::data_folder());
+    let app = crate::app::Online::new(session, edition, address.to_string(), settings, storage);
+    let window = series.choices.window.apply(app.window());
+    let state = Rc::new(RefCell::new((series, None)));
+    let [ending, again] = [state.clone(), state.clone()];
+    let app = app.with_hooks(
+        move |session| {
+            let (series, failure) = &mut *ending.borrow_mut();
+            *failure = series.conclude(session).err().or(failure.take());
+            Ok(())
+        },
+        move |session| {
+            let (series, failure) = &mut *again.borrow_mut();
+            failure.take().into_iter().for_each(|failure| tell(format_args!("{failure:#}")));
+            series.play_again(session)
+        },
+    );
+    window.run(app).context("cannot play in a window (--bot needs none)")?;
+    state.borrow_mut().1.take().map_or(Ok(()), Err)
+}
+
+#[cfg(not(feature = "window"))]
+fn play_in_window(_: Match, _: Edition, _: SocketAddr, _: Series) -> Result<()> {
+    bail!("this build has no window: add --bot")
 }
