@@ -49,6 +49,14 @@ impl Devices {
         });
     }
 
+    fn set_focused(&mut self, is_focused: bool, host: &mut Host) {
+        #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+        self.gamepads.set_focused(is_focused, |event| host.handle(event));
+        if !is_focused {
+            self.release_all(host);
+        }
+    }
+
     pub(crate) fn release_all(&mut self, host: &mut Host) {
         self.fingers.clear();
         host.handle(Event::FocusLost);
@@ -81,13 +89,7 @@ impl Devices {
                 TouchPhase::Moved => self.fingers.slide(touch.id, touch.location.into(), layout, host),
                 TouchPhase::Ended | TouchPhase::Cancelled => self.fingers.lift(touch.id, host),
             },
-            WindowEvent::Focused(is_focused) => {
-                #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
-                self.gamepads.set_focused(is_focused, |event| host.handle(event));
-                if !is_focused {
-                    self.release_all(host);
-                }
-            }
+            WindowEvent::Focused(is_focused) => self.set_focused(is_focused, host),
             _ => {}
         }
     }

@@ -9,6 +9,7 @@ const LAYERS: &[&[&str]] = &[
     &["error"],
     &["math", "random", "time", "state"],
     &["input", "pacing"],
+    &["roster"],
     &["game", "step"],
     &["snapshot", "source", "frame"],
     &["stepper", "file"],
