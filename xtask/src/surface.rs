@@ -55,7 +55,7 @@ fn libraries() -> Result<Vec<(&'static str, Listing)>> {
         "--quiet",
         "--no-deps",
         "--lib",
-        "--features=tickwright/fs,tickwright/sleep,tickwright-canvas/ttf,tickwright-window/ogg",
+        "--features=tickwright/fs,tickwright/sleep,tickwright-canvas/ttf,tickwright-window/ogg,tickwright-window/net",
     ]);
     cargo.args(LIBRARIES.map(|name| format!("--package={name}")));
     crate::run(

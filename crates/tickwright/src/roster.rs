@@ -16,6 +16,7 @@ impl Roster {
         self.0.as_ref().map_or(Some(&[]), |places| places.get(player)?.as_deref())
     }
 
+    #[cfg(feature = "serde")]
     pub(crate) fn is_plain(&self) -> bool {
         self.0.is_none()
     }
