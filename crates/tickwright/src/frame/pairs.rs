@@ -103,10 +103,14 @@ impl<'a, T, K: Eq + Hash, F: Fn(&T) -> K> Iterator for Pairs<'a, T, F> {
     fn next(&mut self) -> Option<Self::Item> {
         let (current, key) = (self.current.next()?, &self.key);
         let wanted = key(current);
+        let previous = self.previous.find(&wanted, key).unwrap_or(current);
+        if self.errors.is_empty() {
+            return Some(Pair::new(previous, current, self.alpha, std::iter::empty()));
+        }
         let errors = self.errors.iter_mut().filter_map(|(wrong, right, weight)| {
             Some((wrong.find(&wanted, key)?, right.find(&wanted, key)?, *weight))
         });
-        Some(Pair::new(self.previous.find(&wanted, key).unwrap_or(current), current, self.alpha, errors))
+        Some(Pair::new(previous, current, self.alpha, errors))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
