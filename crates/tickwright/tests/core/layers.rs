@@ -50,7 +50,7 @@ fn no_module_uses_one_of_its_own_layer_or_above() {
     for path in fs::read_dir(&source).unwrap().map(|entry| entry.unwrap().path()) {
         let (user, code) = (path.file_stem().unwrap().to_str().unwrap(), code(&path));
         for used in names_after(&code, "crate::").map(|name| *home_of.get(name).expect(name)) {
-            let is_pair = [user, used].iter().all(|module| LAYERS[3].contains(module));
+            let is_pair = [user, used].iter().all(|module| ["game", "step"].contains(module));
             assert!(used == user || is_pair || layer(used) < layer(user), "{user} uses {used}");
         }
     }
