@@ -1,10 +1,10 @@
 //! Lockstep and rollback netplay for any [`Game`](tickwright::Game), with no change to its update or draw.
 //!
 //! A [`Session`] takes the place of the [`Runner`](tickwright::Runner): elapsed time and input go in, and a
-//! frame comes out. It reads no clock and reaches its peers through a [`Transport`]: [`Udp`], or a
-//! [`SimulatedLink`] on which a whole match runs in virtual time.
+//! frame comes out. It reads no clock and reaches its peers through a [`Transport`]: [`Udp`], `WebRtc` with the feature
+//! `webrtc`, or a [`SimulatedLink`] on which a whole match runs in virtual time.
 //!
-//! Traffic is not encrypted, and peers are trusted not to cheat.
+//! Only WebRTC's traffic is encrypted. Peers are trusted not to cheat.
 
 mod ending;
 mod lobby;
@@ -22,4 +22,6 @@ pub use play::Desync;
 pub use session::Session;
 pub use status::{Stats, Status};
 pub use transport::{Conditions, LinkEnd, SimulatedLink, Transport, Udp};
+#[cfg(feature = "webrtc")]
+pub use transport::{Room, WebRtc};
 pub use wire::MAX_PACKET_BYTES;

@@ -2,6 +2,7 @@
 //! header names any mismatch, and a guest who cannot play never holds a seat.
 
 use std::fmt::Display;
+use std::{array, iter};
 
 use tickwright::file::GameFile;
 use tickwright::{Error, ErrorKind, Rate, Result, Sim, Storable};
@@ -42,8 +43,10 @@ pub(crate) fn has_room_to_watch<T: Transport>(post: &Post<T>, options: Options) 
     post.peers.iter().filter(|peer| peer.party.players == 0).count() < options.spectators()
 }
 
-fn players_there<T: Transport>(post: &Post<T>) -> usize {
-    post.party.players + post.peers.iter().map(|peer| peer.party.players).sum::<usize>()
+/// The data of each player who is with a host before its match.
+pub(crate) fn gathered<T: Transport>(post: &Post<T>) -> impl Iterator<Item = &[u8]> {
+    let parties = iter::once(&post.party).chain(post.peers.iter().map(|peer| &peer.party));
+    parties.flat_map(|party| iter::repeat_n(&party.data[..], party.players))
 }
 
 pub(crate) struct Hosting<G: Storable> {
@@ -83,7 +86,7 @@ impl<G: Storable> Hosting<G> {
 
     pub(crate) fn missing<T: Transport>(&self, post: &Post<T>) -> usize {
         let seats = self.start.sim.players();
-        seats.min(self.start.options.drop_in().unwrap_or(seats)).saturating_sub(players_there(post))
+        seats.min(self.start.options.drop_in().unwrap_or(seats)).saturating_sub(gathered(post).count())
     }
 
     pub(crate) fn receive<T: Transport>(
@@ -102,7 +105,7 @@ impl<G: Storable> Hosting<G> {
                 post.peers.retain(|peer| peer.address != *from && peer.party.secret != party.secret);
                 let has_room = match party.players {
                     0 => has_room_to_watch(post, self.start.options),
-                    players => players_there(post) + players <= self.start.sim.players(),
+                    players => gathered(post).count() + players <= self.start.sim.players(),
                 };
                 if !has_room {
                     return Err(post.turn_away(from, letter));
@@ -127,6 +130,13 @@ impl<G: Storable> Hosting<G> {
             peer.seats = free.by_ref().take(peer.party.players).collect();
             if missing == 0 || peer.heard == Some(now) {
                 send_seat(post, guest, missing, options);
+                if missing > 0 {
+                    let there: Vec<_> = gathered(post).map(<[u8]>::to_vec).collect();
+                    post.send(
+                        guest,
+                        &Body::Gathered(array::from_fn(|seat| there.get(seat).map(Vec::as_slice))),
+                    );
+                }
             }
         }
         missing == 0
@@ -140,6 +150,7 @@ pub(crate) struct Joining<G: Storable> {
     download: Download,
     sim: Option<Sim<G>>,
     seat: Option<(Seat, Options)>,
+    pub(crate) gathered: Vec<Vec<u8>>,
     is_turned_away: bool,
     retry: Every,
 }
@@ -147,7 +158,16 @@ pub(crate) struct Joining<G: Storable> {
 impl<G: Storable> Joining<G> {
     pub(crate) fn new(games: Vec<G>, rate: Rate) -> Self {
         let download = Download::new(0);
-        Self { games, rate, download, sim: None, seat: None, is_turned_away: false, retry: Every::default() }
+        Self {
+            games,
+            rate,
+            download,
+            sim: None,
+            seat: None,
+            gathered: Vec::new(),
+            is_turned_away: false,
+            retry: Every::default(),
+        }
     }
 
     pub(crate) fn status(&self) -> Status {
@@ -177,6 +197,9 @@ impl<G: Storable> Joining<G> {
             }
             (Body::Seat(seat), Some(sim)) if fits(seat, sim) && self.download.position == 0 => {
                 self.seat = Some((seat, seat.terms.read().map_err(|_| Dropped::Damaged)?));
+            }
+            (Body::Gathered(there), _) => {
+                self.gathered = there.into_iter().flatten().map(Vec::from).collect()
             }
             (Body::Full, _) => self.is_turned_away = true,
             // Answers to questions asked twice, and play that has overtaken the seat.

@@ -93,8 +93,12 @@ impl fmt::Debug for Party {
     }
 }
 
-/// The standard library keys each hasher from the system's randomness.
+/// The standard library keys each hasher from the system's randomness, but has none in a browser.
 pub(crate) fn random() -> u64 {
+    #[cfg(all(target_arch = "wasm32", feature = "webrtc"))]
+    if let Ok(number) = getrandom::u64() {
+        return number;
+    }
     RandomState::new().hash_one(())
 }
 

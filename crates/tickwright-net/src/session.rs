@@ -9,7 +9,7 @@ use tickwright::{
 };
 
 use crate::ending::{Ending, Stop, check_peers};
-use crate::lobby::{Hosting, Joining, Start};
+use crate::lobby::{Hosting, Joining, Start, gathered};
 use crate::play::Match;
 use crate::wire::{Body, Dropped, HOST, Post};
 use crate::{Desync, Options, Party, Stats, Status, Transport};
@@ -138,6 +138,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
 
     fn start_over(&mut self, phase: Phase<G>) {
         self.hang_up();
+        self.post.transport.reconnect();
         (self.phase, self.ending, self.last_step, self.sink) = (phase, None, u64::MAX, None);
         self.clock.cancel_hit_stop();
     }
@@ -220,6 +221,21 @@ impl<G: Storable, T: Transport> Session<G, T> {
     /// Why the session ended, unless it reached its last step, the game quit or this player left.
     pub fn error(&self) -> Option<&Error> {
         self.ending.as_ref()?.error.as_ref()
+    }
+
+    /// Trouble that the session outlives, such as a guest who could not connect. Each is given once.
+    pub fn take_warning(&mut self) -> Option<Error> {
+        self.post.transport.take_warning()
+    }
+
+    /// While the match is [gathering](Status::Gathering): the [data](Party::with_data) of each player who is there,
+    /// in the order of their seats.
+    pub fn gathered(&self) -> Vec<&[u8]> {
+        match &self.phase {
+            Phase::Hosting(_) => gathered(&self.post).collect(),
+            Phase::Joining(joining) => joining.gathered.iter().map(Vec::as_slice).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// The report of the desync that ended the match, if one did.
@@ -381,7 +397,12 @@ impl<G: Storable, T: Transport> Session<G, T> {
             Phase::Playing(game) => game.review(&mut self.post)?,
             _ => {}
         }
-        Ok(())
+        // In a match, silence tells of it.
+        self.post
+            .transport
+            .failure()
+            .filter(|_| self.game_on().is_none())
+            .map_or(Ok(()), |error| Err(error.into()))
     }
 
     fn begin(&mut self, start: Start<G>) {

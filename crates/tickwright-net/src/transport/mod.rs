@@ -2,9 +2,15 @@
 
 mod simulated;
 mod udp;
+#[cfg(feature = "webrtc")]
+mod webrtc;
+
+use tickwright::Error;
 
 pub use simulated::{Conditions, LinkEnd, SimulatedLink};
 pub use udp::Udp;
+#[cfg(feature = "webrtc")]
+pub use webrtc::{Room, WebRtc};
 
 /// Carries packets of up to [`MAX_PACKET_BYTES`](crate::MAX_PACKET_BYTES). It may lose, repeat, reorder or
 /// damage them, and must never block.
@@ -17,4 +23,17 @@ pub trait Transport {
 
     /// Appends the next packet that has arrived to `packet`, which is empty, and returns its sender.
     fn receive(&mut self, packet: &mut Vec<u8>) -> Option<Self::Address>;
+
+    /// Why no peer can be reached, if that is known. It ends a session whose match has not begun.
+    fn failure(&self) -> Option<Error> {
+        None
+    }
+
+    /// Trouble that ends nothing, such as a guest who could not connect. Each is given once.
+    fn take_warning(&mut self) -> Option<Error> {
+        None
+    }
+
+    /// Mends a connection that is broken. A session calls it for a rematch or a rejoin.
+    fn reconnect(&mut self) {}
 }

@@ -16,7 +16,7 @@ pub const MAX_PACKET_BYTES: usize = 1200;
 
 const MAGIC: [u8; 2] = *b"tw";
 /// Raise it with any change to a body.
-pub(super) const VERSION: u8 = 3;
+pub(super) const VERSION: u8 = 4;
 const CRC_BYTES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -35,6 +35,8 @@ pub(crate) enum Body<'a> {
         sums: &'a [u8],
     },
     Goodbye(Goodbye),
+    /// The data of each player who waits for the match to begin.
+    Gathered(#[serde(borrow)] [Option<&'a [u8]>; MAX_PLAYERS]),
 }
 
 /// Asks for a chunk of the save at a position.

@@ -173,7 +173,7 @@ fn another_version_of_the_protocol_is_named() {
     pair.run(5);
     assert_eq!(pair.answers_to_stranger(), [resealed(b"....tw\x03".to_vec())]);
     let error = pair.sessions[1].error().unwrap().to_string();
-    assert_eq!(error, "the host has protocol version 2 and this game has 3: both need the same");
+    assert_eq!(error, "the host has protocol version 2 and this game has 4: both need the same");
 }
 
 #[test]
