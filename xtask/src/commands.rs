@@ -14,7 +14,7 @@ use crate::target;
 /// Two streams, a hitch and display times, so that no list or object in the JSON is empty.
 const CAPTURE: &str = "Application,FrameTime,DisplayedTime\ndwm,16,16\ngame,16,16\ngame,90,90\ngame,16,16\n";
 
-pub(crate) fn listings() -> Result<[(&'static str, Listing); 2]> {
+pub(crate) fn listings() -> Result<[(&'static str, Listing); 3]> {
     crate::run(crate::cargo("build", &target()).args(["--quiet", "--workspace", "--exclude=xtask"]))?;
     fs::create_dir_all(folder())?;
     fs::write(folder().join("frames.csv"), CAPTURE)?;
@@ -30,7 +30,11 @@ pub(crate) fn listings() -> Result<[(&'static str, Listing); 2]> {
 
     let mut tickwright = flags("tickwright")?;
     tickwright.extend(keys(&["tickwright inspect run.replay", "tickwright frames frames.csv"])?);
-    Ok([("tanks-command", tanks), ("tickwright-command", tickwright)])
+    Ok([
+        ("tanks-command", tanks),
+        ("tickwright-command", tickwright),
+        ("tickwright-rooms-command", flags("tickwright-rooms")?),
+    ])
 }
 
 fn folder() -> PathBuf {
@@ -53,7 +57,11 @@ fn flags(name: &str) -> Result<Listing> {
     let mut listing = Listing::new();
     for line in output(&format!("{name} -h"))?.lines().filter(|line| line.starts_with("  ")) {
         match line.trim().split("  ").next().unwrap_or_default() {
-            form if form.starts_with(['-', '<', '[']) => listing.extend([format!("{name} {form}")]),
+            // An argument that may be left out may still be given.
+            form if form.starts_with('[') => listing.extend(
+                [form, &form.replace('[', "<").replace(']', ">")].map(|form| format!("{name} {form}")),
+            ),
+            form if form.starts_with(['-', '<']) => listing.extend([format!("{name} {form}")]),
             word if word != "help" && !word.contains(' ') => {
                 listing.extend(flags(&format!("{name} {word}"))?)
             }

@@ -28,12 +28,12 @@ enum Chore {
     Games,
     /// Build only the box, the course and the front page, into target/site
     Playground,
-    /// Build the web site and serve it on this machine
+    /// Build the web site and serve it on this machine, with a room server
     Serve {
         /// The port on 127.0.0.1; 0 picks a free one
         #[arg(long, default_value_t = 8080)]
         port: u16,
-        /// Serve what is in target/site, without building
+        /// Serve what is in target/site, without building it again
         #[arg(long)]
         no_build: bool,
     },

@@ -1,31 +1,52 @@
-//! A static file server for trying the site. It listens on loopback only.
+//! A static file server and a room server, for trying the site. They listen on loopback only.
 
 use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Component, Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use percent_encoding::percent_decode_str;
 use tiny_http::{Header, Response, ResponseBox, Server};
+
+use crate::{cargo, run, target};
 
 /// Serves `site` until the process is ended.
 pub(crate) fn serve(site: &Path, port: u16) -> Result<()> {
     ensure!(site.is_dir(), "{} does not exist; run `cargo xtask site`", site.display());
     let server = Server::http(("127.0.0.1", port))
         .map_err(|cause| anyhow!("cannot listen on port {port}: {cause}; choose another with --port"))?;
+    let (mut rooms, rooms_url) = start_rooms()?;
     eprintln!("Serving http://{0}/ (the games: http://{0}/games/). Ctrl+C stops.", server.server_addr());
+    eprintln!("Its room server is {rooms_url}");
     for request in server.incoming_requests() {
-        let response = answer(site, request.url());
+        let response = answer(site, &rooms_url, request.url());
         // A browser that has gone away needs no answer.
         request.respond(response).ok();
     }
-    Ok(())
+    Ok(rooms.kill()?)
 }
 
-fn answer(site: &Path, url: &str) -> ResponseBox {
+/// Ctrl+C ends it too. Returns its URL.
+fn start_rooms() -> Result<(Child, String)> {
+    run(cargo("build", &target()).arg("--package=tickwright-rooms"))?;
+    let mut command = Command::new(target().join("debug/tickwright-rooms"));
+    let mut rooms = command.arg("127.0.0.1:0").stderr(Stdio::piped()).spawn()?;
+    let mut notice = String::new();
+    BufReader::new(rooms.stderr.as_mut().context("it has no standard error")?).read_line(&mut notice)?;
+    let url = notice.split_whitespace().find(|word| word.starts_with("ws://")).map(String::from);
+    Ok((rooms, url.with_context(|| format!("the room server did not start: {notice}"))?))
+}
+
+fn answer(site: &Path, rooms_url: &str, url: &str) -> ResponseBox {
     let header =
         |name: &str, value: &str| Header::from_bytes(name, value).expect("a request's address is ASCII");
     let not_found = || Response::from_string("Not found").with_status_code(404).boxed();
     let (address, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+    let fresh = header("Cache-Control", "no-cache");
+    if address == "/games/rooms.txt" {
+        return Response::from_string(rooms_url).with_header(fresh).boxed();
+    }
     let Some(mut path) = locate(site, address) else { return not_found() };
     if path.is_dir() {
         if !address.ends_with('/') {
@@ -39,7 +60,7 @@ fn answer(site: &Path, url: &str) -> ResponseBox {
     let Ok(file) = File::open(&path) else { return not_found() };
     Response::from_file(file)
         .with_header(header("Content-Type", mime_guess::from_path(&path).first_or_octet_stream().as_ref()))
-        .with_header(header("Cache-Control", "no-cache"))
+        .with_header(fresh)
         .boxed()
 }
 
@@ -57,7 +78,7 @@ mod tests {
     #[test]
     fn only_files_of_the_site_are_served() {
         let site = crate::root().join("xtask");
-        let status = |url| answer(&site, url).status_code().0;
+        let status = |url| answer(&site, "", url).status_code().0;
         assert_eq!(["/Cargo.toml?x=1", "/src/m%61in.rs", "/src", "/none"].map(status), [200, 200, 302, 404]);
         assert_eq!(
             ["/../Cargo.toml", "/%2e%2e/Cargo.toml", "/src/..%2f..%2fCargo.toml"].map(status),

@@ -20,13 +20,18 @@ pub(crate) fn build(site: &Path) -> Result<()> {
 /// Builds the site and runs the browser tests on it.
 pub(crate) fn test(site: &Path) -> Result<()> {
     build(site)?;
-    // The tests pass saves and replays between the browser and the desktop's commands.
+    // The tests pass saves and replays between the browser and the desktop's commands, and play against them.
     run(cargo("build", &target()).args([
         "--no-default-features",
         "--package=tanks",
+        "--features=webrtc",
         "--package=tickwright-cli",
+        "--package=tickwright-rooms",
     ]))?;
     run(Command::new(NPM).args(["run", "test:games"]))?;
+    if cfg!(target_os = "linux") {
+        run(Command::new(NPM).args(["run", "test:rooms"]))?;
+    }
     run(Command::new(NPM).args(["run", "test:playground"]))
 }
 
@@ -40,7 +45,7 @@ fn api_docs(site: &Path) -> Result<()> {
             doc.arg("--package").arg(entry.file_name());
         }
     }
-    run(doc.args(["--lib", "--no-deps"]))?;
+    run(doc.args(["--lib", "--no-deps", "--features=tickwright-net/webrtc"]))?;
     replace(&site.join("api"), &target().join("doc"))
 }
 

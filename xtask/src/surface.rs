@@ -56,6 +56,7 @@ fn libraries() -> Result<Vec<(&'static str, Listing)>> {
         "--no-deps",
         "--lib",
         "--features=tickwright/fs,tickwright/sleep,tickwright-canvas/ttf,tickwright-window/ogg,tickwright-window/net",
+        "--features=tickwright-net/webrtc",
     ]);
     cargo.args(LIBRARIES.map(|name| format!("--package={name}")));
     crate::run(

@@ -36,6 +36,7 @@ pub struct Host {
     pub(crate) touch_pad: Option<TouchPad>,
     pub(crate) overlay: bool,
     pub(crate) debug_keys: bool,
+    pub(crate) runs_hidden: bool,
     pub(crate) notes: String,
     pub(crate) desk: MixingDesk,
     pub(crate) quit: bool,
@@ -74,13 +75,14 @@ impl Host {
             touch_pad: None,
             overlay: false,
             debug_keys: true,
+            runs_hidden: false,
             notes: String::new(),
             desk: MixingDesk::new(),
             quit: false,
         }
     }
 
-    /// The time since the last update, as measured. It leaves out the time that a tab was hidden.
+    /// The time since the last update, as measured. It leaves out the time that a hidden tab got no updates.
     pub fn elapsed(&self) -> Duration {
         self.elapsed
     }
@@ -242,6 +244,12 @@ impl Host {
     /// Allows or forbids the overlay's keys that pause, step and slow the clock. Forbid them online.
     pub fn set_debug_keys(&mut self, allowed: bool) {
         self.debug_keys = allowed;
+    }
+
+    /// Keeps updates coming while a browser's tab is hidden, as they always do on a desktop. Turn it on online, or
+    /// the other players wait.
+    pub fn set_runs_hidden(&mut self, on: bool) {
+        self.runs_hidden = on;
     }
 
     /// Closes the window after this update.

@@ -62,7 +62,10 @@ fn the_banners_follow_a_match_from_the_lobby_through_an_outage_to_a_goodbye() {
     windows.run(1);
     assert_eq!(
         windows.banners(),
-        ["WAITING: FOR 1 MORE PLAYER TO JOIN HERE:7\nESC GIVES UP", "CONNECTING: TO HERE:7\nESC GIVES UP"]
+        [
+            "WAITING: FOR 1 MORE PLAYER TO JOIN HERE:7\n\nPLAYER 1 IS HERE\n\nESC GIVES UP",
+            "CONNECTING: TO HERE:7\nESC GIVES UP"
+        ]
     );
     windows.run(60);
     assert_eq!(windows.banners(), ["", ""]);

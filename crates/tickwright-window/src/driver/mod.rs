@@ -77,6 +77,13 @@ impl<A: App> ApplicationHandler for Driver<A> {
         }
     }
 
+    /// A tick of a hidden tab.
+    fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
+        if self.running.as_ref().is_some_and(|running| running.is_ticking) {
+            self.turn(events);
+        }
+    }
+
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let (Some(running), DeviceEvent::MouseMotion { delta: (x, y) }) = (&mut self.running, event) {
             running.core.handle(Event::Motion([x as f32, y as f32]));
@@ -96,6 +103,7 @@ impl<A: App> ApplicationHandler for Driver<A> {
     }
 
     fn exiting(&mut self, events: &ActiveEventLoop) {
+        Platform::set_ticking(false);
         if let Some(Err(error)) = self.running.take().map(Running::close) {
             self.fail(events, error);
         }

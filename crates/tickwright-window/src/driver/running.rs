@@ -44,6 +44,7 @@ pub(super) struct Running<A> {
     is_occluded: bool,
     is_minimized: bool,
     is_starved: bool,
+    pub(super) is_ticking: bool,
     monitor_checked_at: Option<Duration>,
 
     pub(super) pacer: Pacer,
@@ -75,6 +76,7 @@ impl<A: App> Running<A> {
             is_occluded: false,
             is_minimized: false,
             is_starved: false,
+            is_ticking: false,
             monitor_checked_at: None,
             pacer: Pacer::new(),
             next: None,
@@ -137,10 +139,10 @@ impl<A: App> Running<A> {
     /// Runs the next frame if it is due, and otherwise waits a little for it.
     pub(super) fn turn(&mut self, events: &ActiveEventLoop) -> Result<(), Error> {
         let start = now();
-        let due = if Platform::PACES_ITSELF {
-            self.platform.frame_time(self.pacer.deadline())
-        } else {
-            self.wait()
+        let due = match (Platform::PACES_ITSELF, self.is_hidden()) {
+            (true, true) => Some(start),
+            (true, false) => self.platform.frame_time(self.pacer.deadline()),
+            (false, _) => self.wait(),
         };
         let outcome = due.map_or(Ok(()), |timestamp| self.frame(timestamp, events));
         self.busy = start..now();
@@ -166,6 +168,9 @@ impl<A: App> Running<A> {
             (false, true) => self.window.request_redraw(),
             _ => {}
         }
+        if mem::replace(&mut self.is_ticking, self.core.host.runs_hidden && !is_visible) != self.is_ticking {
+            Platform::set_ticking(self.is_ticking);
+        }
     }
 
     fn hide(&mut self) {
@@ -173,7 +178,7 @@ impl<A: App> Running<A> {
         if Platform::PACES_ITSELF && self.has_run {
             // The page may never be shown again, so this is the app's last chance to save.
             self.core.update(Duration::ZERO);
-            self.last = None;
+            self.last.take_if(|_| !self.core.host.runs_hidden);
         }
     }
 

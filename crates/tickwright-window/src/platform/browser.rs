@@ -29,6 +29,8 @@ extern "C" {
     fn frameTime() -> f64;
     fn eventTime() -> f64;
     fn setTyping(is_typing: bool);
+    fn onTick(wake: JsValue);
+    fn setTicking(is_ticking: bool);
     fn takeText() -> Option<String>;
     fn showMessage(text: &str);
     pub(crate) fn offer(name: &str, bytes: &[u8]);
@@ -57,6 +59,8 @@ pub(crate) fn run(driver: impl ApplicationHandler + 'static) -> Result<(), Error
     // A page has no standard error, and the picture would just freeze.
     std::panic::set_hook(Box::new(|panic| showMessage(&format!("The game has crashed: {panic}"))));
     let events = EventLoop::new().map_err(|cause| Error::new(ErrorKind::NoDisplay, cause.to_string()))?;
+    let proxy = events.create_proxy();
+    onTick(Closure::<dyn Fn()>::new(move || _ = proxy.send_event(())).into_js_value());
     events.spawn_app(driver);
     Ok(())
 }
@@ -103,6 +107,11 @@ impl Platform {
     /// winit has no input methods in a page, so a hidden field takes the text.
     pub(crate) fn set_typing(_: &Window, is_typing: bool) {
         setTyping(is_typing);
+    }
+
+    /// Starts or stops the user events that stand in for a hidden tab's animation frames.
+    pub(crate) fn set_ticking(is_ticking: bool) {
+        setTicking(is_ticking);
     }
 
     /// Sound that is started before the first key press or tap stays muted.

@@ -99,6 +99,9 @@ impl Platform {
         window.set_ime_allowed(is_typing);
     }
 
+    /// A hidden window's loop goes on by itself.
+    pub(crate) fn set_ticking(_: bool) {}
+
     pub(crate) fn may_play_sound(&self) -> bool {
         true
     }

@@ -6,6 +6,9 @@ const GESTURES = ["keydown", "pointerup"];
 /** The field always holds this, so that a phone's Backspace has something to delete. */
 const FILLER = " ";
 
+/** A hidden tab's own timers fire once a second at best, but a worker's are not slowed. */
+const TICKER = "onmessage = () => setTimeout(postMessage, 12, 0)";
+
 const opened = [];
 let canvas;
 let field;
@@ -13,6 +16,8 @@ let typed = "";
 let contextIsLost = false;
 let lossIsUntold = false;
 let sawGesture = false;
+let ticker;
+let wake;
 
 /** Returns the page's `<canvas id="tickwright">`, or a new one that fills the window. */
 export function attach(largestFile) {
@@ -143,6 +148,21 @@ export function eventTime() {
 /** When this animation frame began, which is steadier than when its callback runs. */
 export function frameTime() {
   return document.timeline.currentTime ?? performance.now();
+}
+
+export function onTick(callback) {
+  wake = callback;
+}
+
+export function setTicking(isTicking) {
+  ticker?.terminate();
+  ticker = isTicking ? new Worker(`data:text/javascript,${encodeURIComponent(TICKER)}`) : undefined;
+  // Each tick asks for the next, so none pile up behind a slow frame.
+  ticker?.addEventListener("message", ({ target }) => {
+    target.postMessage(0);
+    wake();
+  });
+  ticker?.postMessage(0);
 }
 
 /** Puts a message in the canvas's place. */

@@ -1,6 +1,6 @@
 //! All that an online game tells its player besides the game: who is awaited, who comes and goes, and why it ended.
 
-use tickwright::{MAX_PLAYERS, Snapshot, Storable};
+use tickwright::{MAX_PLAYERS, Storable};
 use tickwright_canvas::{Canvas, Color, Text};
 use tickwright_net::{Session, Stats, Status, Transport};
 
@@ -44,7 +44,7 @@ impl Lobby {
     /// Call it after the session's frame. Returns false once the player has left and the session has ended.
     ///
     /// In play, leaving takes two presses. A player's data is shown as their name if it is text. The overlay gets
-    /// the ping and the traffic.
+    /// the ping and the traffic. It keeps a hidden tab running.
     pub fn update<G: Storable, T: Transport>(
         &mut self,
         presses_leave: bool,
@@ -53,6 +53,8 @@ impl Lobby {
         notices: &mut Notices,
     ) -> bool {
         host.set_debug_keys(false);
+        host.set_runs_hidden(true);
+        session.take_warning().into_iter().for_each(|warning| notices.warn(warning));
         if presses_leave {
             let is_running = matches!(session.status(), Status::Playing | Status::Waiting { .. });
             let question = format!("NO PAUSE ONLINE: {} AGAIN LEAVES", self.leave_key);
@@ -80,7 +82,12 @@ impl Lobby {
             Status::Connecting => ("CONNECTING", format!("TO {address}\n{key} GIVES UP")),
             Status::Gathering { missing } => {
                 let players = if missing == 1 { "PLAYER" } else { "PLAYERS" };
-                ("WAITING", format!("FOR {missing} MORE {players} TO JOIN {address}\n{key} GIVES UP"))
+                let there = session.gathered().into_iter().enumerate();
+                let there: String = there.map(|(player, data)| name(data, player) + " IS HERE\n").collect();
+                (
+                    "WAITING",
+                    format!("FOR {missing} MORE {players} TO JOIN {address}\n\n{there}\n{key} GIVES UP"),
+                )
             }
             Status::Waiting { player } => {
                 let name = self.names.as_ref().and_then(|names| names.get(player)?.clone());
@@ -88,11 +95,15 @@ impl Lobby {
             }
             Status::Ending | Status::Ended if self.is_leaving => ("MATCH OVER", String::new()),
             Status::Ending | Status::Ended => {
-                let heading = if session.game().is_some() { "MATCH OVER" } else { "CANNOT JOIN" };
+                let (heading, verb) = match (session.game(), session.player()) {
+                    (Some(_), _) => ("MATCH OVER", "PLAYS"),
+                    (None, Some(0)) => ("CANNOT HOST", "TRIES"),
+                    (None, _) => ("CANNOT JOIN", "TRIES"),
+                };
                 let why = session
                     .error()
                     .map(|error| textwrap::fill(&error.to_string().to_uppercase(), COLUMNS) + "\n");
-                let again = self.again_key.as_ref().map(|again| format!("   {again} PLAYS AGAIN"));
+                let again = self.again_key.as_ref().map(|again| format!("   {again} {verb} AGAIN"));
                 (heading, format!("{}{key} CLOSES{}", why.unwrap_or_default(), again.unwrap_or_default()))
             }
             _ => return None,
@@ -121,23 +132,25 @@ impl Lobby {
 
     fn greet<G: Storable, T: Transport>(&mut self, session: &Session<G, T>, notices: &mut Notices) {
         let Some(now) = session.confirmed() else { return self.names = None };
+        let name_of = |player| now.is_present(player).then(|| name(now.data(player), player));
         if self.names.is_none() && session.status() == Status::Playing {
             let own: Vec<_> = session.local_players().map(numbered).collect();
             notices.say(format_args!(
                 "YOU ARE {}",
                 if own.is_empty() { "WATCHING".into() } else { own.join(" AND ") }
             ));
-            self.names =
-                Some(std::array::from_fn(|player| now.is_present(player).then(|| name(now, player))));
+            self.names = Some(std::array::from_fn(name_of));
         }
         for (player, known) in self.names.iter_mut().flatten().enumerate() {
             // The first step settles who is there.
-            let is_news = known.is_some() != now.is_present(player)
-                && now.steps() > 1
-                && session.local_players().all(|own| own != player);
-            match std::mem::replace(known, now.is_present(player).then(|| name(now, player))) {
-                Some(gone) if is_news => notices.say(format_args!("{gone} HAS LEFT")),
-                None if is_news => notices.say(format_args!("{} HAS JOINED", name(now, player))),
+            let is_first = now.steps() <= 1;
+            if known.is_some() == now.is_present(player) && !is_first {
+                continue;
+            }
+            match (std::mem::replace(known, name_of(player)), known) {
+                _ if is_first || session.local_players().any(|own| own == player) => {}
+                (Some(gone), _) => notices.say(format_args!("{gone} HAS LEFT")),
+                (_, Some(new)) => notices.say(format_args!("{new} HAS JOINED")),
                 _ => {}
             }
         }
@@ -148,8 +161,8 @@ fn numbered(player: usize) -> String {
     format!("PLAYER {}", player + 1)
 }
 
-fn name<G: Storable>(now: &Snapshot<G>, player: usize) -> String {
-    match str::from_utf8(now.data(player)) {
+fn name(data: &[u8], player: usize) -> String {
+    match str::from_utf8(data) {
         Ok(name) if !name.trim().is_empty() && !name.contains(char::is_control) => {
             name.to_uppercase().chars().take(NAME_LETTERS).collect()
         }

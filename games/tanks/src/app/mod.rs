@@ -15,7 +15,6 @@ mod cabinet;
 mod documents;
 mod intent;
 mod menu;
-#[cfg(not(target_arch = "wasm32"))]
 mod online;
 mod replay;
 mod scores;
@@ -27,8 +26,7 @@ mod watch;
 mod widgets;
 
 pub use arcade::{Arcade, Options};
-#[cfg(not(target_arch = "wasm32"))]
-pub use online::Online;
+pub use online::{Online, Sequel};
 pub use replay::Replay;
 pub use settings::Settings;
 pub use show::Show;

@@ -3,12 +3,13 @@
 use std::fmt;
 
 use anyhow::Context;
-use tickwright::{Clock, Frame, Game, Key};
+use tickwright::{Clock, Control, Frame, Game, Key};
 use tickwright_canvas::Canvas;
 use tickwright_net::{Session, Status, Transport};
 use tickwright_window::shell::Lobby;
 use tickwright_window::{App, Host, Storage, Window};
 
+use super::intent::TOUCH_REWIND;
 use super::settings::Purpose;
 use super::volume::Volume;
 use super::{Notices, Settings, Show, scores};
@@ -16,13 +17,25 @@ use crate::rules::{Edition, Tanks, World};
 use crate::view::View;
 
 const GLIDE_SECONDS: f32 = 0.1;
+/// There is no rewind online.
+const TOUCH_AGAIN: u8 = TOUCH_REWIND;
 
-type Hook<T> = Option<Box<dyn FnMut(&mut Session<Tanks, T>) -> anyhow::Result<()>>>;
+/// What follows a match.
+pub trait Sequel<T: Transport> {
+    /// Called in each frame after the session has ended, and when the window closes.
+    fn end(&mut self, _: &mut Session<Tanks, T>) {}
+
+    /// The player asks for another match.
+    fn again(&mut self, session: &mut Session<Tanks, T>) -> anyhow::Result<()>;
+}
 
 /// Runs a [`Session`], from the waiting screen to the notice of why it ended.
 pub struct Online<T: Transport> {
     session: Session<Tanks, T>,
+    address: String,
     lobby: Lobby,
+    /// Whether the lobby names the touch pad's buttons, and not keys.
+    is_touch: Option<bool>,
     show: Show,
     /// What is drawn until there is a match.
     scenery: World,
@@ -31,8 +44,7 @@ pub struct Online<T: Transport> {
     settings: Settings,
     storage: Storage,
     volume: Volume,
-    on_end: Hook<T>,
-    on_again: Hook<T>,
+    sequel: Option<Box<dyn Sequel<T>>>,
 }
 
 impl<T: Transport> Online<T> {
@@ -48,7 +60,9 @@ impl<T: Transport> Online<T> {
         session.set_glide(GLIDE_SECONDS);
         Self {
             session,
-            lobby: Lobby::new(address, settings.key_name(Purpose::Pause).unwrap_or("PAUSE".into())),
+            lobby: Lobby::new(&address, ""),
+            address,
+            is_touch: None,
             show: Show::new(&game),
             scenery: game.world_at_stage(1, 0, 2),
             has_match: false,
@@ -56,25 +70,14 @@ impl<T: Transport> Online<T> {
             notices,
             settings,
             storage,
-            on_again: None,
-            on_end: None,
+            sequel: None,
         }
     }
 
-    /// Calls `on_end` while the session has ended and when the window closes, and `on_again` if the player then
-    /// asks for more.
+    /// Offers another match when one has ended.
     #[must_use]
-    pub fn with_hooks(
-        self,
-        on_end: impl FnMut(&mut Session<Tanks, T>) -> anyhow::Result<()> + 'static,
-        on_again: impl FnMut(&mut Session<Tanks, T>) -> anyhow::Result<()> + 'static,
-    ) -> Self {
-        Self {
-            on_end: Some(Box::new(on_end)),
-            on_again: Some(Box::new(on_again)),
-            lobby: self.lobby.with_again_key("ENTER"),
-            ..self
-        }
+    pub fn with_sequel(self, sequel: impl Sequel<T> + 'static) -> Self {
+        Self { sequel: Some(Box::new(sequel)), ..self }
     }
 
     /// A window to run it in.
@@ -119,14 +122,32 @@ impl<T: Transport> Online<T> {
         show.present(&frame, host);
     }
 
-    fn end(&mut self) {
-        self.on_end.iter_mut().for_each(|on_end| _ = self.notices.check(on_end(&mut self.session)));
+    fn name_keys(&mut self, is_touch: bool) {
+        if self.is_touch.replace(is_touch) != Some(is_touch) {
+            let key = self.settings.key_name(Purpose::Pause).unwrap_or("PAUSE".into());
+            let (leave, again) = if is_touch { ("MENU", "GO") } else { (&*key, "ENTER") };
+            let lobby = Lobby::new(&self.address, leave);
+            self.lobby = if self.sequel.is_some() { lobby.with_again_key(again) } else { lobby };
+        }
+    }
+
+    fn offer_sequel(&mut self, host: &mut Host) {
+        let Some(sequel) = &mut self.sequel else { return };
+        sequel.end(&mut self.session);
+        let mut pad = Settings::touch_pad();
+        if host.controls().pressed(Key::Enter) || host.controls().pressed(Control::Touch(TOUCH_AGAIN)) {
+            self.notices.check(sequel.again(&mut self.session));
+        } else {
+            pad = pad.small_button("GO", TOUCH_AGAIN);
+        }
+        host.set_touch_pad(Some(pad));
     }
 }
 
 impl<T: Transport + 'static> App for Online<T> {
     fn update(&mut self, host: &mut Host) {
         host.set_volume(self.volume.share());
+        self.name_keys(host.is_touch());
         self.session.frame(host.elapsed(), host.controls_mut());
         self.present(host);
         let presses_leave = self.settings.pause_pressed(host.controls());
@@ -134,10 +155,7 @@ impl<T: Transport + 'static> App for Online<T> {
             host.quit();
         }
         if self.session.status() == Status::Ended {
-            self.end();
-            if let Some(again) = self.on_again.as_mut().filter(|_| host.controls().pressed(Key::Enter)) {
-                self.notices.check(again(&mut self.session));
-            }
+            self.offer_sequel(host);
         }
         self.notices.update(host.elapsed());
     }
@@ -154,7 +172,7 @@ impl<T: Transport + 'static> App for Online<T> {
 
     fn exit(&mut self) {
         self.session.leave();
-        self.end();
+        self.sequel.iter_mut().for_each(|sequel| sequel.end(&mut self.session));
     }
 }
 

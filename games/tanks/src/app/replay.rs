@@ -17,7 +17,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub(super) fn new(bytes: Vec<u8>) -> Self {
+    pub(crate) fn new(bytes: Vec<u8>) -> Self {
         let edition = GameFile::from_bytes(&bytes).ok().and_then(|file| Edition::named(file.game()));
         Self {
             name: edition.map_or(LastReplay::NAME.to_owned(), |it| format!("{}.replay", it.name())),

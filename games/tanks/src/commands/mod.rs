@@ -56,9 +56,9 @@ enum Command {
     #[cfg(feature = "window")]
     Watch(watch::Watch),
     Render(render::Render),
-    /// Offer a co-op game on an address of this machine, such as 0.0.0.0:7777
+    /// Offer a co-op game on an address of this machine, such as 0.0.0.0:7777, or in a room
     Host(online::Online),
-    /// Join the co-op game that is hosted at an address, such as 192.168.1.20:7777
+    /// Join the co-op game that is hosted at an address, such as 192.168.1.20:7777, or in a room
     Join(online::Online),
 }
 

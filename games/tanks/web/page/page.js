@@ -1,4 +1,6 @@
-// Loads the games, and joins them to the page's address, links and buttons. The other side is src/web.rs.
+// Loads the games, and joins them to the page's address, links and buttons. The other side is src/web/.
+
+import { answers, ask, invite, role } from "./online.js";
 
 const element = (selector) => document.querySelector(selector);
 const [canvas, loading, download, open] = ["canvas", "#loading", "#download", "#open"].map(element);
@@ -10,13 +12,17 @@ download.onclick = () => {
 };
 open.onclick = () => element("input[type=file]").click();
 // Keys reach the game only while the canvas has focus, and a click beside it must not take that away.
-addEventListener("mousedown", (event) => event.target.closest("a, button, [role=alert]") ?? event.preventDefault());
+addEventListener("mousedown", (event) => event.target.closest("a, button, form, input, [role=alert]") ?? event.preventDefault());
 element("input[type=file]").addEventListener("cancel", () => canvas.focus());
 // The canvas would swallow the key that reloads.
 addEventListener("keydown", (event) => event.key === "F5" && event.stopPropagation(), { capture: true });
 
 const page = {
-  option: (name) => new URLSearchParams(location.search).get(name) ?? undefined,
+  option: (name) => answers?.get(name) ?? new URLSearchParams(location.search).get(name) ?? undefined,
+
+  invite,
+
+  leave: () => location.assign(`?game=${document.body.dataset.game}`),
 
   takeDownloadClick() {
     const wasClicked = downloadWasClicked;
@@ -38,19 +44,23 @@ const page = {
 
   show(game, status) {
     document.body.dataset.game = game;
-    for (const link of document.querySelectorAll("nav a")) {
-      link.ariaCurrent = link.search === `?game=${game}` ? "page" : null;
-      if (link.ariaCurrent) document.title = link.textContent;
+    for (const link of document.querySelectorAll("#games a")) {
+      const isShown = link.search === `?game=${game}`;
+      link.ariaCurrent = isShown && !role ? "page" : null;
+      if (isShown) document.title = link.textContent;
     }
+    element("#host").search = `?host&game=${game}`;
     element("#status").value = status;
-    download.disabled = open.disabled = false;
+    download.disabled = false;
+    open.disabled = Boolean(role);
   },
 };
 
 try {
   const tanks = await import("./tanks.js");
   await tanks.default();
-  tanks.start(page, crypto.getRandomValues(new Uint32Array(1))[0]);
+  const start = (server) => tanks.start(page, crypto.getRandomValues(new Uint32Array(1))[0], server);
+  await (role ? ask(start) : start());
   loading.remove();
 } catch (error) {
   loading.role = "alert";

@@ -37,9 +37,12 @@ export function browserAt(scale) {
 
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    // A browser logs each call to a room server that is down.
+    const isFault = (message) => message.type() === "error" && !message.text().startsWith("WebSocket connection");
+    page.on("console", (message) => isFault(message) && faults.push(message.text()));
     context.on("request", (request) => {
-      if (!request.url().replace(/^blob:/, "").startsWith(host.url)) faults.push(`a request to ${request.url()}`);
+      const url = request.url().replace(/^blob:/, "");
+      if (!url.startsWith(host.url) && !url.startsWith("data:")) faults.push(`a request to ${request.url()}`);
     });
     test.after(async () => {
       await context.close();
@@ -53,8 +56,9 @@ export function browserAt(scale) {
 }
 
 /** Waits until the line that the page gives to screen readers matches. */
-export function status(page, pattern) {
-  return page.locator("#status", { hasText: pattern }).waitFor({ state: "attached" });
+export async function status(page, pattern) {
+  const appears = page.locator("#status", { hasText: pattern }).waitFor({ state: "attached" });
+  await appears.catch(async () => assert.match(await page.locator("#status").textContent(), pattern));
 }
 
 /** Waits for this much time, as a clock's clamp counts it, and for three frames however slow they are. */

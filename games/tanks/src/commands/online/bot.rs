@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 use tickwright::{Checksum, Game};
-use tickwright_net::Status;
+use tickwright_net::{Status, Transport};
 
 use super::Match;
 use crate::commands::output::{print, tell};
@@ -15,7 +15,11 @@ use crate::commands::output::{print, tell};
 const FRAME: Duration = Duration::from_millis(4);
 
 /// Plays until the session has ended. It fails only if the match has not begun after `wait`.
-pub(super) fn play(session: &mut Match, last_step: Option<u64>, wait: Option<Duration>) -> Result<()> {
+pub(super) fn play(
+    session: &mut Match<impl Transport>,
+    last_step: Option<u64>,
+    wait: Option<Duration>,
+) -> Result<()> {
     session.set_last_step(last_step.unwrap_or(u64::MAX));
     let (start, mut status) = (Instant::now(), session.status());
     let mut last_frame = start;
@@ -23,6 +27,7 @@ pub(super) fn play(session: &mut Match, last_step: Option<u64>, wait: Option<Dur
         thread::sleep(FRAME);
         let now = Instant::now();
         session.frame(now - std::mem::replace(&mut last_frame, now), &mut crate::bot::decide);
+        session.take_warning().into_iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         match (std::mem::replace(&mut status, session.status()), status) {
             (_, Status::Connecting | Status::Gathering { .. }) => {
                 if let Some(wait) = wait.filter(|wait| now - start >= *wait) {
@@ -44,7 +49,7 @@ pub(super) fn play(session: &mut Match, last_step: Option<u64>, wait: Option<Dur
     Ok(())
 }
 
-fn announce(session: &Match) {
+fn announce(session: &Match<impl Transport>) {
     if let (Some(game), Some(options)) = (session.game(), session.options()) {
         let mode = if options.prediction() == 0 { "in lockstep" } else { "with rollback" };
         let (name, delay) = (game.name(), options.delay());
@@ -58,7 +63,7 @@ fn announce(session: &Match) {
 }
 
 /// Prints the confirmed world that the match ended on.
-pub(super) fn report(session: &Match, json: bool) -> Result<()> {
+pub(super) fn report(session: &Match<impl Transport>, json: bool) -> Result<()> {
     let last = session.confirmed().context("the match never began")?;
     let (steps, score, checksum) =
         (last.steps(), last.world().best_score(), Checksum::of(last.world())?.to_string());

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use tickwright::ErrorKind;
 use tickwright::file::{MemoryFile, write_atomically};
-use tickwright_net::Desync;
+use tickwright_net::{Desync, Transport};
 
 use super::Match;
 use crate::commands::output::tell;
@@ -22,7 +22,7 @@ pub(super) struct Evidence {
 
 impl Evidence {
     pub(super) fn keep(
-        session: &mut Match,
+        session: &mut Match<impl Transport>,
         record: Option<PathBuf>,
         loaded: Option<PathBuf>,
     ) -> Result<Self> {
@@ -36,7 +36,7 @@ impl Evidence {
 
     /// The outcome of a match that has ended. That another player went is a failure only if this one
     /// `had_a_goal`, or before any step ran.
-    pub(super) fn conclude(self, session: &mut Match, had_a_goal: bool) -> Result<()> {
+    pub(super) fn conclude(self, session: &mut Match<impl Transport>, had_a_goal: bool) -> Result<()> {
         let recorded = session.stop_recording();
         if let Some(desync) = session.desync() {
             let advice =

@@ -1,8 +1,10 @@
-//! `tanks host` and `tanks join`: co-op over UDP, in a window or with the bot.
+//! `tanks host` and `tanks join`: co-op over UDP or in a room, in a window or with the bot.
 
 mod bot;
 mod evidence;
 mod series;
+#[cfg(feature = "window")]
+mod window;
 
 use std::hash::{BuildHasher, RandomState};
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -13,15 +15,19 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, value_parser};
 use tickwright::file::GameFile;
 use tickwright::{MAX_PLAYERS, Rate, Sim};
-use tickwright_net::{Options, Party, Udp};
+use tickwright_net::{Options, Party, Transport, Udp};
+#[cfg(feature = "webrtc")]
+use tickwright_net::{Room, WebRtc};
 
 use super::output::tell;
 use super::paths::{keep_apart, named};
 use super::setup::{StepKind, edition_parser};
 use crate::rules::{Edition, Tanks, World};
 use series::Series;
+#[cfg(feature = "window")]
+use window::play_in_window;
 
-type Match = tickwright_net::Session<Tanks, Udp>;
+type Match<T> = tickwright_net::Session<Tanks, T>;
 
 const HOST_ONLY: &str = "The host's choices";
 const AT_THIS_MACHINE: &str = "At this machine";
@@ -32,8 +38,14 @@ const JOIN_WAIT: Duration = Duration::from_secs(30);
 #[derive(Debug, Args)]
 pub(super) struct Online {
     /// A name or IP address, and a UDP port
-    #[arg(value_name = "ADDRESS")]
-    address: String,
+    #[arg(value_name = "ADDRESS", required_unless_present_any = ["server", "room"])]
+    address: Option<String>,
+    /// Meet at a room server in place of an address, with no open port: such as wss://example.org/rooms
+    #[arg(long, value_name = "URL", conflicts_with = "address")]
+    server: Option<String>,
+    /// The room's code [default: a new one for the host]
+    #[arg(long, value_name = "CODE", requires = "server", conflicts_with = "address")]
+    room: Option<String>,
     /// Which game to play [default: reboot for the host, and the host's for the others]
     #[arg(long, ignore_case = true, value_parser = edition_parser())]
     game: Option<Edition>,
@@ -110,11 +122,18 @@ impl Online {
     pub(super) fn host(self) -> Result<()> {
         self.keep_files_apart()?;
         let (options, sim) = (self.options()?, self.sim()?);
-        let (edition, socket) = (sim.game().edition(), Udp::bind(self.resolve()?[0])?);
+        let edition = sim.game().edition();
+        #[cfg(feature = "webrtc")]
+        if let Some((server, room)) = self.room()? {
+            let session = Match::host(sim, options, WebRtc::host(&room))?.with_party(self.party()?)?;
+            tell(format_args!("hosting {} at {server} in {room}", edition.name()));
+            return self.play(session, true, edition, room.to_string());
+        }
+        let socket = Udp::bind(self.resolve()?[0])?;
         let address = socket.address();
         let session = Match::host(sim, options, socket)?.with_party(self.party()?)?;
         tell(format_args!("hosting {} on {address}", edition.name()));
-        self.play(session, true, edition, address)
+        self.play(session, true, edition, address.to_string())
     }
 
     pub(super) fn join(self) -> Result<()> {
@@ -123,11 +142,27 @@ impl Online {
         if self.options()? != Options::default() || chosen.contains(&true) {
             tell("warning: only the host's choices count: `tanks join --help` lists them");
         }
-        let (addresses, edition) = (self.resolve()?, self.game.unwrap_or(Edition::Reboot));
+        let edition = self.game.unwrap_or(Edition::Reboot);
+        #[cfg(feature = "webrtc")]
+        if let Some((_, room)) = self.room()? {
+            self.room.as_ref().context("add --room CODE, with the code that the host was given")?;
+            let session = Match::join(self.games(), Rate::HZ_60, WebRtc::join(&room), WebRtc::HOST);
+            let session = session.with_party(self.party()?)?;
+            tell(format_args!("calling {room}"));
+            return self.play(session, false, edition, room.to_string());
+        }
+        let addresses = self.resolve()?;
         let session = Match::join(self.games(), Rate::HZ_60, Udp::toward_any(&addresses)?, addresses[0]);
         let session = session.with_party(self.party()?)?;
-        tell(format_args!("calling {}", self.address));
-        self.play(session, false, edition, addresses[0])
+        tell(format_args!("calling {}", self.address.as_deref().unwrap_or_default()));
+        self.play(session, false, edition, addresses[0].to_string())
+    }
+
+    #[cfg(feature = "webrtc")]
+    fn room(&self) -> Result<Option<(&str, Room)>> {
+        let Some(server) = &self.server else { return Ok(None) };
+        let room = Room::new(server)?;
+        Ok(Some((server, if let Some(code) = &self.room { room.with_code(code)? } else { room })))
     }
 
     fn games(&self) -> impl Iterator<Item = Tanks> {
@@ -192,23 +227,31 @@ impl Online {
 
     /// There is at least one.
     fn resolve(&self) -> Result<Vec<SocketAddr>> {
-        let problem = || format!("{:?} is not an address such as 192.168.1.20:7777", self.address);
-        let addresses: Vec<_> = self.address.to_socket_addrs().with_context(problem)?.collect();
+        let address =
+            self.address.as_deref().context("this build has no rooms: build it with `--features webrtc`")?;
+        let problem = || format!("{address:?} is not an address such as 192.168.1.20:7777");
+        let addresses: Vec<_> = address.to_socket_addrs().with_context(problem)?.collect();
         (!addresses.is_empty()).then_some(addresses).with_context(problem)
     }
 
-    fn play(self, mut session: Match, is_host: bool, edition: Edition, address: SocketAddr) -> Result<()> {
+    fn play(
+        self,
+        mut session: Match<impl Transport + 'static>,
+        is_host: bool,
+        edition: Edition,
+        place: String,
+    ) -> Result<()> {
         let mut series = Series::begin(self, is_host, &mut session)?;
         let Self { bot, steps, json, wait, matches, .. } = series.choices;
         if !bot {
-            return play_in_window(session, edition, address, series);
+            return play_in_window(session, edition, place, series);
         }
         let wait = wait.map(Duration::from_secs).or((!is_host).then_some(JOIN_WAIT));
         for played in 0..matches.unwrap_or(1) {
             if played > 0 {
                 series.play_again(&mut session)?;
             }
-            bot::play(&mut session, steps, wait).with_context(|| format!("no match at {address}"))?;
+            bot::play(&mut session, steps, wait).with_context(|| format!("no match at {place}"))?;
             series.conclude(&mut session)?;
             bot::report(&session, json)?;
         }
@@ -216,33 +259,7 @@ impl Online {
     }
 }
 
-/// It fails if the last match did.
-#[cfg(feature = "window")]
-fn play_in_window(session: Match, edition: Edition, address: SocketAddr, series: Series) -> Result<()> {
-    use std::{cell::RefCell, rc::Rc};
-
-    let (settings, storage) = (series.choices.window.settings()?, super::settings::data_folder());
-    let app = crate::app::Online::new(session, edition, address.to_string(), settings, storage);
-    let window = series.choices.window.apply(app.window());
-    let state = Rc::new(RefCell::new((series, None)));
-    let [ending, again] = [state.clone(), state.clone()];
-    let app = app.with_hooks(
-        move |session| {
-            let (series, failure) = &mut *ending.borrow_mut();
-            *failure = series.conclude(session).err().or(failure.take());
-            Ok(())
-        },
-        move |session| {
-            let (series, failure) = &mut *again.borrow_mut();
-            failure.take().into_iter().for_each(|failure| tell(format_args!("{failure:#}")));
-            series.play_again(session)
-        },
-    );
-    window.run(app).context("cannot play in a window (--bot needs none)")?;
-    state.borrow_mut().1.take().map_or(Ok(()), Err)
-}
-
 #[cfg(not(feature = "window"))]
-fn play_in_window(_: Match, _: Edition, _: SocketAddr, _: Series) -> Result<()> {
+fn play_in_window(_: Match<impl Transport>, _: Edition, _: String, _: Series) -> Result<()> {
     bail!("this build has no window: add --bot")
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use tickwright::Rate;
+use tickwright_net::Transport;
 
 use super::evidence::Evidence;
 use super::{Match, Online};
@@ -14,20 +15,20 @@ pub(super) struct Series {
 }
 
 impl Series {
-    pub(super) fn begin(choices: Online, is_host: bool, session: &mut Match) -> Result<Self> {
+    pub(super) fn begin(choices: Online, is_host: bool, session: &mut Match<impl Transport>) -> Result<Self> {
         let evidence = Some(Evidence::keep(session, choices.record.clone(), choices.load.clone())?);
         Ok(Self { choices, is_host, played: 1, evidence })
     }
 
     /// The outcome of the match that has ended.
-    pub(super) fn conclude(&mut self, session: &mut Match) -> Result<()> {
+    pub(super) fn conclude(&mut self, session: &mut Match<impl Transport>) -> Result<()> {
         self.evidence
             .take()
             .map_or(Ok(()), |evidence| evidence.conclude(session, self.choices.steps.is_some()))
     }
 
     /// Offers a rematch, or calls the host again. Its replay gets the first one's name and a number.
-    pub(super) fn play_again(&mut self, session: &mut Match) -> Result<()> {
+    pub(super) fn play_again(&mut self, session: &mut Match<impl Transport>) -> Result<()> {
         let choices = &self.choices;
         let numbered =
             |number: u32| choices.record.as_ref().map(|path| path.with_added_extension(number.to_string()));

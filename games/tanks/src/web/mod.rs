@@ -1,5 +1,7 @@
 //! The games in a web page: the desktop's own app, joined to the buttons of `web/page`.
 
+mod online;
+
 use tickwright::{Clock, Rate, Timestep};
 use tickwright_canvas::Canvas;
 use tickwright_window::{App, Host, Storage, download};
@@ -22,16 +24,25 @@ extern "C" {
     fn remember(this: &Page, game: &str, players: usize);
     #[wasm_bindgen(method, js_name = isReturning)]
     fn is_returning(this: &Page) -> bool;
+    #[wasm_bindgen(method)]
+    fn invite(this: &Page, code: Option<&str>);
+    #[wasm_bindgen(method)]
+    fn leave(this: &Page);
 }
 
-/// Starts the game that the page's address asks for. `seed` is used unless the address has one.
+/// Starts the game that the page's address asks for. `seed` is used unless the address has one. With a room
+/// `server`, the game is online.
 #[wasm_bindgen]
-pub fn start(page: Page, seed: u32) -> Result<(), JsError> {
+pub fn start(page: Page, seed: u32, server: Option<String>) -> Result<(), JsError> {
     let edition = option(&page, "game", "reboot or zero-day", Edition::named)?.unwrap_or(Edition::Reboot);
     let seed = option(&page, "seed", "a whole number", |text| text.parse().ok())?.unwrap_or(seed.into());
-    let mut options = Options::new(edition, seed, Storage::data("tanks")?);
     let players = |text: &str| text.parse().ok().filter(|count| (1..=4).contains(count));
-    options.players = option(&page, "players", "from 1 to 4", players)?.unwrap_or(1);
+    let players = option(&page, "players", "from 1 to 4", players)?.unwrap_or(1);
+    if let Some(server) = server {
+        return online::start(page, &server, online::Offer { edition, players, seed });
+    }
+    let mut options = Options::new(edition, seed, Storage::data("tanks")?);
+    options.players = players;
     options.timestep = option(&page, "step", "fixed or capped", |text| match text {
         "fixed" => Some(Timestep::fixed(Rate::HZ_60)),
         "capped" => Some(Timestep::CAPPED),
@@ -53,6 +64,17 @@ fn option<T>(
     parse(&text.trim().to_ascii_lowercase()).map(Some).ok_or_else(refusal)
 }
 
+fn screen_name(screen: Screen) -> &'static str {
+    match screen {
+        Screen::Title => "Title",
+        Screen::Card => "Get ready",
+        Screen::Play => "Playing",
+        Screen::Won | Screen::Tally => "Stage clear",
+        Screen::Lost | Screen::GameOver => "Game over",
+        Screen::Victory => "Victory",
+    }
+}
+
 struct InPage {
     arcade: Arcade,
     page: Page,
@@ -72,15 +94,7 @@ impl InPage {
                 (None, false) => "Watching a replay",
             };
         }
-        match self.arcade.world().screen() {
-            _ if self.arcade.is_paused() => "Menu",
-            Screen::Title => "Title",
-            Screen::Card => "Get ready",
-            Screen::Play => "Playing",
-            Screen::Won | Screen::Tally => "Stage clear",
-            Screen::Lost | Screen::GameOver => "Game over",
-            Screen::Victory => "Victory",
-        }
+        if self.arcade.is_paused() { "Menu" } else { screen_name(self.arcade.world().screen()) }
     }
 }
 

@@ -1,0 +1,121 @@
+//! A match in a room, hosted or joined from the page's form.
+
+use std::{cell::RefCell, rc::Rc};
+
+use tickwright::file::MemoryFile;
+use tickwright::{Clock, Rate, Sim};
+use tickwright_canvas::Canvas;
+use tickwright_net::{Options, Party, Room, Session, Status, WebRtc};
+use tickwright_window::{App, Host, Storage, download};
+use wasm_bindgen::JsError;
+
+use super::{Page, screen_name};
+use crate::app::{Online, Replay, Sequel, Settings};
+use crate::rules::{Edition, Tanks, World};
+
+/// The match that a host offers.
+pub(super) struct Offer {
+    pub(super) edition: Edition,
+    pub(super) players: usize,
+    pub(super) seed: u64,
+}
+
+impl Offer {
+    /// Each has a seed of its own.
+    fn next_match(&mut self) -> tickwright::Result<Sim<Tanks>> {
+        let world = World::new(self.seed, self.players);
+        self.seed = self.seed.wrapping_add(1);
+        let mut sim = Sim::new(Tanks::new(self.edition), world).with_players(self.players)?;
+        sim.adopt_shared_worlds();
+        Ok(sim)
+    }
+}
+
+/// Joins the room that the page names, or else hosts the `offer` in a new one.
+pub(super) fn start(page: Page, server: &str, mut offer: Offer) -> Result<(), JsError> {
+    let (mut room, code, edition) = (Room::new(server)?, page.option("room"), offer.edition);
+    let party = Party::players(1)?.with_data(page.option("name").unwrap_or_default().trim())?;
+    let session = if let Some(code) = &code {
+        room = room.with_code(code)?;
+        Session::join(Edition::ALL.map(Tanks::new), Rate::HZ_60, WebRtc::join(&room), WebRtc::HOST)
+    } else {
+        Session::host(offer.next_match()?, Options::rollback(), WebRtc::host(&room))?
+    };
+    let (mut session, replay) = (session.with_party(party)?, Rc::<RefCell<MemoryFile>>::default());
+    session.record(replay.borrow().clone())?;
+    let rematches = Rematches { offer: code.is_none().then_some(offer), replay: replay.clone() };
+    let (place, storage) = (room.to_string().to_uppercase(), Storage::data("tanks")?);
+    let online = Online::new(session, edition, place, Settings::default(), storage).with_sequel(rematches);
+    Ok(online.window().run(InRoom {
+        online,
+        page,
+        edition,
+        code: room.code(),
+        replay,
+        told: String::new(),
+    })?)
+}
+
+struct Rematches {
+    /// A guest has none.
+    offer: Option<Offer>,
+    replay: Rc<RefCell<MemoryFile>>,
+}
+
+impl Sequel<WebRtc> for Rematches {
+    fn again(&mut self, session: &mut Session<Tanks, WebRtc>) -> anyhow::Result<()> {
+        match &mut self.offer {
+            Some(offer) => session.rematch(offer.next_match()?, Options::rollback())?,
+            None => session.rejoin(Edition::ALL.map(Tanks::new), Rate::HZ_60)?,
+        }
+        self.replay.take();
+        Ok(session.record(self.replay.borrow().clone())?)
+    }
+}
+
+struct InRoom {
+    online: Online<WebRtc>,
+    page: Page,
+    edition: Edition,
+    code: String,
+    replay: Rc<RefCell<MemoryFile>>,
+    told: String,
+}
+
+impl App for InRoom {
+    fn update(&mut self, host: &mut Host) {
+        self.online.update(host);
+        let session = self.online.session();
+        if self.page.take_download_click() && session.game().is_some() {
+            let replay = Replay::new(self.replay.borrow().bytes());
+            download(&replay.name, &replay.bytes);
+        }
+        let news = match (self.online.banner(), session.confirmed().map(|now| now.world())) {
+            (Some((heading, lines)), _) => {
+                format!("{heading}: {}", lines.replace("\n\n", "\n").replace('\n', " "))
+            }
+            (None, Some(world)) => {
+                format!("{}. Stage {}, score {}.", screen_name(world.screen()), world.stage(), world.score())
+            }
+            (None, None) => String::new(),
+        };
+        if self.told != news {
+            self.page.show(session.game().map_or(self.edition, Tanks::edition).name(), &news);
+            self.page.invite(matches!(session.status(), Status::Gathering { .. }).then_some(&self.code));
+            self.told = news;
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        self.online.draw(canvas);
+    }
+
+    fn clock(&mut self) -> Option<&mut Clock> {
+        self.online.clock()
+    }
+
+    fn exit(&mut self) {
+        self.online.exit();
+        self.page.leave();
+    }
+}

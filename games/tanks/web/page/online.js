@@ -1,0 +1,68 @@
+// Host and Join: the form that comes before a match, and the link that invites to it.
+
+const [form, invitation] = ["form", "aside"].map((selector) => document.querySelector(selector));
+const link = invitation.querySelector("input");
+const copy = invitation.querySelector("button");
+const asked = new URLSearchParams(location.search);
+
+/** "host", "join", or nothing for a game at this machine. */
+export const role = asked.has("room") || asked.has("join") ? "join" : asked.has("host") ? "host" : undefined;
+
+/** The form's answers, once it is sent. */
+export let answers;
+let usualServer = "";
+
+/** Shows the form until `start` accepts its answers. No room server is contacted before that. */
+export async function ask(start) {
+  const named = (await (await fetch("rooms.txt")).text()).trim();
+  if (named) usualServer = new URL(named, location).href.replace(/^http/, "ws").replace(/\/$/, "");
+  form.querySelector("h1").textContent = role === "host" ? "Host a match" : "Join a match";
+  form.querySelector("button").textContent = role === "host" ? "Host" : "Join";
+  for (const label of form.querySelectorAll("[data-role]")) if (label.dataset.role !== role) label.remove();
+  form.elements.server.value = usualServer;
+  for (const field of form.querySelectorAll("[name]")) {
+    const value = asked.get(field.name);
+    if (value && (!field.options || [...field.options].some((option) => option.value === value))) field.value = value;
+  }
+  document.querySelector(`#${role}`).ariaCurrent = "page";
+  document.querySelector("#escape").textContent = "leave";
+  form.hidden = false;
+  form.querySelector("input:invalid, [name=name]").focus();
+
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    answers = new FormData(form);
+    try {
+      start(answers.get("server"));
+      form.hidden = true;
+      document.querySelector("canvas").focus();
+    } catch (error) {
+      form.querySelector("[role=alert]").textContent = `${error.message ?? error}.`;
+    }
+  };
+}
+
+/** Shows the link to a room, or hides it if there is no `code`. */
+export function invite(code) {
+  invitation.hidden = !code;
+  if (!code) return;
+  const address = new URL(`?room=${code}`, location);
+  const server = answers.get("server").trim();
+  if (server !== usualServer) address.searchParams.set("server", server);
+  link.value = address;
+  // People also copy the address bar.
+  history.replaceState(null, "", address);
+}
+
+link.onfocus = () => link.select();
+copy.onclick = async () => {
+  try {
+    await navigator.clipboard.writeText(link.value);
+    copy.textContent = "Copied";
+    document.querySelector("canvas").focus();
+  } catch {
+    // A page without TLS has no clipboard.
+    copy.textContent = "Copy it by hand";
+    link.focus();
+  }
+};

@@ -1,0 +1,176 @@
+// Matches by link. It runs in a network of its own, where 10.0.0.1 and all other addresses are made up.
+
+import assert from "node:assert/strict";
+import { execFileSync, execSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { skip } from "../../../../xtask/web/browser.mjs";
+import * as player from "./player.mjs";
+
+assert.ok(process.env.OWN_NETWORK, "run it with `npm run test:rooms`");
+
+const { desktop, scratchFile, status } = player;
+const open = player.browserAt(1);
+const [TANKS, ROOMS] = ["tanks", "tickwright-rooms"].map((name) => path.join(player.TARGET, "debug", name));
+
+/** Starts a program that does not outlive the test. */
+function start(t, ...words) {
+  const child = spawn(words[0], words.slice(1));
+  t.after(() => child.kill());
+  let [output, notices] = ["", ""];
+  child.stdout.on("data", (text) => (output += text));
+  child.stderr.on("data", (text) => (notices += text));
+  const ended = once(child, "close").then(([code]) => ({ code, output, notices }));
+  return {
+    ended,
+    kill: () => child.kill() && ended,
+    async says(pattern) {
+      while (!pattern.test(notices)) assert.ok(!(await Promise.race([once(child.stderr, "data"), ended])).notices, notices);
+      return notices.match(pattern)[0];
+    },
+    async result() {
+      assert.equal((await ended).code, 0, notices);
+      return JSON.parse(output);
+    },
+  };
+}
+
+/** Fills in the page's form, and sends it. */
+async function enter(page, fields = {}) {
+  for (const [label, text] of Object.entries(fields)) await page.getByLabel(label).fill(text);
+  await page.locator("form button").click();
+  return page;
+}
+
+async function download(page) {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+  return file.path();
+}
+
+/** A headless browser's tabs are always visible. A hidden one has no animation frames. */
+function hide(page) {
+  return page.evaluate(() => {
+    window.requestAnimationFrame = () => 0;
+    Object.defineProperty(document, "visibilityState", { value: "hidden", configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  });
+}
+
+test("two pages and a bot finish a match, though the server stops and the host's tab is hidden", { skip }, async (t) => {
+  const rooms = start(t, ROOMS, "127.0.0.1:0");
+  const server = await rooms.says(/ws:\S+/);
+  const host = await open(t, "game=zero-day");
+  await status(host, /^Title/);
+  await host.getByRole("link", { name: "Host" }).click();
+  await host.getByLabel("Players").selectOption("3");
+  await enter(host, { "Your name": "Ann", "Room server": server });
+  await status(host, /FOR 2 MORE PLAYERS.* ANN IS HERE/);
+  const link = new URL(await host.getByLabel("Send this link").inputValue());
+  await hide(host);
+
+  const guest = await enter(await open(t, link.search.slice(1)), { "Your name": "<b>Bo" });
+  for (const page of [host, guest]) await status(page, /FOR 1 MORE PLAYER.* ANN IS HERE <B>BO IS HERE/);
+  const words = ["--server", server, "--room", link.searchParams.get("room"), "--record", scratchFile("bot.replay")];
+  const bot = start(t, TANKS, "join", "--bot", "--steps", "1200", "--json", ...words);
+  await status(guest, /^Playing/);
+  await rooms.kill();
+  await guest.keyboard.down("ArrowLeft");
+
+  const { steps, checksum, player: seat } = await bot.result();
+  assert.deepEqual([steps, seat, desktop("tanks", "verify", scratchFile("bot.replay")).checksum], [1200, 3, checksum]);
+  for (const page of [host, guest]) {
+    await status(page, /^MATCH OVER: PLAYER 3 LEFT/);
+    const replay = await download(page);
+    const verdict = desktop("tanks", "verify", replay);
+    assert.ok(verdict.ok && verdict.steps >= 1190, JSON.stringify(verdict));
+    const { game, world } = desktop("tickwright", "inspect", replay);
+    assert.equal(game, "zero-day");
+    assert.equal(world.players.length, 3);
+  }
+});
+
+test("a page joins a desktop by a typed code, plays again, and leaves", { skip }, async (t) => {
+  const server = await start(t, ROOMS, "127.0.0.1:0").says(/ws:\S+/);
+  const bot = start(t, TANKS, "host", "--bot", "--steps", "300", "--matches", "2", "--server", server);
+  const code = await bot.says(/\w{4}-\w{4}(?=\n)/);
+  const page = await enter(await open(t, "join"), { "Room code": "K7", "Room server": server });
+  await page.getByRole("alert").getByText("is not a room's code").waitFor();
+  await enter(page, { "Room code": code.toLowerCase().replace("-", " ") });
+  await status(page, /^MATCH OVER: THE HOST LEFT/);
+  await page.keyboard.press("Enter");
+  assert.equal((await bot.ended).output.match(/^300 steps/gm).length, 2);
+  await status(page, /^MATCH OVER/);
+  await page.keyboard.press("Escape");
+  await page.waitForURL(/\?game=reboot$/);
+  await status(page, /^Title/);
+});
+
+test("a page explains each failure, and no offer crashes it", { skip }, async (t) => {
+  const server = await start(t, ROOMS, "127.0.0.1:0").says(/ws:\S+/);
+  const page = await enter(await open(t, `room=AAAA-AAAA&server=${server}`));
+  await status(page, /^CANNOT JOIN: THERE IS NO ROOM AAAA-AAAA/);
+
+  const host = "00000000-0000-4000-8000-000000000001";
+  const welcome = (urls = []) => ({ Welcome: { host, ice: { urls, user: "", password: "" } } });
+  const signal = (data) => ({ Signal: { sender: host, data } });
+  const offer = await page.evaluate(async () => {
+    const nobody = new RTCPeerConnection();
+    nobody.createDataChannel("", { negotiated: true, id: 0 });
+    return (await nobody.createOffer()).sdp;
+  });
+  const candidates = ["{", "7", '{"candidate":"x"}', '{"candidate":"x","sdpMid":"0"}'].map((text) => signal({ IceCandidate: text }));
+  let messages;
+  // The mock opens and delivers its first message in one task, which a real socket never does.
+  await page.routeWebSocket(/mock/, (socket) => ["KeepAlive", ...messages].forEach((message) => socket.send(JSON.stringify(message))));
+  for (const [said, cause] of [
+    [[null, { Welcome: 7 }, { Refused: "OtherVersion" }], /ANOTHER VERSION/],
+    [[{ Refused: "RoomFull" }], /IS FULL/],
+    [[], /CANNOT REACH THE ROOM SERVER/],
+    [[welcome(["nonsense"])], /WEBRTC HAS FAILED/],
+    [[welcome(), signal({ Offer: "nonsense" })], /WEBRTC HAS FAILED/],
+    [[welcome(), signal({ Offer: offer }), { PeerLeft: host }], /WENT AWAY/],
+    [[welcome(), signal({ Answer: "" }), signal({ Offer: offer }), ...candidates], /NO PATH TO THE HOST/],
+  ]) {
+    messages = said;
+    await page.goto(new URL("?room=AAAA-AAAA&server=ws://127.0.0.1:1/mock", page.url()).href);
+    await status(await enter(page), cause);
+  }
+});
+
+test("networks with no route to each other are told so, and play through the manual's coturn", { skip }, async (t) => {
+  // This network and `far` each reach `hub`, which forwards nothing.
+  execSync(`set -e; ip netns add hub; ip netns add far
+    ip link add name out type veth peer name near netns hub
+    ip -n far link add name out type veth peer name far netns hub
+    ip address add 198.51.100.2/24 dev out; ip link set out up
+    ip -n far address add 203.0.113.2/24 dev out; ip -n far link set out up; ip -n far link set lo up
+    ip -n hub address add 198.51.100.1/24 dev near; ip -n hub link set near up
+    ip -n hub address add 203.0.113.1/24 dev far; ip -n hub link set far up
+    ip -n hub address add 192.0.2.1/32 dev lo; ip -n hub link set lo up
+    ip netns exec hub sh -c 'echo 0 >/proc/sys/net/ipv4/ip_forward'
+    ip route replace default via 198.51.100.1; ip -n far route add default via 203.0.113.1`);
+  const inside = (network, ...words) => start(t, "ip", "netns", "exec", network, ...words);
+  const manual = readFileSync(path.join(player.TARGET, "../docs/rooms.md"), "utf8");
+  writeFileSync(scratchFile("turn.conf"), manual.match(/```ini\n([^`]*)/)[1]);
+  execFileSync("turnserver", ["--version"]);
+  inside("hub", "turnserver", "-c", scratchFile("turn.conf"), "--log-file=stdout", "--pidfile=", `--userdb=${scratchFile("db")}`);
+  const serve = (words) => inside("hub", ROOMS, "192.0.2.1:0", ...words.split(" ")).says(/ws:\S+/);
+  const bot = (server) => ["--server", server, "--room", "K7QM-2XRD", "--bot", "--steps", "300", "--json"];
+
+  const stunOnly = await serve("--ice stun:192.0.2.1:3478");
+  const lonely = inside("far", TANKS, "host", ...bot(stunOnly));
+  const { code, notices } = await start(t, TANKS, "join", ...bot(stunOnly)).ended;
+  assert.match(`${code} ${notices}`, /^1 [^]*no path to the host: .* must name a TURN server/);
+  await lonely.says(/warning: a guest could not join: there is no path/);
+
+  const relayed = await serve("--ice stun:192.0.2.1:3478 --ice turn:192.0.2.1:3478 --turn-login players:PASSWORD");
+  const host = inside("far", TANKS, "host", "--players", "3", ...bot(relayed));
+  const page = await enter(await open(t, `room=K7QM-2XRD&server=${relayed}`));
+  await status(page, /FOR 1 MORE PLAYER/);
+  const guest = start(t, TANKS, "join", ...bot(relayed));
+  assert.equal((await host.result()).checksum, (await guest.result()).checksum);
+  await status(page, /^MATCH OVER/);
+  assert.ok(desktop("tanks", "verify", await download(page)).ok);
+});
