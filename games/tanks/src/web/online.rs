@@ -3,7 +3,7 @@
 use std::{cell::RefCell, rc::Rc};
 
 use tickwright::file::MemoryFile;
-use tickwright::{Clock, Rate, Sim};
+use tickwright::{Clock, Rate, Sim, Timestep};
 use tickwright_canvas::Canvas;
 use tickwright_net::{Options, Party, Room, Session, Status, WebRtc};
 use tickwright_window::{App, Host, Storage, download};
@@ -25,7 +25,8 @@ impl Offer {
     fn next_match(&mut self) -> tickwright::Result<Sim<Tanks>> {
         let world = World::new(self.seed, self.players);
         self.seed = self.seed.wrapping_add(1);
-        let mut sim = Sim::new(Tanks::new(self.edition), world).with_players(self.players)?;
+        let sim = Sim::new(Tanks::new(self.edition), world).with_timestep(Timestep::fixed(Rate::HZ_60));
+        let mut sim = sim.with_players(self.players)?;
         sim.adopt_shared_worlds();
         Ok(sim)
     }

@@ -13,6 +13,8 @@ assert.ok(process.env.OWN_NETWORK, "run it with `npm run test:rooms`");
 
 const { desktop, scratchFile, status } = player;
 const open = player.browserAt(1);
+// A line may arrive in pieces.
+const SERVER_URL = /ws:\S+(?=\s)/;
 const [TANKS, ROOMS] = ["tanks", "tickwright-rooms"].map((name) => path.join(player.TARGET, "debug", name));
 
 /** Starts a program that does not outlive the test. */
@@ -60,7 +62,7 @@ function hide(page) {
 
 test("two pages and a bot finish a match, though the server stops and the host's tab is hidden", { skip }, async (t) => {
   const rooms = start(t, ROOMS, "127.0.0.1:0");
-  const server = await rooms.says(/ws:\S+/);
+  const server = await rooms.says(SERVER_URL);
   const host = await open(t, "game=zero-day");
   await status(host, /^Title/);
   await host.getByRole("link", { name: "Host" }).click();
@@ -92,7 +94,7 @@ test("two pages and a bot finish a match, though the server stops and the host's
 });
 
 test("a page joins a desktop by a typed code, plays again, and leaves", { skip }, async (t) => {
-  const server = await start(t, ROOMS, "127.0.0.1:0").says(/ws:\S+/);
+  const server = await start(t, ROOMS, "127.0.0.1:0").says(SERVER_URL);
   const bot = start(t, TANKS, "host", "--bot", "--steps", "300", "--matches", "2", "--server", server);
   const code = await bot.says(/\w{4}-\w{4}(?=\n)/);
   const page = await enter(await open(t, "join"), { "Room code": "K7", "Room server": server });
@@ -108,9 +110,11 @@ test("a page joins a desktop by a typed code, plays again, and leaves", { skip }
 });
 
 test("a page explains each failure, and no offer crashes it", { skip }, async (t) => {
-  const server = await start(t, ROOMS, "127.0.0.1:0").says(/ws:\S+/);
+  const server = await start(t, ROOMS, "127.0.0.1:0").says(SERVER_URL);
   const page = await enter(await open(t, `room=AAAA-AAAA&server=${server}`));
   await status(page, /^CANNOT JOIN: THERE IS NO ROOM AAAA-AAAA/);
+
+  await status(await enter(await open(t, `host&game=reboot&server=${server}`)), /FOR 1 MORE PLAYER/);
 
   const host = "00000000-0000-4000-8000-000000000001";
   const welcome = (urls = []) => ({ Welcome: { host, ice: { urls, user: "", password: "" } } });
@@ -156,7 +160,7 @@ test("networks with no route to each other are told so, and play through the man
   writeFileSync(scratchFile("turn.conf"), manual.match(/```ini\n([^`]*)/)[1]);
   execFileSync("turnserver", ["--version"]);
   inside("hub", "turnserver", "-c", scratchFile("turn.conf"), "--log-file=stdout", "--pidfile=", `--userdb=${scratchFile("db")}`);
-  const serve = (words) => inside("hub", ROOMS, "192.0.2.1:0", ...words.split(" ")).says(/ws:\S+/);
+  const serve = (words) => inside("hub", ROOMS, "192.0.2.1:0", ...words.split(" ")).says(SERVER_URL);
   const bot = (server) => ["--server", server, "--room", "K7QM-2XRD", "--bot", "--steps", "300", "--json"];
 
   const stunOnly = await serve("--ice stun:192.0.2.1:3478");
