@@ -1,9 +1,9 @@
 //! None of these opens a window or waits for a clock.
 
 use tickwright::file::GameFile;
-use tickwright::{Pad, Playback, Result, Sim, check_determinism};
+use tickwright::{Action, Explorer, Pad, Playback, Result, Sim, check_determinism};
 
-use crate::rules::{Button, Hopper, World};
+use crate::rules::{Button, Hopper, SIZE, World};
 
 /// Starts a round, hops, and spits at the oldest wasp every 0.3 s.
 fn bot(_player: usize, world: &World) -> Pad {
@@ -37,4 +37,14 @@ fn a_recorded_round_still_plays_the_same() -> Result<()> {
     playback.verify()?;
     assert_eq!(playback.sim().world().best, 6);
     Ok(())
+}
+
+#[test]
+fn no_input_takes_the_frog_off_the_screen() -> Result<()> {
+    Explorer::pad(Sim::new(Hopper, World::new(1)), Button::ALL)
+        .invariant("the frog is on the screen", |world| {
+            (0..2).all(|i| (0.0..SIZE[i]).contains(&world.frog.position[i]))
+        })
+        .budget(100_000)
+        .check("../target/hopper.replay")
 }

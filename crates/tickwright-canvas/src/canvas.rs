@@ -38,6 +38,8 @@ pub struct Canvas {
     shapes: Vec<Shape>,
     runs: Vec<Run>,
     formatted: String,
+    /// What an inset is drawn on first.
+    inner: Option<Box<Self>>,
 }
 
 /// A [`Batch`] in its stored form.
@@ -61,6 +63,7 @@ impl Canvas {
             shapes: Vec::new(),
             runs: Vec::new(),
             formatted: String::new(),
+            inner: None,
         };
         canvas.reset(size);
         canvas
@@ -195,6 +198,26 @@ impl Canvas {
         self.clip = [x0, y0, (x + size[0]).max(x0).min(right), (y + size[1]).max(y0).min(bottom)];
         draw(self);
         self.clip = outer;
+    }
+
+    /// Lets `draw` draw a whole picture of a logical `size`, as on a new canvas, and shows that at `corner` and
+    /// `scale`: one half of a split screen, say. Offsets and cameras around the call do not move it.
+    pub fn inset(&mut self, size: [f32; 2], corner: [f32; 2], scale: f32, draw: impl FnOnce(&mut Self)) {
+        let mut inner = self.inner.take().unwrap_or_else(|| Self::new(size).into());
+        inner.reset(size);
+        inner.set_resolution(self.resolution * scale);
+        draw(&mut inner);
+
+        let outer = (self.turn, self.offset);
+        (self.turn, self.offset) = (Turn([scale, 0.0]), corner);
+        self.rect([0.0; 2], inner.size, inner.background);
+        for Batch { atlas, clip: [left, top, right, bottom], shapes } in inner.batches() {
+            self.clip([left, top], [right - left, bottom - top], |canvas| {
+                shapes.iter().for_each(|shape| canvas.push(shape.moved(corner, scale), atlas));
+            });
+        }
+        (self.turn, self.offset) = outer;
+        self.inner = Some(inner);
     }
 
     /// The list, for a back end.

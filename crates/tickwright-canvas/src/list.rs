@@ -64,6 +64,30 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// Scaled about the origin, and then moved.
+    pub(crate) fn moved(self, by: [f32; 2], scale: f32) -> Self {
+        let grown = |vector: [f32; 2]| vector.map(|length| length * scale);
+        let placed = |point: [f32; 2]| [0, 1].map(|i| point[i] * scale + by[i]);
+        match self {
+            Self::Sprite { corner, across, down, source, tint } => Self::Sprite {
+                corner: placed(corner),
+                across: grown(across),
+                down: grown(down),
+                source,
+                tint,
+            },
+            Self::Rect { corner, size, color } => {
+                Self::Rect { corner: placed(corner), size: grown(size), color }
+            }
+            Self::Line { from, to, width, color } => {
+                Self::Line { from: placed(from), to: placed(to), width: width * scale, color }
+            }
+            Self::Circle { center, radius, hole, color } => {
+                Self::Circle { center: placed(center), radius: radius * scale, hole: hole * scale, color }
+            }
+        }
+    }
+
     /// Whether the shape keeps the promises above.
     #[inline(always)]
     pub(crate) fn is_drawable(&self) -> bool {

@@ -9,6 +9,7 @@
 //! | loop, fade, pitch and pan a sound | [`Voice`], and `Music` with the feature `ogg` |
 //! | play on a phone | [`TouchPad`] |
 //! | keep saves and settings | [`Storage`] |
+//! | scrub, inspect and edit a run | `Debugger`, with the feature `debugger` |
 //! | test an app with no display | [`Window::headless`] |
 //!
 //! ```no_run
@@ -20,6 +21,8 @@
 
 mod app;
 mod debug_keys;
+#[cfg(feature = "debugger")]
+mod debugger;
 mod devices;
 mod driver;
 mod error;
@@ -39,6 +42,8 @@ mod storage;
 mod window;
 
 pub use app::App;
+#[cfg(feature = "debugger")]
+pub use debugger::{Debuggable, Debugger};
 pub use devices::touch_pad::TouchPad;
 pub use error::{Error, ErrorKind};
 pub use headless::Headless;

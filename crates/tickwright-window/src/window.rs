@@ -95,6 +95,21 @@ impl Window {
         self.run(Play::new(runner, Draw(draw)))
     }
 
+    /// Like [`play`](Self::play), with a [`Debugger`](crate::Debugger). That keeps its files in the user's
+    /// [data](crate::Storage::data), under the window's title.
+    #[cfg(feature = "debugger")]
+    pub fn debug<G>(
+        self,
+        runner: Runner<G>,
+        draw: impl Fn(Frame<'_, G>, &mut Canvas) + 'static,
+    ) -> Result<(), Error>
+    where
+        G: tickwright::Storable<Input = Pad, Effect: std::fmt::Debug> + 'static,
+    {
+        let storage = crate::Storage::data(&crate::debugger::plain_name(&self.title))?;
+        self.run(crate::Debugger::new(Play::new(runner, Draw(draw)), storage))
+    }
+
     /// Opens the window and runs an app in it. Call it once, on the main thread.
     ///
     /// On a desktop it returns when the window closes. In a browser it returns at once while the app runs

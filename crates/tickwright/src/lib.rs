@@ -10,9 +10,14 @@
 //! 2. [`Game`] and [`Sim`]: rules that step without a clock or a picture.
 //! 3. [`Runner`]: elapsed time and input go in, and a read-only [`Frame`] comes out.
 
+#[cfg(feature = "debugger")]
+#[doc(hidden)]
+pub mod debugger;
 #[cfg(feature = "serde")]
 mod determinism;
 mod error;
+#[cfg(feature = "explorer")]
+mod explorer;
 #[cfg(feature = "serde")]
 pub mod file;
 mod frame;
@@ -35,10 +40,14 @@ mod stepper;
 mod time;
 #[cfg(feature = "serde")]
 mod timeline;
+#[cfg(any(feature = "debugger", feature = "explorer"))]
+mod trial;
 
 #[cfg(feature = "serde")]
 pub use determinism::check_determinism;
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "explorer")]
+pub use explorer::{Explorer, Finding};
 pub use frame::{Blend, Frame, Keyed, Pair, Presenter};
 pub use game::Game;
 #[cfg(feature = "serde")]

@@ -33,22 +33,7 @@ impl<G: Game> Stepper<G> {
     /// Runs a step on `self.inputs`.
     #[inline]
     pub(crate) fn run(&mut self, length: StepLength) -> Requests {
-        self.effects.clear();
-        let number = self.state.steps.saturating_add(1);
-        let mut step = Step {
-            time: StepTime::new(number, length),
-            inputs: &self.inputs,
-            previous_inputs: &self.state.inputs,
-            roster: &self.state.roster,
-            idle: &self.idle,
-            effects: &mut self.effects,
-            requests: Requests::default(),
-        };
-        self.game.update(&mut self.state.world, &mut step);
-        let requests = step.requests;
-        self.state.steps = number;
-        std::mem::swap(&mut self.state.inputs, &mut self.inputs);
-        requests
+        run(&self.game, &mut self.state, &mut self.inputs, &self.idle, &mut self.effects, length)
     }
 
     /// Lends the rules to another snapshot: `work` finds it in place of the game's own.
@@ -61,4 +46,32 @@ impl<G: Game> Stepper<G> {
         (self.inputs, self.effects) = own;
         outcome
     }
+}
+
+/// Leaves the inputs of the step before in `inputs`.
+#[inline(always)]
+pub(crate) fn run<G: Game>(
+    game: &G,
+    state: &mut Snapshot<G>,
+    inputs: &mut Vec<G::Input>,
+    idle: &G::Input,
+    effects: &mut Vec<G::Effect>,
+    length: StepLength,
+) -> Requests {
+    effects.clear();
+    let number = state.steps.saturating_add(1);
+    let mut step = Step {
+        time: StepTime::new(number, length),
+        inputs,
+        previous_inputs: &state.inputs,
+        roster: &state.roster,
+        idle,
+        effects,
+        requests: Requests::default(),
+    };
+    game.update(&mut state.world, &mut step);
+    let requests = step.requests;
+    state.steps = number;
+    std::mem::swap(&mut state.inputs, inputs);
+    requests
 }

@@ -1,7 +1,8 @@
 //! A runner and a wall. The bug: at full speed, a dash goes through it.
 
 use serde::{Deserialize, Serialize};
-use tickwright::{Game, Pad, Step};
+use tickwright::{Frame, Game, Pad, Step};
+use tickwright_canvas::{Canvas, Color, Text};
 
 use crate::{Button, Weather, axis};
 
@@ -61,4 +62,15 @@ impl Game for Wall {
     fn name(&self) -> &str {
         "wall"
     }
+}
+
+pub fn draw(frame: Frame<Wall>, canvas: &mut Canvas) {
+    canvas.clear(Color::hex(0x24344d));
+    for (row, x) in frame.current().weather.clouds.into_iter().enumerate() {
+        canvas.rect([x, 36.0 + 14.0 * row as f32], [36.0, 8.0], Color::hex(0x44597a));
+    }
+    canvas.rect([0.0, 160.0], [320.0, 40.0], Color::hex(0x2f5d3a));
+    canvas.rect([WALL.start, 80.0], [WALL.end - WALL.start, 80.0], Color::hex(0xb5653c));
+    canvas.circle([frame.blend(|world| world.runner.x), 155.0], 5.0, Color::WHITE);
+    canvas.text("ARROWS RUN   SPACE DASHES   F2 DEBUGS", Text::at([160.0, 12.0]).centered());
 }

@@ -10,7 +10,7 @@ actions! { pub enum Act { Throttle, Brake, Left, Right, Rewind, FollowPointer } 
 
 pub const ROAD_WIDTH: f32 = 130.0;
 pub const TOP_SPEED: f32 = 520.0;
-const TREE_REACH: f32 = 26.0;
+pub const TREE_REACH: f32 = 26.0;
 #[rustfmt::skip]
 const CORNERS: [[f32; 2]; 13] = [
     [0.0, 0.0], [0.0, -600.0], [250.0, -1000.0], [750.0, -950.0], [900.0, -550.0], [600.0, -250.0], [750.0, 100.0],

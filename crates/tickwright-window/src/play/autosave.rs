@@ -1,5 +1,6 @@
 //! Keeps a game's save and its last replay. A save that does not load is never written over without a copy.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use tickwright::{Game, Runner, Storable};
@@ -43,16 +44,18 @@ impl<G: Storable> Autosave<G> {
     }
 
     fn write_both(&self, runner: &mut Runner<G>) -> Result<(), Error> {
+        // First, since the replay of a world that cannot be saved shows how it came to be. One that has stopped, as at
+        // a panic that was caught, is kept as far as it goes.
+        let replay = self.replay.whole(runner);
+        let bytes = replay.as_ref().map_or_else(|_| self.replay.so_far().into(), Cow::from);
+        let kept = self.slot.storage.write(LastReplay::NAME, &bytes).and(replay.map(drop));
         let saved = match runner.save_to_resume().transpose() {
             Some(save) => self.slot.write(save),
             None if runner.has_quit() => finish(&self.slot, &runner.sim().save()?),
             // The player may yet turn it round.
             None => Ok(()),
         };
-        // The replay of a world that cannot be saved shows how it came to be.
-        saved.and(
-            self.replay.whole(runner).and_then(|replay| self.slot.storage.write(LastReplay::NAME, &replay)),
-        )
+        saved.and(kept)
     }
 }
 

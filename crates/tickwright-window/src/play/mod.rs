@@ -174,6 +174,27 @@ impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
     }
 }
 
+#[cfg(feature = "debugger")]
+impl<G: Storable<Input = Pad, Effect: fmt::Debug> + 'static, V: View<G>> crate::Debuggable for Play<G, V> {
+    type Game = G;
+
+    fn runner_mut(&mut self) -> &mut Runner<G> {
+        &mut self.runner
+    }
+
+    fn playback(&self) -> Option<&tickwright::Playback<G>> {
+        Some(self.extras.as_ref()?.viewer.as_ref()?.playback())
+    }
+
+    fn present(&mut self, frame: Frame<'_, G>, host: &mut Host) {
+        self.view.update(frame, host);
+    }
+
+    fn draw_frame(&self, frame: Frame<'_, G>, canvas: &mut Canvas) {
+        self.view.draw(frame, canvas);
+    }
+}
+
 impl<G: Game, V> fmt::Debug for Play<G, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Play").field("runner", &self.runner).finish_non_exhaustive()

@@ -39,6 +39,7 @@ mod last_replay;
 #[cfg(feature = "net")]
 mod lobby;
 mod notices;
+pub(crate) mod repeat;
 mod rewind;
 mod save_slot;
 mod theme;

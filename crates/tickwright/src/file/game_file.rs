@@ -117,7 +117,7 @@ impl GameFile {
 
     /// Fails unless it is a replay whose every world and input the game can read.
     pub(crate) fn expect_replay_of<G: Storable>(&self, game: &G) -> Result<()> {
-        self.header.expect(FileKind::Replay, game)?;
+        self.expect_any_replay_of(game)?;
         let (theirs, ours) = (self.header.rules, game.rules_version());
         if theirs != ours {
             let advice = "play it with the version that recorded it";
@@ -129,6 +129,11 @@ impl GameFile {
         inputs
             .try_for_each(|input| decode::<G::Input>(input).map(drop))
             .map_err(|error| error.after("a recorded input does not fit this game"))
+    }
+
+    /// Under whichever rules.
+    pub(crate) fn expect_any_replay_of<G: Storable>(&self, game: &G) -> Result<()> {
+        self.header.expect(FileKind::Replay, game)
     }
 
     /// One of its snapshots, migrated if need be, and validated.

@@ -11,7 +11,7 @@ pub(super) const MAX_LEVELS: u16 = 1024;
 const SOME: u64 = 0x536f_6d65;
 
 #[derive(Clone, Copy, Debug, Hash, PartialEq)]
-pub(super) enum Token<'a> {
+pub(crate) enum Token<'a> {
     Bool(bool),
     Natural(u128),
     /// -1 less this.

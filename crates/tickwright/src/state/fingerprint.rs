@@ -6,13 +6,14 @@ use foldhash::quality::FixedState;
 use serde::Serialize;
 
 use super::cbor::{MAX_DEPTH, Room, Token};
-use super::walk::{Sink, walk};
+use super::walk::{Guide, Sink, walk};
 use crate::Result;
 
 /// A hash in which order counts. Unlike `==`, it tells 0.0 from -0.0.
 #[inline]
 pub(crate) fn trace<T: Serialize>(value: &T) -> Result<u64> {
     struct Trace(u64);
+    impl Guide for Trace {}
     impl Sink for Trace {
         #[inline]
         fn put(&mut self, token: Token<'_>) -> bool {

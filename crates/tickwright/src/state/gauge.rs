@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::cbor::{Room, Token};
 use super::decode::{Notes, decode};
-use super::walk::{Sink, encode, walk};
+use super::walk::{Guide, Sink, encode, walk};
 use crate::Result;
 
 #[derive(Debug, Default)]
@@ -60,6 +60,8 @@ struct Scale<'a> {
     gauge: &'a Gauge,
     new_types: BTreeSet<&'static str>,
 }
+
+impl Guide for Scale<'_> {}
 
 impl Sink for Scale<'_> {
     fn count(&mut self, item_type: &'static str, items: usize) {

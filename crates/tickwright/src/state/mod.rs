@@ -4,7 +4,13 @@ mod cbor;
 mod checksum;
 mod decode;
 mod difference;
+#[cfg(feature = "debugger")]
+pub(crate) mod edit;
 mod fault;
+#[cfg(feature = "debugger")]
+pub(crate) mod field;
+#[cfg(any(feature = "debugger", feature = "explorer"))]
+pub(crate) mod fields;
 mod fingerprint;
 mod gauge;
 mod layout;

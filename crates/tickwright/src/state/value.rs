@@ -74,7 +74,7 @@ impl<'a> Value<'a> {
     }
 }
 
-fn brief_leaf(leaf: Token<'_>) -> String {
+pub(crate) fn brief_leaf(leaf: Token<'_>) -> String {
     match leaf {
         Token::Bool(truth) => truth.to_string(),
         Token::Natural(number) => number.to_string(),
@@ -109,7 +109,7 @@ fn write_list<T>(text: &mut String, [open, close]: [&str; 2], items: &[T], write
 
 /// One level of the path to a field.
 #[derive(Clone, Copy)]
-pub(super) enum Part<'a> {
+pub(crate) enum Part<'a> {
     Index(usize),
     Name(&'a str),
     /// As CBOR.
@@ -117,7 +117,7 @@ pub(super) enum Part<'a> {
 }
 
 impl Part<'_> {
-    pub(super) fn text(self) -> String {
+    pub(crate) fn text(self) -> String {
         let is_name = |name: &str| {
             (1..BRIEF).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
         };

@@ -18,6 +18,23 @@ pub(super) trait Sink {
     fn count(&mut self, _item_type: &'static str, _items: usize) {}
 }
 
+/// Follows the way to each field. It is apart from [`Sink`], so that a `dyn Sink` pays nothing for it.
+pub(super) trait Guide: Sink {
+    /// Returns `false` to pass over an item.
+    fn enter(&mut self, _: Part<'_>) -> bool {
+        true
+    }
+
+    /// The same for a map's entry.
+    fn enter_key<K: Serialize + ?Sized>(&mut self, key: &K, room: Room) -> Result<bool, Fault> {
+        walk(key, self, room).map(|()| true)
+    }
+
+    fn leave(&mut self) {}
+}
+
+impl Guide for dyn Sink + '_ {}
+
 impl Sink for Writer {
     fn put(&mut self, token: Token<'_>) -> bool {
         self.write(token);
@@ -29,7 +46,7 @@ type Walked = Result<(), Fault>;
 
 /// With `S` as `dyn Sink`, all sinks share one copy of a world's serializing code.
 #[inline]
-pub(super) fn walk<T: Serialize + ?Sized, S: Sink + ?Sized>(value: &T, sink: &mut S, room: Room) -> Walked {
+pub(super) fn walk<T: Serialize + ?Sized, S: Guide + ?Sized>(value: &T, sink: &mut S, room: Room) -> Walked {
     value.serialize(Walker { sink, room })
 }
 
@@ -46,7 +63,7 @@ struct Walker<'a, S: ?Sized> {
     room: Room,
 }
 
-impl<'a, S: Sink + ?Sized> Walker<'a, S> {
+impl<'a, S: Guide + ?Sized> Walker<'a, S> {
     #[inline]
     fn put(&mut self, token: Token<'_>) -> Walked {
         if self.sink.put(token) { Ok(()) } else { Err(Fault::new(ErrorKind::Invalid, "")) }
@@ -72,7 +89,7 @@ impl<'a, S: Sink + ?Sized> Walker<'a, S> {
             Token::List(length) | Token::Map(length) => Some(Token::End { was_counted: length.is_some() }),
             _ => None,
         };
-        Ok(Items { walker: self, index: 0, item_type: "", variant: None, end })
+        Ok(Items { walker: self, index: 0, item_type: "", variant: None, end, is_entered: true })
     }
 
     #[inline]
@@ -97,7 +114,7 @@ macro_rules! integers {
     )+};
 }
 
-impl<'a, S: Sink + ?Sized> Serializer for Walker<'a, S> {
+impl<'a, S: Guide + ?Sized> Serializer for Walker<'a, S> {
     type Ok = ();
     type Error = Fault;
     type SerializeSeq = Items<'a, S>;
@@ -247,17 +264,24 @@ struct Items<'a, S: ?Sized> {
     item_type: &'static str,
     variant: Option<&'static str>,
     end: Option<Token<'static>>,
+    /// Whether the value of a map's last key is wanted.
+    is_entered: bool,
 }
 
-impl<S: Sink + ?Sized> Items<'_, S> {
+impl<S: Guide + ?Sized> Items<'_, S> {
     #[inline]
-    fn inner<T: Serialize + ?Sized>(&mut self, value: &T) -> Walked {
-        walk(value, self.walker.sink, self.walker.room)
+    fn inner<T: Serialize + ?Sized>(&mut self, is_entered: bool, value: &T) -> Walked {
+        if is_entered {
+            walk(value, self.walker.sink, self.walker.room)?;
+            self.walker.sink.leave();
+        }
+        Ok(())
     }
 
     #[inline]
     fn item<T: Serialize + ?Sized>(&mut self, part: Part<'_>, value: &T) -> Walked {
-        self.inner(value).map_err(|fault| locate(fault, part, self.variant))?;
+        let is_entered = self.walker.sink.enter(part);
+        self.inner(is_entered, value).map_err(|fault| locate(fault, part, self.variant))?;
         self.next()
     }
 
@@ -283,7 +307,7 @@ fn locate(fault: Fault, part: Part<'_>, variant: Option<&str>) -> Fault {
 
 macro_rules! lists {
     ($($kind:ident::$method:ident),+) => {$(
-        impl<S: Sink + ?Sized> ser::$kind for Items<'_, S> {
+        impl<S: Guide + ?Sized> ser::$kind for Items<'_, S> {
             type Ok = ();
             type Error = Fault;
 
@@ -305,7 +329,7 @@ lists!(SerializeTupleStruct::serialize_field, SerializeTupleVariant::serialize_f
 
 macro_rules! structs {
     ($($kind:ident),+) => {$(
-        impl<S: Sink + ?Sized> ser::$kind for Items<'_, S> {
+        impl<S: Guide + ?Sized> ser::$kind for Items<'_, S> {
             type Ok = ();
             type Error = Fault;
 
@@ -324,16 +348,18 @@ macro_rules! structs {
 
 structs!(SerializeStruct, SerializeStructVariant);
 
-impl<S: Sink + ?Sized> ser::SerializeMap for Items<'_, S> {
+impl<S: Guide + ?Sized> ser::SerializeMap for Items<'_, S> {
     type Ok = ();
     type Error = Fault;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Walked {
-        self.inner(key)
+        self.is_entered = self.walker.sink.enter_key(key, self.walker.room)?;
+        Ok(())
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Walked {
-        self.item(Part::Index(self.index), value)
+        self.inner(self.is_entered, value).map_err(|fault| fault.within(Part::Index(self.index)))?;
+        self.next()
     }
 
     fn serialize_entry<K: Serialize + ?Sized, V: Serialize + ?Sized>(
@@ -342,8 +368,8 @@ impl<S: Sink + ?Sized> ser::SerializeMap for Items<'_, S> {
         value: &V,
     ) -> Walked {
         self.item_type = type_name::<V>();
-        self.inner(key)?;
-        self.inner(value)
+        let is_entered = self.walker.sink.enter_key(key, self.walker.room)?;
+        self.inner(is_entered, value)
             .map_err(|fault| fault.within(Part::Key(&encode(key, Vec::new()).unwrap_or_default())))?;
         self.next()
     }

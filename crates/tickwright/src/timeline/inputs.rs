@@ -10,7 +10,7 @@ use crate::MAX_PLAYERS;
 use crate::state::{Gauge, trace};
 use crate::time::StepLength;
 
-pub(super) struct Inputs<I> {
+pub(crate) struct Inputs<I> {
     lengths: Runs<StepLength>,
     players: [Runs<I>; MAX_PLAYERS],
     /// Of each player's last input. `==` is not enough: 0.0 equals -0.0, yet may lead to another world.
@@ -24,12 +24,18 @@ impl<I> Inputs<I> {
         Self { lengths: Runs::new(), players, traces: [None; MAX_PLAYERS], gauge: Gauge::default() }
     }
 
-    pub(super) fn length_of(&self, step: u64) -> Option<StepLength> {
+    pub(crate) fn length_of(&self, step: u64) -> Option<StepLength> {
         self.lengths.at(step).copied()
     }
 
-    pub(super) fn of(&self, step: u64) -> impl Iterator<Item = &I> {
+    pub(crate) fn of(&self, step: u64) -> impl Iterator<Item = &I> {
         self.players.iter().map_while(move |runs| runs.at(step))
+    }
+
+    /// Each new input of a player, with its first step.
+    #[cfg(feature = "debugger")]
+    pub(crate) fn changes(&self, player: usize) -> impl Iterator<Item = (u64, &I)> + Clone {
+        self.players[player].values.iter().map(|(step, (input, _))| (*step, input))
     }
 
     /// The memory that they take, in bytes.
@@ -51,7 +57,7 @@ impl<I> Inputs<I> {
 
 impl<I: Clone + PartialEq + Serialize + DeserializeOwned> Inputs<I> {
     /// Adds a step, which must come after all the others.
-    pub(super) fn push(&mut self, step: u64, length: StepLength, inputs: &[I]) {
+    pub(crate) fn push(&mut self, step: u64, length: StepLength, inputs: &[I]) {
         if self.lengths.last() != Some(&length) {
             self.lengths.push(step, length, 0);
         }

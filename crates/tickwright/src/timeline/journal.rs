@@ -27,9 +27,11 @@ pub(crate) struct Journal<G: Game> {
     hear: fn(&mut Self, &mut Stepper<G>, Note),
     pub(crate) history: Option<History<G>>,
     pub(crate) recorder: Recorder,
+    #[cfg(feature = "debugger")]
+    pub(crate) run: Option<super::run::Run<G>>,
     pub(crate) adopts_shared_worlds: bool,
     /// Still set when the next thing happens only if update panicked.
-    in_step: bool,
+    pub(crate) in_step: bool,
 }
 
 impl<G: Game> Journal<G> {
@@ -41,8 +43,15 @@ impl<G: Game> Journal<G> {
 
 impl<G: Storable> Journal<G> {
     pub(crate) fn new() -> Self {
-        let recorder = Recorder::default();
-        Self { hear: Self::hear, history: None, recorder, adopts_shared_worlds: false, in_step: false }
+        Self {
+            hear: Self::hear,
+            history: None,
+            recorder: Recorder::default(),
+            #[cfg(feature = "debugger")]
+            run: None,
+            adopts_shared_worlds: false,
+            in_step: false,
+        }
     }
 
     pub(crate) fn record(
@@ -96,6 +105,13 @@ impl<G: Storable> Journal<G> {
                 self.history.iter_mut().for_each(|history| history.restart(&stepper.state));
             }
             Note::StopRecording => self.recorder.end(&stepper.state),
+        }
+        #[cfg(feature = "debugger")]
+        match (&mut self.run, note) {
+            (Some(run), Note::BeforeStep(length)) => run.before_step(stepper, length),
+            (Some(run), Note::AfterStep) => run.after_step(stepper),
+            (Some(run), Note::Jumped) => run.live_steps = None,
+            _ => {}
         }
     }
 

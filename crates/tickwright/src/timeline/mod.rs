@@ -5,6 +5,8 @@ mod inputs;
 mod journal;
 mod keyframes;
 mod recorder;
+#[cfg(feature = "debugger")]
+pub(crate) mod run;
 
 pub(crate) use history::History;
 pub(crate) use journal::{Journal, Note};

@@ -13,10 +13,11 @@ const LAYERS: &[&[&str]] = &[
     &["game", "step"],
     &["snapshot", "source", "frame"],
     &["stepper", "file"],
+    &["trial"],
     &["timeline"],
     &["sim"],
     &["runner", "playback"],
-    &["determinism"],
+    &["determinism", "explorer", "debugger"],
 ];
 
 /// The source under `path`, without comments.

@@ -386,6 +386,27 @@ impl App for Arcade {
     }
 }
 
+#[cfg(feature = "debugger")]
+impl tickwright_window::Debuggable for Arcade {
+    type Game = crate::rules::Tanks;
+
+    fn runner_mut(&mut self) -> &mut tickwright::Runner<Self::Game> {
+        &mut self.cabinet.runner
+    }
+
+    fn playback(&self) -> Option<&tickwright::Playback<Self::Game>> {
+        self.watch.as_ref().map(Watch::playback)
+    }
+
+    fn present(&mut self, frame: tickwright::Frame<'_, Self::Game>, host: &mut Host) {
+        self.cabinet.show.present(&frame, host);
+    }
+
+    fn draw_frame(&self, frame: tickwright::Frame<'_, Self::Game>, canvas: &mut Canvas) {
+        self.cabinet.show.draw(&frame, canvas);
+    }
+}
+
 impl fmt::Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Options")

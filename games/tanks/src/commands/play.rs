@@ -23,7 +23,10 @@ pub(super) fn execute(setup: &Setup, window: &WindowOptions) -> Result<()> {
     options.record = record.map(|file| Box::new(file) as _);
 
     let arcade = Arcade::new(options);
-    match window.apply(arcade.window()).run(arcade) {
+    let opened = window.apply(arcade.window());
+    #[cfg(feature = "debugger")]
+    let arcade = tickwright_window::Debugger::new(arcade, data_folder());
+    match opened.run(arcade) {
         Err(error) if matches!(error.kind(), ErrorKind::NoDisplay | ErrorKind::NoGpu) => {
             return super::demo::play(setup, window.settings_file(), error);
         }

@@ -12,6 +12,7 @@ use tickwright::{Clock, Control, Controls, Event, Game, MouseButton, Playback, S
 use tickwright_canvas::Canvas;
 
 use super::Notices;
+use super::repeat::Repeat;
 use super::theme::{self, Theme};
 use crate::{Error, Host};
 
@@ -21,8 +22,6 @@ const SKIP: Duration = Duration::from_secs(5);
 /// so that the window answers however long the file is.
 const NEW_STEPS_PER_FRAME: u64 = 4000;
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
-const REPEAT_DELAY: Duration = Duration::from_millis(400);
-const REPEAT_PERIOD: Duration = Duration::from_millis(80);
 const HELP: &str =
     "SPACE PAUSES   B PLAYS BACKWARDS\nLEFT/RIGHT SKIP   UP/DOWN SPEED\nCOMMA/PERIOD STEP   ESC LEAVES";
 
@@ -38,7 +37,7 @@ pub struct Viewer<G: Game> {
     goal: Option<u64>,
     furthest: u64,
     is_dragging: bool,
-    until_repeat: Duration,
+    repeat: Repeat,
     /// On the bar, once a mouse has moved.
     pointer: Option<[f32; 2]>,
     has_begun: bool,
@@ -98,7 +97,7 @@ impl<G: Storable> Viewer<G> {
             time_going_back: None,
             goal: None,
             is_dragging: false,
-            until_repeat: REPEAT_DELAY,
+            repeat: Repeat::PRESSED,
             pointer: None,
             has_begun: false,
             has_told_of_divergence: false,
@@ -165,17 +164,13 @@ impl<G: Storable> Viewer<G> {
             self.controls.iter().find(|&&(_, control)| is_on(control)).map(|&(order, _)| order)
         };
         if let Some(pressed) = first(&|control| controls.pressed(control)).or(click.and_then(bar::order_at)) {
-            self.until_repeat = REPEAT_DELAY;
+            self.repeat = Repeat::PRESSED;
             return Some(pressed);
         }
         let is_pushing = controls.held(MouseButton::Left) && !self.is_dragging;
         let held =
             first(&|control| controls.held(control)).or(bar::order_at(pointer).filter(|_| is_pushing))?;
-        self.until_repeat = self.until_repeat.saturating_sub(elapsed.min(REPEAT_PERIOD));
-        (held.repeats() && self.until_repeat.is_zero()).then(|| {
-            self.until_repeat = REPEAT_PERIOD;
-            held
-        })
+        (held.repeats() && self.repeat.is_due(elapsed)).then_some(held)
     }
 
     fn obey(&mut self, order: Order) {

@@ -1,6 +1,7 @@
 //! The rules, tried in an empty arena that each test furnishes.
 
 mod combat;
+mod explore;
 mod figures;
 mod flow;
 mod movement;

@@ -118,10 +118,6 @@ fn nothing_ever_overlaps_a_wall_and_no_shot_crosses_one() {
 
 /// Checks by sampling points, so that it shares no geometry with the rules. Returns the shots checked.
 fn check_step(before: &World, after: &World) -> usize {
-    let corners = |Square { center, radius }: Square| {
-        let offsets = [0.01 - radius, 0.0, radius - 0.01];
-        offsets.into_iter().flat_map(move |x| offsets.map(|y| at(center.x + x, center.y + y)))
-    };
     for point in after.tanks().flat_map(corners) {
         assert!(after.terrain.at(point).is_some_and(|cell| !cell.stops_tanks()), "a tank is at {point:?}");
     }
@@ -139,4 +135,10 @@ fn check_step(before: &World, after: &World) -> usize {
         }
     };
     flights.inspect(check).count()
+}
+
+/// With the middles of its sides, and its centre.
+pub(super) fn corners(Square { center, radius }: Square) -> impl Iterator<Item = Point> {
+    let offsets = [0.01 - radius, 0.0, radius - 0.01];
+    offsets.into_iter().flat_map(move |x| offsets.map(|y| at(center.x + x, center.y + y)))
 }

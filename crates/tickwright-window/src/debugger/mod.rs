@@ -1,0 +1,234 @@
+//! The debugger: it wraps an app, and takes the window over while it is open.
+
+mod desk;
+mod draw;
+mod orders;
+mod shelf;
+mod timeline;
+
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
+
+use tickwright::debugger::{Model, follow, has_stopped, is_in_update};
+use tickwright::file::GameFile;
+use tickwright::{Checksum, Clock, Frame, Game, Key, Playback, Runner, Storable};
+use tickwright_canvas::Canvas;
+
+use self::desk::{Desk, Leaving};
+use self::shelf::Shelf;
+pub(crate) use self::shelf::plain_name;
+use crate::shell::{Notices, Theme};
+use crate::{App, Error, Host, Storage, platform};
+
+/// An [`App`] that a [`Debugger`] can look into. [`Play`](crate::Play) is one.
+pub trait Debuggable: App {
+    /// Its game.
+    type Game: Storable<Effect: fmt::Debug> + 'static;
+
+    /// The live game.
+    fn runner_mut(&mut self) -> &mut Runner<Self::Game>;
+
+    /// The replay on its screen, if there is one. The debugger then opens on that.
+    fn playback(&self) -> Option<&Playback<Self::Game>> {
+        None
+    }
+
+    /// Takes in each frame that the debugger shows: the place for sounds and particles.
+    fn present(&mut self, _frame: Frame<'_, Self::Game>, _host: &mut Host) {}
+
+    /// Draws a frame of the game, with no menu over it.
+    fn draw_frame(&self, frame: Frame<'_, Self::Game>, canvas: &mut Canvas);
+}
+
+/// An app with a time-travel debugger on F2. It also opens when update panics on a desktop, and on the replay that
+/// the environment variable `TICKWRIGHT_REPLAY` names. See `docs/debugger.md`.
+///
+/// ```no_run
+/// # use tickwright::{Frame, Game, Pad, Runner, Sim, Step};
+/// # use tickwright_window::{Debugger, Play, Storage, View, Window};
+/// # struct Count;
+/// # impl Game for Count {
+/// #     type World = u32; type Input = Pad; type Effect = ();
+/// #     fn update(&self, count: &mut u32, _: &mut Step<Self>) { *count += 1 }
+/// # }
+/// # impl View<Count> for Count { fn draw(&self, _: Frame<Count>, _: &mut tickwright_canvas::Canvas) {} }
+/// # let (app, window) = (Play::new(Runner::new(Sim::new(Count, 0)), Count), Window::new("Count", [320.0, 180.0]));
+/// window.run(Debugger::new(app, Storage::data("count")?))?;
+/// # Ok::<(), tickwright_window::Error>(())
+/// ```
+pub struct Debugger<A: Debuggable> {
+    app: A,
+    storage: Storage,
+    desk: Option<Box<Desk<A::Game>>>,
+    /// The replay that the environment names, until it has been opened.
+    named: Option<PathBuf>,
+    notices: Notices,
+}
+
+impl<A: Debuggable> Debugger<A> {
+    /// It keeps an open run in `storage`, so that the next launch returns to it.
+    pub fn new(app: A, storage: Storage) -> Self {
+        let named = std::env::var_os("TICKWRIGHT_REPLAY").filter(|path| !path.is_empty()).map(PathBuf::from);
+        Self { app, storage, desk: None, named, notices: Notices::default() }
+    }
+
+    /// The app.
+    pub fn app(&self) -> &A {
+        &self.app
+    }
+
+    /// The step on show. `None` while it is closed, or still on its way to what was asked for.
+    pub fn step(&self) -> Option<u64> {
+        let model = &self.desk.as_ref().filter(|desk| desk.model.is_ready())?.model;
+        Some(model.step_at(model.position()))
+    }
+
+    /// What it last had to say, such as when a field changed.
+    pub fn message(&self) -> &str {
+        self.desk.as_ref().map_or("", |desk| &desk.message)
+    }
+
+    fn shelf(&mut self) -> Shelf {
+        Shelf::new(&self.storage, self.app.runner_mut().sim().game().name())
+    }
+
+    fn open(&mut self, model: Model<A::Game>, shelf: Shelf, host: &mut Host) {
+        self.close(Leaving::Cancel, host);
+        self.desk = Some(Desk::new(model, shelf, host).into());
+    }
+
+    fn open_replay(&mut self, bytes: &[u8], host: &mut Host) -> Result<(), Error> {
+        let model =
+            Model::of_replay(self.app.runner_mut().sim().game(), &GameFile::from_bytes(bytes)?, None)?;
+        let shelf = self.shelf().with_origin(Checksum::of(bytes)?);
+        self.open(model, shelf, host);
+        Ok(())
+    }
+
+    /// Returns to the run that was left open, unless another replay is named than the one that it came from.
+    fn resume(&mut self, host: &mut Host) -> Result<(), Error> {
+        let read = |path: &PathBuf| {
+            let bytes =
+                platform::read(path).and_then(|bytes| bytes.ok_or_else(|| "there is no such file".into()));
+            bytes.map_err(|cause| Error::file("open", path.display(), cause))
+        };
+        let (named, mut shelf) = (self.named.as_ref().map(read).transpose()?, self.shelf());
+        let origin = named.as_deref().map(Checksum::of).transpose()?;
+        let kept = shelf.take_down(self.app.runner_mut().sim().game(), origin);
+        match (self.notices.check(kept).flatten(), named) {
+            (Some(model), _) => self.open(model, shelf, host),
+            (None, Some(bytes)) => self.open_replay(&bytes, host)?,
+            (None, None) => {}
+        }
+        self.named = None;
+        Ok(())
+    }
+
+    fn open_on_screen(&mut self, host: &mut Host) -> Result<(), Error> {
+        let watched = self.app.playback().map(|playback| (playback.file().clone(), playback.position()));
+        let (shelf, runner) = (self.shelf(), self.app.runner_mut());
+        let model = match watched {
+            Some((file, position)) => {
+                let mut model = Model::of_replay(runner.sim().game(), &file, None)?;
+                model.go_to(position);
+                model
+            }
+            None => Model::of_live(runner, None),
+        };
+        self.open(model, shelf, host);
+        Ok(())
+    }
+
+    fn close(&mut self, leaving: Leaving, host: &mut Host) {
+        let Some(desk) = self.desk.take() else { return };
+        let (model, cleared) = desk.close(host);
+        self.notices.check(cleared);
+        match leaving {
+            Leaving::PlayOn if self.app.playback().is_none() => model.play_on(self.app.runner_mut()),
+            _ => model.cancel(self.app.runner_mut()),
+        }
+    }
+
+    fn update_app(&mut self, host: &mut Host) {
+        let panic = catch_unwind(AssertUnwindSafe(|| self.app.update(host))).err();
+        let runner = self.app.runner_mut();
+        match panic {
+            Some(panic) if !is_in_update(runner) => resume_unwind(panic),
+            None if !has_stopped(runner) => {}
+            _ => {
+                let (model, shelf) = (Model::of_live(runner, panic.as_deref()), self.shelf());
+                self.open(model, shelf, host);
+            }
+        }
+    }
+
+    fn update_desk(&mut self, host: &mut Host) {
+        let dropped = host.take_file().map(|file| self.open_replay(&file?.bytes, host));
+        let Some(desk) = &mut self.desk else { return };
+        if let Some(Err(error)) = dropped {
+            desk.warn(error);
+        }
+        match desk.update(self.app.runner_mut().sim().game(), host) {
+            Some(leaving) => self.close(leaving, host),
+            None => {
+                let size = std::mem::replace(&mut host.size, desk.game_size);
+                self.app.present(desk.model.frame(), host);
+                host.size = size;
+            }
+        }
+    }
+}
+
+impl<A: Debuggable> App for Debugger<A> {
+    fn update(&mut self, host: &mut Host) {
+        if self.desk.is_none() {
+            if follow(self.app.runner_mut()) {
+                let resumed = self.resume(host);
+                self.notices.check(resumed);
+            } else if host.controls().pressed(Key::F2) {
+                let opened = self.open_on_screen(host);
+                self.notices.check(opened);
+            }
+        }
+        if self.desk.is_none() {
+            self.update_app(host);
+            self.notices.update(host.elapsed());
+        }
+        if self.desk.is_some() {
+            self.update_desk(host);
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        match &self.desk {
+            Some(desk) => draw::all(desk, canvas, |canvas| self.app.draw_frame(desk.model.frame(), canvas)),
+            None => {
+                self.app.draw(canvas);
+                self.notices.draw(Theme::default(), canvas);
+            }
+        }
+    }
+
+    fn clock(&mut self) -> Option<&mut Clock> {
+        self.app.clock().filter(|_| self.desk.is_none())
+    }
+
+    fn exit(&mut self) {
+        if let Some(desk) = &mut self.desk {
+            self.notices.check(desk.keep_now(self.app.runner_mut().sim().game()));
+        }
+        // An autosave tries a step, and so meets the panic that is on show again.
+        let is_at_fault = self.desk.as_ref().is_some_and(|desk| desk.model.fault().is_some());
+        match catch_unwind(AssertUnwindSafe(|| self.app.exit())) {
+            Err(panic) if !is_at_fault => resume_unwind(panic),
+            _ => {}
+        }
+    }
+}
+
+impl<A: Debuggable> fmt::Debug for Debugger<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Debugger").field("step", &self.step()).finish_non_exhaustive()
+    }
+}

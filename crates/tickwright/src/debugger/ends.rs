@@ -1,0 +1,162 @@
+//! How a run comes to the debugger, from a live game or a replay, and how it goes back.
+
+use std::any::Any;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::scribe::Scribe;
+use super::{Field, Model};
+use crate::file::GameFile;
+use crate::timeline::Journal;
+use crate::timeline::run::{MOST_STEPS, Run};
+use crate::trial::message_of;
+use crate::{Error, ErrorKind, Game, Result, Runner, Storable};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub origin: u64,
+    position: u64,
+    field: Vec<(u64, String)>,
+    looped: Option<(u64, u64)>,
+}
+
+/// Keeps a game's run from now on. Returns whether it did not before.
+#[inline]
+pub fn follow<G: Storable>(runner: &mut Runner<G>) -> bool {
+    let is_new = run_of(runner).is_none();
+    if is_new {
+        *run_of(runner) = Some(Run::new(runner.sim.snapshot().clone(), runner.sim.timestep()));
+    }
+    is_new
+}
+
+/// Whether the watched field has changed.
+#[inline]
+pub fn has_stopped<G: Game>(runner: &Runner<G>) -> bool {
+    runner.sim.journal.as_ref().and_then(|journal| journal.run.as_ref()?.alarm).is_some()
+}
+
+/// After a panic: whether it was that of a step in the run.
+pub fn is_in_update<G: Game>(runner: &Runner<G>) -> bool {
+    runner.sim.journal.as_ref().is_some_and(|journal| journal.in_step && journal.run.is_some())
+}
+
+fn run_of<G: Storable>(runner: &mut Runner<G>) -> &mut Option<Run<G>> {
+    &mut runner.sim.journal.get_or_insert_with(|| Journal::new().into()).run
+}
+
+impl<G: Storable> Model<G> {
+    /// Takes a game's run until [`cancel`](Self::cancel) or [`play_on`](Self::play_on). After a `panic` in update,
+    /// it puts the game back on the step before.
+    pub fn of_live(runner: &mut Runner<G>, panic: Option<&(dyn Any + Send)>) -> Self {
+        follow(runner);
+        let mut run = run_of(runner).take().expect("it is followed");
+        if let Some(panic) = panic {
+            run.fault = Some((run.len() - 1, message_of(panic)));
+            let mut head = run.start();
+            // A step that panics only now ends the run earlier.
+            while run.reach(runner.sim.game(), &mut head, run.end()).is_none() {}
+            runner.restore(&head.trial.state);
+        } else {
+            run.catch_up(&runner.sim.stepper);
+        }
+        let (alarm, end, scribe) = (run.alarm.take(), run.end(), Scribe::new(&run));
+        let mut model = Self { live_at: Some(end), ..Self::new(run, alarm.unwrap_or(end), scribe) };
+        if let Some(field) = model.watched().cloned() {
+            model.tree.reveal(field);
+        }
+        alarm.into_iter().for_each(|_| model.stop_for_watched());
+        model
+    }
+
+    /// Opens a replay at its end, even one of other rules. With the `trail` that was written beside it, a difference is traced
+    /// to its step and field.
+    pub fn of_replay(game: &G, file: &GameFile, trail: Option<Vec<u8>>) -> Result<Self> {
+        let run = read(game, file)?;
+        let mut scribe = Scribe::new(&run);
+        scribe.compare_with((file.schema_version() == game.schema_version()).then(|| file.clone()), trail);
+        Ok(Self { news: file.fault().map(Error::to_string), ..Self::new(run, u64::MAX, scribe) })
+    }
+
+    /// The position, the selected field and the loop, with a mark of the caller's own.
+    pub fn bookmark(&self, origin: u64) -> Bookmark {
+        let looped = self.looped.clone().map(RangeInclusive::into_inner);
+        Bookmark { origin, position: self.goal, field: self.tree.selected().0.clone(), looped }
+    }
+
+    pub fn return_to(&mut self, bookmark: Bookmark) {
+        self.go_to(bookmark.position);
+        self.tree.reveal(Field(bookmark.field));
+        self.looped = bookmark.looped.map(|(first, last)| first..=last);
+    }
+
+    /// Leaves the game as it was.
+    pub fn cancel(mut self, runner: &mut Runner<G>) {
+        let Some(live_at) = self.live_at else { return };
+        while self.undo() {}
+        // It goes nowhere, but tells the view that its particles are of another moment.
+        runner.seek(runner.sim.steps()).ok();
+        self.give_back(runner, live_at);
+    }
+
+    /// Makes the game go on from the moment on show. Its own recording holds that as a cut.
+    pub fn play_on(mut self, runner: &mut Runner<G>) {
+        if self.edits.is_empty() && self.live_at == Some(self.goal) {
+            return self.cancel(runner);
+        }
+        loop {
+            self.goal = self.goal.min(self.run.end());
+            if self.run.reach(runner.sim.game(), &mut self.head, self.goal).is_some() {
+                break;
+            }
+        }
+        runner.restore(&self.head.trial.state);
+        let at = self.goal;
+        self.give_back(runner, at);
+    }
+
+    fn give_back(mut self, runner: &mut Runner<G>, at: u64) {
+        self.run.truncate(at);
+        let is_same_step = self.run.cut_before(at).1.timestep == runner.sim.timestep();
+        self.run.live_steps = is_same_step.then_some(runner.sim.steps());
+        self.run.has_watched_changed(runner.sim.world());
+        *run_of(runner) = Some(self.run);
+    }
+}
+
+fn read<G: Storable>(game: &G, file: &GameFile) -> Result<Run<G>> {
+    file.expect_any_replay_of(game)?;
+    let too_large = || {
+        let limits = format!("{MOST_STEPS} steps, and 128 MiB of inputs and loaded worlds");
+        Error::new(ErrorKind::TooLarge, format!("the replay is past the debugger's limits: {limits}"))
+    };
+    let (tape, mut inputs) = (&file.tape, Vec::new());
+    if file.end() >= MOST_STEPS {
+        return Err(too_large());
+    }
+    let mut run = Run::new(file.load(game, tape.start())?, tape.start().timestep);
+    for position in 0..=tape.len() {
+        if let Some(cut) = tape.cut_at(position).filter(|_| position > 0) {
+            let state = match cut.back_to {
+                None => file.load(game, tape.snapshot_of(cut))?,
+                Some(earlier) => {
+                    let mut head = run.start();
+                    let reached = run.reach(game, &mut head, u64::from(earlier) - 1);
+                    let Some(()) = reached.and_then(|()| run.step(game, &mut head)) else { break };
+                    head.trial.state
+                }
+            };
+            run.cut(position.into(), state, tape.snapshot_of(cut).timestep);
+        }
+        if run.is_full() {
+            return Err(too_large());
+        }
+        if position < tape.len() {
+            tape.read_inputs(position, &mut inputs)
+                .map_err(|error| error.after("an input does not fit this game"))?;
+            run.push(tape.length_at(position), &inputs);
+        }
+    }
+    Ok(run)
+}

@@ -1,0 +1,229 @@
+//! Looks for bugs by playing, and cuts the inputs that show one down to a few.
+
+mod excursion;
+mod lens;
+mod search;
+mod shrink;
+mod subject;
+
+use std::fmt::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use self::excursion::{Outcome, Trip};
+use self::subject::{Fault, Hold, Subject};
+use crate::file::MemoryFile;
+use crate::state::fields::brief;
+use crate::{Action, Error, Game, Pad, Result, Rng, Sim, Stick, Storable};
+
+/// An account lists this many input changes at most.
+const LISTED: usize = 40;
+
+/// Plays a game until update panics, [`validate`](Game::validate) or an invariant fails, or its budget ends. It
+/// plays on from the moments that are newest to it. One seed gives one result, on any number of threads.
+///
+/// ```
+/// use tickwright::{Action, Explorer, Game, Pad, Sim, Step, actions};
+///
+/// actions! { enum Button { Left, Right } }
+/// struct Walk;
+/// impl Game for Walk {
+///     type World = i32;
+///     type Input = Pad;
+///     type Effect = ();
+///     fn update(&self, x: &mut i32, step: &mut Step<Self>) {
+///         *x += i32::from(step.held(0, Button::Right)) - i32::from(step.held(0, Button::Left));
+///     }
+/// }
+///
+/// let explorer = Explorer::pad(Sim::new(Walk, 0), Button::ALL).invariant("x is on the screen", |x| *x < 320);
+/// let finding = explorer.run()?.expect("nothing stops the walker");
+/// assert_eq!((finding.step(), finding.input_changes()), (320, 1));
+/// assert!(finding.to_string().ends_with("step 1: Right"));
+/// # Ok::<(), tickwright::Error>(())
+/// ```
+#[must_use = "an explorer plays when `run` or `check` is called"]
+pub struct Explorer<G: Game> {
+    sim: Sim<G>,
+    inputs: subject::Inputs<G>,
+    invariants: Vec<subject::Invariant<G>>,
+    seed: u64,
+    budget: u64,
+    threads: usize,
+    /// Only threads need the game to be `Sync`, so this carries the function that has the bounds.
+    play: fn(&Subject<'_, G>, &[Trip<G>], &[lens::Lens<G>], usize) -> Vec<Outcome<G>>,
+}
+
+impl<G: Storable> Explorer<G> {
+    /// Starts where `sim` stands. `input` chooses one for a player, given the world. That may then be held for many
+    /// steps, and shrinking may move it to any other step.
+    pub fn new(
+        sim: Sim<G>,
+        input: impl Fn(&mut Rng, usize, &G::World) -> G::Input + Send + Sync + 'static,
+    ) -> Self {
+        let inputs = subject::Inputs {
+            choose: Box::new(input),
+            describe: Box::new(|input| brief(input)),
+            simplify: Box::new(|_, _| G::Input::default()),
+        };
+        let play = excursion::in_turn;
+        Self { sim, inputs, invariants: Vec::new(), seed: 0, budget: 1_000_000, threads: 1, play }
+    }
+
+    /// Adds something that must be true after every step.
+    pub fn invariant(
+        mut self,
+        name: impl Into<String>,
+        holds: impl Fn(&G::World) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.invariants.push((name.into(), Box::new(holds)));
+        self
+    }
+
+    /// Sets the seed of its choices, 0 by default.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets how many steps it may search, a million by default. Shrinking may take four times as many again.
+    pub fn budget(self, steps: u64) -> Self {
+        Self { budget: steps, ..self }
+    }
+
+    /// Searches on this many threads, up to 32.
+    pub fn threads(self, threads: usize) -> Self
+    where
+        G: Sync + Game<World: Send + Sync, Input: Send + Sync>,
+    {
+        Self { threads, play: excursion::side_by_side, ..self }
+    }
+
+    /// Returns the first fault that it meets. It fails if the game cannot be recorded, or is not deterministic.
+    pub fn run(mut self) -> Result<Option<Finding>> {
+        // First, since a game may go on from the world that its replay holds.
+        let replay = MemoryFile::new();
+        self.sim.record(replay.clone())?;
+        let subject = Subject {
+            game: self.sim.game(),
+            start: self.sim.snapshot(),
+            length: self.sim.timestep().longest,
+            inputs: &self.inputs,
+            invariants: &self.invariants,
+        };
+        let mut rng = Rng::new(self.seed);
+        let play = |trips: &[_], lenses: &[_]| (self.play)(&subject, trips, lenses, self.threads);
+        let Some((holds, fault, searched)) = search::search(&subject, self.budget, &mut rng, play)? else {
+            return Ok(None);
+        };
+        let allowance = self.budget.max(1_000_000).saturating_mul(4);
+        let (holds, fault) = shrink::shrink(&subject, holds, fault, allowance, &mut rng)?;
+        let step = self.sim.steps() + holds.iter().map(|hold| u64::from(hold.steps)).sum::<u64>();
+        let (account, input_changes) = account(&subject, &holds, &fault, step, searched);
+
+        let steps = holds.iter().flat_map(|hold| (0..hold.steps).map(|_| &hold.inputs));
+        let played = catch_unwind(AssertUnwindSafe(|| steps.for_each(|inputs| _ = self.sim.step(inputs))));
+        // A recording that a panic ends has done its job.
+        self.sim.stop_recording().or_else(|error| played.err().map(drop).ok_or(error))?;
+        Ok(Some(Finding { account, step, input_changes, replay: replay.bytes() }))
+    }
+
+    /// For a test: [runs](Self::run), and on a fault writes its replay to `path` and fails with its account.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn check(self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        let Some(finding) = self.run()? else { return Ok(()) };
+        let place = match crate::file::write_atomically(&path, finding.replay()) {
+            Ok(()) => format!("The replay is {}", std::path::absolute(path)?.display()),
+            Err(error) => format!("There is no replay: {error}"),
+        };
+        Err(Error::invalid(format!("{finding}\n{place}")).at_step(finding.step))
+    }
+}
+
+impl<G: Storable<Input = Pad>> Explorer<G> {
+    /// Starts where `sim` stands, and presses these buttons, a few at a time. It moves the left stick too.
+    pub fn pad<A: Action + Send + Sync>(sim: Sim<G>, actions: &[A]) -> Self {
+        let [all, named, kept] = [(); 3].map(|()| actions.to_vec());
+        let mut explorer = Self::new(sim, move |rng, _, _| {
+            let stick = if rng.chance(0.5) { [0; 2] } else { [(); 2].map(|()| rng.range(-2..3)) };
+            let pad = Pad::default().with_stick(Stick::Left, stick.map(|lean| lean as f32 / 2.0));
+            (0..1 + rng.below(3)).filter_map(|_| rng.pick(&all)).fold(pad, |pad, action| pad.with(*action))
+        });
+        explorer.inputs.describe = Box::new(move |pad| {
+            let stick = Some(pad.stick(Stick::Left)).filter(|stick| *stick != [0.0; 2]);
+            let names =
+                named.iter().filter(|action| pad.held(**action)).map(|action| action.name().to_owned());
+            let parts: Vec<_> = names.chain(stick.map(|stick| format!("stick {stick:.1?}"))).collect();
+            if parts.is_empty() { "nothing".into() } else { parts.join(" + ") }
+        });
+        explorer.inputs.simplify = Box::new(move |rng, pad| {
+            let stick = if rng.chance(0.3) { pad.stick(Stick::Left) } else { [0.0; 2] };
+            let held = kept.iter().filter(|action| pad.held(**action) && rng.chance(0.7));
+            held.fold(Pad::default().with_stick(Stick::Left, stick), |pad, action| pad.with(*action))
+        });
+        explorer
+    }
+}
+
+/// With the number of input changes.
+fn account<G: Storable>(
+    subject: &Subject<'_, G>,
+    holds: &[Hold<G>],
+    fault: &Fault,
+    last: u64,
+    searched: u64,
+) -> (String, usize) {
+    let changes: Vec<_> = subject.changes(holds).collect();
+    let count = changes.len();
+    let mut text = format!("At step {last}, {fault}.\nFound after {searched} steps of search. ");
+    text +=
+        if count == 0 { "It takes no input." } else { "These inputs, each held until the next, show it:" };
+    for (step, player, input) in changes.into_iter().take(LISTED) {
+        let who =
+            if subject.start.inputs.len() > 1 { format!(", player {}", player + 1) } else { String::new() };
+        write!(text, "\n  step {step}{who}: {}", (subject.inputs.describe)(input)).ok();
+    }
+    if count > LISTED {
+        write!(text, "\n  and {} more", count - LISTED).ok();
+    }
+    (text, count)
+}
+
+impl<G: Game> fmt::Debug for Explorer<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Explorer")
+            .field("seed", &self.seed)
+            .field("budget", &self.budget)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A fault that an [`Explorer`] has found. It prints as an account of what broke, and of the inputs that do it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    account: String,
+    step: u64,
+    input_changes: usize,
+    replay: Vec<u8>,
+}
+
+impl Finding {
+    /// The step that panicked or broke the invariant.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    /// How often a player's input changes on the way there.
+    pub fn input_changes(&self) -> usize {
+        self.input_changes
+    }
+
+    /// A replay that ends with that step.
+    pub fn replay(&self) -> &[u8] {
+        &self.replay
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.account)
+    }
+}
