@@ -24,7 +24,7 @@ use clap::Parser;
 enum Chore {
     /// Build the whole web site into target/site: the games, the playground and the API docs
     Site,
-    /// Build only the games, into target/site/games and target/site/racer
+    /// Build only the games, into target/site/games, racer and debugger
     Games,
     /// Build only the box, the course and the front page, into target/site
     Playground,

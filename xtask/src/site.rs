@@ -45,7 +45,11 @@ fn api_docs(site: &Path) -> Result<()> {
             doc.arg("--package").arg(entry.file_name());
         }
     }
-    run(doc.args(["--lib", "--no-deps", "--features=tickwright-net/webrtc"]))?;
+    run(doc.args([
+        "--lib",
+        "--no-deps",
+        "--features=tickwright-net/webrtc,tickwright/explorer,tickwright-window/debugger",
+    ]))?;
     replace(&site.join("api"), &target().join("doc"))
 }
 

@@ -56,7 +56,7 @@ fn libraries() -> Result<Vec<(&'static str, Listing)>> {
         "--no-deps",
         "--lib",
         "--features=tickwright/fs,tickwright/sleep,tickwright-canvas/ttf,tickwright-window/ogg,tickwright-window/net",
-        "--features=tickwright-net/webrtc",
+        "--features=tickwright-net/webrtc,tickwright/explorer,tickwright-window/debugger",
     ]);
     cargo.args(LIBRARIES.map(|name| format!("--package={name}")));
     crate::run(

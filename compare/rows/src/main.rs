@@ -2,6 +2,7 @@
 
 mod bevy_clocks;
 mod clock;
+mod debugger;
 mod display;
 mod judder;
 mod latency;
@@ -12,6 +13,7 @@ mod recording;
 mod rewind;
 mod scaling;
 mod sprites;
+mod swarm;
 mod table;
 
 use std::io::{self, Write};
@@ -23,7 +25,7 @@ use table::{Line, Table};
 
 type Row = fn() -> Result<Vec<Line>>;
 
-const ROWS: [(&str, Row); 10] = [
+const ROWS: [(&str, Row); 11] = [
     ("clock", clock::bare),
     ("runner", clock::in_runner),
     ("presses", presses::row),
@@ -32,6 +34,7 @@ const ROWS: [(&str, Row); 10] = [
     ("limiter", limiter::row),
     ("recording", recording::row),
     ("rewind", rewind::row),
+    ("debugger", debugger::row),
     ("sprites", sprites::row),
     ("scaling", scaling::row),
 ];

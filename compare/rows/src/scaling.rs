@@ -4,11 +4,11 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 use tickwright::file::{GameFile, MemoryFile};
-use tickwright::{Checksum, Game, Playback, Rng, Runner, Sim, Step};
+use tickwright::{Checksum, Playback, Runner};
 
 use crate::measure::{cpu_seconds, in_turns};
+use crate::swarm::{SWARM, Swarm, steer};
 use crate::table::{Line, Target};
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
@@ -77,73 +77,4 @@ fn record(steps: u32) -> Result<Vec<u8>> {
     (0..steps).for_each(|_| _ = sim.step(&[steer(0, sim.world())]));
     sim.stop_recording()?;
     Ok(file.bytes())
-}
-
-/// An input that changes ten times a second.
-fn steer(_player: usize, world: &World) -> u8 {
-    (world.steps / 6 % 7) as u8
-}
-
-/// Bees that drift. In each step one in a hundred dies, and another is born.
-#[derive(Clone, Copy)]
-struct Swarm {
-    /// Whether the list stays in order of birth. If not, it starts shuffled and the dead are swapped out.
-    keeps_order: bool,
-}
-
-const SWARM: Swarm = Swarm { keeps_order: true };
-
-#[derive(Clone, Serialize, Deserialize)]
-struct World {
-    bees: Vec<Bee>,
-    born: u32,
-    steps: u32,
-    rng: Rng,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Bee {
-    id: u32,
-    position: [f32; 2],
-}
-
-impl Swarm {
-    fn start(self, entities: u32) -> Sim<Self> {
-        let mut world = World { bees: Vec::new(), born: 0, steps: 0, rng: Rng::new(1) };
-        world.fill_to(entities as usize);
-        if !self.keeps_order {
-            world.bees.sort_by_cached_key(|_| world.rng.next_u32());
-        }
-        Sim::new(self, world)
-    }
-}
-
-impl World {
-    fn fill_to(&mut self, entities: usize) {
-        self.bees.resize_with(entities, || {
-            self.born += 1;
-            Bee { id: self.born, position: [self.rng.unit(), self.rng.unit()] }
-        });
-    }
-}
-
-impl Game for Swarm {
-    type World = World;
-    type Input = u8;
-    type Effect = ();
-
-    fn update(&self, world: &mut World, step: &mut Step<Self>) {
-        let entities = world.bees.len();
-        if self.keeps_order {
-            world.bees.retain(|_| !world.rng.chance(0.01));
-        } else {
-            for index in (0..entities).rev().filter(|_| world.rng.chance(0.01)) {
-                world.bees.swap_remove(index);
-            }
-        }
-        world.fill_to(entities);
-        let drift = f32::from(*step.input(0)) * step.dt();
-        world.bees.iter_mut().for_each(|bee| bee.position[0] += drift);
-        world.steps += 1;
-    }
 }

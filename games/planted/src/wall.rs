@@ -1,8 +1,9 @@
 //! A runner and a wall. The bug: at full speed, a dash goes through it.
 
 use serde::{Deserialize, Serialize};
-use tickwright::{Frame, Game, Pad, Step};
+use tickwright::{Bindings, Frame, Game, Key, Pad, Sim, Step};
 use tickwright_canvas::{Canvas, Color, Text};
+use tickwright_window::{Error, Window};
 
 use crate::{Button, Weather, axis};
 
@@ -64,7 +65,20 @@ impl Game for Wall {
     }
 }
 
-pub fn draw(frame: Frame<Wall>, canvas: &mut Canvas) {
+pub fn run() -> Result<(), Error> {
+    let keys = [(Button::Left, Key::Left), (Button::Right, Key::Right), (Button::Act, Key::Space)];
+    let bindings = keys.into_iter().fold(Bindings::new(), |all, (button, key)| all.bind(button, key));
+    let runner = tickwright::Runner::new(Sim::new(Wall, World::default()));
+    Window::new("Planted wall", [320.0, 200.0]).bindings(bindings).debug(runner, draw)
+}
+
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn start() -> Result<(), wasm_bindgen::JsError> {
+    Ok(run()?)
+}
+
+fn draw(frame: Frame<Wall>, canvas: &mut Canvas) {
     canvas.clear(Color::hex(0x24344d));
     for (row, x) in frame.current().weather.clouds.into_iter().enumerate() {
         canvas.rect([x, 36.0 + 14.0 * row as f32], [36.0, 8.0], Color::hex(0x44597a));

@@ -9,5 +9,5 @@ use tickwright::{Action, Explorer, Sim};
 fn the_runner_stays_inside() -> tickwright::Result<()> {
     Explorer::pad(Sim::new(Wall, World::default()), Button::ALL)
         .invariant("the runner is inside", |world| !world.runner.is_outside)
-        .check("../../target/wall.replay")
+        .check(concat!(env!("CARGO_TARGET_TMPDIR"), "/wall.replay"))
 }

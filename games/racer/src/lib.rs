@@ -58,7 +58,7 @@ impl Racer {
         let bindings = notices.check(menu::default_bindings().with_text::<Act>(&records.bindings));
         let window = Window::new("Racer", SIZE).bindings(bindings.unwrap_or_else(menu::default_bindings));
         notices.say("ARROWS OR THE POINTER DRIVE   HOLD R TO REWIND   ESC FOR THE MENU");
-        let (runner, view) = (Runner::new(Sim::new(Race, World::default())), View::new()?);
+        let (runner, view) = (Runner::new(Sim::new(Race::LATEST, World::default())), View::new()?);
         let (screen, replay, rewind) = (Screen::Race, LastReplay::default(), Rewind::default());
         let mut racer = Self {
             runner,
@@ -77,11 +77,12 @@ impl Racer {
     }
 
     fn restart(&mut self) {
-        self.runner = Runner::new(Sim::new(Race, World::default()));
+        self.runner = Runner::new(Sim::new(Race::LATEST, World::default()));
         (self.screen, self.is_practice, self.replay) = (Screen::Race, false, LastReplay::default());
         self.notices.check(self.runner.record(self.replay.clone()).and(self.runner.keep_history(4 << 20)));
-        let ghost = (!self.records.ghost.is_empty())
-            .then(|| Playback::new(Race, GameFile::from_bytes(&self.records.ghost)?));
+        let ghost = (!self.records.ghost.is_empty()).then(|| {
+            GameFile::from_bytes(&self.records.ghost).and_then(|lap| Playback::new(Race::of(&lap), lap))
+        });
         self.ghost = ghost.and_then(|ghost| self.notices.check(ghost));
     }
 
@@ -121,8 +122,10 @@ impl Racer {
             Row::Resume => self.screen = Screen::Race,
             Row::Restart => self.restart(),
             Row::Watch => {
-                let viewer =
-                    self.replay.whole(&mut self.runner).and_then(|replay| Viewer::open(Race, &replay));
+                let viewer = self
+                    .replay
+                    .whole(&mut self.runner)
+                    .and_then(|replay| Viewer::open(Race::LATEST, &replay));
                 self.notices
                     .check(viewer)
                     .into_iter()

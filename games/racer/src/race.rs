@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use tickwright::file::GameFile;
 use tickwright::{Game, Pad, Rng, Step, Timer, actions, math};
 
 actions! { pub enum Act { Throttle, Brake, Left, Right, Rewind, FollowPointer } }
@@ -87,7 +88,19 @@ pub enum Effect {
 }
 
 #[derive(Clone)]
-pub struct Race;
+pub struct Race {
+    rules: u32,
+}
+
+impl Race {
+    /// Under version 1, a tree can push the car into another.
+    pub const LATEST: Self = Self { rules: 2 };
+
+    /// The rules that a replay was recorded under.
+    pub fn of(replay: &GameFile) -> Self {
+        Self { rules: replay.rules_version().min(Self::LATEST.rules) }
+    }
+}
 
 impl Game for Race {
     type World = World;
@@ -105,8 +118,11 @@ impl Game for Race {
             }
             return;
         }
+        let before = car.position;
         drive(car, pad, step.dt());
-        hit_trees(car, step);
+        if hit_trees(car, step) && self.rules >= 2 && tree_within(TREE_REACH - 0.01, car).is_some() {
+            car.position = before;
+        }
         if !car.has_finished() {
             car.lap_seconds += step.duration().as_secs_f64();
             follow_track(car);
@@ -119,6 +135,10 @@ impl Game for Race {
 
     fn name(&self) -> &str {
         "racer"
+    }
+
+    fn rules_version(&self) -> u32 {
+        self.rules
     }
 }
 
@@ -141,8 +161,13 @@ fn drive(car: &mut World, pad: Pad, dt: f32) {
     car.heading += 2.6 * steering.clamp(-1.0, 1.0) * (speed / 160.0).clamp(-1.0, 1.0) * dt;
 }
 
-fn hit_trees(car: &mut World, step: &mut Step<Race>) {
-    let Some(&tree) = TREES.iter().find(|tree| tree.distance(car.position) < TREE_REACH) else { return };
+fn tree_within(reach: f32, car: &World) -> Option<Vec2> {
+    TREES.iter().copied().find(|tree| tree.distance(car.position) < reach)
+}
+
+/// Returns whether it hit one.
+fn hit_trees(car: &mut World, step: &mut Step<Race>) -> bool {
+    let Some(tree) = tree_within(TREE_REACH, car) else { return false };
     let away = (car.position - tree).normalize_or(Vec2::Y);
     let impact = -car.velocity.dot(away);
     car.position = tree + away * TREE_REACH;
@@ -151,6 +176,7 @@ fn hit_trees(car: &mut World, step: &mut Step<Race>) {
         step.emit(Effect::Crash);
         step.hit_stop(0.08);
     }
+    true
 }
 
 /// Every point has to be passed close by, so a short cut does not count.

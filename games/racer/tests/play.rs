@@ -44,7 +44,7 @@ fn keys(window: &mut Headless<Racer>, keys: &[Key]) {
 fn the_rules_are_deterministic() {
     let bot =
         |_, car: &World| Pad::default().with(Act::Throttle).with_amount(Act::Right, steering(car) + 0.5);
-    check_determinism(Sim::new(Race, World::default()), 900, bot).unwrap();
+    check_determinism(Sim::new(Race::LATEST, World::default()), 900, bot).unwrap();
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A world as rows that fold. Every row is hashed, to mark what a step changed; only those on show get a text.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
@@ -112,26 +113,36 @@ impl Tree {
             wanted.map_or(self.top, |line| self.top.clamp((line + 1).saturating_sub(Self::HEIGHT), line));
         self.top = top.min(self.lines.len().saturating_sub(Self::HEIGHT));
 
-        let shown = &self.lines[self.top..self.lines.len().min(self.top + Self::HEIGHT)];
-        let above = std::iter::successors(shown[0].parent, |line| self.lines[*line].parent);
+        let shown = self.top..self.lines.len().min(self.top + Self::HEIGHT);
+        let mut rows = self.rows_of(frame.current(), shown.clone());
+        if let Some(row) = wanted.and_then(|line| rows.get(line - self.top)) {
+            self.selected = row.field.clone();
+        }
+        let before: HashMap<_, _, FixedState> =
+            self.lines_of(frame.previous()).into_iter().map(|line| (line.id, line.hash)).collect();
+        for (row, index) in rows.iter_mut().zip(shown) {
+            let line = self.lines[index];
+            row.has_changed = before.get(&line.id) != Some(&line.hash);
+            if row.has_changed && !line.has_parts && line.id == self.selected.id() {
+                let former = self.rows_of(frame.previous(), index..index + 1).pop();
+                row.text.extend(former.map(|former| format!("   was {}", former.text)));
+            }
+        }
+        self.rows = rows;
+    }
+
+    fn rows_of<T: Serialize>(&self, world: &T, lines: Range<usize>) -> Vec<Row> {
+        let above = std::iter::successors(self.lines[lines.start].parent, |line| self.lines[*line].parent);
         let mut writer = Writer {
             above: above.map(|line| self.lines[line].id).collect(),
-            shown,
+            shown: &self.lines[lines],
             open: &self.open,
             path: Vec::new(),
             rows: Vec::new(),
             brackets: Vec::new(),
         };
-        visit(frame.current(), &mut writer).ok();
-        let before: HashMap<_, _, FixedState> =
-            self.lines_of(frame.previous()).into_iter().map(|line| (line.id, line.hash)).collect();
-        self.rows = writer.rows;
-        for (row, line) in self.rows.iter_mut().zip(shown) {
-            row.has_changed = before.get(&line.id) != Some(&line.hash);
-        }
-        if let Some(row) = wanted.and_then(|line| self.rows.get(line - self.top)) {
-            self.selected = row.field.clone();
-        }
+        visit(world, &mut writer).ok();
+        writer.rows
     }
 
     /// Never empty.

@@ -25,11 +25,7 @@ fn the_explorer_finds_no_fault() -> tickwright::Result<()> {
             let explorer = Explorer::pad(sim, Button::ALL)
                 .invariant("no tank is in a wall", is_in_open)
                 .invariant("no two enemies overlap", is_apart);
-            let r = explorer
-                .budget(1_000_000)
-                .threads(2)
-                .check(format!("../../target/{}-{stage}.replay", game.edition().name()));
-            println!("{stage} {r:?}");
+            explorer.budget(20_000).check(std::env::temp_dir().join("tanks-fault.replay"))?;
         }
     }
     Ok(())
