@@ -88,6 +88,13 @@ fn frames<A: App>(window: &mut Headless<A>, count: u32, draws: bool) -> Result<f
     })
 }
 
+/// A history weighs its first world when it is made, and the debugger in its first frame. Neither is timed.
+fn once_started(app: impl App, count: u32, draws: bool) -> Result<f64> {
+    let mut window = in_window(app);
+    frames(&mut window, 1, draws)?;
+    frames(&mut window, count, draws)
+}
+
 pub fn row() -> Result<Vec<Line>> {
     let folder = tempfile::tempdir()?;
     let storage = |name| Storage::folder(folder.path().join(name));
@@ -111,8 +118,8 @@ fn closed<G: Storable<Effect: Debug> + 'static>(
 ) -> Result<Line> {
     let rounds = in_turns(41, |side| {
         let seconds = match side {
-            0 => frames(&mut in_window(Debugger::new(app()?, storage.clone())), count, draws)?,
-            _ => frames(&mut in_window(app()?), count, draws)?,
+            0 => once_started(Debugger::new(app()?, storage.clone()), count, draws)?,
+            _ => once_started(app()?, count, draws)?,
         };
         Ok(seconds * 1e6 / f64::from(count))
     })?;

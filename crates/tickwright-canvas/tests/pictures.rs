@@ -46,6 +46,21 @@ fn sprites_flip_turn_scale_and_tint() {
 }
 
 #[test]
+fn an_inset_is_a_whole_picture_in_its_own_rectangle() {
+    let rows = picture([8.0, 4.0], |canvas| {
+        canvas.rect([0.0; 2], [1.0; 2], INKS[2].1);
+        canvas.offset([1.0, 0.0], |canvas| {
+            canvas.inset([2.0, 1.0], [2.0, 1.0], 2.0, |inner| {
+                inner.clear(INKS[4].1);
+                inner.rect([1.0, -9.0], [20.0; 2], Color::WHITE);
+            });
+            canvas.rect([6.0, 3.0], [1.0; 2], INKS[3].1);
+        });
+    });
+    assert_eq!(rows, ["r.......", "..bb##..", "..bb##..", ".......g"]);
+}
+
+#[test]
 fn a_sprite_loses_the_part_that_is_outside_its_atlas() {
     let atlas = four_colors();
     let rows = picture([3.0, 2.0], |canvas| {

@@ -14,7 +14,7 @@ use crate::shell::repeat::Repeat;
 use crate::{Error, Host, TouchPad};
 
 /// Of each frame, for seeking and searching.
-const WORK: Duration = Duration::from_millis(8);
+const WORK: Duration = Duration::from_millis(6);
 /// A place is stored once it has been kept this long.
 const SETTLING: Duration = Duration::from_millis(300);
 const NARROWEST: u64 = 16;

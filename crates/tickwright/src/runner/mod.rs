@@ -112,6 +112,14 @@ impl<G: Game> Runner<G> {
         self.land();
     }
 
+    /// Goes on from another world, at the same step and with the same buttons held. It is for a world that lives
+    /// elsewhere, such as in an engine, and was changed there between two steps. Like a load, it is a cut in a
+    /// recording, and starts the history anew.
+    pub fn set_world(&mut self, world: G::World) {
+        self.sim.jump(|stepper| stepper.state.world = world);
+        self.presenter.set_previous(self.sim.world());
+    }
+
     /// Forgets all that belonged to the moment which the simulation has just left.
     fn land(&mut self) {
         self.presenter.jump(self.sim.world());

@@ -145,7 +145,7 @@ impl<G: Game> Sim<G> {
     }
 
     /// Makes a change that no step accounts for.
-    fn jump(&mut self, change: impl FnOnce(&mut Stepper<G>)) {
+    pub(crate) fn jump(&mut self, change: impl FnOnce(&mut Stepper<G>)) {
         #[cfg(feature = "serde")]
         self.note(Note::Flush);
         change(&mut self.stepper);
