@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bevy_time::{Fixed, Real, Time, Virtual, update_virtual_time};
+use bevy::time::{Fixed, Real, Time, Virtual, update_virtual_time};
 
 /// What Bevy's `time_system` and `run_fixed_main_schedule` do to its clocks, at 60 steps a second.
 pub struct BevyClocks {

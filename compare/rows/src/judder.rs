@@ -3,6 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use bevy::prelude::{App, Fixed, Time};
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
+use bevy_tickwright::{GameLoop, TickwrightPlugin};
 use tickwright::{Clock, Timestep};
 
 use crate::bevy_clocks::BevyClocks;
@@ -30,6 +33,9 @@ pub fn row() -> Result<Vec<Line>> {
                 lines.push(Line::new(work, peer, [ours[figure], theirs[figure]], Target::Ratio(1.0 / 50.0)));
             }
         }
+        let in_apps = [score(bevy_app::<true>, hz)[0], score(bevy_app::<false>, hz)[0]];
+        let work = format!("Judder of a Bevy app with our plugin, RMS µs, {hz} Hz");
+        lines.push(Line::new(work, "the app without", in_apps, Target::Ratio(1.0 / 50.0)));
     }
     Ok(lines)
 }
@@ -85,6 +91,22 @@ fn bevy() -> impl Loop {
         let mut steps = 0;
         let alpha = clocks.frame(elapsed, |_| steps += 1);
         (steps, alpha.into())
+    }
+}
+
+/// Read from `Time<Fixed>`, as any plugin that blends would.
+fn bevy_app<const HAS_PLUGIN: bool>() -> impl Loop {
+    let mut app = App::new();
+    app.add_plugins(TimePlugin).insert_resource(Time::<Fixed>::from_hz(60.0));
+    if HAS_PLUGIN {
+        app.add_plugins(TickwrightPlugin).world_mut().resource_mut::<GameLoop>().set_smoothing(true);
+    }
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO)).update();
+    move |elapsed| {
+        let before = app.world().resource::<Time<Fixed>>().elapsed();
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed)).update();
+        let fixed = app.world().resource::<Time<Fixed>>();
+        (((fixed.elapsed() - before).as_secs_f64() / STEP).round() as u32, fixed.overstep_fraction_f64())
     }
 }
 

@@ -4,6 +4,7 @@ mod bevy_clocks;
 mod clock;
 mod debugger;
 mod display;
+mod ecs;
 mod judder;
 mod latency;
 mod limiter;
@@ -25,7 +26,7 @@ use table::{Line, Table};
 
 type Row = fn() -> Result<Vec<Line>>;
 
-const ROWS: [(&str, Row); 11] = [
+const ROWS: [(&str, Row); 12] = [
     ("clock", clock::bare),
     ("runner", clock::in_runner),
     ("presses", presses::row),
@@ -35,6 +36,7 @@ const ROWS: [(&str, Row); 11] = [
     ("recording", recording::row),
     ("rewind", rewind::row),
     ("debugger", debugger::row),
+    ("ecs", ecs::row),
     ("sprites", sprites::row),
     ("scaling", scaling::row),
 ];

@@ -4,11 +4,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use bevy_app::{App, FixedUpdate};
-use bevy_ecs::prelude::{Entity, MessageReader, Res, ResMut, Resource};
-use bevy_input::keyboard::{self, KeyCode, KeyboardInput};
-use bevy_input::{ButtonInput, ButtonState, InputPlugin};
-use bevy_time::{TimePlugin, TimeUpdateStrategy};
+use bevy::input::keyboard::{self, KeyCode, KeyboardInput};
+use bevy::input::{ButtonInput, ButtonState, InputPlugin};
+use bevy::prelude::{App, Entity, FixedUpdate, MessageReader, Res, ResMut, Resource};
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
+use bevy_tickwright::{GameLoop, TickwrightPlugin};
 use tickwright::{
     Bindings, Controls, Event, Game, Key, Pad, Rate, Rng, Runner, Sim, Step, Timestep, actions,
 };
@@ -21,9 +21,13 @@ pub fn row() -> Result<Vec<Line>> {
     let (mut lines, mut by_messages) = (Vec::new(), [0.0; 2]);
     for fps in [30, 60, 144, 240] {
         let frame = Rate::hz(fps)?.time_of(1);
-        let ([ours], [just_pressed, messages]) = (faults(frame, ours(frame)?), faults(frame, bevy(frame)));
+        let [ours] = faults(frame, ours(frame)?);
+        let [[just_pressed, messages], [with_plugin, _]] =
+            [false, true].map(|it| faults(frame, bevy(frame, it)));
         let work = format!("Presses lost or doubled of 10,000, {fps} fps");
         lines.push(Line::new(work, "Bevy's just_pressed", [ours, just_pressed], Target::Zero));
+        let work = format!("The same in Bevy with our plugin, {fps} fps");
+        lines.push(Line::new(work, "Bevy's just_pressed", [with_plugin, just_pressed], Target::Zero));
         by_messages = [by_messages[0] + ours, by_messages[1] + messages];
     }
     lines.push(Line::new("The same, all four rates", "Bevy's key messages", by_messages, Target::None));
@@ -84,12 +88,15 @@ fn count(keys: Res<ButtonInput<KeyCode>>, mut inputs: MessageReader<KeyboardInpu
     seen.0[1] += inputs.read().filter(|input| input.state.is_pressed()).count() as u32;
 }
 
-fn bevy(frame: Duration) -> impl FnMut(&[bool]) -> [u32; 2] {
+fn bevy(frame: Duration, has_plugin: bool) -> impl FnMut(&[bool]) -> [u32; 2] {
     let mut app = App::new();
     app.add_plugins((TimePlugin, InputPlugin))
         .insert_resource(TimeUpdateStrategy::ManualDuration(frame))
         .init_resource::<Seen>()
         .add_systems(FixedUpdate, count);
+    if has_plugin {
+        app.add_plugins(TickwrightPlugin).world_mut().resource_mut::<GameLoop>().set_smoothing(true);
+    }
     move |changes| {
         for &down in changes {
             app.world_mut().write_message(KeyboardInput {

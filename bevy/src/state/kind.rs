@@ -1,0 +1,89 @@
+//! What the three sorts of registered type have in common.
+
+use std::any::Any;
+
+use bevy::ecs::bundle::BundleWriter;
+use bevy::ecs::change_detection::Tick;
+use bevy::ecs::component::ComponentMutability;
+use bevy::prelude::*;
+use tickwright::Checksum;
+
+use super::Storable;
+
+/// The part of a file that a registered type is stored in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Section {
+    Components,
+    Resources,
+    Relationships,
+}
+
+/// A registered type.
+#[derive(Clone)]
+pub(super) struct Kind {
+    pub(super) section: Section,
+    pub(super) name: String,
+    pub(super) rust_name: &'static str,
+    pub(super) keeper: fn(&mut World) -> Box<dyn Keeper>,
+    pub(super) read: fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Box<dyn Column>>,
+}
+
+/// All the values of one registered type at one moment.
+pub(super) trait Column: Any + erased_serde::Serialize + Send + Sync {
+    /// The entity that each row belongs to.
+    fn ids(&self) -> Vec<u64> {
+        Vec::new()
+    }
+
+    /// What would keep Bevy from holding this column, given that it names no entity twice and none that is missing.
+    fn fault(&self, _is_entity: &dyn Fn(u64) -> bool) -> Option<String> {
+        None
+    }
+
+    /// Adds a row to the bundle of an entity of `world`.
+    fn push(&self, _row: usize, _world: &mut World, _bundle: &mut BundleWriter) {}
+}
+
+erased_serde::serialize_trait_object!(Column);
+
+impl dyn Column {
+    pub(super) fn as_own<T: Column>(&self) -> &T {
+        (self as &dyn Any).downcast_ref().expect("a moment's columns are in the order of their kinds")
+    }
+}
+
+/// Copies one registered type out of the ECS, and back in.
+pub(super) trait Keeper {
+    fn capture(&mut self, world: &World) -> Box<dyn Column>;
+
+    /// The saved entities are already those of the column's moment. Returns whether anything was inserted or removed,
+    /// which may have set off observers.
+    fn restore(&mut self, world: &mut World, column: &dyn Column) -> bool;
+
+    /// Whether the ECS, which held `column` at a tick, has been written to since.
+    fn is_touched(&mut self, world: &World, column: &dyn Column, since: Tick) -> bool;
+
+    /// An entity that some value refers to, and that is not saved.
+    #[cfg(feature = "check")]
+    fn unsaved_entity(&mut self, _world: &World) -> Option<Entity> {
+        None
+    }
+}
+
+/// Gives an entity a component in place, as a system would, or else hands the value back to be inserted.
+#[inline]
+pub(super) fn overwrite<C: Component + Storable>(world: &mut World, entity: Entity, value: C) -> Option<C> {
+    if !C::Mutability::MUTABLE {
+        // Inserting runs hooks and observers, so it is done only for a value that differs.
+        let sum = |value: &C| Checksum::of(value).ok();
+        return (world.get::<C>(entity).map(sum) != Some(sum(&value))).then_some(value);
+    }
+    let mut entity = world.get_entity_mut(entity).ok()?;
+    #[expect(unsafe_code, reason = "Bevy has no safe way to write a component of either mutability")]
+    // SAFETY: `C` is mutable, as checked above.
+    match unsafe { entity.get_mut_assume_mutable::<C>() } {
+        Some(mut old) => *old = value,
+        None => return Some(value),
+    }
+    None
+}

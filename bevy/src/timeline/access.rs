@@ -1,0 +1,171 @@
+//! Lends the app's world to the timeline, for a frame or for a call.
+
+use bevy::prelude::*;
+use tickwright::{Difference, Error, ErrorKind, Timestep};
+
+use super::inputs::Source;
+use super::rules::About;
+use super::stage::Stage;
+use super::{Failed, Input, Jumped, Rules, Timeline};
+use crate::fixed::{self, FrameTime};
+use crate::input::{Latches, View};
+use crate::state::reading_as;
+use crate::{GameLoop, blend};
+
+/// Reaches the [`Timeline`] from an exclusive system or a test.
+pub trait TimelineWorld {
+    /// Runs `work` on the timeline, and then makes the ECS show the moment that it stands at. It cannot be called from
+    /// a step. The game starts from the world as it is at the first call, or else at the first frame.
+    fn timeline<I: Input, T>(
+        &mut self,
+        work: impl FnOnce(&mut Timeline<I>) -> tickwright::Result<T>,
+    ) -> tickwright::Result<T>;
+}
+
+impl TimelineWorld for World {
+    fn timeline<I: Input, T>(
+        &mut self,
+        work: impl FnOnce(&mut Timeline<I>) -> tickwright::Result<T>,
+    ) -> tickwright::Result<T> {
+        lend(self, |timeline, _| work(timeline))?
+    }
+}
+
+/// Reaches the [`Timeline`] from any system outside the fixed schedules.
+pub trait TimelineCommands {
+    /// Queues a call of [`TimelineWorld::timeline`]. An error becomes a [`Failed`] message.
+    fn timeline<I: Input>(
+        &mut self,
+        work: impl FnOnce(&mut Timeline<I>) -> tickwright::Result<()> + Send + 'static,
+    );
+}
+
+impl TimelineCommands for Commands<'_, '_> {
+    fn timeline<I: Input>(
+        &mut self,
+        work: impl FnOnce(&mut Timeline<I>) -> tickwright::Result<()> + Send + 'static,
+    ) {
+        self.queue(|world: &mut World| world.timeline(work).unwrap_or_else(|error| report(world, error)));
+    }
+}
+
+fn report(world: &mut World, error: Error) {
+    error!("{error}");
+    world.write_message(Failed(error));
+}
+
+/// A timeline that has not begun.
+#[derive(Resource)]
+pub(super) struct Plan<I: Input> {
+    pub(super) about: About<I>,
+    pub(super) players: usize,
+}
+
+/// A timeline that is not in use.
+struct Kept<I: Input> {
+    timeline: Timeline<I>,
+    /// How many times in a row the state was found changed outside the steps.
+    changes_in_a_row: u32,
+}
+
+fn take_or_begin<I: Input>(world: &mut World) -> tickwright::Result<Kept<I>> {
+    if let Some(kept) = world.remove_non_send() {
+        return Ok(kept);
+    }
+    let Some(Plan { about, players }) = world.get_resource::<Plan<I>>() else {
+        let input = ShortName::of::<I>();
+        let why = format!(
+            "there is no timeline of {input} to be had. It needs a `TimelinePlugin` with that input, and cannot be used \
+             in a step: emit a message there, and act on it in `Update`"
+        );
+        return Err(Error::new(ErrorKind::Invalid, why));
+    };
+    let (about, players, timestep) = (about.clone(), *players, Timestep::fixed(fixed::rate(world)));
+    blend::hide(world);
+    let timeline = Timeline::new(Rules::new(Stage::new(world)?, about, timestep), players)?;
+    world.remove_resource::<Plan<I>>();
+    Ok(Kept { timeline, changes_in_a_row: 0 })
+}
+
+/// Gives the world back, also after a panic in a step.
+struct Loan<'a, I>(&'a mut World, &'a Rules<I>);
+
+impl<I> Loan<'_, I> {
+    fn swap(&mut self) {
+        std::mem::swap(self.0, &mut self.1.stage().world);
+    }
+}
+
+impl<I> Drop for Loan<'_, I> {
+    fn drop(&mut self) {
+        self.swap();
+    }
+}
+
+fn lend<I: Input, T>(
+    world: &mut World,
+    work: impl FnOnce(&mut Timeline<I>, &mut Latches) -> T,
+) -> tickwright::Result<T> {
+    let mut kept = take_or_begin::<I>(world)?;
+    let rules = kept.timeline.rules();
+    let _types = reading_as(rules.stage().held());
+    let outcome = world.resource_scope(|world, mut latches: Mut<Latches>| {
+        latches.swap(View::Idle, world);
+        let mut loan = Loan(world, &rules);
+        loan.swap();
+        kept.notice_changes(&rules);
+        let outcome = work(&mut kept.timeline, &mut latches);
+        let (frame, _) = kept.timeline.frame();
+        rules.stage().hand_back(&frame);
+        drop(loan);
+        latches.swap(View::Idle, world);
+        outcome
+    });
+    let mut game_loop = world.resource_mut::<GameLoop>();
+    let timeline = &kept.timeline;
+    (game_loop.step, game_loop.mode, game_loop.has_quit) =
+        (timeline.frame().1, timeline.mode(), timeline.has_quit());
+    world.insert_non_send(kept);
+    Ok(outcome)
+}
+
+impl<I: Input> Kept<I> {
+    /// Offline, the game goes on from what was changed outside its steps. A replay or a match undoes it.
+    fn notice_changes(&mut self, rules: &Rules<I>) {
+        const OFTEN: u32 = 10;
+        let Some(before) = rules.stage().take_over() else { return self.changes_in_a_row = 0 };
+        let now = rules.stage().held().clone();
+        let what =
+            || Difference::first(&before, &now).ok().flatten().map(|it| it.to_string()).unwrap_or_default();
+        if self.timeline.other_frame().is_some() {
+            return warn_once!("a change outside the steps is undone in a replay or a match: {}", what());
+        }
+        self.changes_in_a_row += 1;
+        if self.changes_in_a_row == OFTEN {
+            warn!(
+                "the state keeps changing outside the steps, which bloats replays and ends rewinding: {}",
+                what()
+            );
+        }
+        self.timeline.live.set_world(now.clone());
+    }
+}
+
+pub(super) fn run_frame<I: Input>(world: &mut World) -> Result {
+    let (effects, jumped, errors) = lend(world, |timeline: &mut Timeline<I>, latches| {
+        let rules = timeline.rules();
+        let time = FrameTime::begin(&mut rules.stage().world, timeline.clock_mut());
+        let (effects, jumped) = timeline.advance(time.elapsed, &mut Source { rules: rules.clone(), latches });
+        let (frame, _) = timeline.frame();
+        let alpha = frame.alpha();
+        rules.stage().show(frame.current());
+        time.end(&mut rules.stage().world, timeline.clock_mut(), alpha);
+        (effects, jumped, timeline.new_errors())
+    })?;
+    if jumped {
+        world.write_message(Jumped);
+    }
+    effects.iter().for_each(|effect| effect.write(world));
+    errors.into_iter().for_each(|error| report(world, error));
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! From the game's input system to its steps.
+
+use bevy::ecs::system::SystemId;
+use bevy::prelude::*;
+use tickwright::{Clock, Game, InputSource, Step};
+
+use super::Rules;
+use crate::input::{Latches, View};
+use crate::{Moment, Storable};
+
+/// Every type that can be one player's input to one step. Hold levels in it, such as "fire is down", not presses:
+/// online a missing input is guessed to be the same as the last.
+pub trait Input: Storable + Default + PartialEq + Send + Sync + 'static {}
+
+impl<T: Storable + Default + PartialEq + Send + Sync + 'static> Input for T {}
+
+/// Whose input the game's input system is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Seat {
+    /// The player's number in the game, counting from 0.
+    pub player: usize,
+    /// The player's number among those at this machine. Choose the keys or the gamepad by it.
+    pub local: usize,
+}
+
+/// Each player's input to the step that is running, be it live, from a replay or from a peer.
+#[derive(Resource, Debug, Default)]
+pub struct Inputs<I: Input> {
+    players: Vec<Player<I>>,
+    absent: Player<I>,
+}
+
+#[derive(Debug, Default)]
+struct Player<I> {
+    input: I,
+    previous: I,
+    data: Option<Vec<u8>>,
+}
+
+impl<I: Input> Inputs<I> {
+    /// A player's input, counting from 0. A player who is not there gives the default.
+    pub fn get(&self, player: usize) -> &I {
+        &self.player(player).input
+    }
+
+    /// A player's input to the step before. A button was pressed if it is down now, and was not then.
+    pub fn previous(&self, player: usize) -> &I {
+        &self.player(player).previous
+    }
+
+    /// How many players there are, from 1 to 4.
+    pub fn players(&self) -> usize {
+        self.players.len()
+    }
+
+    /// Whether a player is present. All are, unless an online match lets them come and go.
+    pub fn is_present(&self, player: usize) -> bool {
+        self.player(player).data.is_some()
+    }
+
+    /// What a player has brought to an online match, such as a name. It comes from another machine.
+    pub fn data(&self, player: usize) -> &[u8] {
+        self.player(player).data.as_deref().unwrap_or_default()
+    }
+
+    fn player(&self, player: usize) -> &Player<I> {
+        self.players.get(player).unwrap_or(&self.absent)
+    }
+
+    pub(super) fn fill(&mut self, step: &Step<impl Game<Input = I>>) {
+        self.players.clear();
+        self.players.extend((0..step.players()).map(|player| Player {
+            input: step.input(player).clone(),
+            previous: step.previous_input(player).clone(),
+            data: step.is_present(player).then(|| step.data(player).to_vec()),
+        }));
+    }
+}
+
+#[derive(Resource)]
+pub(crate) struct InputSystem<I: Input>(pub(crate) SystemId<In<Seat>, I>);
+
+/// Runs the game's input system on the latched devices.
+pub(super) struct Source<'a, I: Input> {
+    pub(super) rules: Rules<I>,
+    pub(super) latches: &'a mut Latches,
+}
+
+impl<I: Input> InputSource<Rules<I>> for Source<'_, I> {
+    fn input(&mut self, player: usize, moment: &Moment, clock: &Clock) -> I {
+        self.nth_local_input(player, player, moment, clock)
+    }
+
+    fn local_input(&mut self, player: usize, moment: &Moment, clock: &Clock) -> I {
+        self.nth_local_input(0, player, moment, clock)
+    }
+
+    fn nth_local_input(&mut self, local: usize, player: usize, moment: &Moment, clock: &Clock) -> I {
+        if local == 0 {
+            self.latches.take(clock);
+        }
+        let mut stage = self.rules.stage();
+        stage.show(moment);
+        self.latches
+            .showing(View::Latched, &mut stage.world, |world| read_input(world, Seat { player, local }))
+    }
+
+    fn set_paused(&mut self, paused: bool) {
+        self.latches.is_idle = paused;
+    }
+}
+
+fn read_input<I: Input>(world: &mut World, seat: Seat) -> I {
+    let system = world.resource::<InputSystem<I>>().0;
+    // A system is skipped while it lacks a parameter, such as a `Single` gamepad.
+    world.run_system_with(system, seat).unwrap_or_else(|error| {
+        warn_once!("the input system did not run, so the input is the default: {error}");
+        I::default()
+    })
+}

@@ -1,0 +1,105 @@
+//! A Bevy app's fixed schedules as a tickwright game.
+
+use std::cell::{RefCell, RefMut};
+use std::fmt;
+use std::rc::Rc;
+
+use tickwright::{Game, Result, Step, Stored, Timestep};
+
+use super::stage::Stage;
+use super::{Input, Inputs};
+use crate::{Effect, Moment, fixed};
+
+/// The app's fixed schedules as a [`Game`]. It can step only within a [`timeline`](crate::TimelineWorld::timeline) call.
+pub struct Rules<I> {
+    stage: Rc<RefCell<Stage>>,
+    about: About<I>,
+    timestep: Timestep,
+}
+
+/// What the plugin was told of the game.
+#[derive(Clone)]
+pub(super) struct About<I> {
+    pub(super) name: String,
+    pub(super) rules_version: u32,
+    pub(super) schema_version: u32,
+    pub(super) predict: fn(&I) -> I,
+}
+
+impl<I> Rules<I> {
+    pub(super) fn new(stage: Stage, about: About<I>, timestep: Timestep) -> Self {
+        Self { stage: Rc::new(RefCell::new(stage)), about, timestep }
+    }
+
+    pub(crate) fn stage(&self) -> RefMut<'_, Stage> {
+        self.stage.borrow_mut()
+    }
+}
+
+impl<I: Input> Game for Rules<I> {
+    type World = Moment;
+    type Input = I;
+    type Effect = Effect;
+
+    fn update(&self, moment: &mut Moment, step: &mut Step<Self>) {
+        let asked = self.stage().step(moment, |world| {
+            let inputs = world.get_resource_mut::<Inputs<I>>();
+            inputs.expect("a Bevy game steps only within a `timeline` call").fill(step);
+            fixed::run_step(world, step.number(), step.duration())
+        });
+        step.hit_stop(asked.hit_stop);
+        asked.slow_motion.into_iter().for_each(|(speed, span)| step.slow_motion(speed, span));
+        asked.effects.into_iter().for_each(|effect| step.emit(effect));
+        if asked.quit {
+            step.quit();
+        }
+    }
+
+    fn timestep(&self) -> Timestep {
+        self.timestep
+    }
+
+    fn name(&self) -> &str {
+        &self.about.name
+    }
+
+    fn rules_version(&self) -> u32 {
+        self.about.rules_version
+    }
+
+    fn schema_version(&self) -> u32 {
+        self.about.schema_version
+    }
+
+    fn migrate(&self, _: u32, moment: &Stored) -> Result<Moment> {
+        moment.read()
+    }
+
+    fn validate(&self, moment: &Moment) -> Result<()> {
+        moment.validate()
+    }
+
+    fn predict(&self, last: &I) -> I {
+        (self.about.predict)(last)
+    }
+
+    fn is_irreversible(&self, effect: &Effect) -> bool {
+        effect.is_irreversible
+    }
+
+    fn is_same_effect(&self, shown: &Effect, new: &Effect) -> bool {
+        shown.resembles(new)
+    }
+}
+
+impl<I: Clone> Clone for Rules<I> {
+    fn clone(&self) -> Self {
+        Self { stage: self.stage.clone(), about: self.about.clone(), timestep: self.timestep }
+    }
+}
+
+impl<I> fmt::Debug for Rules<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rules").field("name", &self.about.name).finish_non_exhaustive()
+    }
+}
