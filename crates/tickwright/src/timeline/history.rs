@@ -175,7 +175,7 @@ impl<G: Storable> History<G> {
     fn share_budget(&mut self, cursor: u64) {
         let is_rewound = self.steps.as_ref().is_some_and(|steps| cursor < *steps.end());
         let scouts = self.scouts.len() + usize::from(is_rewound && self.budget / self.world_size > 4);
-        let taken = self.inputs.size() + scouts * self.world_size;
+        let taken = size_of::<Self>() + self.inputs.size() + scouts * self.world_size;
         self.keyframes.set_budget(self.budget.saturating_sub(taken), cursor);
     }
 

@@ -171,6 +171,23 @@ fn an_oversized_input_ends_the_recording_and_keeps_the_steps_before() {
 }
 
 #[test]
+fn a_world_that_is_set_from_outside_keeps_the_step_and_the_inputs_and_is_recorded() {
+    let (mut sim, mut other, file) = (arena::sim(fixed(60), 1), arena::sim(fixed(60), 1), MemoryFile::new());
+    play(&mut other, 500);
+    sim.record(file.clone()).unwrap();
+    play(&mut sim, 100);
+    let (inputs, mut runner) = (sim.snapshot().inputs().to_vec(), Runner::new(sim));
+    runner.set_world(other.world().clone());
+    assert_eq!((runner.sim().steps(), runner.sim().snapshot().inputs()), (100, &inputs[..]));
+    assert_eq!(Checksum::of(runner.sim().world()).unwrap(), Checksum::of(other.world()).unwrap());
+    assert!(!runner.frame(ms(50), &mut |_, _: &_| inputs[0]).jumped());
+    runner.stop_recording().unwrap();
+    let mut playback = playback(&file.bytes());
+    playback.verify().unwrap();
+    assert_eq!(Checksum::of(playback.sim().world()).unwrap(), Checksum::of(runner.sim().world()).unwrap());
+}
+
+#[test]
 fn a_recording_goes_on_across_loads_rewinds_and_changes_of_players() {
     let (mut sim, mut other, mut live) =
         (arena::sim(Timestep::CAPPED, 1), arena::sim(fixed(60), 3), Vec::new());
