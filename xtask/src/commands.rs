@@ -1,5 +1,6 @@
 //! Lists the commands' flags and JSON keys, by running them.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
@@ -8,14 +9,18 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::surface::Listing;
-use crate::target;
+use crate::chore;
+
+use crate::chore::target;
+
+/// The lines of a file in `surface/`.
+pub(crate) type Listing = BTreeSet<String>;
 
 /// Two streams, a hitch and display times, so that no list or object in the JSON is empty.
 const CAPTURE: &str = "Application,FrameTime,DisplayedTime\ndwm,16,16\ngame,16,16\ngame,90,90\ngame,16,16\n";
 
 pub(crate) fn listings() -> Result<[(&'static str, Listing); 3]> {
-    crate::run(crate::cargo("build", &target()).args(["--quiet", "--workspace", "--exclude=xtask"]))?;
+    chore::run(chore::cargo("build", &target()).args(["--quiet", "--workspace", "--exclude=xtask"]))?;
     fs::create_dir_all(folder())?;
     fs::write(folder().join("frames.csv"), CAPTURE)?;
 

@@ -4,6 +4,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use crate::chore;
+
 /// tickwright-net's own benchmark, which prints a table of its own.
 const ROLLBACK: &str = "rollback";
 
@@ -14,12 +16,12 @@ pub(crate) fn run(names: &[String]) -> Result<()> {
     if names.is_empty() || !rows.is_empty() {
         let mut cargo = Command::new("cargo");
         cargo.args(["run", "--release", "--manifest-path", "compare/Cargo.toml", "--package", "rows", "--"]);
-        crate::run(cargo.args(rows))?;
+        chore::run(cargo.args(rows))?;
     }
     if names.is_empty() || !rollback.is_empty() {
         let mut cargo = Command::new("cargo");
         cargo.args(["bench", "--package", "tickwright-net", "--bench", ROLLBACK, "--", "--instructions"]);
-        crate::run(&mut cargo)?;
+        chore::run(&mut cargo)?;
     }
     Ok(())
 }

@@ -5,7 +5,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{root, target, wasm};
+use crate::chore::{root, target};
+use crate::wasm;
 
 const ARM: &str = "aarch64-unknown-linux-gnu";
 

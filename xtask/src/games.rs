@@ -4,13 +4,15 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::{site, wasm};
+use crate::chore;
+
+use crate::wasm;
 
 /// Writes `games/`, `racer/` and `debugger/`: static files that work from any folder of any host.
 pub(crate) fn build(site: &Path) -> Result<()> {
     for (package, folder) in [("tanks", "games"), ("racer", "racer"), ("planted", "debugger")] {
         let (module, folder) = (wasm::build(package)?, site.join(folder));
-        site::replace(&folder, &crate::root().join("games").join(package).join("web/page"))?;
+        chore::replace(&folder, &chore::root().join("games").join(package).join("web/page"))?;
         wasm::bind(&module, &folder)?;
     }
     Ok(())

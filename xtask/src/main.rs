@@ -1,6 +1,7 @@
 //! The project's chores.
 
 mod art;
+mod chore;
 mod commands;
 mod compare;
 mod cross;
@@ -12,21 +13,18 @@ mod site;
 mod surface;
 mod wasm;
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::Parser;
 
 /// The project's chores.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Chore {
-    /// Build the whole web site into target/site: the games, the playground and the API docs
+    /// Build the whole web site into target/site: the games, the course, the manual and the API docs
     Site,
     /// Build only the games, into target/site/games, racer and debugger
     Games,
-    /// Build only the box, the course and the front page, into target/site
+    /// Build only the box, the course, the manual and the front page, into target/site
     Playground,
     /// Build the web site and serve it on this machine, with a room server
     Serve {
@@ -49,7 +47,8 @@ enum Chore {
     },
     /// Measure tickwright beside its peers, and print one table
     Compare {
-        /// Only these: clock, runner, presses, judder, latency, limiter, recording, rewind, sprites, scaling, rollback
+        /// Only these: clock, runner, presses, judder, latency, limiter, recording, rewind, debugger, ecs, sprites,
+        /// scaling, rollback
         rows: Vec<String>,
     },
     /// Paint the tank games' text art into their atlas
@@ -59,7 +58,7 @@ enum Chore {
 }
 
 fn main() -> Result<()> {
-    let site = target().join("site");
+    let site = chore::target().join("site");
     match Chore::parse() {
         Chore::Site => site::build(&site),
         Chore::Games => games::build(&site),
@@ -77,32 +76,4 @@ fn main() -> Result<()> {
         Chore::Art => art::run(),
         Chore::RacerAssets => racer_assets::run(),
     }
-}
-
-/// The top of the repository.
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the repository")
-}
-
-/// Where everything that is built goes.
-fn target() -> PathBuf {
-    root().join("target")
-}
-
-/// A cargo command that builds into `folder` whatever `CARGO_TARGET_DIR` says, so that its output can be found.
-fn cargo(verb: &str, folder: &Path) -> Command {
-    let mut cargo = Command::new("cargo");
-    cargo.args([verb, "--target-dir"]).arg(folder);
-    cargo
-}
-
-/// Runs a command at the top of the repository, and fails if it does.
-fn run(command: &mut Command) -> Result<()> {
-    let name = command.get_program().display().to_string();
-    let status = command
-        .current_dir(root())
-        .status()
-        .with_context(|| format!("cannot run `{name}`; is it installed?"))?;
-    ensure!(status.success(), "`{name}` failed ({status})");
-    Ok(())
 }

@@ -4,7 +4,8 @@ use std::{path::Path, process::Command};
 
 use anyhow::Result;
 
-use crate::{root, run, site::NPM, wasm};
+use crate::chore::{NPM, root, run};
+use crate::wasm;
 
 /// Writes `box/`, `learn/` and `index.html` into `site`. Of the Rust, it compiles only the core.
 pub(crate) fn build(site: &Path) -> Result<()> {

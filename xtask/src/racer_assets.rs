@@ -6,6 +6,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use crate::chore;
+
 const SIZE: [usize; 2] = [128, 96];
 const SAMPLE_RATE: usize = 44_100;
 /// An eighth note at 140 beats a minute.
@@ -15,7 +17,7 @@ const CHORDS: [(i32, i32); 8] = [(0, 3), (0, 3), (-4, 4), (-2, 4), (0, 3), (3, 4
 
 pub(crate) fn run() -> Result<()> {
     let pixels = (0..SIZE[0] * SIZE[1]).flat_map(|n| pixel(n % SIZE[0], n / SIZE[0]));
-    let file = fs::File::create(crate::root().join("games/racer/assets/atlas.png"))?;
+    let file = fs::File::create(chore::root().join("games/racer/assets/atlas.png"))?;
     let mut encoder = png::Encoder::new(file, SIZE[0] as u32, SIZE[1] as u32);
     encoder.set_color(png::ColorType::Rgba);
     encoder.write_header()?.write_image_data(&pixels.collect::<Vec<_>>())?;
@@ -78,12 +80,12 @@ fn music(sample: usize) -> [f32; 2] {
 }
 
 fn encode(samples: impl Iterator<Item = [f32; 2]>, path: &str) -> Result<()> {
-    let raw = crate::target().join("racer-assets.raw");
+    let raw = chore::target().join("racer-assets.raw");
     fs::write(
         &raw,
         samples.flatten().flat_map(|ear| ((ear * 32_767.0) as i16).to_le_bytes()).collect::<Vec<_>>(),
     )?;
-    crate::run(
+    chore::run(
         Command::new("oggenc")
             .args(["--quiet", "--raw", "--quality=2", "--serial=1", "--output", path])
             .arg(raw),

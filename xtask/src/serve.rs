@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use percent_encoding::percent_decode_str;
 use tiny_http::{Header, Response, ResponseBox, Server};
 
-use crate::{cargo, run, target};
+use crate::chore::{cargo, run, target};
 
 /// Serves `site` until the process is ended.
 pub(crate) fn serve(site: &Path, port: u16) -> Result<()> {
@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn only_files_of_the_site_are_served() {
-        let site = crate::root().join("xtask");
+        let site = crate::chore::root().join("xtask");
         let status = |url| answer(&site, "", url).status_code().0;
         assert_eq!(["/Cargo.toml?x=1", "/src/m%61in.rs", "/src", "/none"].map(status), [200, 200, 302, 404]);
         assert_eq!(

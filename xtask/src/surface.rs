@@ -6,17 +6,20 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{commands, root, target};
+use crate::chore;
 
-const LIBRARIES: [&str; 4] = ["tickwright", "tickwright-canvas", "tickwright-net", "tickwright-window"];
+use crate::chore::{API_FEATURES, LIBRARIES, root, target};
+use crate::commands::{self, Listing};
 
-pub(crate) type Listing = BTreeSet<String>;
+/// It is in another workspace.
+const BEVY_PLUGIN: [&str; 3] =
+    ["--manifest-path=compare/Cargo.toml", "--package=bevy_tickwright", "--features=check"];
 
 /// With `update`, additions are written down. A line that has gone is an error either way.
 pub(crate) fn check(update: bool) -> Result<()> {
     let mut listings = libraries()?;
     listings.extend(commands::listings()?);
-    listings.push(("features", features()?));
+    listings.push(("features", &features("Cargo.toml")? | &features("compare/Cargo.toml")?));
     let mut faults = Vec::new();
     for (name, now) in listings {
         let path = root().join("surface").join(name).with_extension("txt");
@@ -50,20 +53,13 @@ fn meaning(item: &str) -> (&str, BTreeSet<&str>) {
 fn libraries() -> Result<Vec<(&'static str, Listing)>> {
     // Rustdoc's JSON is unstable, and the switch that allows it would rebuild the usual target folder.
     let folder = target().join("surface");
-    let mut cargo = crate::cargo("doc", &folder);
-    cargo.args([
-        "--quiet",
-        "--no-deps",
-        "--lib",
-        "--features=tickwright/fs,tickwright/sleep,tickwright-canvas/ttf,tickwright-window/ogg,tickwright-window/net",
-        "--features=tickwright-net/webrtc,tickwright/explorer,tickwright-window/debugger",
-    ]);
-    cargo.args(LIBRARIES.map(|name| format!("--package={name}")));
-    crate::run(
-        cargo
-            .env("RUSTC_BOOTSTRAP", "1")
-            .env("RUSTDOCFLAGS", "-D warnings -Z unstable-options --output-format=json"),
-    )?;
+    let own = LIBRARIES.map(|name| format!("--package={name}"));
+    let own: Vec<_> = own.iter().map(String::as_str).chain([API_FEATURES]).collect();
+    for packages in [&own[..], &BEVY_PLUGIN] {
+        let mut cargo = chore::cargo("doc", &folder);
+        cargo.args(["--quiet", "--no-deps", "--lib"]).args(packages).env("RUSTC_BOOTSTRAP", "1");
+        chore::run(cargo.env("RUSTDOCFLAGS", "-D warnings -Z unstable-options --output-format=json"))?;
+    }
 
     let list = |name: &'static str| {
         let json = folder.join("doc").join(name.replace('-', "_")).with_extension("json");
@@ -73,12 +69,13 @@ fn libraries() -> Result<Vec<(&'static str, Listing)>> {
         let items = items.items().map(ToString::to_string).filter(|item| is_promised(item));
         Ok((name, items.map(|item| without_foreign_modules(&item, &name.replace('-', "_"))).collect()))
     };
-    LIBRARIES.into_iter().map(list).collect()
+    LIBRARIES.into_iter().chain(["bevy_tickwright"]).map(list).collect()
 }
 
-fn features() -> Result<Listing> {
+fn features(manifest: &str) -> Result<Listing> {
     let mut cargo = Command::new("cargo");
-    let output = cargo.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(root()).output()?;
+    cargo.args(["metadata", "--no-deps", "--format-version=1", "--manifest-path", manifest]);
+    let output = cargo.current_dir(root()).output()?;
     let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
     let mut listing = Listing::new();
     let packages = metadata["packages"].as_array().context("cargo lists no packages")?;

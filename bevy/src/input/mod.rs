@@ -100,23 +100,22 @@ fn swap_buttons<T: Button>(input: Option<Mut<ButtonInput<T>>>, view: &mut Button
     }
 }
 
-/// The messages of a device, which a headless app may lack.
-type Changes<'w, 's, M> = Option<MessageReader<'w, 's, M>>;
-
 fn read<'a, M: Message>(changes: &'a mut Changes<M>) -> impl Iterator<Item = &'a M> {
     changes.iter_mut().flat_map(|reader| reader.read())
 }
 
-#[expect(clippy::too_many_arguments, reason = "a system takes each device")]
+/// A headless app may lack any device, and its messages.
+type Device<'w, T> = Option<Res<'w, T>>;
+type Changes<'w, 's, M> = Option<MessageReader<'w, 's, M>>;
+
 pub(crate) fn feed(
     mut latches: ResMut<Latches>,
     time: Res<Time<Virtual>>,
-    (key_codes, keys): (Option<Res<ButtonInput<KeyCode>>>, Option<Res<ButtonInput<Key>>>),
+    (key_codes, keys): (Device<ButtonInput<KeyCode>>, Device<ButtonInput<Key>>),
     mut key_changes: Changes<KeyboardInput>,
-    (mouse, mut clicks): (Option<Res<ButtonInput<MouseButton>>>, Changes<MouseButtonInput>),
-    (motion, scroll): (Option<Res<AccumulatedMouseMotion>>, Option<Res<AccumulatedMouseScroll>>),
-    gamepads: Query<(Entity, &Gamepad)>,
-    mut gamepad_changes: Changes<GamepadButtonStateChangedEvent>,
+    (mouse, mut clicks): (Device<ButtonInput<MouseButton>>, Changes<MouseButtonInput>),
+    (motion, scroll): (Device<AccumulatedMouseMotion>, Device<AccumulatedMouseScroll>),
+    (gamepads, mut gamepad_changes): (Query<(Entity, &Gamepad)>, Changes<GamepadButtonStateChangedEvent>),
 ) {
     let paused = latches.is_idle || time.is_paused();
     let key_changes: Vec<_> = read(&mut key_changes).collect();

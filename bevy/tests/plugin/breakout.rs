@@ -133,7 +133,7 @@ fn two_apps_finish_a_rollback_match_in_agreement() {
 fn it_passes_the_check() {
     let bot = |In(seat): In<Seat>, game_loop: Res<GameLoop>| Intent {
         steer: (game_loop.step() / (20 + 7 * seat.player as u64) % 3) as i8 - 1,
-        serve: game_loop.step() % 30 == 0,
+        serve: game_loop.step().is_multiple_of(30),
     };
     check_determinism(app(), 400, bot).unwrap();
 }

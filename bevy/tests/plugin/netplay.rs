@@ -65,7 +65,10 @@ fn a_match_of_spawns_and_hierarchies_ends_alike_and_shows_each_effect_once() {
         let stats = guest.with(|timeline| Ok(timeline.session::<LinkEnd>().unwrap().stats()));
         assert_eq!(stats.rollbacks > 10, options == Options::rollback());
 
-        guest.with(|timeline| Ok(timeline.resume()));
+        guest.with(|timeline| {
+            timeline.resume();
+            Ok(())
+        });
         assert_eq!(describe(guest), offline);
     }
 }

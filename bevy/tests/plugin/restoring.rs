@@ -135,8 +135,10 @@ fn a_seek_or_a_load_gives_the_very_ecs_that_was_played() {
 fn the_churning_game_passes_the_check() {
     let mut app = timeline_app();
     app.add_plugins(churning);
-    bevy_tickwright::check_determinism(app, 200, |_: In<Seat>, game: Res<GameLoop>| game.step() % 5 == 0)
-        .unwrap();
+    bevy_tickwright::check_determinism(app, 200, |_: In<Seat>, game: Res<GameLoop>| {
+        game.step().is_multiple_of(5)
+    })
+    .unwrap();
 }
 
 #[test]

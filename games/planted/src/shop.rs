@@ -64,7 +64,8 @@ impl Game for Shop {
                 blades[slot] += 1;
             }
             Command::Sell(slot) if slot < blades.len() => {
-                if blades.remove(slot) < SHARPEST {
+                let sold = blades.remove(slot);
+                if sold < SHARPEST {
                     *in_hand = None;
                 }
             }

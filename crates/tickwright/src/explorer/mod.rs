@@ -50,8 +50,10 @@ pub struct Explorer<G: Game> {
     budget: u64,
     threads: usize,
     /// Only threads need the game to be `Sync`, so this carries the function that has the bounds.
-    play: fn(&Subject<'_, G>, &[Trip<G>], &[lens::Lens<G>], usize) -> Vec<Outcome<G>>,
+    play: Play<G>,
 }
+
+type Play<G> = fn(&Subject<'_, G>, &[Trip<G>], &[lens::Lens<G>], usize) -> Vec<Outcome<G>>;
 
 impl<G: Storable> Explorer<G> {
     /// Starts where `sim` stands. `input` chooses one for a player, given the world. That may then be held for many
@@ -62,7 +64,7 @@ impl<G: Storable> Explorer<G> {
     ) -> Self {
         let inputs = subject::Inputs {
             choose: Box::new(input),
-            describe: Box::new(|input| brief(input)),
+            describe: Box::new(brief),
             simplify: Box::new(|_, _| G::Input::default()),
         };
         let play = excursion::in_turn;

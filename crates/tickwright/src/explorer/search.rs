@@ -36,12 +36,14 @@ struct Search<G: Storable> {
 }
 
 /// The inputs that lead to a fault, the fault, and how many steps were searched.
+type Found<G> = (Vec<Hold<G>>, Fault, u64);
+
 pub(super) fn search<G: Storable>(
     subject: &Subject<'_, G>,
     budget: u64,
     rng: &mut Rng,
     play: impl Fn(&[Trip<G>], &[Lens<G>]) -> Vec<Outcome<G>>,
-) -> Result<Option<(Vec<Hold<G>>, Fault, u64)>> {
+) -> Result<Option<Found<G>>> {
     if let Some(fault) = subject.broken_invariant(&subject.start.world) {
         return Ok(Some((Vec::new(), fault, 0)));
     }
