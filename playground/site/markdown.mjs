@@ -23,7 +23,7 @@ export function box(name) {
 }
 
 function boxBesideRust(name) {
-  return `<div class="pair">${box(name)}
+  return `<div class="pair" data-pagefind-ignore>${box(name)}
 <details class="rust"><summary>The same in Rust, without the drawing</summary>
 ${highlighted(read(`course/examples/${name}.rs`))}
 <p><code>cargo run -p tickwright-course --example ${name}</code></p></details></div>`;
@@ -43,7 +43,7 @@ function functionIn(source, name, file) {
   return found[0].replace(new RegExp(`^${found[1]}`, "gm"), "");
 }
 
-function highlighted(code) {
+export function highlighted(code) {
   let html = "";
   const put = (text, classes) =>
     (html += classes ? `<span class="${classes}">${escape(text)}</span>` : escape(text));

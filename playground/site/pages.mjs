@@ -1,16 +1,20 @@
-// Writes the front page, the course's contents and a page for each lesson.
+// Writes the front page, the course and the manual.
 
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { bundle } from "./bundle.mjs";
+import { writeManual } from "./manual.mjs";
 import { box, escape, listing, markdown } from "./markdown.mjs";
 import { lessons, read } from "./sources.mjs";
 
 export async function writePages(site) {
   const all = lessons();
-  const write = (file, text) => writeFileSync(path.join(site, file), text);
+  const write = (file, text) => {
+    mkdirSync(path.dirname(path.join(site, file)), { recursive: true });
+    writeFileSync(path.join(site, file), text);
+  };
   const page = (file, title, summary, main) => {
-    const root = file.includes("/") ? "../" : "./";
+    const root = "../".repeat(file.split("/").length - 1) || "./";
     write(file, fill("site/page.html", { root, title: escape(title), summary: escape(summary), main }));
   };
 
@@ -28,12 +32,13 @@ export async function writePages(site) {
   page(
     "learn/index.html",
     "How a game loop works · tickwright",
-    "Twelve short lessons, with programs to run and change.",
+    "Short lessons, with programs to run and change.",
     markdown.parse(read("course/introduction.md")) + contents(all, ""),
   );
   for (const lesson of all) {
     page(`learn/${lesson.page}`, `${lesson.title} · tickwright`, lesson.summary, lessonPage(lesson, all));
   }
+  writeManual(site, page);
 }
 
 function fill(template, values) {
@@ -56,9 +61,9 @@ function lessonPage({ number, title, summary, body }, all) {
   const turn = (lesson, rel, word) =>
     lesson ? `<a href="${lesson.page}" rel="${rel}"><small>${word}</small> ${escape(lesson.title)}</a>` : "";
   return `<nav class="steps" aria-label="Lessons">${steps.join("")}</nav>
-<h1>${escape(title)}</h1>
+<article data-pagefind-body><h1>${escape(title)}</h1>
 <p class="lead">${escape(summary)}</p>
-${markdown.parse(body)}
+${markdown.parse(body)}</article>
 <nav class="turn" aria-label="Previous and next">
 ${turn(all[number - 2], "prev", "Previous")}${turn(all[number], "next", "Next")}</nav>`;
 }

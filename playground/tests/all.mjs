@@ -7,3 +7,4 @@ import "./grid.mjs";
 import "./embedding.mjs";
 import "./course.mjs";
 import "./figures.mjs";
+import "./site.mjs";

@@ -46,5 +46,5 @@ fn no_input_takes_the_frog_off_the_screen() -> Result<()> {
             (0..2).all(|i| (0.0..SIZE[i]).contains(&world.frog.position[i]))
         })
         .budget(100_000)
-        .check("../target/hopper.replay")
+        .check(std::env::temp_dir().join("hopper.replay"))
 }

@@ -1,4 +1,4 @@
-//! The code in the tutorial and the README is code that compiles.
+//! The code in the tutorial, the README and the first pages is code that compiles.
 
 use std::{fs, path::Path};
 
@@ -37,8 +37,16 @@ fn every_excerpt_in_the_tutorial_is_in_the_source() {
 }
 
 #[test]
-fn the_readme_shows_the_whole_of_the_smallest_game() {
+fn the_readme_and_the_start_page_show_the_whole_of_the_smallest_game() {
     let example = lines(&read("crates/tickwright-window/examples/smallest.rs"));
     let (_comment, code) = example.split_once("\n\n").unwrap();
-    assert_eq!(blocks(&read("README.md"), "rust")[0], lines(code));
+    for page in ["README.md", "docs/start.md"] {
+        assert_eq!(blocks(&read(page), "rust")[0], lines(code), "{page}");
+    }
+}
+
+#[test]
+fn the_bevy_page_shows_what_breakout_adds() {
+    let example = lines(&read("bevy/examples/breakout/timeline.rs"));
+    assert!(example.ends_with(&blocks(&read("docs/bevy.md"), "rust")[1]));
 }
