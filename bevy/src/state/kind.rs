@@ -6,9 +6,17 @@ use bevy::ecs::bundle::BundleWriter;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentMutability;
 use bevy::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tickwright::Checksum;
 
-use super::Storable;
+/// Every type that can be cloned and stored.
+///
+/// Mark its fields that hold an `Entity` with `#[entities]`. For that, a resource also derives `MapEntities` and has
+/// `#[component(map_entities)]`.
+pub trait Storable: Clone + Serialize + DeserializeOwned {}
+
+impl<T: Clone + Serialize + DeserializeOwned> Storable for T {}
 
 /// The part of a file that a registered type is stored in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,7 +12,8 @@ mod resources;
 
 pub(crate) use file::reading_as;
 pub use ids::Saved;
+pub use kind::Storable;
 pub(crate) use mirror::Mirror;
 pub use moment::Moment;
 pub(crate) use registry::Registry;
-pub use registry::{SaveApp, Storable};
+pub use registry::SaveApp;

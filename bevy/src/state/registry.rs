@@ -4,20 +4,10 @@ use bevy::ecs::component::ComponentId;
 use bevy::ecs::relationship::Relationship;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::ids::Ids;
-use super::kind::Kind;
+use super::kind::{Kind, Storable};
 use super::{Saved, components, relationships, resources};
-
-/// Every type that can be cloned and stored.
-///
-/// Mark its fields that hold an `Entity` with `#[entities]`. For that, a resource also derives `MapEntities` and has
-/// `#[component(map_entities)]`.
-pub trait Storable: Clone + Serialize + DeserializeOwned {}
-
-impl<T: Clone + Serialize + DeserializeOwned> Storable for T {}
 
 /// Registers a game's state, before its first frame: all that its steps change.
 ///

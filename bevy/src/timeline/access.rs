@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use tickwright::{Difference, Error, ErrorKind, Timestep};
 
-use super::inputs::Source;
 use super::rules::About;
+use super::source::Source;
 use super::stage::Stage;
 use super::{Failed, Input, Jumped, Rules, Timeline};
 use crate::fixed::{self, FrameTime};

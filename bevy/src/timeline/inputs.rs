@@ -1,12 +1,9 @@
-//! From the game's input system to its steps.
+//! Input as the game's systems see it.
 
-use bevy::ecs::system::SystemId;
 use bevy::prelude::*;
-use tickwright::{Clock, Game, InputSource, Step};
+use tickwright::{Game, Step};
 
-use super::Rules;
-use crate::input::{Latches, View};
-use crate::{Moment, Storable};
+use crate::Storable;
 
 /// Every type that can be one player's input to one step. Hold levels in it, such as "fire is down", not presses:
 /// online a missing input is guessed to be the same as the last.
@@ -76,46 +73,4 @@ impl<I: Input> Inputs<I> {
             data: step.is_present(player).then(|| step.data(player).to_vec()),
         }));
     }
-}
-
-#[derive(Resource)]
-pub(crate) struct InputSystem<I: Input>(pub(crate) SystemId<In<Seat>, I>);
-
-/// Runs the game's input system on the latched devices.
-pub(super) struct Source<'a, I: Input> {
-    pub(super) rules: Rules<I>,
-    pub(super) latches: &'a mut Latches,
-}
-
-impl<I: Input> InputSource<Rules<I>> for Source<'_, I> {
-    fn input(&mut self, player: usize, moment: &Moment, clock: &Clock) -> I {
-        self.nth_local_input(player, player, moment, clock)
-    }
-
-    fn local_input(&mut self, player: usize, moment: &Moment, clock: &Clock) -> I {
-        self.nth_local_input(0, player, moment, clock)
-    }
-
-    fn nth_local_input(&mut self, local: usize, player: usize, moment: &Moment, clock: &Clock) -> I {
-        if local == 0 {
-            self.latches.take(clock);
-        }
-        let mut stage = self.rules.stage();
-        stage.show(moment);
-        self.latches
-            .showing(View::Latched, &mut stage.world, |world| read_input(world, Seat { player, local }))
-    }
-
-    fn set_paused(&mut self, paused: bool) {
-        self.latches.is_idle = paused;
-    }
-}
-
-fn read_input<I: Input>(world: &mut World, seat: Seat) -> I {
-    let system = world.resource::<InputSystem<I>>().0;
-    // A system is skipped while it lacks a parameter, such as a `Single` gamepad.
-    world.run_system_with(system, seat).unwrap_or_else(|error| {
-        warn_once!("the input system did not run, so the input is the default: {error}");
-        I::default()
-    })
 }

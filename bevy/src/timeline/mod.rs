@@ -5,6 +5,7 @@ mod inputs;
 mod online;
 mod plugin;
 mod rules;
+mod source;
 mod stage;
 
 use std::any::Any;
@@ -22,7 +23,7 @@ use self::online::Online;
 pub use self::plugin::TimelinePlugin;
 pub use self::rules::Rules;
 #[cfg(feature = "check")]
-pub(crate) use self::{inputs::InputSystem, stage::Stage, stage::Watcher};
+pub(crate) use self::{source::InputSystem, stage::Stage, stage::Watcher};
 use crate::Mode;
 
 /// A message: the game went to another moment, by a load, a seek or a rewind. The view should clear its particles.
@@ -181,10 +182,9 @@ impl<I: Input> Timeline<I> {
     fn advance(
         &mut self,
         elapsed: Duration,
-        source: &mut inputs::Source<I>,
+        source: &mut source::Source<I>,
     ) -> (Vec<<Rules<I> as Game>::Effect>, bool) {
         let has_rewound = std::mem::take(&mut self.has_rewound) && self.instead.is_none();
-        source.set_paused(true);
         let frame = match &mut self.instead {
             None if has_rewound => None,
             None => Some(self.live.frame(elapsed, source)),
@@ -193,7 +193,12 @@ impl<I: Input> Timeline<I> {
         };
         let jumped =
             std::mem::take(&mut self.has_switched) || has_rewound || frame.is_some_and(|it| it.jumped());
-        (frame.map(|frame| frame.effects().to_vec()).unwrap_or_default(), jumped)
+        let effects = frame.map(|frame| frame.effects().to_vec()).unwrap_or_default();
+        // A session says so itself. A pause is left to the latch, which learns of its end a frame sooner.
+        if !matches!(self.mode(), Mode::Online(_)) {
+            source.set_paused(has_rewound || self.instead.is_some() || self.has_quit());
+        }
+        (effects, jumped)
     }
 
     fn new_errors(&mut self) -> Vec<Error> {

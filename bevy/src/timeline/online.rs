@@ -6,7 +6,7 @@ use std::time::Duration;
 use tickwright::{Clock, Error, Frame};
 use tickwright_net::{Session, Status, Transport};
 
-use super::inputs::Source;
+use super::source::Source;
 use super::{Input, Rules};
 
 pub(super) trait Online<I: Input>: Any {

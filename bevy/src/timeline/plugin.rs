@@ -7,8 +7,8 @@ use bevy::ecs::system::BoxedSystem;
 use bevy::prelude::*;
 
 use super::access::{self, Plan};
-use super::inputs::InputSystem;
 use super::rules::About;
+use super::source::InputSystem;
 use super::{Failed, Input, Inputs, Jumped, Seat};
 use crate::plugin::PlainClock;
 use crate::{SaveApp, TickwrightPlugin, TickwrightSystems};

@@ -140,3 +140,29 @@ fn the_order_of_registering_and_of_the_ecs_is_not_in_a_checksum() {
     });
     assert_eq!(one, other);
 }
+
+/// Stored by the first release of the plugin. It is never rewritten.
+#[test]
+fn a_released_replay_verifies() {
+    let replay =
+        GameFile::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/churning.replay")).unwrap();
+    let mut app = churning_app();
+    app.with(|timeline| timeline.watch(replay)?.verify());
+    assert_eq!(app.step_number(), 420);
+}
+
+#[test]
+fn zz_make() {
+    let mut app = churning_app();
+    app.steps(300);
+    app.with(|timeline| {
+        timeline.runner().record(std::fs::File::create(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/fixtures/churning.replay"
+        ))?)
+    });
+    for n in 0..12 {
+        app.key(KeyCode::Space, n % 2 == 0);
+        app.steps(10);
+    }
+}

@@ -1,5 +1,5 @@
-use bevy_tickwright::tickwright_net::{Conditions, LinkEnd, Options, SimulatedLink, Status};
-use bevy_tickwright::{Failed, Mode};
+use bevy_tickwright::tickwright_net::{Conditions, LinkEnd, Options, Party, Session, SimulatedLink, Status};
+use bevy_tickwright::{Failed, Mode, is_online};
 use tickwright::Rng;
 
 use super::restoring::{churning_app, describe};
@@ -88,4 +88,32 @@ fn a_desync_is_reported_once_with_its_field() {
         errors.iter().all(|error| error.contains("step 100") && error.contains("components.Unit[")),
         "{errors:?}"
     );
+}
+
+#[test]
+fn steps_see_what_each_party_has_brought_and_the_games_own_guess() {
+    #[derive(Resource, Default)]
+    struct Seen(Vec<(bool, Vec<u8>, bool)>);
+    let note = |inputs: Res<Inputs<bool>>, mut seen: ResMut<Seen>| {
+        seen.0.push((inputs.is_present(2), inputs.data(1).to_vec(), *inputs.get(1)));
+    };
+    let link = SimulatedLink::new(3, Conditions::perfect().with_delay(0.1));
+    let (here, there) = (link.add_end(), link.add_end());
+    let mut apps = [(); 2].map(|()| {
+        let mut app = bare_app();
+        app.add_plugins(TimelinePlugin::new("test", |_: In<Seat>| true).with_prediction(|_| false));
+        app.init_resource::<Seen>().add_systems(FixedUpdate, note.run_if(is_online));
+        app
+    });
+    apps[1].with(|timeline| {
+        let session = Session::join([timeline.rules()], Rate::hz(64)?, there, here.address());
+        timeline.play_online(session.with_party(Party::default().with_data(*b"guest")?)?).set_last_step(60);
+        Ok(())
+    });
+    apps[0].with(|timeline| timeline.host(2, Options::rollback(), here).map(|it| it.set_last_step(60)));
+    play(&link, &mut apps, |_, _| ());
+    let seen = &apps[0].world().resource::<Seen>().0;
+    assert!(seen.iter().all(|(is_third, data, _)| !is_third && data == b"guest"));
+    let guesses = seen.iter().filter(|(.., input)| !input).count();
+    assert!(guesses > 50 && seen.len() - guesses > 50, "{guesses} of {}", seen.len());
 }

@@ -35,3 +35,21 @@ fn avian_plays_as_it_does_on_bevys_loop_and_is_drawn_smoothly() {
     let (_, shown) = throw(|app| _ = app.add_plugins(TickwrightPlugin), 240);
     assert!(frames_still(&plain_shown) > 80 && frames_still(&shown) == 0);
 }
+
+#[test]
+fn the_check_lists_the_state_that_avian_keeps() {
+    let mut app = timeline_app();
+    app.add_plugins((TransformPlugin, PhysicsPlugins::default())).save_component::<Transform>();
+    app.world_mut().spawn((RigidBody::Static, Collider::rectangle(100.0, 1.0)));
+    app.world_mut().spawn((
+        RigidBody::Dynamic,
+        Collider::circle(0.5),
+        Transform::from_xyz(0.0, 1.2, 0.0),
+        Saved::default(),
+    ));
+    let report = bevy_tickwright::check_determinism(app, 30, |_: In<Seat>| false).unwrap_err().to_string();
+    assert!(
+        ["LinearVelocity of entity 1", "the resource ContactGraph"].iter().all(|it| report.contains(it)),
+        "{report}"
+    );
+}

@@ -155,3 +155,26 @@ fn with_a_timeline_a_tap_reaches_the_inputs_and_the_steps_see_no_device() {
     assert_eq!(*app.world().resource::<Seen>(), Seen::default());
     assert!(app.world().resource::<ButtonInput<KeyCode>>().just_pressed(KeyCode::Space));
 }
+
+#[test]
+fn with_a_timeline_a_tap_counts_from_the_first_frame_after_a_pause_and_not_while_rewinding() {
+    #[derive(Resource, Default)]
+    struct Presses(u32);
+    let note =
+        |inputs: Res<Inputs<bool>>, mut presses: ResMut<Presses>| presses.0 += u32::from(*inputs.get(0));
+    let mut app = timeline_app();
+    app.init_resource::<Presses>().add_systems(FixedUpdate, note);
+    app.with(|timeline| timeline.runner().keep_history(1 << 20));
+    app.steps(10);
+    for is_tapped in [false, true, true] {
+        app.with(|timeline| timeline.rewind(STEP));
+        is_tapped.then(|| tap(&mut app, KeyCode::Space));
+        app.steps(1);
+    }
+    for _ in 0..2 {
+        app.world_mut().resource_mut::<Time<Virtual>>().toggle();
+        tap(&mut app, KeyCode::Space);
+        app.steps(4);
+    }
+    assert_eq!(app.world().resource::<Presses>().0, 1);
+}
