@@ -2,11 +2,14 @@
 
 use tickwright::Timer;
 
+use super::driving::junction;
 use super::edition::Highlight;
-use super::{Cell, Effect, Malware, Player, Screen, Shooter, Shot, Step, Tanks, World, item};
+use super::pieces::Item;
+use super::{Cell, Effect, Malware, Player, Point, Power, Screen, Shooter, Shot, Step, Tanks, World};
 
 /// Every so many hits on the boss earn an item, which appears at the player's start, out of its reach.
 const BOSS_HITS_PER_ITEM: u8 = 10;
+const ITEM_SECONDS: f32 = 12.0;
 
 pub(super) fn terrain(game: &Tanks, world: &mut World, shot: Shot, step: &mut Step) {
     let (mut hit_brick, mut hit_core) = (false, false);
@@ -52,7 +55,7 @@ pub(super) fn enemy(game: &Tanks, world: &mut World, shot: Shot, index: usize, s
     step.emit(Effect::ArmourHit { at: shot.position.into() });
     if enemy.kind == Malware::Rootkit && enemy.health.is_multiple_of(BOSS_HITS_PER_ITEM) {
         let starts = game.stage(world).starts;
-        item::drop_at(world, starts[number % starts.len()], step);
+        drop_item(world, starts[number % starts.len()], step);
     }
 }
 
@@ -71,7 +74,7 @@ fn destroy(game: &Tanks, world: &mut World, index: usize, number: usize, step: &
     }
     step.emit(Effect::EnemyDestroyed { at: enemy.position.into(), kind: enemy.kind });
     if enemy.carrier {
-        item::drop_at(world, enemy.position, step);
+        drop_item(world, enemy.position, step);
     }
     if enemy.kind == Malware::Rootkit {
         game.edition.dwell_on(Highlight::BossDestroyed, step);
@@ -80,6 +83,14 @@ fn destroy(game: &Tanks, world: &mut World, index: usize, number: usize, step: &
     } else {
         game.edition.dwell_on(Highlight::EnemyDestroyed, step);
     }
+}
+
+/// Drops an item where a tank has stood, so that a tank can get to it.
+fn drop_item(world: &mut World, position: Point, step: &mut Step) {
+    let power = Power::ALL[world.rng.below(Power::ALL.len() as u32) as usize];
+    let position = junction(position);
+    world.item = Some(Item { power, position, lifetime: Timer::once(ITEM_SECONDS) });
+    step.emit(Effect::ItemDropped { at: position.into() });
 }
 
 /// A shot still in the air when the stage is decided changes nothing.

@@ -1,63 +1,18 @@
 //! The malware: each picks a goal every few seconds, steers for it at every junction, and fires at will.
 
-use serde::{Deserialize, Serialize};
 use tickwright::Timer;
 
 use super::driving::{drive, junction};
+use super::pieces::Goal;
 use super::{
-    CELL, Cell, Direction, Junctions, Malware, Point, Routes, Shooter, Shot, Square, Step, World, boss,
+    CELL, Cell, Direction, Enemy, Junctions, Malware, Routes, Shooter, Shot, Square, Step, World, boss,
     count_down, room_ahead, shots,
 };
 
-const ENTERING_SECONDS: f32 = 0.8;
 /// An enemy holds fire for this long after it turns, so that a player can see the shot coming.
 const AIMING_SECONDS: f32 = 0.3;
 /// The chance that a roaming enemy turns at a junction where it could go on.
 const WHIM: f32 = 0.12;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Enemy {
-    pub(crate) id: u32,
-    pub(crate) kind: Malware,
-    pub(crate) position: Point,
-    pub(crate) facing: Direction,
-    pub(crate) health: u8,
-    /// It drops an item when destroyed.
-    pub(crate) carrier: bool,
-    /// While this runs it takes up its place, but can neither act nor be shot.
-    pub(crate) entering: Option<Timer>,
-    pub(crate) reload: Option<Timer>,
-    pub(super) goal: Goal,
-    pub(super) rethink: Option<Timer>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Goal {
-    Roam,
-    Core,
-    Player,
-}
-
-impl Enemy {
-    pub(super) fn new(id: u32, kind: Malware, position: Point) -> Self {
-        Self {
-            id,
-            kind,
-            position,
-            facing: Direction::Down,
-            health: kind.traits().health,
-            carrier: false,
-            entering: Some(Timer::once(ENTERING_SECONDS)),
-            reload: Some(Timer::once(1.0)),
-            goal: Goal::Roam,
-            rethink: None,
-        }
-    }
-
-    pub(crate) fn body(&self) -> Square {
-        Square { center: self.position, radius: self.kind.radius() }
-    }
-}
 
 pub(super) fn update(world: &mut World, step: &mut Step) {
     let is_frozen = world.breakpoint.is_some();

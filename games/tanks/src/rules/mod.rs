@@ -8,8 +8,10 @@ mod edition;
 mod effect;
 mod enemies;
 mod geometry;
+mod gun;
 mod item;
 mod malware;
+mod pieces;
 mod player;
 mod route;
 mod screens;
@@ -27,21 +29,17 @@ use tickwright::{Game, Pad, Rate, Timer, Timestep, actions};
 
 pub use edition::Edition;
 pub use effect::Effect;
-pub use item::Power;
 pub use malware::Malware;
-pub use screens::Screen;
-pub use world::World;
+pub use pieces::Power;
+pub use world::{Screen, World};
 
 pub(crate) use driving::{ON_LANE, junction, room_ahead};
-pub(crate) use enemies::Enemy;
 pub(crate) use geometry::{Direction, Point, Square};
-pub(crate) use player::Player;
+pub(crate) use pieces::{Core, Enemy, Player, Shooter, Shot};
 pub(crate) use route::{Junctions, Routes};
 pub(crate) use screens::CORE_BONUS;
-pub(crate) use shots::{Shooter, Shot};
 pub(crate) use stage::Stage;
 pub(crate) use terrain::{CELL, Cell, FIELD, Terrain};
-pub(crate) use world::Core;
 
 type Step<'a> = tickwright::Step<'a, Tanks>;
 
@@ -135,7 +133,7 @@ impl Tanks {
         let mut world = World::new(seed, players);
         screens::begin_run(&mut world);
         screens::set_stage(self, &mut world, stage.clamp(1, self.stage_count()));
-        screens::show(&mut world, Screen::Play);
+        world.show(Screen::Play);
         world
     }
 

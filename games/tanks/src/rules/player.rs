@@ -1,74 +1,15 @@
 //! The antivirus tanks: steering, firing and coming back.
 
-use serde::{Deserialize, Serialize};
 use tickwright::{Stick, Timer};
 
 use super::driving::{drive, forgiving_lane, is_open};
-use super::shots::{self, Gun};
-use super::{
-    Button, CELL, Direction, Malware, Point, Shooter, Square, Stage, Step, Tanks, World, count_down,
-};
+use super::{Button, Direction, Player, Shooter, Stage, Step, Tanks, World, count_down, shots};
 
 const SPAWN_SHIELD_SECONDS: f32 = 3.0;
 /// How far the stick must lean along an axis to count as that direction.
 const STICK_LEAN: f32 = 0.35;
 /// How much further it must lean another way to turn, so that a diagonal does not flicker.
 const STICK_TURN_MARGIN: f32 = 0.15;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Player {
-    /// New for each tank.
-    pub(crate) id: u32,
-    pub(crate) position: Point,
-    pub(crate) facing: Direction,
-    /// The direction last asked for, which wins while two are held.
-    pub(super) wanted: Direction,
-    /// Tanks left, counting the one on the field.
-    pub(crate) lives: u8,
-    pub(crate) respawn: Option<Timer>,
-    pub(crate) shield: Option<Timer>,
-    pub(crate) reload: Option<Timer>,
-    /// Fire was tapped just before the gun was ready.
-    pub(super) fire_waiting: bool,
-    pub(crate) overclocked: bool,
-    /// On this stage, in the order of [`Malware::ALL`].
-    pub(crate) kills: [u8; Malware::ALL.len()],
-}
-
-impl Player {
-    /// In pixels a second.
-    pub(crate) const SPEED: f32 = 50.0;
-    pub(super) const RESPAWN_SECONDS: f32 = 1.2;
-    pub(super) const NEW: Self = Self {
-        id: 0,
-        position: Point { x: 0.0, y: 0.0 },
-        facing: Direction::Up,
-        wanted: Direction::Up,
-        lives: 3,
-        respawn: None,
-        shield: None,
-        reload: None,
-        fire_waiting: false,
-        overclocked: false,
-        kills: [0; Malware::ALL.len()],
-    };
-
-    pub(crate) fn is_alive(&self) -> bool {
-        self.lives > 0 && self.respawn.is_none()
-    }
-
-    pub(crate) fn body(&self) -> Square {
-        Square { center: self.position, radius: CELL }
-    }
-
-    pub(crate) fn gun(&self) -> Gun {
-        if self.overclocked {
-            Gun { speed: 220.0, reload_seconds: 0.28, heavy: true }
-        } else {
-            Gun { speed: 170.0, reload_seconds: 0.4, heavy: false }
-        }
-    }
-}
 
 pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
     for number in 0..world.players.len() {

@@ -1,56 +1,12 @@
 //! The course of a run, from the title round to the title again. Screens are part of the world, so a
 //! replay or a network game goes through them like any other step.
 
-use serde::{Deserialize, Serialize};
-use tickwright::Timer;
-
 use super::edition::Highlight;
-use super::spawner::Spawner;
-use super::world::Core;
-use super::{Button, Effect, Player, Step, Tanks, World, boss, count_down, player};
+use super::pieces::Spawner;
+use super::{Button, Core, Effect, Player, Screen, Step, Tanks, World, boss, count_down, player};
 
 /// Points for each point of health that the core has left when a stage is won.
 pub(crate) const CORE_BONUS: u32 = 200;
-
-/// Where a run has got to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Screen {
-    /// Waiting for Start or Fire.
-    Title,
-    /// The next stage's name.
-    Card,
-    /// The fight.
-    Play,
-    /// A moment on the field after the last enemy fell.
-    Won,
-    /// A moment on the field after the core or the last tank fell.
-    Lost,
-    /// The stage's kills and bonus.
-    Tally,
-    /// The end of a lost run.
-    GameOver,
-    /// The end of a won run.
-    Victory,
-}
-
-impl Screen {
-    /// Whether things move on the field.
-    pub fn is_live(self) -> bool {
-        matches!(self, Self::Play | Self::Won | Self::Lost)
-    }
-
-    /// How long the screen lasts. One that waits for a button is shown at least this long by the bot, and
-    /// the end of a run ignores Fire for this long, since the player may still be mashing it.
-    fn seconds(self) -> Option<f32> {
-        match self {
-            Self::Play => None,
-            Self::Title => Some(0.5),
-            Self::Lost | Self::GameOver => Some(1.5),
-            Self::Card | Self::Won => Some(2.0),
-            Self::Tally | Self::Victory => Some(3.5),
-        }
-    }
-}
 
 pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
     count_down(&mut world.screen_timer, step);
@@ -64,39 +20,34 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
             begin_run(world);
             begin_stage(game, world, 1, step);
         }
-        Screen::Card if is_over => show(world, Screen::Play),
+        Screen::Card if is_over => world.show(Screen::Play),
         Screen::Play if world.core.health == 0 || (0..world.players.len()).all(is_out) => {
             game.edition.dwell_on(Highlight::Decisive, step);
-            show(world, Screen::Lost);
+            world.show(Screen::Lost);
         }
         Screen::Play if world.enemies.is_empty() && world.spawner.queue(game.stage(world)).is_empty() => {
             game.edition.dwell_on(Highlight::Decisive, step);
             step.emit(Effect::StageWon);
-            show(world, Screen::Won);
+            world.show(Screen::Won);
         }
         Screen::Won if is_over => {
             world.add_score(CORE_BONUS * u32::from(world.core.health));
-            show(world, Screen::Tally);
+            world.show(Screen::Tally);
         }
         Screen::Lost if is_over => {
             step.emit(Effect::GameOver { score, stage });
-            show(world, Screen::GameOver);
+            world.show(Screen::GameOver);
         }
         Screen::Tally if (is_over || go_on) && stage < game.stage_count() => {
             begin_stage(game, world, stage + 1, step);
         }
         Screen::Tally if is_over || go_on => {
             step.emit(Effect::Victory { score, stage });
-            show(world, Screen::Victory);
+            world.show(Screen::Victory);
         }
-        Screen::GameOver | Screen::Victory if go_on => show(world, Screen::Title),
+        Screen::GameOver | Screen::Victory if go_on => world.show(Screen::Title),
         _ => {}
     }
-}
-
-pub(super) fn show(world: &mut World, screen: Screen) {
-    world.screen = screen;
-    world.screen_timer = screen.seconds().map(Timer::once);
 }
 
 pub(super) fn begin_run(world: &mut World) {
@@ -108,7 +59,7 @@ pub(super) fn begin_run(world: &mut World) {
 fn begin_stage(game: &Tanks, world: &mut World, number: usize, step: &mut Step) {
     set_stage(game, world, number);
     step.emit(Effect::StageBegan);
-    show(world, Screen::Card);
+    world.show(Screen::Card);
 }
 
 /// Lays out a stage. The score, lives and Overclock carry over, and a player who was out gets one tank.

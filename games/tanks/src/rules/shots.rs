@@ -1,52 +1,8 @@
 //! Shots in flight. A step is cut at each collision, earliest first, so that no shot passes through a
 //! wall, a tank or another shot however long the step is.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Cell, Direction, Effect, Point, Square, Step, Tanks, World, damage};
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Shot {
-    pub(crate) id: u32,
-    pub(crate) shooter: Shooter,
-    pub(crate) position: Point,
-    pub(crate) direction: Direction,
-    pub(crate) speed: f32,
-    pub(crate) heavy: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Shooter {
-    /// By number.
-    Player(usize),
-    /// By id.
-    Enemy(u32),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Gun {
-    /// Of its shots, in pixels a second.
-    pub(crate) speed: f32,
-    pub(super) reload_seconds: f32,
-    /// A heavy shot breaks brick at once; a light one cracks it first.
-    pub(super) heavy: bool,
-}
-
-impl Shot {
-    pub(crate) const RADIUS: f32 = 2.0;
-
-    pub(crate) fn body(&self) -> Square {
-        Square { center: self.position, radius: Self::RADIUS }
-    }
-
-    pub(crate) fn velocity(&self) -> [f32; 2] {
-        self.direction.velocity(self.speed)
-    }
-
-    pub(crate) fn is_by_player(&self) -> bool {
-        matches!(self.shooter, Shooter::Player(_))
-    }
-}
+use super::gun::Gun;
+use super::{Cell, Direction, Effect, Shooter, Shot, Square, Step, Tanks, World, damage};
 
 /// What a shot can run into, by its place in the world's lists.
 #[derive(Clone, Copy)]

@@ -1,33 +1,10 @@
 //! Lets a stage's enemies in, one every interval, through each gate in turn.
 
-use serde::{Deserialize, Serialize};
-use tickwright::Timer;
-
-use super::{CELL, Effect, Enemy, Malware, Screen, Square, Stage, Step, Tanks, World};
+use super::{CELL, Effect, Enemy, Screen, Square, Step, Tanks, World};
 
 /// The third enemy carries an item, and every fifth from there on.
 const FIRST_CARRIER: usize = 2;
 const CARRIER_EVERY: usize = 5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Spawner {
-    /// How many of the stage's enemies have come in.
-    pub(super) entered: usize,
-    timer: Timer,
-    /// The next enemy's time has come. It waits while the field is full or every gate is blocked.
-    is_due: bool,
-}
-
-impl Spawner {
-    pub(super) fn new(interval: f32) -> Self {
-        Self { entered: 0, timer: Timer::repeating(interval), is_due: true }
-    }
-
-    /// The enemies still to come.
-    pub(crate) fn queue<'a>(&self, stage: &'a Stage) -> &'a [Malware] {
-        stage.enemies.get(self.entered..).unwrap_or_default()
-    }
-}
 
 pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
     let (stage, spawner) = (game.stage(world), &mut world.spawner);

@@ -5,8 +5,10 @@ use std::fmt;
 use tickwright::MAX_PLAYERS;
 
 use super::terrain::{COLUMNS, ROWS};
-use super::world::MAX_AT_ONCE;
 use super::{CELL, Cell, Malware, Point, Terrain};
+
+/// The most enemies that a stage may put on the field together, against one player.
+pub(super) const MAX_AT_ONCE: usize = 8;
 
 /// As many as the side panel can show.
 const MAX_QUEUE: usize = 30;

@@ -3,12 +3,10 @@
 use serde::{Deserialize, Serialize};
 use tickwright::{MAX_PLAYERS, Rng, Timer};
 
-use super::item::Item;
-use super::spawner::Spawner;
-use super::{CELL, Enemy, Player, Point, Screen, Shot, Square, Terrain, screens};
+use super::pieces::{Item, Spawner};
+use super::stage::MAX_AT_ONCE;
+use super::{Core, Enemy, Player, Shot, Square, Terrain};
 
-/// The most enemies that a stage may put on the field together, against one player.
-pub(super) const MAX_AT_ONCE: usize = 8;
 /// Each further player brings one more, and there may be a boss.
 pub(super) const MAX_ENEMIES: usize = MAX_AT_ONCE + MAX_PLAYERS;
 /// More than all tanks together can keep in the air.
@@ -42,19 +40,43 @@ pub struct World {
     last_id: u32,
 }
 
-/// What the players guard.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Core {
-    pub(crate) position: Point,
-    pub(crate) health: u8,
+/// Where a run has got to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Screen {
+    /// Waiting for Start or Fire.
+    Title,
+    /// The next stage's name.
+    Card,
+    /// The fight.
+    Play,
+    /// A moment on the field after the last enemy fell.
+    Won,
+    /// A moment on the field after the core or the last tank fell.
+    Lost,
+    /// The stage's kills and bonus.
+    Tally,
+    /// The end of a lost run.
+    GameOver,
+    /// The end of a won run.
+    Victory,
 }
 
-impl Core {
-    pub(crate) const FULL_HEALTH: u8 = 3;
+impl Screen {
+    /// Whether things move on the field.
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::Play | Self::Won | Self::Lost)
+    }
 
-    /// The core and the ring of cells round it.
-    pub(crate) fn with_wall(self) -> Square {
-        Square { center: self.position, radius: 2.0 * CELL }
+    /// How long the screen lasts. One that waits for a button is shown at least this long by the bot, and
+    /// the end of a run ignores Fire for this long, since the player may still be mashing it.
+    fn seconds(self) -> Option<f32> {
+        match self {
+            Self::Play => None,
+            Self::Title => Some(0.5),
+            Self::Lost | Self::GameOver => Some(1.5),
+            Self::Card | Self::Won => Some(2.0),
+            Self::Tally | Self::Victory => Some(3.5),
+        }
     }
 }
 
@@ -81,7 +103,7 @@ impl World {
             rng: Rng::new(seed),
             last_id: 0,
         };
-        screens::show(&mut world, Screen::Title);
+        world.show(Screen::Title);
         world
     }
 
@@ -130,6 +152,11 @@ impl World {
     pub(super) fn next_id(&mut self) -> u32 {
         self.last_id = self.last_id.wrapping_add(1);
         self.last_id
+    }
+
+    pub(super) fn show(&mut self, screen: Screen) {
+        self.screen = screen;
+        self.screen_timer = screen.seconds().map(Timer::once);
     }
 
     pub(super) fn add_score(&mut self, points: u32) {

@@ -10,8 +10,7 @@ mod sweep;
 
 use tickwright::{Pad, Rate, Sim, Timer, Timestep};
 
-use super::enemies::Goal;
-use super::item::Item;
+use super::pieces::{Goal, Item};
 use super::*;
 
 fn at(x: f32, y: f32) -> Point {
