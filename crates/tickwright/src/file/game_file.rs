@@ -41,7 +41,7 @@ pub struct GameFile {
 impl GameFile {
     /// Reads a file. A replay that is cut or damaged after its start still opens, with a [`fault`](Self::fault).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        reader::read(bytes)
+        reader::read(bytes).map(|(header, tape, fault)| Self { header, tape, fault })
     }
 
     /// Whether it is a save or a replay.

@@ -7,11 +7,12 @@ use super::header::{FileKind, Header};
 use super::runs::RunReader;
 use super::tape::{COLUMNS, Interval, LENGTHS, Tape};
 use super::wire::Bytes;
-use super::{GameFile, MAX_INTERVAL_STEPS, MAX_STEPS, snapshot_chunk};
+use super::{MAX_INTERVAL_STEPS, MAX_STEPS, snapshot_chunk};
 use crate::state::{decode, is_well_formed};
 use crate::{Checksum, Error, ErrorKind, Result};
 
-pub(super) fn read(bytes: &[u8]) -> Result<GameFile> {
+/// With the fault that ended a replay early, if one did.
+pub(super) fn read(bytes: &[u8]) -> Result<(Header, Tape, Option<Error>)> {
     let mut chunks = ChunkReader::new(bytes)?;
     let mut expect = |wanted| {
         chunks.next().and_then(|(kind, payload)| (kind == wanted).then_some(payload).ok_or_else(damaged))
@@ -29,7 +30,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<GameFile> {
             Some(Error::new(fault.kind(), message).at_step(step))
         }
     };
-    Ok(GameFile { header, tape: body.tape, fault })
+    Ok((header, body.tape, fault))
 }
 
 struct Body {

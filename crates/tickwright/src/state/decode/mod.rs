@@ -1,11 +1,15 @@
 //! Reads CBOR of any format version as a serde type, and notes what it learns of that type on the way.
 
-use std::any::type_name;
+mod items;
+mod variant;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::de::value::{SeqDeserializer, StrDeserializer, U64Deserializer};
+use serde::de::value::SeqDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, Visitor};
 
+use self::items::Items;
+use self::variant::{Form, Variant};
 use super::cbor::{Reader, Room, Token};
 use super::fault::Fault;
 use super::layout::{BLOCK, Layout};
@@ -79,7 +83,7 @@ impl<'de> Decoder<'de> {
         read: impl FnOnce(&mut Items<'_, 'de>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         self.nested(Room::in_container, |decoder| {
-            let mut items = Items { key: decoder.reader, decoder, left, count: 0, bytes: 0, last: ("", 0) };
+            let mut items = Items::new(decoder, left);
             read(&mut items).and_then(|value| items.close(layout).map(|()| value))
         })
     }
@@ -336,159 +340,9 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 }
 
-struct Items<'a, 'de> {
-    decoder: &'a mut Decoder<'de>,
-    left: Option<usize>,
-    key: Reader<'de>,
-    count: usize,
-    /// The size in memory of those that have been read.
-    bytes: usize,
-    /// The name and size of the last one's type.
-    last: (&'static str, usize),
-}
-
-impl<'de> Items<'_, 'de> {
-    fn read<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        self.last = (type_name::<S::Value>(), size_of::<S::Value>());
-        self.bytes += self.last.1;
-        self.decoder.seeded(seed)
-    }
-
-    fn close(&mut self, layout: Layout) -> Result<(), Fault> {
-        if self.decoder.reader.has_next(&mut self.left) {
-            return Err(Fault::custom(format_args!("there are more items than the {} that fit", self.count)));
-        }
-        self.decoder.notes.heap += layout.heap(self.count, self.bytes);
-        self.decoder.notes.item_sizes.iter_mut().for_each(|sizes| _ = sizes.insert(self.last.0, self.last.1));
-        Ok(())
-    }
-}
-
 /// The part of a path for the key at which `reader` stands.
 fn key_at(mut reader: Reader<'_>) -> Part<'_> {
     let start = reader.0;
     reader.skip(Room::STORED);
     Part::Key(&start[..start.len() - reader.0.len()])
-}
-
-impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
-    type Error = Fault;
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
-        if !self.decoder.reader.has_next(&mut self.left) {
-            return Ok(None);
-        }
-        self.count += 1;
-        self.read(seed).map(Some).map_err(|fault| fault.within(Part::Index(self.count - 1)))
-    }
-
-    /// No more than the bytes could hold, whatever they claim.
-    fn size_hint(&self) -> Option<usize> {
-        self.left.map(|left| left.min(self.decoder.reader.0.len()))
-    }
-}
-
-impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
-    type Error = Fault;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
-        if !self.decoder.reader.has_next(&mut self.left) {
-            return Ok(None);
-        }
-        self.count += 1;
-        self.key = self.decoder.reader;
-        self.read(seed).map(Some)
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        self.read(seed).map_err(|fault| fault.within(key_at(self.key)))
-    }
-
-    fn size_hint(&self) -> Option<usize> {
-        de::SeqAccess::size_hint(self)
-    }
-}
-
-/// How an enum's variant is stored.
-#[derive(Clone, Copy)]
-enum Form<'de> {
-    Name(&'de str),
-    /// A map of one entry, at whose key this stands.
-    Entry(Reader<'de>),
-    /// See [`TAGS`]. A tag is read as the first of two fields.
-    Tag(Option<u64>),
-}
-
-struct Variant<'a, 'de> {
-    decoder: &'a mut Decoder<'de>,
-    form: Form<'de>,
-}
-
-impl<'de> Variant<'_, 'de> {
-    fn data<T>(self, read: impl FnOnce(&mut Decoder<'de>) -> Result<T, Fault>) -> Result<T, Fault> {
-        match self.form {
-            Form::Name(name) => Err(Fault::custom(format_args!("the variant `{name}` lacks its data"))),
-            Form::Entry(key) => read(self.decoder).map_err(|fault| fault.within(key_at(key))),
-            Form::Tag(_) => read(self.decoder),
-        }
-    }
-}
-
-impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
-    type Error = Fault;
-    type Variant = Self;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        let name = match self.form {
-            Form::Entry(_) => return Ok((seed.deserialize(&mut *self.decoder)?, self)),
-            Form::Name(name) => name,
-            Form::Tag(Some(_)) => "@@TAGGED@@",
-            Form::Tag(None) => "@@UNTAGGED@@",
-        };
-        Ok((seed.deserialize(StrDeserializer::<Fault>::new(name))?, self))
-    }
-}
-
-impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
-    type Error = Fault;
-
-    fn unit_variant(self) -> Result<(), Fault> {
-        if let Form::Name(_) = self.form {
-            Ok(())
-        } else {
-            self.data(|decoder| de::Deserialize::deserialize(decoder))
-        }
-    }
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
-        self.data(|decoder| decoder.seeded(seed))
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Fault> {
-        if let Form::Tag(_) = self.form {
-            return visitor.visit_seq(self);
-        }
-        self.data(|decoder| decoder.list(Layout::Inline, visitor))
-    }
-
-    fn struct_variant<V: Visitor<'de>>(self, _: &[&str], visitor: V) -> Result<V::Value, Fault> {
-        self.data(|decoder| {
-            decoder.bare_token().and_then(|token| decoder.visit(token, Layout::Inline, visitor))
-        })
-    }
-}
-
-impl<'de> de::SeqAccess<'de> for Variant<'_, 'de> {
-    type Error = Fault;
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
-        match std::mem::replace(&mut self.form, Form::Name("")) {
-            Form::Tag(Some(tag)) => {
-                self.form = Form::Tag(None);
-                seed.deserialize(U64Deserializer::new(tag)).map(Some)
-            }
-            Form::Tag(None) => self.decoder.seeded(seed).map(Some),
-            _ => Ok(None),
-        }
-    }
 }
