@@ -21,7 +21,6 @@ pub use party::Party;
 pub use play::Desync;
 pub use session::Session;
 pub use status::{Stats, Status};
-pub use transport::{Conditions, LinkEnd, SimulatedLink, Transport, Udp};
+pub use transport::{Conditions, LinkEnd, MAX_PACKET_BYTES, SimulatedLink, Transport, Udp};
 #[cfg(feature = "webrtc")]
 pub use transport::{Room, WebRtc};
-pub use wire::MAX_PACKET_BYTES;

@@ -102,7 +102,7 @@ impl<G: Storable> Hosting<G> {
             }
             (Body::Ready(ready), _) => {
                 let party = ready.party()?;
-                post.peers.retain(|peer| peer.address != *from && peer.party.secret != party.secret);
+                post.peers.retain(|peer| peer.address != *from && !peer.is_replaced_by(&party));
                 let has_room = match party.players {
                     0 => has_room_to_watch(post, self.start.options),
                     players => gathered(post).count() + players <= self.start.sim.players(),

@@ -63,8 +63,8 @@ impl<G: Storable> Match<G> {
             return Ok(());
         }
         let party = ready.party()?;
-        let may_go = |peer: &Peer<_>| self.options.drop_in().is_some() || peer.player().is_none();
-        let former = post.peers.iter().position(|peer| peer.party.secret == party.secret && may_go(peer));
+        let former =
+            post.peers.iter().position(|peer| peer.is_replaced_by(&party) && self.goes_on_without(peer));
         if letter.sender.is_some() && letter.sender != former {
             return Err(post.turn_away(from, letter));
         }
@@ -99,6 +99,10 @@ impl<G: Storable> Match<G> {
         Some(free.get(..players)?.iter().copied().collect())
     }
 
+    fn goes_on_without<A>(&self, guest: &Peer<A>) -> bool {
+        self.options.drop_in().is_some() || guest.player().is_none()
+    }
+
     /// Lets go of the guests that have gone or fallen too far behind, unless the match cannot go on without them.
     pub(super) fn see_off_the_gone<T: Transport>(&mut self, post: &mut Post<T>) {
         for index in (0..post.peers.len()).rev() {
@@ -107,9 +111,7 @@ impl<G: Storable> Match<G> {
             let is_lost =
                 peer.silence(post.now) >= self.options.timeout() || has + MAX_LAG < self.timeline.confirmed;
             match peer.goodbye.map(|goodbye| goodbye.reason).or(is_lost.then_some(Reason::Silent)) {
-                Some(reason) if self.options.drop_in().is_some() || peer.player().is_none() => {
-                    self.see_off(post, index, reason);
-                }
+                Some(reason) if self.goes_on_without(peer) => self.see_off(post, index, reason),
                 Some(reason) => {
                     let player = peer.player().unwrap_or(HOST) as u8;
                     post.peers[index].goodbye.get_or_insert(Goodbye { agreed: 0, player, reason });

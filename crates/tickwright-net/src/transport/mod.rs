@@ -12,7 +12,10 @@ pub use udp::Udp;
 #[cfg(feature = "webrtc")]
 pub use webrtc::{Room, WebRtc};
 
-/// Carries packets of up to [`MAX_PACKET_BYTES`](crate::MAX_PACKET_BYTES). It may lose, repeat, reorder or
+/// The longest packet that is sent or read. It crosses the internet in one piece.
+pub const MAX_PACKET_BYTES: usize = 1200;
+
+/// Carries packets of up to [`MAX_PACKET_BYTES`]. It may lose, repeat, reorder or
 /// damage them, and must never block.
 pub trait Transport {
     /// Names a peer. A guest only ever sends to the host, and the host only to addresses that it heard from.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Play;
+use super::packet::{Play, Timing};
 
 /// Each packet moves an average this share of the way, so that it lags by about half a second.
 const AVERAGING: f32 = 1.0 / 30.0;
@@ -23,18 +23,6 @@ pub(crate) struct Link {
     lead: i8,
     /// How many steps this peer is ahead. Both leads include a trip, which their difference does not.
     pub(crate) ahead: f32,
-}
-
-/// The fields of a play packet that only its link reads.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Timing {
-    sequence: u32,
-    /// The sender's clock in milliseconds, which wraps.
-    stamp: [u8; 2],
-    /// The receiver's latest stamp, and the time that the sender has held it.
-    echo: Option<[u8; 2]>,
-    position: u32,
-    lead: i8,
 }
 
 fn stamp(time: Duration) -> u16 {

@@ -7,11 +7,9 @@ mod post;
 mod spans;
 mod transfer;
 
-pub use packet::MAX_PACKET_BYTES;
-
 pub(crate) use link::Link;
-pub(crate) use packet::{Body, Chunk, Fetch, Goodbye, News, Play, Ready, Reason, Report, Seat};
+pub(crate) use packet::{Body, Chunk, Dropped, Fetch, Goodbye, News, Play, Ready, Reason, Report, Seat};
 pub(crate) use peer::{Peer, Stage};
-pub(crate) use post::{Dropped, Every, HOST, Letter, Post};
+pub(crate) use post::{Every, HOST, Letter, Post};
 pub(crate) use spans::{Item, SpanReader, SpanWriter};
 pub(crate) use transfer::{Download, check_size, serve};

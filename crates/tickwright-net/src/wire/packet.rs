@@ -5,14 +5,9 @@
 use serde::{Deserialize, Serialize, Serializer};
 use tickwright::MAX_PLAYERS;
 
-use super::Dropped;
-use super::link::Timing;
-use crate::Party;
 use crate::options::Terms;
 use crate::party::Seats;
-
-/// The longest packet that is sent or read. It crosses the internet in one piece.
-pub const MAX_PACKET_BYTES: usize = 1200;
+use crate::{MAX_PACKET_BYTES, Party};
 
 const MAGIC: [u8; 2] = *b"tw";
 /// Raise it with any change to a body.
@@ -96,6 +91,18 @@ pub(crate) struct Play<'a> {
     pub(crate) spans: &'a [u8],
 }
 
+/// The fields of a play packet that only its link reads.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub(super) sequence: u32,
+    /// The sender's clock in milliseconds, which wraps.
+    pub(super) stamp: [u8; 2],
+    /// The receiver's latest stamp, and the time that the sender has held it.
+    pub(super) echo: Option<[u8; 2]>,
+    pub(super) position: u32,
+    pub(super) lead: i8,
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Report {
     /// How far it has each seat's log, and a position with the checksum of its world there.
@@ -131,6 +138,15 @@ pub(crate) enum Reason {
     Silent,
     Failed,
     Desync { position: u32 },
+}
+
+/// Why a packet was not used.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Dropped {
+    Damaged,
+    Oversized,
+    Stale,
+    Stranger,
 }
 
 /// serde would write a slice one byte at a time.

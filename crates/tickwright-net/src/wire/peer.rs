@@ -53,6 +53,11 @@ impl<A> Peer<A> {
         }
     }
 
+    /// A guest who has crashed calls again, from any address, before its silence has been noticed.
+    pub(crate) fn is_replaced_by(&self, caller: &Party) -> bool {
+        self.party.secret == caller.secret
+    }
+
     pub(crate) fn arrival(&self) -> Option<u32> {
         if let Stage::Arrived(position) = self.stage { Some(position) } else { None }
     }

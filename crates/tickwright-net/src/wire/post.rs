@@ -4,24 +4,15 @@
 use std::time::Duration;
 
 use super::Peer;
-use super::packet::{self, Body, Chunk, Fetch, MAX_PACKET_BYTES, Opened};
+use super::packet::{self, Body, Chunk, Dropped, Fetch, Opened};
 use crate::party::{Seats, random};
 use crate::status::Meter;
-use crate::{Party, Transport};
+use crate::{MAX_PACKET_BYTES, Party, Transport};
 
 /// The host's player number, and its place among a guest's peers.
 pub(crate) const HOST: usize = 0;
 /// The match id of a guest that has not yet heard from the host.
 const NO_MATCH: u64 = 0;
-
-/// Why a packet was not used.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Dropped {
-    Damaged,
-    Oversized,
-    Stale,
-    Stranger,
-}
 
 /// A sound packet of this match.
 pub(crate) struct Letter<'a> {

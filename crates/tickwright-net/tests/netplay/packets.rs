@@ -8,6 +8,9 @@ use tickwright_net::{LinkEnd, Options, Session, SimulatedLink, Stats, Status, Tr
 use crate::raid::{RAID, Raid, World, drumming};
 use crate::table::{FRAME, both_modes, one_way};
 
+/// The body of a packet that says that player 2 has left.
+const GOODBYE: [u8; 4] = [7, 0, 1, 0];
+
 /// What one peer has received, and what it is to receive next.
 #[derive(Default)]
 struct Tap {
@@ -135,7 +138,7 @@ fn copies_and_packets_of_an_earlier_match_are_dropped_as_stale() {
 fn a_stranger_who_repeats_all_that_a_guest_said_cannot_join_or_end_the_match() {
     let mut pair = Pair::playing();
     let mut packets = pair.seen_by(0);
-    let goodbye = [&packets.last().unwrap()[..15], &[7, 0, 1, 0]].concat();
+    let goodbye = [&packets.last().unwrap()[..15], &GOODBYE].concat();
     packets.push(resealed(goodbye.clone()));
     (0..2).for_each(|index| pair.plant(index, 2, packets.clone()));
     assert_eq!(pair.finish(), [0, 0, 0, packets.len() as u64]);
@@ -195,7 +198,11 @@ fn mutated_packets_with_good_checksums_never_panic_a_peer() {
             let index = rng.below(2) as usize;
             let seen = pair.seen_by(rng.below(2) as usize);
             for mut packet in seen.into_iter().rev().take(3) {
-                // The first 15 bytes are the checksum, the version and the match id.
+                // The first 15 bytes are the checksum, the version and the match id. No play packet is a few
+                // mutations away from a goodbye, so some start as one.
+                if rng.chance(0.01) {
+                    packet.splice(packet.len().min(15).., GOODBYE);
+                }
                 for _ in 0..=rng.below(3) {
                     let at = rng.range(15..packet.len().max(16) as i32) as usize;
                     let value = *rng.clone().pick(&[0, 1, 2, 127, 255, rng.next_u32() as u8]).unwrap();
@@ -216,5 +223,8 @@ fn mutated_packets_with_good_checksums_never_panic_a_peer() {
         );
     }
     // The mutants got deep enough to end some matches, and others outlived them.
-    assert!(["None", "Some(Diverged)"].iter().all(|end| ends.contains(*end)), "{ends:?}");
+    assert!(
+        ["None", "Some(Diverged)", "Some(Disconnected)"].iter().all(|end| ends.contains(*end)),
+        "{ends:?}"
+    );
 }
