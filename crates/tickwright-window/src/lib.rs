@@ -39,12 +39,12 @@ mod refresh;
 pub mod shell;
 mod sound;
 mod storage;
+mod touch_pad;
 mod window;
 
 pub use app::App;
 #[cfg(feature = "debugger")]
 pub use debugger::{Debuggable, Debugger};
-pub use devices::touch_pad::TouchPad;
 pub use error::{Error, ErrorKind};
 pub use headless::Headless;
 pub use host::{Host, OpenedFile};
@@ -53,6 +53,7 @@ pub use play::{Play, View};
 pub use sound::Music;
 pub use sound::{Sound, Voice};
 pub use storage::Storage;
+pub use touch_pad::TouchPad;
 pub use window::Window;
 
 /// Hands the player a file through the browser's downloads. It exists only in a browser.

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::{Error, platform};
+use crate::Error;
+use crate::platform::{self, MAX_BYTES, TOO_LARGE};
 
 /// A place to keep saves, scores or settings. A write is all or nothing: after a crash or a full disk the
 /// old contents are still there.
@@ -33,9 +34,6 @@ pub struct Storage {
 }
 
 impl Storage {
-    /// The largest blob, or opened file.
-    pub(crate) const MAX_BYTES: usize = 64 << 20;
-
     /// The user's place for this game's saves and scores.
     pub fn data(game: &str) -> Result<Self, Error> {
         Self::under(platform::data_folder(), game)
@@ -65,7 +63,7 @@ impl Storage {
     /// Creates or replaces a blob.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let path = self.path(checked(name)?);
-        if bytes.len() > Self::MAX_BYTES {
+        if bytes.len() > MAX_BYTES {
             return Err(Error::file("write", path.display(), TOO_LARGE));
         }
         platform::write(&path, bytes)
@@ -84,7 +82,7 @@ impl Storage {
     /// another window of the game has written it since, it is [replaced](Self::write).
     pub fn write_grown(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let path = self.path(checked(name)?);
-        if bytes.len() <= Self::MAX_BYTES && platform::complete(&path, bytes).unwrap_or(false) {
+        if bytes.len() <= MAX_BYTES && platform::complete(&path, bytes).unwrap_or(false) {
             return Ok(());
         }
         self.write(name, bytes)
@@ -101,8 +99,6 @@ impl Storage {
         Ok(Self::folder(base.join(checked(game)?)))
     }
 }
-
-pub(crate) const TOO_LARGE: &str = "it is larger than 64 MiB";
 
 /// Keeps a name inside its folder, on every system.
 fn checked(name: &str) -> Result<&str, Error> {

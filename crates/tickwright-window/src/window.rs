@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use tickwright::{Bindings, Frame, Game, Pad, Rate, Runner};
 use tickwright_canvas::Canvas;
 
-use crate::{App, Error, Headless, Host, Play, TouchPad, driver, play::Draw};
+use crate::driver::{self, Settings};
+use crate::{App, Error, Headless, Host, Play, TouchPad, play::Draw};
 
 /// A desktop window, or a canvas in a web page, that has yet to open.
 ///
@@ -30,57 +31,55 @@ use crate::{App, Error, Headless, Host, Play, TouchPad, driver, play::Draw};
 #[derive(Debug)]
 #[must_use = "a window opens when `play` or `run` is called"]
 pub struct Window {
-    pub(crate) title: String,
-    pub(crate) frame_log: Option<PathBuf>,
-    pub(crate) host: Host,
+    settings: Settings,
 }
 
 impl Window {
     /// A window for a picture of this logical size, with vsync on and nothing bound.
     pub fn new(title: impl Into<String>, size: [f32; 2]) -> Self {
-        Self { title: title.into(), frame_log: None, host: Host::new(size) }
+        Self { settings: Settings { title: title.into(), frame_log: None, host: Host::new(size) } }
     }
 
     /// Says which keys and buttons mean which actions.
     pub fn bindings(mut self, bindings: Bindings) -> Self {
-        self.host.controls.set_bindings(bindings);
+        self.settings.host.controls.set_bindings(bindings);
         self
     }
 
     /// Gives players with a touch screen these controls.
     pub fn touch_pad(mut self, pad: TouchPad) -> Self {
-        self.host.set_touch_pad(Some(pad));
+        self.settings.host.set_touch_pad(Some(pad));
         self
     }
 
     /// Starts with vsync on or off.
     pub fn vsync(mut self, vsync: bool) -> Self {
-        self.host.set_vsync(vsync);
+        self.settings.host.set_vsync(vsync);
         self
     }
 
     /// Starts with or without [low latency](Host::set_low_latency).
     pub fn low_latency(mut self, on: bool) -> Self {
-        self.host.set_low_latency(on);
+        self.settings.host.set_low_latency(on);
         self
     }
 
     /// Starts with or without a frame cap.
     pub fn frame_cap(mut self, cap: Option<Rate>) -> Self {
-        self.host.set_frame_cap(cap);
+        self.settings.host.set_frame_cap(cap);
         self
     }
 
     /// Starts in fullscreen, or not.
     pub fn fullscreen(mut self, fullscreen: bool) -> Self {
-        self.host.set_fullscreen(fullscreen);
+        self.settings.host.set_fullscreen(fullscreen);
         self
     }
 
     /// Writes every frame's times to a CSV file that `tickwright frames` reads. A browser has no files,
     /// so there it is an error.
     pub fn frame_log(self, path: impl Into<PathBuf>) -> Self {
-        Self { frame_log: Some(path.into()), ..self }
+        Self { settings: Settings { frame_log: Some(path.into()), ..self.settings } }
     }
 
     /// [Runs](Self::run) a [`Play`] whose view is only a draw function.
@@ -106,7 +105,7 @@ impl Window {
     where
         G: tickwright::Storable<Input = Pad, Effect: std::fmt::Debug> + 'static,
     {
-        let storage = crate::Storage::data(&crate::debugger::plain_name(&self.title))?;
+        let storage = crate::Storage::data(&crate::debugger::plain_name(&self.settings.title))?;
         self.run(crate::Debugger::new(Play::new(runner, Draw(draw)), storage))
     }
 
@@ -115,11 +114,11 @@ impl Window {
     /// On a desktop it returns when the window closes. In a browser it returns at once while the app runs
     /// on, and any error is shown in the canvas's place.
     pub fn run(self, app: impl App) -> Result<(), Error> {
-        driver::run(self, app)
+        driver::run(self.settings, app)
     }
 
     /// Runs an app with no window, on events and times of your choosing.
     pub fn headless<A: App>(self, app: A) -> Headless<A> {
-        Headless::new(self.host, app)
+        Headless::new(self.settings.host, app)
     }
 }

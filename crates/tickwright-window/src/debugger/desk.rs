@@ -211,11 +211,11 @@ impl<G: Storable> Desk<G> {
         let (from, to) = model.looped.clone().unwrap_or(0..=end).into_inner();
         match order {
             Order::ToStart => self.stop_at(0),
-            Order::Back => self.stop_at(position.saturating_sub(1)),
-            Order::On => self.stop_at(position + 1),
+            Order::StepBack => self.stop_at(position.saturating_sub(1)),
+            Order::StepOn => self.stop_at(position + 1),
             Order::ToEnd => self.stop_at(end),
-            Order::Play if model.is_playing() => model.set_playing(false),
-            Order::Play => {
+            Order::PlayOrPause if model.is_playing() => model.set_playing(false),
+            Order::PlayOrPause => {
                 model.go_to(if (from..to).contains(&position) { position } else { from });
                 model.set_playing(true);
             }

@@ -93,7 +93,7 @@ fn buttons<G: Storable>(desk: &Desk<G>, theme: Theme, canvas: &mut Canvas) {
     let model = &desk.model;
     for (order, area, key, label) in orders::buttons() {
         let is_lit = match order {
-            Order::Play => model.is_playing(),
+            Order::PlayOrPause => model.is_playing(),
             Order::LoopFrom | Order::LoopTo => model.looped.is_some(),
             Order::Watch => model.watched().is_some(),
             Order::Edit => desk.typed.is_some(),

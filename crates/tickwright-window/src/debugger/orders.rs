@@ -5,9 +5,9 @@ use tickwright::Key;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Order {
     ToStart,
-    Back,
-    Play,
-    On,
+    StepBack,
+    PlayOrPause,
+    StepOn,
     ToEnd,
     ZoomIn,
     ZoomOut,
@@ -29,16 +29,16 @@ pub(super) enum Order {
 
 impl Order {
     pub(super) fn repeats(self) -> bool {
-        matches!(self, Self::Back | Self::On | Self::Move(_))
+        matches!(self, Self::StepBack | Self::StepOn | Self::Move(_))
     }
 }
 
 const BUTTONS: [&[(Order, Key, &str, &str)]; 2] = [
     &[
         (Order::ToStart, Key::Home, "Home", "start"),
-        (Order::Back, Key::Comma, ",", "step back"),
-        (Order::Play, Key::Space, "Space", "play"),
-        (Order::On, Key::Period, ".", "step on"),
+        (Order::StepBack, Key::Comma, ",", "step back"),
+        (Order::PlayOrPause, Key::Space, "Space", "play"),
+        (Order::StepOn, Key::Period, ".", "step on"),
         (Order::ToEnd, Key::End, "End", "end"),
         (Order::ZoomIn, Key::Z, "Z", "zoom in"),
         (Order::ZoomOut, Key::X, "X", "zoom out"),

@@ -15,7 +15,6 @@ mod fingers;
 #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
 mod gamepads;
 mod keys;
-pub(crate) mod touch_pad;
 
 use std::time::Duration;
 

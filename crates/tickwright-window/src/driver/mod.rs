@@ -1,10 +1,9 @@
 //! The event loop: it opens the window, passes events on, and asks for one frame after another.
 
-mod frame;
 mod log;
 mod running;
 
-use std::{cell::Cell, rc::Rc, sync::Arc};
+use std::{cell::Cell, path::PathBuf, rc::Rc, sync::Arc};
 
 use tickwright::Event;
 use winit::application::ApplicationHandler;
@@ -13,24 +12,32 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Fullscreen, WindowId};
 
 use crate::platform::{self, Platform};
-use crate::{App, Error, ErrorKind, Window, gpu::Screen};
+use crate::{App, Error, ErrorKind, Headless, Host, gpu::Screen};
 use running::Running;
 
-pub(crate) fn run<A: App>(window: Window, app: A) -> Result<(), Error> {
+/// What a window opens with.
+#[derive(Debug)]
+pub(crate) struct Settings {
+    pub(crate) title: String,
+    pub(crate) frame_log: Option<PathBuf>,
+    pub(crate) host: Host,
+}
+
+pub(crate) fn run<A: App>(settings: Settings, app: A) -> Result<(), Error> {
     let failure = Rc::new(Cell::new(None));
-    platform::run(Driver { waiting: Some((window, app)), running: None, failure: failure.clone() })?;
+    platform::run(Driver { waiting: Some((settings, app)), running: None, failure: failure.clone() })?;
     failure.take().map_or(Ok(()), Err)
 }
 
 struct Driver<A> {
     /// A window can only be made once the event loop runs.
-    waiting: Option<(Window, A)>,
+    waiting: Option<(Settings, A)>,
     running: Option<Running<A>>,
     failure: Rc<Cell<Option<Error>>>,
 }
 
 impl<A: App> Driver<A> {
-    fn open(events: &ActiveEventLoop, mut settings: Window, app: A) -> Result<Running<A>, Error> {
+    fn open(events: &ActiveEventLoop, mut settings: Settings, app: A) -> Result<Running<A>, Error> {
         let attributes = Platform::window(events, &mut settings.host)
             .with_title(&settings.title)
             .with_fullscreen(settings.host.fullscreen.then_some(Fullscreen::Borderless(None)));
@@ -40,7 +47,7 @@ impl<A: App> Driver<A> {
         let screen = Screen::new(window.clone(), events.owned_display_handle())?;
         let log = settings.frame_log.take().map(log::Log::create).transpose()?;
         window.request_redraw();
-        Ok(Running::new(window, screen, log, settings.headless(app)))
+        Ok(Running::new(window, screen, log, Headless::new(settings.host, app)))
     }
 
     fn fail(&self, events: &ActiveEventLoop, error: Error) {

@@ -12,8 +12,8 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
-use super::Cause;
-use crate::{Error, ErrorKind, Host, OpenedFile, Storage, refresh::RefreshMeter, storage::TOO_LARGE};
+use super::{Cause, MAX_BYTES, TOO_LARGE};
+use crate::{Error, ErrorKind, Host, OpenedFile, refresh::RefreshMeter};
 
 /// An animation frame this close to the frame cap's deadline counts as on time.
 const EARLINESS: Duration = Duration::from_millis(2);
@@ -88,7 +88,7 @@ impl Platform {
         // winit would throw an exception through the frame.
         host.can_fullscreen = canFullscreen();
         host.fullscreen &= host.can_fullscreen;
-        WindowAttributes::default().with_canvas(Some(attach(Storage::MAX_BYTES)))
+        WindowAttributes::default().with_canvas(Some(attach(MAX_BYTES)))
     }
 
     pub(crate) fn handle(&self, _: &WindowEvent, _: &mut Host) {}

@@ -13,8 +13,8 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowAttributes};
 
-use super::Cause;
-use crate::{Error, ErrorKind, Host, OpenedFile, Storage, storage::TOO_LARGE};
+use super::{Cause, MAX_BYTES, TOO_LARGE};
+use crate::{Error, ErrorKind, Host, OpenedFile};
 
 /// The share of the monitor that a new window may take.
 const MONITOR_SHARE: f64 = 0.8;
@@ -146,8 +146,8 @@ pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
         file => file?,
     };
     let mut bytes = Vec::new();
-    file.take(Storage::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > Storage::MAX_BYTES { Err(TOO_LARGE.into()) } else { Ok(Some(bytes)) }
+    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_BYTES { Err(TOO_LARGE.into()) } else { Ok(Some(bytes)) }
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
@@ -159,7 +159,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut file = fs::File::options().create(true).append(true).open(path)?;
-    if file.metadata()?.len() + bytes.len() as u64 > Storage::MAX_BYTES as u64 {
+    if file.metadata()?.len() + bytes.len() as u64 > MAX_BYTES as u64 {
         return Err(TOO_LARGE.into());
     }
     Ok(file.write_all(bytes)?)

@@ -10,5 +10,9 @@ pub(crate) use this::{
     Platform, append, complete, config_folder, data_folder, now, read, remove, run, write,
 };
 
+/// The largest blob, or opened file.
+pub(crate) const MAX_BYTES: usize = 64 << 20;
+pub(crate) const TOO_LARGE: &str = "it is larger than 64 MiB";
+
 /// Why a file could not be read or written.
 type Cause = Box<dyn std::error::Error>;

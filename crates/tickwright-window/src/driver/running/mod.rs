@@ -3,6 +3,8 @@
 //! A frame waits first and reads its input last. Each wait ends by going back to the event loop, so whatever
 //! happened during it reaches the frame.
 
+mod frame;
+
 use std::{mem, ops::Range, sync::Arc, time::Duration};
 
 use tickwright::Rate;
@@ -11,7 +13,8 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::{frame::Work, log::Log};
+use self::frame::Work;
+use super::log::Log;
 use crate::pace::{Pacer, Start};
 use crate::platform::{Platform, now};
 use crate::{App, Error, Headless};
@@ -25,34 +28,34 @@ const STARVATION: Duration = Duration::from_millis(250);
 pub(super) struct Running<A> {
     pub(super) core: Headless<A>,
     pub(super) window: Arc<Window>,
-    pub(super) platform: Platform,
-    pub(super) screen: Option<Screen>,
+    platform: Platform,
+    screen: Option<Screen>,
     /// When the screen was lost, until a picture is shown again.
-    pub(super) lost_at: Option<Duration>,
-    pub(super) devices: Devices,
-    pub(super) speaker: Option<Speaker>,
-    pub(super) overlay: Overlay,
-    pub(super) touch_canvas: Canvas,
-    pub(super) log: Option<Log>,
+    lost_at: Option<Duration>,
+    devices: Devices,
+    speaker: Option<Speaker>,
+    overlay: Overlay,
+    touch_canvas: Canvas,
+    log: Option<Log>,
 
     /// In screen pixels.
-    pub(super) size: [u32; 2],
-    pub(super) layout: Layout,
-    pub(super) is_fullscreen: bool,
-    pub(super) is_typing: bool,
-    pub(super) has_run: bool,
+    size: [u32; 2],
+    layout: Layout,
+    is_fullscreen: bool,
+    is_typing: bool,
+    has_run: bool,
     is_occluded: bool,
     is_minimized: bool,
     is_starved: bool,
     pub(super) is_ticking: bool,
     monitor_checked_at: Option<Duration>,
 
-    pub(super) pacer: Pacer,
+    pacer: Pacer,
     next: Option<Start>,
-    pub(super) last: Option<Work>,
+    last: Option<Work>,
     /// The latest turn, during which no event could be heard.
     busy: Range<Duration>,
-    pub(super) event_time: Duration,
+    event_time: Duration,
 }
 
 impl<A: App> Running<A> {
@@ -188,7 +191,7 @@ impl<A: App> Running<A> {
         }
     }
 
-    pub(super) fn follow_monitor(&mut self, now: Duration) {
+    fn follow_monitor(&mut self, now: Duration) {
         if self.monitor_checked_at.is_none_or(|checked| now >= checked + MONITOR_CHECK) {
             self.monitor_checked_at = Some(now);
             self.is_minimized = self.window.is_minimized() == Some(true);
@@ -205,7 +208,7 @@ impl<A: App> Running<A> {
         Rate::ratio(self.window.current_monitor()?.refresh_rate_millihertz()?, 1000).ok()
     }
 
-    pub(super) fn arrange(&mut self) {
+    fn arrange(&mut self) {
         if !self.is_hidden() {
             let host = &self.core.host;
             let has_touch_pad = host.is_touch && host.touch_pad.is_some();

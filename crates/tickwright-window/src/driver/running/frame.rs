@@ -6,7 +6,7 @@ use tickwright::pacing::FrameTiming;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Fullscreen;
 
-use super::running::Running;
+use super::Running;
 use crate::gpu::{Layer, Screen};
 use crate::platform::{Platform, now};
 use crate::{App, Error, ErrorKind, Headless, overlay::Overlay};
