@@ -67,7 +67,7 @@ fuzz_target!(|data: &[u8]| {
     let options = if setup & 16 == 0 {
         options
     } else {
-        options.with_patience(2).unwrap().with_longest_delay(6).unwrap()
+        options.with_patience(2).unwrap().with_max_delay(6).unwrap()
     };
     let sim = Sim::new(Sum(u32::from(setup & 4)), 0).with_players(players).unwrap();
     let mut peers = vec![Session::host(sim, options, Radio(0, air.clone())).unwrap()];

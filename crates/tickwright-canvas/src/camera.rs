@@ -8,7 +8,6 @@ use crate::sprite::sin_cos;
 /// use tickwright_canvas::Camera;
 ///
 /// let camera = Camera::at([160.0, 90.0]).look_at([1000.0, 500.0]).zoom(2.0);
-/// assert_eq!(camera.to_picture([1010.0, 500.0]), [180.0, 90.0]);
 /// assert_eq!(camera.to_world([180.0, 90.0]), [1010.0, 500.0]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +41,7 @@ impl Camera {
     }
 
     /// Where a point of the world is on the picture.
-    pub fn to_picture(&self, point: [f32; 2]) -> [f32; 2] {
+    pub(crate) fn to_picture(&self, point: [f32; 2]) -> [f32; 2] {
         let turned = self.turn().apply([0, 1].map(|i| point[i] - self.target[i]));
         [0, 1].map(|i| self.anchor[i] + turned[i])
     }

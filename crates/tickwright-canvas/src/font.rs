@@ -45,13 +45,6 @@ impl Font {
         Ok(Self { outlines, line_height, sheets: Arc::default() })
     }
 
-    /// The width of the longest line, and the height of all the lines.
-    pub fn measure(&self, text: &str, style: Text) -> [f32; 2] {
-        let font = self.scaled(style);
-        let width = text.lines().map(|line| pen_positions(&font, line).1).fold(0.0, f32::max);
-        [width, text.lines().count() as f32 * font.scale.y]
-    }
-
     fn scaled(&self, style: Text) -> PxScaleFont<&FontArc> {
         self.outlines.as_scaled(self.line_height * style.scale)
     }

@@ -31,9 +31,9 @@ fn accents_and_other_scripts_have_letters_of_their_own_and_a_missing_one_is_a_bo
 }
 
 #[test]
-fn text_fills_what_it_measures_at_any_resolution_and_alignment() {
-    let ([width, height], text) = (font().measure("Zoë Åse\nHi", Text::at([0.0; 2])), "Zoë Åse\nHi");
-    assert_eq!(height, 32.0);
+fn text_has_one_size_at_any_resolution_and_alignment() {
+    let text = "Zoë Åse\nHi";
+    let width = ink(&picture(text, Text::at([0.0; 2]), 4.0))[2] as f32 / 4.0;
     for scale in [1.0, 2.5, 20.0] {
         let place = Text::at([60.0, 2.0]);
         for (style, left) in

@@ -24,7 +24,7 @@ pub struct Options {
     delay: u32,
     prediction: u32,
     timeout: Duration,
-    longest_delay: u32,
+    max_delay: u32,
     patience: Option<u32>,
     drop_in: Option<usize>,
     spectators: usize,
@@ -39,7 +39,7 @@ impl Options {
             delay: 2,
             prediction: 16,
             timeout: Duration::from_secs(10),
-            longest_delay: 0,
+            max_delay: 0,
             patience: None,
             drop_in: None,
             spectators: 0,
@@ -73,8 +73,8 @@ impl Options {
     }
 
     /// Lets the input delay follow the ping, from the [delay](Self::with_delay) up to this many steps (30 at most).
-    pub fn with_longest_delay(self, steps: u32) -> Result<Self> {
-        Ok(Self { longest_delay: in_range("an input delay", steps)?, ..self })
+    pub fn with_max_delay(self, steps: u32) -> Result<Self> {
+        Ok(Self { max_delay: in_range("an input delay", steps)?, ..self })
     }
 
     /// Lets the host go on without an input that is this many steps late (30 at most), so that one bad link does not
@@ -124,11 +124,11 @@ impl Options {
 
     /// The most steps by which a player's input can be ahead of that player's confirmed step.
     pub(crate) fn lead(&self) -> u32 {
-        self.prediction + self.longest_delay() + 1
+        self.prediction + self.max_delay() + 1
     }
 
-    pub(crate) fn longest_delay(&self) -> u32 {
-        self.longest_delay.max(self.delay)
+    pub(crate) fn max_delay(&self) -> u32 {
+        self.max_delay.max(self.delay)
     }
 
     /// Waiting any longer than the prediction would stall the host.
@@ -165,7 +165,7 @@ pub(crate) struct Terms {
     delay: u32,
     prediction: u32,
     timeout_millis: u32,
-    longest_delay: u32,
+    max_delay: u32,
     patience: Option<u32>,
     drop_in: Option<usize>,
     spectators: usize,
@@ -173,12 +173,12 @@ pub(crate) struct Terms {
 
 impl Terms {
     pub(crate) fn of(options: Options) -> Self {
-        let Options { delay, prediction, timeout, longest_delay, patience, drop_in, spectators } = options;
+        let Options { delay, prediction, timeout, max_delay, patience, drop_in, spectators } = options;
         Self {
             delay,
             prediction,
             timeout_millis: timeout.as_millis() as u32,
-            longest_delay,
+            max_delay,
             patience,
             drop_in,
             spectators,
@@ -191,7 +191,7 @@ impl Terms {
             .with_delay(self.delay)?
             .with_prediction(self.prediction)?
             .with_timeout(timeout)?;
-        let options = options.with_longest_delay(self.longest_delay)?.with_spectators(self.spectators)?;
+        let options = options.with_max_delay(self.max_delay)?.with_spectators(self.spectators)?;
         let options = self.patience.map_or(Ok(options), |steps| options.with_patience(steps))?;
         self.drop_in.map_or(Ok(options), |players| options.with_drop_in(players))
     }

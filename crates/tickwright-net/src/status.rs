@@ -32,7 +32,7 @@ pub enum Status {
 pub struct Stats {
     /// The latest round trip to the furthest peer, with the time that packets wait for a frame.
     pub ping: Duration,
-    /// The input delay in steps, which may [follow the ping](crate::Options::with_longest_delay).
+    /// The input delay in steps, which may [follow the ping](crate::Options::with_max_delay).
     pub delay: u32,
     /// How many times steps were run again.
     pub rollbacks: u64,

@@ -6,7 +6,7 @@ use tickwright::{Event, Key, Rate};
 use tickwright_canvas::Canvas;
 
 use crate::debug_keys::DebugKeys;
-use crate::{App, Host, OpenedFile, Sound, Voice};
+use crate::{App, Host, OpenedFile, Sound};
 
 /// An [`App`] with no window, for tests: give it events and elapsed times, and look at what it does.
 ///
@@ -90,11 +90,6 @@ impl<A: App> Headless<A> {
     /// The sounds that the last update started, and the volume of each.
     pub fn sounds(&self) -> impl Iterator<Item = (&Sound, f32)> {
         self.host.desk.effects.iter().map(|(sound, volume)| (sound, *volume))
-    }
-
-    /// The voices that are looping, oldest first, and those that the last update started.
-    pub fn voices(&self) -> impl Iterator<Item = &Voice> {
-        self.host.desk.voices.iter()
     }
 
     /// Whether the app has asked to close the window.

@@ -133,11 +133,6 @@ impl Host {
         self.vsync = vsync;
     }
 
-    /// Whether frames start as late as they can.
-    pub fn low_latency(&self) -> bool {
-        self.low_latency
-    }
-
     /// Starts each frame just before the refresh that shows it, so that its input is up to a refresh newer. A
     /// frame that takes far longer than the recent ones then misses its refresh, and the next ones start earlier.
     /// It acts while vsync holds the frame rate, and not in a browser.

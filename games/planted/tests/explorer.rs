@@ -55,6 +55,10 @@ fn replay_shows<G: Storable>(game: G, finding: &Finding, holds: fn(&G::World) ->
     assert!(verified.is_err() || verified.unwrap().is_ok() && !holds(playback.sim().world()));
 }
 
+fn input_changes(finding: &Finding) -> usize {
+    finding.to_string().matches("\n  step ").count()
+}
+
 fn score<G: Storable + Clone>(
     name: &str,
     start: impl Fn() -> Sim<G>,
@@ -68,7 +72,7 @@ fn score<G: Storable + Clone>(
     let explore = |seed| explorer(start()).invariant(name, holds).seed(seed).budget(BUDGET).run().unwrap();
     let findings: Vec<_> = (0..10).filter_map(explore).collect();
     findings.iter().for_each(|finding| replay_shows(start().game().clone(), finding, holds));
-    let mut changes: Vec<_> = findings.iter().map(Finding::input_changes).collect();
+    let mut changes: Vec<_> = findings.iter().map(input_changes).collect();
     changes.sort_unstable();
     let random = (0..10).filter(|seed| random_play_finds(&start, input, holds, *seed)).count();
     println!("| {name} | {} | {random} | {changes:?} |", findings.len());
@@ -186,7 +190,7 @@ fn faults_that_need_no_input_are_found() {
         .run()
         .unwrap()
         .unwrap();
-    assert_eq!((in_time.step(), in_time.input_changes()), (450, 0));
+    assert_eq!((in_time.step(), input_changes(&in_time)), (450, 0));
 }
 
 #[test]

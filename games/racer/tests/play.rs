@@ -48,15 +48,14 @@ fn the_rules_are_deterministic() {
 }
 
 #[test]
-fn the_throttle_is_analog_and_the_engine_follows_the_speed() {
+fn the_throttle_is_analog() {
     let [half, full] = [0.5, 1.0].map(|throttle| {
         let folder = tempfile::tempdir().unwrap();
         let mut window = open(folder.path());
         drive(&mut window, throttle, 200);
-        let engine = window.voices().nth(1).unwrap().pitch();
-        (car(&window).velocity.length(), engine)
+        car(&window).velocity.length()
     });
-    assert!((half.0 / full.0 - 0.49).abs() < 0.02 && half.1 + 0.5 < full.1, "{half:?} {full:?}");
+    assert!((half / full - 0.49).abs() < 0.02, "{half} {full}");
 }
 
 #[test]

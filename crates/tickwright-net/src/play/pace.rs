@@ -66,6 +66,6 @@ impl<G: Storable> Match<G> {
     }
 
     pub(crate) fn delay(&self) -> u32 {
-        u32::from(self.news.delay).clamp(self.options.delay(), self.options.longest_delay())
+        u32::from(self.news.delay).clamp(self.options.delay(), self.options.max_delay())
     }
 }

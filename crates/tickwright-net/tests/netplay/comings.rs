@@ -111,7 +111,7 @@ fn two_hundred_matches_with_joins_drops_rejoins_and_spectators_equal_their_offli
         let options =
             open([Options::rollback(), Options::lockstep().with_delay(10).unwrap()][seed as usize % 2]);
         let options = if seed % 4 < 2 { options } else { options.with_patience(8).unwrap() };
-        let options = options.with_longest_delay(if seed % 8 < 4 { 0 } else { 14 }).unwrap();
+        let options = options.with_max_delay(if seed % 8 < 4 { 0 } else { 14 }).unwrap();
         let conditions = conditions.with_damage(0.01).with_duplication(0.02).with_reordering(0.02);
         let (mut table, mut replays) =
             (Table::of_host(seed, conditions, inn(4), options), vec![MemoryFile::new()]);
@@ -249,7 +249,7 @@ fn with_patience_one_bad_link_stalls_nobody_else_and_loses_no_press() {
 
 #[test]
 fn the_delay_follows_the_ping_up_and_down() {
-    let options = Options::lockstep().with_delay(1).unwrap().with_longest_delay(12).unwrap();
+    let options = Options::lockstep().with_delay(1).unwrap().with_max_delay(12).unwrap();
     let mut table = Table::new(1, one_way(5), inn(2), options);
     for (trip, delays) in [(120, 9..=10), (400, 12..=12), (5, 2..=4)] {
         table.link.set_conditions(one_way(trip));

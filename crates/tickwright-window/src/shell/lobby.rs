@@ -37,7 +37,7 @@ impl Lobby {
     /// Names a key that plays again once the match is over. The game answers it, with
     /// [`rematch`](Session::rematch) or [`rejoin`](Session::rejoin).
     #[must_use]
-    pub fn with_again_key(self, key: impl Into<String>) -> Self {
+    pub fn again_key(self, key: impl Into<String>) -> Self {
         Self { again_key: Some(key.into()), ..self }
     }
 

@@ -19,7 +19,7 @@ pub(crate) struct MixingDesk {
     /// The effects that this update has started, each with the volume of its bus.
     pub(crate) effects: Vec<(Sound, f32)>,
     /// The loops from earlier updates, which a new device has to start again, then this update's voices.
-    pub(crate) voices: Vec<Voice>,
+    pub(super) voices: Vec<Voice>,
     pub(super) loops: usize,
 }
 

@@ -25,7 +25,7 @@ pub(super) struct Player {
 
 impl Player {
     pub(super) fn new(voice: Voice) -> Self {
-        let volume = voice.volume();
+        let volume = voice.wishes().volume;
         let (stream, sample_rate) = (voice.samples.clone().stream(), voice.samples.sample_rate().into());
         Self {
             voice,
@@ -152,7 +152,7 @@ mod tests {
         assert_eq!([heard[0], heard[49], heard[119]], [0.01, 0.5, 1.0]);
         voice.fade_out(0.2);
         assert!(left(&mut player, 100)[99] == 0.5 && !player.has_ended);
-        voice.stop();
+        voice.fade_out(0.0);
         assert!(left(&mut player, 10)[4] == 0.25 && player.has_ended);
     }
 

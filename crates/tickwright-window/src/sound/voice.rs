@@ -62,7 +62,7 @@ impl Voice {
         Self { samples, bus, wishes: Arc::new(Mutex::new(wishes)) }
     }
 
-    /// Starts again at its end, with no gap, until it is stopped.
+    /// Starts again at its end, with no gap, until it is [faded out](Self::fade_out).
     pub fn looping(self) -> Self {
         self.wishes().loops = true;
         self
@@ -84,15 +84,11 @@ impl Voice {
         }
     }
 
-    /// Fades to silence over a span of real time, then ends.
+    /// Fades to silence over a span of real time, then ends. With no time it takes a few milliseconds, so that it does
+    /// not click.
     pub fn fade_out(&self, span: impl Span) {
         let mut wishes = self.wishes();
         (wishes.volume, wishes.fade_seconds, wishes.is_over) = (0.0, span.to_duration().as_secs_f32(), true);
-    }
-
-    /// Ends it, in a few milliseconds so that it does not click.
-    pub fn stop(&self) {
-        self.fade_out(0.0);
     }
 
     /// Sets its speed, and so its pitch, from 1/16 to 16. At 2 it is an octave higher.
@@ -103,16 +99,6 @@ impl Voice {
     /// Moves it from the left (-1) through the middle (0) to the right (1).
     pub fn set_pan(&self, pan: f32) {
         self.wishes().pan = if pan.is_nan() { 0.0 } else { pan.clamp(-1.0, 1.0) };
-    }
-
-    /// The volume that it has, or is fading to.
-    pub fn volume(&self) -> f32 {
-        self.wishes().volume
-    }
-
-    /// Its speed.
-    pub fn pitch(&self) -> f32 {
-        self.wishes().pitch
     }
 
     pub(super) fn wishes(&self) -> MutexGuard<'_, Wishes> {

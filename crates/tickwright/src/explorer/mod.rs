@@ -37,7 +37,7 @@ const LISTED: usize = 40;
 ///
 /// let explorer = Explorer::pad(Sim::new(Walk, 0), Button::ALL).invariant("x is on the screen", |x| *x < 320);
 /// let finding = explorer.run()?.expect("nothing stops the walker");
-/// assert_eq!((finding.step(), finding.input_changes()), (320, 1));
+/// assert_eq!(finding.step(), 320);
 /// assert!(finding.to_string().ends_with("step 1: Right"));
 /// # Ok::<(), tickwright::Error>(())
 /// ```
@@ -117,13 +117,13 @@ impl<G: Storable> Explorer<G> {
         let allowance = self.budget.max(1_000_000).saturating_mul(4);
         let (holds, fault) = shrink::shrink(&subject, holds, fault, allowance, &mut rng)?;
         let step = self.sim.steps() + holds.iter().map(|hold| u64::from(hold.steps)).sum::<u64>();
-        let (account, input_changes) = account(&subject, &holds, &fault, step, searched);
+        let account = account(&subject, &holds, &fault, step, searched);
 
         let steps = holds.iter().flat_map(|hold| (0..hold.steps).map(|_| &hold.inputs));
         let played = catch_unwind(AssertUnwindSafe(|| steps.for_each(|inputs| _ = self.sim.step(inputs))));
         // A recording that a panic ends has done its job.
         self.sim.stop_recording().or_else(|error| played.err().map(drop).ok_or(error))?;
-        Ok(Some(Finding { account, step, input_changes, replay: replay.bytes() }))
+        Ok(Some(Finding { account, step, replay: replay.bytes() }))
     }
 
     /// For a test: [runs](Self::run), and on a fault writes its replay to `path` and fails with its account.
@@ -163,14 +163,13 @@ impl<G: Storable<Input = Pad>> Explorer<G> {
     }
 }
 
-/// With the number of input changes.
 fn account<G: Storable>(
     subject: &Subject<'_, G>,
     holds: &[Hold<G>],
     fault: &Fault,
     last: u64,
     searched: u64,
-) -> (String, usize) {
+) -> String {
     let changes: Vec<_> = subject.changes(holds).collect();
     let count = changes.len();
     let mut text = format!("At step {last}, {fault}.\nFound after {searched} steps of search. ");
@@ -184,7 +183,7 @@ fn account<G: Storable>(
     if count > LISTED {
         write!(text, "\n  and {} more", count - LISTED).ok();
     }
-    (text, count)
+    text
 }
 
 impl<G: Game> fmt::Debug for Explorer<G> {
@@ -201,7 +200,6 @@ impl<G: Game> fmt::Debug for Explorer<G> {
 pub struct Finding {
     account: String,
     step: u64,
-    input_changes: usize,
     replay: Vec<u8>,
 }
 
@@ -209,11 +207,6 @@ impl Finding {
     /// The step that panicked or broke the invariant.
     pub fn step(&self) -> u64 {
         self.step
-    }
-
-    /// How often a player's input changes on the way there.
-    pub fn input_changes(&self) -> usize {
-        self.input_changes
     }
 
     /// A replay that ends with that step.

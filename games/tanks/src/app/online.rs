@@ -127,7 +127,7 @@ impl<T: Transport> Online<T> {
             let key = self.settings.key_name(Purpose::Pause).unwrap_or("PAUSE".into());
             let (leave, again) = if is_touch { ("MENU", "GO") } else { (&*key, "ENTER") };
             let lobby = Lobby::new(&self.address, leave);
-            self.lobby = if self.sequel.is_some() { lobby.with_again_key(again) } else { lobby };
+            self.lobby = if self.sequel.is_some() { lobby.again_key(again) } else { lobby };
         }
     }
 

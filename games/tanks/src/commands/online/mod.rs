@@ -198,7 +198,7 @@ impl Online {
         let options = if self.lockstep { Options::lockstep() } else { Options::rollback() };
         let options = options.with_delay(self.delay.unwrap_or(options.delay()))?;
         let options = options
-            .with_longest_delay(self.max_delay.unwrap_or(0))?
+            .with_max_delay(self.max_delay.unwrap_or(0))?
             .with_spectators(self.spectators.unwrap_or(0))?;
         let options = self.patience.map_or(Ok(options), |steps| options.with_patience(steps))?;
         Ok(self.drop_in.map_or(Ok(options), |players| options.with_drop_in(players))?)
