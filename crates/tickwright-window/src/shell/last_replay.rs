@@ -1,12 +1,11 @@
 //! Where a game's replay goes as it is played: into memory, to storage, and to any file that the player named. If
 //! one of them fails, the others go on.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tickwright::file::{join_replays, whole_copy};
+use tickwright::file::{Join, whole_copy};
 use tickwright::{Runner, Storable};
 
 use crate::{Error, ErrorKind, Storage};
@@ -19,6 +18,8 @@ pub struct LastReplay(Arc<Mutex<Reel>>);
 struct Reel {
     /// What was played before the save that this game went on from.
     earlier: Vec<u8>,
+    /// Takes that in once this game has begun its own replay.
+    join: Option<Join>,
     bytes: Vec<u8>,
     copy: Option<Box<dyn Write + Send + Sync>>,
     storage: Option<Storage>,
@@ -49,7 +50,7 @@ impl LastReplay {
     /// The replay up to this moment of the runner that records it, as a whole file.
     pub fn whole<G: Storable>(&self, runner: &mut Runner<G>) -> Result<Vec<u8>, Error> {
         runner.flush_recording()?;
-        Ok(whole_copy(&self.so_far())?)
+        Ok(whole_copy(self.reel().joined())?)
     }
 
     /// Fails once for each destination that has been given up.
@@ -58,7 +59,7 @@ impl LastReplay {
     }
 
     pub(crate) fn so_far(&self) -> Vec<u8> {
-        self.reel().joined().into_owned()
+        self.reel().joined().to_vec()
     }
 
     fn reel(&self) -> MutexGuard<'_, Reel> {
@@ -67,8 +68,11 @@ impl LastReplay {
 }
 
 impl Reel {
-    fn joined(&self) -> Cow<'_, [u8]> {
-        join_replays(&self.earlier, &self.bytes).map_or(Cow::Borrowed(&self.bytes), Cow::Owned)
+    fn joined(&mut self) -> &[u8] {
+        if !self.earlier.is_empty() && !self.bytes.is_empty() {
+            self.join = Join::new(&std::mem::take(&mut self.earlier), &self.bytes).ok();
+        }
+        self.join.as_mut().and_then(|join| join.catch_up(&self.bytes).ok()).unwrap_or(&self.bytes)
     }
 
     fn fail(&mut self, what: &str, cause: impl fmt::Display) {
@@ -91,11 +95,11 @@ impl Write for LastReplay {
 
     fn flush(&mut self) -> io::Result<()> {
         let mut reel = self.reel();
-        if let Err(cause) =
-            reel.storage.iter().try_for_each(|storage| storage.write_grown(Self::NAME, &reel.joined()))
-        {
-            reel.storage = None;
-            reel.fail("this game's replay will not be kept", cause);
+        if let Some(storage) = reel.storage.take() {
+            match storage.write_grown(Self::NAME, reel.joined()) {
+                Ok(()) => reel.storage = Some(storage),
+                Err(cause) => reel.fail("this game's replay will not be kept", cause),
+            }
         }
         Ok(())
     }

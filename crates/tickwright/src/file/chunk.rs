@@ -50,6 +50,13 @@ pub(super) struct ChunkReader<'a> {
     crc: Hasher,
 }
 
+/// Where a reader stood, for a file that grows.
+#[derive(Debug)]
+pub(super) struct Place {
+    offset: usize,
+    crc: Hasher,
+}
+
 impl<'a> ChunkReader<'a> {
     pub(super) fn new(file: &'a [u8]) -> Result<Self> {
         if file.is_empty() {
@@ -95,6 +102,14 @@ impl<'a> ChunkReader<'a> {
     pub(super) fn is_at_end(&self) -> bool {
         self.rest.0.is_empty()
     }
+
+    pub(super) fn place_in(&self, file: &[u8]) -> Place {
+        Place { offset: file.len() - self.rest.0.len(), crc: self.crc.clone() }
+    }
+
+    pub(super) fn resume(file: &'a [u8], place: &Place) -> Result<Self> {
+        Ok(Self { rest: Bytes(file.get(place.offset..).ok_or_else(cut_short)?), crc: place.crc.clone() })
+    }
 }
 
 /// A copy of a replay that is still being recorded, marked as ending where it stands. Without the mark, it would
@@ -128,31 +143,6 @@ pub fn whole_copy(replay: &[u8]) -> Result<Vec<u8>> {
         copy.put(END, &[]);
     }
     Ok(copy.bytes)
-}
-
-/// One replay that plays `first`, then cuts to `second`, as for a game that was saved and continued another day.
-/// It is whole if `second` is. They must be of the same game, rules and schema.
-pub fn join_replays(first: &[u8], second: &[u8]) -> Result<Vec<u8>> {
-    let (mut joined, mut header) = (ChunkWriter::new(), None);
-    for (file, kinds) in
-        [(first, &[SNAPSHOT, INTERVAL, BACK][..]), (second, &[SNAPSHOT, INTERVAL, BACK, PANICKED, END])]
-    {
-        let mut chunks = ChunkReader::new(file)?;
-        let own @ (kind, payload) = chunks.next()?;
-        match header.replace(own) {
-            None => joined.put(kind, payload),
-            Some(other) if other == own => {}
-            Some(_) => return Err(Error::invalid("the replays are not of the same game, rules and schema")),
-        }
-        while !chunks.is_at_end() {
-            match chunks.next()? {
-                (kind, payload) if kinds.contains(&kind) => joined.put(kind, payload),
-                (END, _) => {}
-                _ => return Err(Error::invalid("only a replay that ends with no panic can be continued")),
-            }
-        }
-    }
-    Ok(joined.bytes)
 }
 
 fn cut_short() -> Error {

@@ -10,6 +10,7 @@ mod compare;
 mod disk;
 mod game_file;
 mod header;
+mod join;
 mod memory;
 mod reader;
 mod recording;
@@ -21,12 +22,13 @@ mod stored_snapshot;
 mod tape;
 mod wire;
 
-pub use chunk::{join_replays, whole_copy};
+pub use chunk::whole_copy;
 pub use compare::FileDifference;
 #[cfg(all(feature = "fs", not(target_family = "wasm")))]
 pub use disk::write_atomically;
 pub use game_file::GameFile;
 pub use header::FileKind;
+pub use join::{Join, join_replays};
 pub use memory::MemoryFile;
 pub use recording::Recording;
 
