@@ -36,7 +36,8 @@ use crate::{Result, Step, Timestep};
 /// assert_eq!(sim.world().round(), 50.0);
 /// ```
 pub trait Game: Sized {
-    /// Everything that changes. It is copied with `clone_from` before each step that will be drawn.
+    /// Everything that changes. A [`Runner`](crate::Runner) copies it with `clone_from` before every step, drawn
+    /// or not, so that a frame has two worlds to blend.
     type World: Clone;
     /// One player's input to one step: [`Pad`](crate::Pad), or the game's own commands.
     type Input: Clone + Default + PartialEq;

@@ -101,7 +101,8 @@ impl<G: Game> Sim<G> {
         &self.stepper.game
     }
 
-    /// The world. Only a step or a [`restore`](Self::restore) changes it, so that it can always be replayed.
+    /// The world. It is read-only: each change is a step, or a jump such as a [`restore`](Self::restore), so that
+    /// it can always be replayed.
     pub fn world(&self) -> &G::World {
         &self.stepper.state.world
     }
