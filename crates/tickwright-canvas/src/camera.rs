@@ -41,7 +41,7 @@ impl Camera {
     }
 
     /// Where a point of the world is on the picture.
-    pub(crate) fn to_picture(&self, point: [f32; 2]) -> [f32; 2] {
+    pub(crate) fn to_picture(self, point: [f32; 2]) -> [f32; 2] {
         let turned = self.turn().apply([0, 1].map(|i| point[i] - self.target[i]));
         [0, 1].map(|i| self.anchor[i] + turned[i])
     }
