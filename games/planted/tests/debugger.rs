@@ -376,6 +376,17 @@ fn the_next_build_returns_to_the_step_and_names_what_differs() {
 }
 
 #[test]
+fn the_first_format_of_a_kept_run_returns_to_its_step_and_field() {
+    let folder = TempDir::new().unwrap();
+    for name in ["game-debugger.bookmark", "game-debugger.replay"] {
+        std::fs::copy(format!("tests/fixtures/stored-v1/{name}"), folder.path().join(name)).unwrap();
+    }
+    let mut bench = Bench::launch(Farm::default(), folder, |play, _| play);
+    bench.until(|bench| bench.step() == Some(80));
+    assert_eq!(bench.keys(&[Key::C]).says("jumps last").step(), Some(61));
+}
+
+#[test]
 fn a_build_that_panics_early_loses_none_of_the_run() {
     let mut bench = Bench::played().rebuild(Farm { panics_at: Some(10), ..Farm::default() });
     assert_eq!((bench.play(30).step(), bench.shown().x), (Some(9), 9.0));

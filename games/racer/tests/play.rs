@@ -105,3 +105,20 @@ fn a_rebound_key_and_the_volumes_outlast_the_launch() {
         [window.host().music_volume(), window.host().volume()].map(|volume| (volume * 100.0).round());
     assert!(car(&window).velocity.length() > 100.0 && volumes == [80.0, 90.0]);
 }
+
+#[test]
+fn the_first_format_of_records_gives_its_time_ghost_keys_and_volumes() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy("tests/fixtures/stored-v1/records.cbor", folder.path().join("records.cbor")).unwrap();
+    let mut window = open(folder.path());
+    window.update(FRAME);
+    assert!(window.host().controls().bindings().controls(0, Act::Throttle).any(|key| key == Key::W.into()));
+    let volumes = [window.host().music_volume(), window.host().volume()];
+    assert_eq!(volumes.map(|volume| (volume * 100.0).round()), [80.0, 90.0]);
+
+    let racer = window.close();
+    let mut ghost = racer.ghost.unwrap();
+    ghost.verify().unwrap();
+    assert!(ghost.sim().world().has_finished());
+    assert_eq!(racer.records.times, [(ghost.sim().world().lap_seconds, "Zoë".to_owned())]);
+}

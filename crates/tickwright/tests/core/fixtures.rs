@@ -1,9 +1,9 @@
 //! Files of every released format version. They must open for ever, so they are never made anew.
 
 use tickwright::file::GameFile;
-use tickwright::{Checksum, Sim};
+use tickwright::{Bindings, Checksum, Control, GamepadButton, Key, MouseButton, Pad, Playback, Sim};
 
-use crate::arena::{self, Arena};
+use crate::arena::{self, Arena, Button};
 
 #[test]
 fn a_version_1_save_loads_and_plays_on() {
@@ -43,4 +43,38 @@ fn a_version_2_replay_plays_through_its_rewinds() {
         [71, 21, 8, 41, 70]
     );
     assert_eq!(Checksum::of(playback.sim().world()).unwrap().to_string(), "7b490d73c7075909");
+}
+
+/// A player's data, if present, and how far Fire is pressed.
+type Note = (Option<Vec<u8>>, f32);
+
+fn register() -> arena::Rules<Vec<Note>, Pad> {
+    arena::rules(|notes: &mut Vec<_>, step: &mut tickwright::Step<arena::Rules<_, Pad>>| {
+        for player in 0..step.players() {
+            let data = step.is_present(player).then(|| step.data(player).to_vec());
+            notes.push((data, step.input(player).amount(Button::Fire)));
+        }
+    })
+}
+
+#[test]
+fn a_version_2_replay_keeps_who_is_present_their_data_and_analog_amounts() {
+    let file = GameFile::from_bytes(include_bytes!("../fixtures/v2-roster.replay")).unwrap();
+    let mut playback = Playback::new(register(), file).unwrap();
+    playback.verify().unwrap();
+    let [plain, ada] = ["", "Ada"].map(|data| Some(Vec::from(data)));
+    let first_step = [(plain.clone(), 0.2), (None, 0.0), (ada.clone(), 1.0)];
+    let second_step = [(plain.clone(), 0.0), (plain, 0.6), (ada, 0.0)];
+    assert_eq!(*playback.sim().world(), [first_step, second_step].concat());
+}
+
+#[test]
+fn the_first_format_of_bindings_opens_and_is_still_what_is_written() {
+    let text = include_str!("../fixtures/v1-bindings.txt");
+    let bindings = Bindings::new().bind(Button::Start, Key::Enter).with_text::<Button>(text).unwrap();
+    let controls = |player, action| bindings.controls(player, action).collect::<Vec<Control>>();
+    assert_eq!(controls(0, Button::Left), [Key::Z.into(), GamepadButton::StickLeft.into()]);
+    assert_eq!(controls(0, Button::Fire), [MouseButton::Left.into(), Control::Touch(4)]);
+    assert_eq!((controls(0, Button::Start), controls(1, Button::Fire)), (vec![], vec![Key::Digit1.into()]));
+    assert_eq!(bindings.to_text::<Button>(), text);
 }

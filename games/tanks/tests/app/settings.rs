@@ -51,6 +51,14 @@ fn a_player_who_fires_with_the_mouse_can_still_click_the_titles_buttons() {
 }
 
 #[test]
+fn a_stored_file_sets_low_latency() {
+    let (settings, warnings) = read(include_str!("../fixtures/stored-v1/low-latency.toml"));
+    assert!(
+        warnings.is_empty() && settings != Settings::default() && settings == read("low_latency = true").0
+    );
+}
+
+#[test]
 fn editing_the_volume_in_the_file_overrules_an_earlier_choice_in_the_menu() {
     let folder = tempdir().unwrap();
     fs::copy("tests/fixtures/stored-v1/choices.json", folder.path().join("choices.json")).unwrap();
