@@ -64,11 +64,8 @@ fuzz_target!(|data: &[u8]| {
     let options = if setup & 2 == 0 { Options::rollback() } else { Options::lockstep() };
     let options =
         if setup & 8 == 0 { options } else { options.with_drop_in(1).unwrap().with_spectators(1).unwrap() };
-    let options = if setup & 16 == 0 {
-        options
-    } else {
-        options.with_patience(2).unwrap().with_max_delay(6).unwrap()
-    };
+    let options =
+        if setup & 16 == 0 { options } else { options.with_patience(2).unwrap().with_max_delay(6).unwrap() };
     let sim = Sim::new(Sum(u32::from(setup & 4)), 0).with_players(players).unwrap();
     let mut peers = vec![Session::host(sim, options, Radio(0, air.clone())).unwrap()];
     peers.extend((1..players).map(|address| {

@@ -64,7 +64,8 @@ impl<G: Storable> Explorer<G> {
     ) -> Self {
         let inputs = subject::Inputs {
             choose: Box::new(input),
-            describe: Box::new(brief),
+            #[expect(clippy::redundant_closure, reason = "`brief` itself would need a `'static` input type")]
+            describe: Box::new(|input| brief(input)),
             simplify: Box::new(|_, _| G::Input::default()),
         };
         let play = excursion::in_turn;
