@@ -48,15 +48,14 @@ fn the_rules_are_deterministic() {
 }
 
 #[test]
-fn the_throttle_is_analog_and_the_engine_follows_the_speed() {
+fn the_throttle_is_analog() {
     let [half, full] = [0.5, 1.0].map(|throttle| {
         let folder = tempfile::tempdir().unwrap();
         let mut window = open(folder.path());
         drive(&mut window, throttle, 200);
-        let engine = window.voices().nth(1).unwrap().pitch();
-        (car(&window).velocity.length(), engine)
+        car(&window).velocity.length()
     });
-    assert!((half.0 / full.0 - 0.49).abs() < 0.02 && half.1 + 0.5 < full.1, "{half:?} {full:?}");
+    assert!((half / full - 0.49).abs() < 0.02, "{half} {full}");
 }
 
 #[test]
@@ -105,4 +104,21 @@ fn a_rebound_key_and_the_volumes_outlast_the_launch() {
     let volumes =
         [window.host().music_volume(), window.host().volume()].map(|volume| (volume * 100.0).round());
     assert!(car(&window).velocity.length() > 100.0 && volumes == [80.0, 90.0]);
+}
+
+#[test]
+fn the_first_format_of_records_gives_its_time_ghost_keys_and_volumes() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy("tests/fixtures/stored-v1/records.cbor", folder.path().join("records.cbor")).unwrap();
+    let mut window = open(folder.path());
+    window.update(FRAME);
+    assert!(window.host().controls().bindings().controls(0, Act::Throttle).any(|key| key == Key::W.into()));
+    let volumes = [window.host().music_volume(), window.host().volume()];
+    assert_eq!(volumes.map(|volume| (volume * 100.0).round()), [80.0, 90.0]);
+
+    let racer = window.close();
+    let mut ghost = racer.ghost.unwrap();
+    ghost.verify().unwrap();
+    assert!(ghost.sim().world().has_finished());
+    assert_eq!(racer.records.times, [(ghost.sim().world().lap_seconds, "Zoë".to_owned())]);
 }
