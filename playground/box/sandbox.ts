@@ -58,16 +58,18 @@ export function start(source: string, parent: ParentNode, done: (result: Result)
     done({ output, problem });
   };
   const allow = (seconds: number, or: string): number =>
-    setTimeout(() => finish(new Problem(or)), seconds * 1000);
+    setTimeout(() => finish(new Problem(or, stuckAt)), seconds * 1000);
 
   let watchdog = allow(SECONDS_TO_START, NO_START);
   let begun = false;
-  reports.port1.onmessage = ({ data: { printed, end } }: MessageEvent<Report>) => {
+  let stuckAt: number | undefined;
+  reports.port1.onmessage = ({ data: { printed, suspect, end } }: MessageEvent<Report>) => {
     if (!begun) {
       begun = true;
       clearTimeout(watchdog);
       watchdog = allow(LIMITS.seconds, TOO_LONG);
     }
+    stuckAt = suspect ?? stuckAt;
     for (const line of printed) output.read(line);
     if (end) finish(end.problem && new Problem(end.problem.message, end.problem.line));
   };

@@ -5,14 +5,17 @@ import * as toolkit from "../toolkit/toolkit";
 import { printTo } from "../toolkit/printer";
 import { Output } from "./output";
 import { Problem } from "./problem";
+import { Watch } from "./watch";
 
 /** What the page is told. The first report is empty, and says that the program has begun. */
 export interface Report {
   printed: string[];
+  /** The line to blame if the run does not end in time. */
+  suspect?: number;
   end?: { problem?: { message: string; line?: number } };
 }
 
-declare const self: { program: (tools: object) => Promise<void> } & Window;
+declare const self: { program: (tools: object, watch: Watch) => Promise<void> } & Window;
 
 // Early lines go out singly, so that they are seen even if the program then hangs.
 const SINGLE_LINES = 200;
@@ -33,8 +36,11 @@ async function run(port: MessagePort, lines: number): Promise<void> {
     if (end) port.close();
     sent = output.raw.length;
   };
-  const fail = (error: unknown): void =>
-    report({ problem: { message: explain(error), line: blame(error, lines) } });
+  const watch = new Watch(lines, (suspect) => port.postMessage({ printed: [], suspect } satisfies Report));
+  const fail = (error: unknown): void => {
+    const line = error instanceof Error ? blame(error, lines) : watch.thrownAt;
+    report({ problem: { message: explain(error), line } });
+  };
 
   printTo((line) => {
     try {
@@ -56,7 +62,7 @@ async function run(port: MessagePort, lines: number): Promise<void> {
   self.setTimeout = self.setInterval = self.requestAnimationFrame = cannotWait;
   report();
   try {
-    await self.program(tools);
+    await self.program(tools, watch);
     // A promise that was rejected and left alone is announced only after the current task.
     later(() => later(() => report({})));
   } catch (error) {
@@ -75,8 +81,7 @@ function explain(error: unknown): string {
   return missing && missing in toolkit ? `${error}. Add it to the import from "toolkit".` : String(error);
 }
 
-function blame(error: unknown, lines: number): number | undefined {
-  const stack = (error instanceof Error && error.stack) || "";
+function blame({ stack = "" }: Error, lines: number): number | undefined {
   return [...stack.matchAll(/blob:\S+:(\d+):\d+/g)]
     .map((frame) => Number(frame[1]))
     .find((line) => line <= lines);

@@ -1,11 +1,12 @@
 // Programs that go wrong: each gets a message, and the page lives on.
 
 import assert from "node:assert/strict";
-import { browserTest, eventually } from "./harness.mjs";
+import { Box, boxTag, browserTest, eventually, SCRIPT_TAG } from "./harness.mjs";
 
 const IMPORTS = 'import {\n  Clock, Grid, Rng, circle, print, rect, size,\n} from "toolkit";\n';
 const RAGGED = String.raw`new Grid("S.G\n..");`;
 const NEVER_ENDS = "Is there a loop that never ends?";
+const TOO_LONG = `Stopped: the program ran for more than 10 seconds. ${NEVER_ENDS}`;
 
 browserTest("an endless loop is stopped, and the page answers meanwhile", async ({ page, openBox }) => {
   const box = await openBox('console.log("before");\nwhile (true) {}');
@@ -13,8 +14,36 @@ browserTest("an endless loop is stopped, and the page answers meanwhile", async 
   await box.button("Toolkit").click();
   assert.deepEqual([await box.field("Toolkit").isVisible(), await box.state()], [true, "running"]);
   assert.equal(await box.settled(), "before");
-  assert.equal(await box.message(), `Stopped: the program ran for more than 10 seconds. ${NEVER_ENDS}`);
+  assert.equal(await box.message(), `Line 2: ${TOO_LONG}`);
   await eventually(() => [page.frames().length, page.workers().length], [1, 0]);
+});
+
+browserTest("the line named is the loop that never ends, not one around it or inside it", async (hosts) => {
+  const { page, teacher, publish } = hosts;
+  const cases = [
+    ["function f() {\n  for (let n = 0; n < 999; n++);\n}\ndo {\n  f();\n} while (true);", 4],
+    ["for (const n of [1, 2]) {\n  for (let k = 0; k < 9; k++);\n  while (n > 1) await 0;\n}", 3],
+    ["let n = 90;\nconst fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2));\nwhile (n--) fib(n);", 2],
+  ];
+  await page.goto(teacher.url + publish(SCRIPT_TAG + cases.map(([program]) => boxTag(program)).join("")));
+  const boxes = cases.map((_, n) => new Box(page, `tick-box >> nth=${n}`));
+  for (const box of boxes) await box.button("Run").click();
+  for (const [n, box] of boxes.entries()) {
+    await box.settled();
+    assert.equal(await box.message(), `Line ${cases[n][1]}: ${TOO_LONG}`);
+  }
+});
+
+browserTest("loops and functions of every form mean what they say", async ({ openBox }) => {
+  const box = await openBox(`let s = ""
+a: b: for (const x of "12") for (const y in [0, 0]) { if (y > 0) continue a; s += x }for(;;)break
+if (!s) while (s); else do s += "d"; while (false)
+for await (const x of (function* () { for (var n = 3; n < 5; ) yield n++ })()) s += x
+class A extends Array { constructor() { super(1) } get g() {return"g"} }
+const f = (x = () => 5) => (y) => ({ z: x() + y }), nothing = () => {}
+try { throw"t" } catch (t) { s += t }
+console.log(s, new A().g, f()(1).z, nothing())`);
+  assert.deepEqual([await box.run(), await box.message()], ["12d34t g 6 undefined", ""]);
 });
 
 browserTest("Stop ends a run at once, and the next one works", async ({ page, openBox }) => {
@@ -57,7 +86,7 @@ browserTest("errors point at the reader's line", async ({ openBox }) => {
     ["const f = () => f();\nf();", "Line 4: RangeError: Maximum call stack size exceeded"],
     ['await 0;\nthrow new Error("late");', "Line 5: Error: late"],
     ['\nPromise.reject(new Error("lost"));', "Line 5: Error: lost"],
-    ["throw 7;", "7"],
+    ["throw 7;", "Line 4: 7"],
     ['import x from "./x.js";', 'Line 4: A program can import only from "toolkit".'],
     ["export const a = 1;", "Line 4: A program has nothing to export to."],
     ["\nClock.fixed(60).setSpeed(-1);", "Line 5: RangeError: -1 is not a speed: choose 0 to 1,000,000"],
@@ -108,7 +137,7 @@ const words = "${markup}"; // @text ${markup}
 text(0, 0, "one\\n@circle NaN");
 print(words);
 throw words;`);
-  assert.deepEqual([await box.run(), await box.message()], [markup, markup]);
+  assert.deepEqual([await box.run(), await box.message()], [markup, `Line 5: ${markup}`]);
   assert.equal(await box.field(markup).inputValue(), markup);
   await box.button("Raw output").click();
   assert.equal(await box.host.locator("img, b").count(), 0);
