@@ -1,6 +1,7 @@
 // Finds the constants that a program marks as controls. The program's text is the only state:
 // working a control rewrites its constant, so saving, undo and Reset need to know nothing of controls.
 
+import { javascriptLanguage } from "@codemirror/lang-javascript";
 import { type Literal, parseExpressionAt } from "acorn";
 import { Grid } from "../toolkit/grid";
 import { Problem } from "./problem";
@@ -16,7 +17,7 @@ export type Control = Setting & { name: string; label: string; from: number; to:
 
 const NUMBER = String.raw`-?\d*\.?\d+`;
 const VALUE = String.raw`${NUMBER}|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\x60[^\x60]*\x60`;
-const MARK = String.raw`//\s?@(?<kind>slider|seed|text|grid)\b(?<rest>.*)`;
+const MARK = String.raw`(?<mark>//\s?@(?<kind>slider|seed|text|grid)\b(?<rest>.*))`;
 const MARKED = new RegExp(
   String.raw`(?:^(?:const|let) +(?<name>\w+) *=\s*(?<value>${VALUE})[ ;]*)?${MARK}`,
   "dgm",
@@ -34,7 +35,13 @@ const EXAMPLES = {
 export function findControls(source: string): { controls: Control[]; problem?: Problem } {
   const controls: Control[] = [];
   let problem: Problem | undefined;
+  // The editor's parser, since it reads on past a half-typed line.
+  const tree = javascriptLanguage.parser.parse(source);
   for (const match of source.matchAll(MARKED)) {
+    const [markAt = 0] = match.indices?.groups?.mark ?? [];
+    const around = tree.resolveInner(markAt, 1);
+    // A mark inside a string or another comment is only text.
+    if (around.name !== "LineComment" || around.from !== markAt) continue;
     const { name = "", value = "", kind, rest = "" } = match.groups ?? {};
     const [from = 0, to = 0] = match.indices?.groups?.value ?? [];
     try {

@@ -79,6 +79,23 @@ browserTest("a control that is written wrongly is explained", async ({ openBox }
   assert.equal(await box.complaintAbout("const a = `S..`; // @grid"), "Line 1: A grid needs exactly one G.");
 });
 
+browserTest("a control in a comment or a string is no control, and no fault", async ({ openBox }) => {
+  const box = await openBox(`// const a = 1; // @slider 0..9
+/*
+const b = 1; // @slider 0..9
+*/
+// const map = \`
+// S.G
+// \`; // @grid
+const help = \`
+const c = 1; // @seed
+\`;
+const d = 4; // @slider 0..9
+console.log(d, "// @text");`);
+  assert.deepEqual([await box.run(), await box.message()], ["4 // @text", ""]);
+  assert.deepEqual(await box.host.locator(".panel label").allTextContents(), ["d"]);
+});
+
 browserTest(
   "a finger works the slider and the buttons",
   async ({ page, openBox }) => {
