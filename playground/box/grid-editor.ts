@@ -9,6 +9,8 @@ import type { Shape, Style } from "./output";
 type Mark = "S" | "G" | "#" | ".";
 type Point = [column: number, row: number];
 
+/** A finger that strays less than this many pixels is tapping. */
+const SLOP = 10;
 const HELP = "Click or drag to add and remove walls. Drag S and G. Keys: arrows, Space, S, G.";
 const ARROWS: Record<string, Point> = {
   ArrowLeft: [-1, 0],
@@ -32,13 +34,19 @@ export class GridEditor {
   #grid?: Grid;
   #cursor: Point = [0, 0];
   #stroke?: Mark;
+  /** Where a finger came down, while it may yet turn out to be scrolling the page. */
+  #undecided?: PointerEvent;
 
   constructor(change: (grid: Grid) => void, repaint: () => void) {
     this.#change = change;
     this.#repaint = repaint;
     this.surface.addEventListener("pointerdown", (event) => this.#press(event));
     this.surface.addEventListener("pointermove", (event) => this.#drag(event));
-    this.surface.addEventListener("lostpointercapture", () => (this.#stroke = undefined));
+    this.surface.addEventListener("pointerup", (event) => this.#lift(event));
+    this.surface.addEventListener("lostpointercapture", () => (this.#stroke = this.#undecided = undefined));
+    this.surface.addEventListener("touchmove", (event) => this.#stroke && event.preventDefault(), {
+      passive: false,
+    });
     this.surface.addEventListener("keydown", (event) => this.#type(event));
     this.surface.addEventListener("focus", repaint);
     this.surface.addEventListener("blur", repaint);
@@ -82,13 +90,28 @@ export class GridEditor {
     if (event.button !== 0 || !event.isPrimary) return;
     this.surface.setPointerCapture(event.pointerId);
     this.#moveTo(this.#under(event));
+    const isOnMarker = "SG".includes(this.#markAt(this.#cursor));
+    if (event.pointerType === "mouse" || isOnMarker) this.#begin();
+    else this.#undecided = event;
+  }
+
+  #begin(): void {
+    this.#undecided = undefined;
     this.#stroke = this.#strokeFromCursor();
     this.#put(this.#stroke);
   }
 
+  #lift({ x, y, isPrimary }: PointerEvent): void {
+    const down = this.#undecided;
+    if (down && isPrimary && Math.hypot(x - down.x, y - down.y) < SLOP) this.#begin();
+  }
+
   /** Visits every cell between two pointer events, so that a quick drag leaves no gaps. */
   #drag(event: PointerEvent): void {
-    if (!this.#stroke || !event.isPrimary) return;
+    if (!event.isPrimary) return;
+    const down = this.#undecided;
+    if (down && Math.abs(event.x - down.x) >= Math.max(SLOP, Math.abs(event.y - down.y))) this.#begin();
+    if (!this.#stroke) return;
     const [[x0, y0], [x1, y1]] = [this.#cursor, this.#under(event)];
     const length = Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0));
     for (let n = 1; n <= length; n++) {

@@ -66,24 +66,48 @@ for (const map of ["S#\n.G", "\ufeffS#\r\n.G\r\n", "\n  s# \n\n\t.g\n"]) {
   },
 );
 
+/** Moves a finger smoothly from cell to cell. */
+async function swipe(box, ...cells) {
+  const screen = await box.page.context().newCDPSession(box.page);
+  const touch = (type, ...touchPoints) => screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  const [first, ...rest] = await Promise.all(cells.map((cell) => middleOf(box, cell)));
+  await touch("touchStart", first);
+  let from = first;
+  for (const to of rest) {
+    for (let n = 1; n <= 8; n++) {
+      await touch("touchMove", {
+        x: from.x + ((to.x - from.x) * n) / 8,
+        y: from.y + ((to.y - from.y) * n) / 8,
+      });
+    }
+    from = to;
+  }
+  await touch("touchEnd");
+}
+
 browserTest(
-  "a finger draws walls and drags a marker",
+  "a finger taps a wall, draws by setting off sideways, and drags a marker any way",
+  async ({ page, openBox }) => {
+    const box = await openBox(PROGRAM + "\n".repeat(30));
+    await swipe(box, [6, 0]);
+    assert.equal(await box.settled(), "S.....#. ........ .......G");
+    await swipe(box, [3, 2], [4, 2], [4, 0]);
+    assert.equal(await box.settled(), "S...#.#. ....#... ...##..G");
+    await swipe(box, [7, 2], [7, 0]);
+    assert.equal(await box.settled(), "S...#.#G ....#... ...##...");
+    assert.equal(await page.evaluate(() => scrollY), 0);
+  },
+  PHONE,
+);
+
+browserTest(
+  "a swipe up the grid scrolls the page, and draws nothing",
   async ({ page, openBox }) => {
     const box = await openBox(PROGRAM);
-    const screen = await page.context().newCDPSession(page);
-    const swipe = async (from, to) => {
-      for (const [type, cells] of [
-        ["touchStart", [from]],
-        ["touchMove", [to]],
-        ["touchEnd", []],
-      ]) {
-        const touchPoints = await Promise.all(cells.map((cell) => middleOf(box, cell)));
-        await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
-      }
-      return box.settled();
-    };
-    assert.equal(await swipe([4, 2], [4, 0]), "S...#... ....#... ....#..G");
-    assert.equal(await swipe([0, 0], [1, 2]), "....#... ....#... .S..#..G");
+    await page.addStyleTag({ content: "body { height: 300vh }" });
+    await swipe(box, [4, 2], [4.4, 0]);
+    assert.deepEqual([await box.source(), await box.state()], [PROGRAM, "idle"]);
+    await page.waitForFunction(() => scrollY > 0);
   },
   PHONE,
 );
