@@ -53,8 +53,8 @@ export class Box {
   constructor(root: ShadowRoot, original: string) {
     this.#root = root;
     this.#original = original;
-    this.#draft = new Draft(root.host.id, original);
-    this.#editor = programEditor(root, this.#draft.load(), () => this.#edited());
+    this.#draft = new Draft(root.host, original);
+    this.#editor = programEditor(root, this.#draft.news() ?? original, () => this.#edited());
     root.append(this.#layOut());
     root.addEventListener("keydown", (event) => this.#shortcut(event as KeyboardEvent), { capture: true });
     this.#open("Program");
@@ -70,12 +70,15 @@ export class Box {
     this.#enter("stopped", "Stopped.");
   }
 
+  /** Takes in what another tab has stored, as an edit that can be undone. */
+  catchUp(): void {
+    const text = this.#draft.news();
+    if (text !== undefined) replaceText(this.#editor, text);
+  }
+
   #layOut(): HTMLElement {
     const { canvas, bar } = this.#player;
-    const run = (): void => {
-      canvas.scrollIntoView({ block: "nearest" });
-      this.#run(true);
-    };
+    const run = (): void => this.#run(true, true);
     const runButton = button("Run", run, { class: "run", title: "Ctrl+Enter or Cmd+Enter" });
     // A second, larger Run for pointers, on the picture while that is still empty.
     const invitation = button("Run", run, { class: "run invitation", tabindex: "-1", "aria-hidden": "true" });
@@ -83,7 +86,7 @@ export class Box {
     const reset = button("Reset", () => this.#reset(), { title: "Bring back the original program" });
     return element(
       "div",
-      { class: "box" },
+      { class: "box", dir: "ltr", lang: "en" },
       element("div", { class: "picture" }, canvas, this.#grid.surface, invitation),
       bar,
       this.#grid.help,
@@ -108,7 +111,7 @@ export class Box {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     event.stopPropagation();
-    this.#run(true);
+    this.#run(true, true);
   }
 
   #edited(): void {
@@ -131,16 +134,21 @@ export class Box {
     else this.#run(play);
   }
 
-  #run(play: boolean): void {
+  /** A control's run does not `reveal` its outcome, since that would scroll the control from under the hand. */
+  #run(play: boolean, reveal = false): void {
     this.#cancel();
     this.#enter("running");
+    const finished = (result: Result): void => {
+      this.#finished(result, play);
+      if (reveal) this.#reveal(result);
+    };
     try {
       const { problem } = findControls(this.#source);
       if (problem) throw problem;
-      this.#abandon = start(this.#source, this.#root, (result) => this.#finished(result, play));
+      this.#abandon = start(this.#source, this.#root, finished);
     } catch (problem) {
       if (!(problem instanceof Problem)) throw problem;
-      this.#finished({ output: new Output(), problem }, play);
+      finished({ output: new Output(), problem });
     }
   }
 
@@ -149,6 +157,14 @@ export class Box {
     this.#cancel();
     this.#present(result.problem ? "failed" : "done", result, play && !result.problem);
     if (next) this.#run(next.play);
+  }
+
+  #reveal({ output, problem }: Result): void {
+    const { top, bottom } = this.#root.host.getBoundingClientRect();
+    // A reader who has scrolled on during a long run is left in peace.
+    if (bottom < 0 || top > innerHeight) return;
+    const outcome = problem ? this.#message : output.frames > 0 ? this.#player.canvas : this.#printed;
+    outcome.scrollIntoView({ block: "nearest" });
   }
 
   #cancel(): void {

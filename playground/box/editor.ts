@@ -1,6 +1,6 @@
 // CodeMirror, set up for the reader's program and for text that is only to be read.
 
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { javascriptLanguage, typescriptLanguage } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
@@ -44,8 +44,10 @@ export function viewer(root: ShadowRoot, text: string, label: string, isCode: bo
   ]);
 }
 
+/** One undo takes it back, however soon after another edit it comes. */
 export function replaceText(editor: EditorView, insert: string): void {
-  editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert } });
+  const changes = { from: 0, to: editor.state.doc.length, insert };
+  editor.dispatch({ changes, annotations: isolateHistory.of("full") });
 }
 
 /** Marks `line` as the faulty one and brings it into the editor's view, or clears the mark. */

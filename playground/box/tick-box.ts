@@ -6,17 +6,23 @@ import { Box } from "./box";
 const style = new CSSStyleSheet();
 style.replaceSync(css);
 
+/** A page that comes back from the history has missed the `storage` events meanwhile. */
+const DRAFT_EVENTS = ["storage", "pageshow"];
+
 class TickBox extends HTMLElement {
   #box?: Box;
+  readonly #catchUp = (): void => this.#box?.catchUp();
 
   connectedCallback(): void {
-    if (this.#box) return;
+    for (const name of DRAFT_EVENTS) addEventListener(name, this.#catchUp);
+    if (this.#box) return this.#catchUp();
     const root = this.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [style];
     this.#box = new Box(root, dedent(this.textContent ?? ""));
   }
 
   disconnectedCallback(): void {
+    for (const name of DRAFT_EVENTS) removeEventListener(name, this.#catchUp);
     this.#box?.stop();
   }
 }

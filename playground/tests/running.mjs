@@ -23,6 +23,31 @@ browserTest("nothing runs until Run, and Ctrl+Enter or Cmd+Enter runs an edit", 
 });
 
 browserTest(
+  "Run and Ctrl+Enter bring the picture into view, or else the text or the fault",
+  async ({ page, openBox }) => {
+    const box = await openBox("");
+    const isInView = async (part) => {
+      const { y, height } = await box.host.locator(part).boundingBox();
+      return y > -1 && y + height < 421;
+    };
+    for (const run of [() => page.keyboard.press("Control+Enter"), () => box.button("Run").click()]) {
+      for (const [program, part] of [
+        [SLIDE, "canvas"],
+        ["console.log(1)", ".printed"],
+        ["oops", ".message"],
+      ]) {
+        await box.write(program + "\n".repeat(30));
+        await page.evaluate(() => scrollTo(0, 9999));
+        await run();
+        await box.settled();
+        assert.ok(await isInView(part), part);
+      }
+    }
+  },
+  { viewport: { width: 800, height: 420 } },
+);
+
+browserTest(
   "edits survive a reload, Reset discards them, and Reset can be undone",
   async ({ page, openBox }) => {
     const box = await openBox('console.log("original")');
