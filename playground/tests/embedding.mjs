@@ -1,11 +1,11 @@
 // Boxes in other people's pages, on hosts that send no special header.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { Box, boxTag, browserTest, eventually, SCRIPT_TAG, SITE } from "./harness.mjs";
+import { Box, boxTag, browserTest, eventually, PHONE, SCRIPT_TAG, SITE } from "./harness.mjs";
 
 const HALF_SECOND = `
     import { Clock, print } from "toolkit";
@@ -87,6 +87,28 @@ browserTest("a page's own policy needs only what the manual lists", async ({ pag
   assert.equal(await box.host.locator(".cm-scroller").evaluate((e) => getComputedStyle(e).display), "flex");
 });
 
+browserTest("a page's styles and direction change no pixel of a box", async ({ page, teacher, publish }) => {
+  const program = `import { print, text } from "toolkit";
+const n = 1; // @slider 0..9 Some words
+text(100, 20, "(words), too!");
+print("Hello, reader!");`;
+  const lookIn = async (style) => {
+    const place = "<style>tick-box { position: absolute; top: 0; left: 0; width: 600px; margin: 0 }</style>";
+    await page.goto(teacher.url + publish(style + place + SCRIPT_TAG + boxTag(program)));
+    const box = new Box(page);
+    await box.run();
+    return box.host.screenshot();
+  };
+  const loud = `<html dir="rtl"><style>* {
+    letter-spacing: 3px; word-spacing: 9px; text-transform: uppercase; text-indent: 2em; white-space: pre;
+    text-shadow: 1px 1px red; font: italic 30px/3 serif; color: red; -webkit-text-fill-color: red;
+    writing-mode: vertical-rl; text-align-last: center; --ink: red; --paper: black; --mono: serif;
+  }</style>`;
+  assert.ok((await lookIn("")).equals(await lookIn(loud)));
+  await page.addStyleTag({ content: "body { visibility: hidden }" });
+  assert.equal(await new Box(page).canvas.isVisible(), false);
+});
+
 browserTest(
   "twenty boxes on a page keep their own programs, runs and edits",
   async ({ page, teacher, publish }) => {
@@ -123,9 +145,24 @@ browserTest(
   },
 );
 
+browserTest(
+  "the page at box/ shows a whole page that works as it stands",
+  async (hosts) => {
+    const { page, site, teacher, folder } = hosts;
+    await page.goto(`${site.url}box/`);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+    assert.equal(await new Box(page, "#controls").run(), "hello: G is at 6,1, and the dice say 4 3");
+    writeFileSync(path.join(folder, "assets/box/mine.html"), await page.locator("#page").textContent());
+    await page.goto(`${teacher.url}assets/box/mine.html`);
+    assert.equal(await new Box(page).run(), "landed after 120 frames");
+  },
+  PHONE,
+);
+
 browserTest("the example page works, and the box is at most 250 kB gzipped", async ({ page, site }) => {
   await page.goto(`${site.url}box/`);
-  assert.equal(await new Box(page).run(), "landed after 120 frames");
+  const box = new Box(page, "#fall");
+  assert.equal(await box.run(), "landed after 120 frames");
   const { length } = gzipSync(readFileSync(path.join(SITE, "box/tick-box.js")));
   assert.ok(length <= 250_000, `${length} bytes`);
 });
