@@ -4,6 +4,8 @@ import "./running.mjs";
 import "./faults.mjs";
 import "./controls.mjs";
 import "./grid.mjs";
+import "./drafts.mjs";
 import "./embedding.mjs";
 import "./course.mjs";
 import "./figures.mjs";
+import "./pictures.mjs";

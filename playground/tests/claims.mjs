@@ -1,7 +1,8 @@
 // What the lessons claim beyond what their programs print as they stand (which is in course/prints/).
 //
 // `given`: source text that holds a figure which the prose quotes, by box or by path in the repository.
-// `tries`: an experiment that the prose suggests, by its controls or an edit, and lines that it must print.
+// `tries`: the experiments that the prose suggests, by controls or an edit, and lines that each must print.
+// They are made in the prose's order, each on what the last one left.
 
 const RULES = "games/tanks/src/rules";
 
@@ -13,7 +14,8 @@ export const CLAIMS = {
   "lost-presses.html": {
     tries: [
       { box: "taps", set: { rate: 30 }, prints: ["8 taps: polling saw 8, the latch saw 8"] },
-      { box: "taps", set: { rate: 60, tapMs: 5 }, prints: ["8 taps: polling saw 4, the latch saw 8"] },
+      { box: "taps", set: { tapMs: 5, rate: 60 }, prints: ["8 taps: polling saw 4, the latch saw 8"] },
+      { box: "taps", set: { rate: 5 }, prints: ["8 taps: polling saw 0, the latch saw 8"] },
     ],
   },
   "the-budget.html": {
@@ -73,8 +75,8 @@ export const CLAIMS = {
   "bending-time.html": {
     given: { [`${RULES}/edition.rs`]: ["Highlight::EnemyDestroyed) => step.hit_stop(0.035)"] },
     tries: [
-      { box: "pace", set: { hitStopMs: 35 }, prints: ["hit on step 120, at x = 300.0"] },
       { box: "pace", set: { slow: 0.05, hitStopMs: 500 }, prints: ["hit on step 120, at x = 300.0"] },
+      { box: "pace", set: { hitStopMs: 35 }, prints: ["hit on step 120, at x = 300.0"] },
     ],
   },
   "tearing-and-vsync.html": {
@@ -86,11 +88,33 @@ export const CLAIMS = {
       },
     ],
   },
+  "input-latency.html": {
+    given: { latency: ["workMs + 1.5"] },
+    tries: [
+      { box: "latency", set: { hz: 144 }, prints: ["wait, then read: 15.6 ms on average"] },
+      { box: "latency", set: { rate: 144 }, prints: ["wait, then read: 10.4 ms on average"] },
+    ],
+  },
+  "rollback.html": {
+    given: { rollback: ["U: -6, D: 6", "1000 / 60"] },
+    tries: [
+      {
+        box: "rollback",
+        set: { delay: 6 },
+        prints: ["your keys act after 100 ms; lockstep needs 100 ms", "0 rollbacks, 0 steps run again"],
+      },
+      {
+        box: "rollback",
+        set: { trip: 12 },
+        prints: ["the longest move in one frame: 66 px", "it ends at -24 for you and -24 for them"],
+      },
+    ],
+  },
   "staying-in-budget.html": {
     tries: [
       { box: "flow", set: { units: 50 }, prints: ["one search explored 294 cells"] },
       { box: "crowd", set: { count: 600 }, prints: ["every pair: 179700 tests, 348 touching"] },
-      { box: "crowd", set: { side: 4 }, prints: ["spatial hash: 73 tests, 72 touching"] },
+      { box: "crowd", set: { count: 300, side: 4 }, prints: ["spatial hash: 73 tests, 72 touching"] },
     ],
   },
   "the-whole-loop.html": {
@@ -102,11 +126,15 @@ export const CLAIMS = {
       "games/tanks/stages/reboot/1-cold-boot.txt": ["interval: 2.6"],
     },
     tries: [
-      { box: "tank", set: { follow: 157 }, prints: ["enemies: trojan moves 0.97 px"] },
       {
         box: "tank",
         edit: ["item, wall]", "wall, item]"],
         prints: ["wall: nothing new", "item: Firewall taken"],
+      },
+      {
+        box: "tank",
+        set: { follow: 157 },
+        prints: ["wall: turns to silicon", "enemies: trojan moves 0.97 px"],
       },
       {
         box: "timers",

@@ -1,4 +1,4 @@
-// The course's pages: that they fit a phone, link up, and survive any setting of their sliders.
+// The course's pages: that they fit a phone, link up, and show the real source.
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
@@ -7,8 +7,8 @@ import { lessons, locate, read } from "../site/sources.mjs";
 import { Box, browserTest, LIGHT, PHONE, SITE } from "./harness.mjs";
 
 const PAGES = ["index.html", "learn/index.html", ...lessons().map(({ page }) => `learn/${page}`)];
-/** Links to the parts of the site that `cargo xtask playground` does not build. */
-const OTHER_PARTS = ["/games/index.html", "/api/tickwright/index.html"];
+/** The parts of the site that `cargo xtask playground` does not build. */
+const OTHER_PARTS = ["games", "api", "manual"];
 
 browserTest(
   "every page fits a phone, and its links lead somewhere",
@@ -21,7 +21,8 @@ browserTest(
         file,
       );
       for (const link of await page.evaluate(() => [...document.links].map(({ pathname }) => pathname))) {
-        const unbuilt = OTHER_PARTS.includes(link) && !existsSync(path.join(SITE, link.split("/")[1]));
+        const part = link.split("/")[1];
+        const unbuilt = OTHER_PARTS.includes(part) && !existsSync(path.join(SITE, part));
         assert.ok(unbuilt || existsSync(path.join(SITE, link)), `${file} links to ${link}`);
       }
     }
@@ -43,26 +44,6 @@ browserTest("every program has a box, with its real Rust file beside it", async 
   const order = (await page.locator("figure.rust").textContent()).match(/\w+(?=::update)/g);
   assert.deepEqual(order, ["player", "enemies", "shots", "spawner", "item", "wall", "screens"]);
 });
-
-browserTest(
-  "every program draws with all its sliders at either end",
-  async ({ page, site }) => {
-    for (const lesson of lessons()) {
-      await page.goto(`${site.url}learn/${lesson.page}`);
-      for (const host of await page.locator("tick-box").all()) {
-        const box = new Box(page, `#${await host.getAttribute("id")}`);
-        const sliders = await host.locator(".panel [type=range]").all();
-        for (const end of sliders.length > 0 ? ["Home", "End"] : []) {
-          for (const slider of sliders) await slider.press(end);
-          if ((await box.state()) === "idle") continue;
-          assert.doesNotMatch(await box.settled(), /NaN|undefined|Infinity/);
-          assert.equal(await box.message(), "", `${lesson.page} at ${end}`);
-        }
-      }
-    }
-  },
-  { reducedMotion: "reduce" },
-);
 
 browserTest("A* finds as short a path as Dijkstra, and explores no more", async ({ page, site }) => {
   await page.goto(`${site.url}learn/staying-in-budget.html`);

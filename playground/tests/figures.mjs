@@ -15,13 +15,16 @@ function prose({ summary, body }) {
   return `${summary}\n${body}`.replace(/```[^]*?```|`.*?`|\]\(.*?\)|^\d+\. /gm, "");
 }
 
-async function experiment(page, { box: name, set = {}, edit }) {
+/** `programs` has the text of each box that has been changed, since an editor shows only the lines in view. */
+async function experiment(page, { box: name, set = {}, edit }, programs = {}) {
   const box = new Box(page, `#${name}`);
-  await box.button("Reset").click();
-  for (const [constant, value] of Object.entries(set))
+  programs[name] ??= read(`course/programs/${name}.js`);
+  for (const [constant, value] of Object.entries(set)) {
     await box.host.locator(`[name=${constant}]`).fill(`${value}`);
+    programs[name] = programs[name].replace(new RegExp(`(?<=const ${constant} = )[^;]+`), value);
+  }
   if (!edit) return box.settled();
-  await box.write(read(`course/programs/${name}.js`).replace(...edit));
+  await box.write((programs[name] = programs[name].replace(...edit)));
   return box.run();
 }
 
@@ -37,8 +40,9 @@ for (const lesson of lessons()) {
       assert.deepEqual([`${printed}\n`, await box.message()], [read(`course/prints/${name}.txt`), ""]);
       evidence.push(printed, ...(await box.host.locator(".panel .value").allTextContents()));
     }
+    const programs = {};
     for (const attempt of tries) {
-      const printed = (await experiment(page, attempt)).split("\n");
+      const printed = (await experiment(page, attempt, programs)).split("\n");
       for (const line of attempt.prints)
         assert.ok(printed.includes(line), `no "${line}" in:\n${printed.join("\n")}`);
       evidence.push(...attempt.prints, ...Object.values(attempt.set ?? {}));

@@ -36,14 +36,18 @@ fn main() {
     }
 
     let mut rng = Rng::new(1);
-    let mut crowd = [(); UNITS].map(|()| *rng.pick(&cells).unwrap());
+    let floor = grid.floor();
+    let mut crowd = [(); UNITS].map(|()| *rng.pick(&floor).unwrap());
     crowd[0] = grid.find('S');
 
     let mut moves = 0;
-    while crowd.iter().any(|&cell| cell != goal) {
-        crowd = crowd.map(|cell| toward[&cell]); // one look-up each
+    // One look-up each. With no arrow, a unit stays where it is.
+    let follow = |cell| *toward.get(&cell).unwrap_or(&cell);
+    while crowd.map(follow) != crowd {
+        crowd = crowd.map(follow);
         moves += 1;
     }
+    let arrived = crowd.iter().filter(|&&cell| cell == goal).count();
     println!("one search explored {explored} cells");
-    println!("{UNITS} units arrived within {moves} moves");
+    println!("{arrived} of {UNITS} units arrived within {moves} moves");
 }

@@ -16,7 +16,7 @@ struct World {
 // take `&World`, which the compiler lets it only read.
 fn update(world: &mut World, key: char) {
     if key == '^' && world.height == 0.0 {
-        world.rise = 560.0;
+        world.rise = 440.0;
         world.jumps += 1;
     }
     world.x += 190.0 * DT;
@@ -24,6 +24,9 @@ fn update(world: &mut World, key: char) {
     world.rise -= GRAVITY * DT;
     if world.height <= 0.0 {
         (world.height, world.rise) = (0.0, 0.0);
+    }
+    if world.height > 160.0 {
+        (world.height, world.rise) = (160.0, 0.0);
     }
 }
 

@@ -7,7 +7,7 @@ const WALL: std::ops::RangeInclusive<f32> = 70.0..=80.0;
 fn shoot(name: &str, timestep: Timestep) {
     let mut clock = Clock::new(timestep);
     let (mut x, mut stalled) = (2.0, false);
-    while x <= 130.0 && !WALL.contains(&x) {
+    while x <= 180.0 && !WALL.contains(&x) {
         // One frame is slow, just before the shot reaches the wall.
         let stall = !stalled && x > WALL.start() - 10.0;
         stalled |= stall;

@@ -31,12 +31,12 @@ for (const cell of toward.keys()) {
   }
 }
 
-// The units start anywhere that has a way to the goal, one of them at S.
+// The units start anywhere but in a wall, one of them at S.
 const rng = new Rng(1);
-const cells = [...toward.keys()];
+const cells = [...grid.marks.keys()].filter((n) => grid.marks[n] !== "#");
 const anywhere = () => cells[rng.below(cells.length)];
 let crowd = Array.from({ length: units }, anywhere);
-if (toward.has(grid.start)) crowd[0] = grid.start;
+crowd[0] = grid.start;
 const offsets = crowd.map(() => [rng.below(11) - 6, rng.below(11) - 6]);
 
 for (const [cell, next] of toward) {
@@ -48,19 +48,22 @@ for (const [cell, next] of toward) {
 keep();
 
 fps(8);
-let moves = 0;
+let moves = 0, arrived;
 for (; ; moves++) {
-  const walking = crowd.filter((cell) => cell !== grid.goal).length;
+  arrived = crowd.filter((cell) => cell === grid.goal).length;
   crowd.forEach((cell, n) => {
     if (cell === grid.goal) return;
     const [x, y] = middle(cell);
-    rect(x + offsets[n][0], y + offsets[n][1], 2.5, 2.5, "blue");
+    const color = toward.has(cell) ? "blue" : "red";
+    rect(x + offsets[n][0], y + offsets[n][1], 2.5, 2.5, color);
   });
   circle(...middle(crowd[0]), 5);
-  text(10, 224, `${units - walking} have arrived`);
+  text(10, 224, `${arrived} have arrived`);
   show();
-  if (walking === 0) break;
-  crowd = crowd.map((cell) => toward.get(cell)); // no search: one look-up
+  // No search: one look-up each. With no arrow, a unit stays where it is.
+  const moved = crowd.map((cell) => toward.get(cell) ?? cell);
+  if (moved.every((cell, n) => cell === crowd[n])) break;
+  crowd = moved;
 }
 print(`one search explored ${toward.size} cells`);
-print(`${units} units arrived within ${moves} moves`);
+print(`${arrived} of ${units} units arrived within ${moves} moves`);

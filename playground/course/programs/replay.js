@@ -62,6 +62,7 @@ function drawAll() {
     rect(left + 3 + world.x * 20, top + 3 + world.y * 20, 14, 14, "blue");
     text(left + 60, 180, `score ${world.score}`, "center");
   });
-  text(10, 218, `recording: seed ${seed}, ${recording}`, "gray");
+  const latest = recording.replace(/.+(.{20})/, "…$1");
+  text(10, 218, `recording: seed ${seed}, ${latest}`, "gray");
   show();
 }

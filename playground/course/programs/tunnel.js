@@ -8,7 +8,7 @@ const inWall = (x) => x >= wall.from && x <= wall.to;
 
 function shoot(name, clock, top, color) {
   let x = 2, stalled = false;
-  while (x <= 130 && !inWall(x)) {
+  while (x <= 180 && !inWall(x)) {
     // One frame is slow, just before the shot reaches the wall.
     const stall = !stalled && x > wall.from - 10;
     stalled ||= stall;
@@ -20,11 +20,11 @@ function shoot(name, clock, top, color) {
       if (stall) {
         print(`${name}: tank ${tank.toFixed(2)} px,`,
           `shot ${shot.toFixed(0)} px`);
-        rect((x - shot) * 3, top + 69, shot * 3, 2, color);
-        text((x - shot) * 3, top + 88, "the stall", `${color} center`);
+        rect((x - shot) * 2, top + 69, shot * 2, 2, color);
+        text((x - shot) * 2, top + 88, "the stall", `${color} center`);
       }
     }
-    circle(x * 3, top + 70, inWall(x) ? 7 : 3.5, color);
+    circle(x * 2, top + 70, inWall(x) ? 7 : 3.5, color);
     keep();
     show();
   }
@@ -34,8 +34,8 @@ function shoot(name, clock, top, color) {
 fps(15);
 for (const [name, top] of [["no cap", 0], ["capped", 115]]) {
   text(10, top + 30, name, "bold");
-  rect(wall.from * 3, top + 20, (wall.to - wall.from) * 3, 90, "gray faint");
-  text(wall.to * 3 + 6, top + 30, "wall", "gray");
+  rect(wall.from * 2, top + 20, (wall.to - wall.from) * 2, 90, "gray faint");
+  text(wall.to * 2 + 6, top + 30, "wall", "gray");
 }
 // There is always a cap. This first one is too long to matter.
 shoot("no cap", Clock.capped(1), 0, "red");

@@ -23,6 +23,16 @@ impl Grid {
             .expect("the map has this mark")
     }
 
+    /// Every cell that is no wall, in reading order.
+    pub fn floor(&self) -> Vec<Cell> {
+        (self.rows.iter().zip(0..))
+            .flat_map(|(row, y)| {
+                (0..row.len() as i32).map(move |x| (x, y))
+            })
+            .filter(|&cell| self.mark(cell) != Some(b'#'))
+            .collect()
+    }
+
     /// The cells one move away, walls aside: right, down, left, up.
     pub fn neighbors(&self, (x, y): Cell) -> Vec<Cell> {
         let around = [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)];

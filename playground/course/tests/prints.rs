@@ -44,5 +44,6 @@ macro_rules! examples {
 
 examples! {
     hop taps budget uneven race tunnel jump quake spiral interpolation
-    pace replay tearing search flow crowd tank timers front
+    pace replay tearing latency rollback search flow crowd tank timers
+    front
 }
