@@ -96,7 +96,11 @@ export function conduct(world) {
 
 /** How many colours the canvas shows in each of its quarters. */
 export async function colours(page) {
-  const shot = await page.screenshot({ clip: await page.locator("canvas").boundingBox() });
+  return coloursIn(page, await page.screenshot({ clip: await page.locator("canvas").boundingBox() }));
+}
+
+/** The same for any screenshot, which the page decodes. */
+export function coloursIn(page, shot) {
   return page.evaluate(async (bytes) => {
     const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
     const [width, height] = [image.width >> 1, image.height >> 1];
