@@ -8,8 +8,8 @@ impl Clock {
     /// Takes timer noise out of frame times. It is off in a new clock.
     ///
     /// While frames keep to a display's beat, each counts as whole refresh periods, so the picture moves
-    /// evenly and a 60 Hz game on a 60 Hz display runs one step a frame. Other frames count as they come.
-    /// Either way the time counted stays within two steps of the time given.
+    /// evenly and a 60 Hz game on a 60 Hz display runs one step a frame. Other frames count as they come,
+    /// unless they average a refresh rate and are taken for a beat. Either way the time counted stays within two steps of the time given.
     ///
     /// ```
     /// use std::time::Duration;
