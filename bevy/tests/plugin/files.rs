@@ -150,19 +150,3 @@ fn a_released_replay_verifies() {
     app.with(|timeline| timeline.watch(replay)?.verify());
     assert_eq!(app.step_number(), 420);
 }
-
-#[test]
-fn zz_make() {
-    let mut app = churning_app();
-    app.steps(300);
-    app.with(|timeline| {
-        timeline.runner().record(std::fs::File::create(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/tests/fixtures/churning.replay"
-        ))?)
-    });
-    for n in 0..12 {
-        app.key(KeyCode::Space, n % 2 == 0);
-        app.steps(10);
-    }
-}
