@@ -13,6 +13,8 @@ use crate::{Error, ErrorKind, Game, Result, Snapshot, Storable};
 const SCOUTING: u64 = 12;
 /// A longer way back in one go is a jump, after which more of the same is unlikely.
 const LONGEST_STRIDE: u64 = 16;
+/// The bytes that do not grow with the past: the journal, the gauges, and the roots of the trees.
+const BOOKKEEPING: usize = 4096;
 
 pub(crate) struct History<G: Game> {
     budget: usize,
@@ -175,7 +177,7 @@ impl<G: Storable> History<G> {
     fn share_budget(&mut self, cursor: u64) {
         let is_rewound = self.steps.as_ref().is_some_and(|steps| cursor < *steps.end());
         let scouts = self.scouts.len() + usize::from(is_rewound && self.budget / self.world_size > 4);
-        let taken = size_of::<Self>() + self.inputs.size() + scouts * self.world_size;
+        let taken = BOOKKEEPING + self.inputs.size() + scouts * self.world_size;
         self.keyframes.set_budget(self.budget.saturating_sub(taken), cursor);
     }
 
