@@ -13,7 +13,8 @@ const skip = !existsSync(path.join(SITE, "api")) && !process.env.CI && "run `car
 
 function readPage(file) {
   const page = { ids: new Set(), links: [] };
-  const onopentag = (_, { id, href, src }) => {
+  const onopentag = (_, { id, href, src, content }) => {
+    page.redirect ??= /^0;URL=(.*)/.exec(content)?.[1];
     page.ids.add(id);
     page.links.push(...[href, src].filter((link) => link !== undefined));
   };
@@ -30,6 +31,8 @@ function faultOf(link, file, pages) {
   // Rustdoc asks for this list even where it has written none.
   if (!existsSync(path.join(SITE, target)))
     return target.startsWith("api/trait.impl/") ? undefined : "no such file";
+  const redirect = pages.get(target)?.redirect;
+  if (redirect) return faultOf(redirect + url.hash, target, pages);
   // Rustdoc's script handles a range of lines.
   const anchor = url.hash.slice(1).replace(/^(\d+)-\d+$/, "$1");
   const ids = pages.get(target)?.ids;

@@ -1,6 +1,6 @@
 //! Puts the web site together, and tests it.
 
-use std::{path::Path, process::Command};
+use std::{fs, path::Path, process::Command};
 
 use anyhow::Result;
 
@@ -39,5 +39,24 @@ fn api_docs(site: &Path) -> Result<()> {
     run(cargo("clean", &target()).args(["--doc", "--quiet"]))?;
     let packages = LIBRARIES.map(|name| format!("--package={name}"));
     run(cargo("doc", &target()).args(["--lib", "--no-deps", API_FEATURES]).args(packages))?;
-    replace(&site.join("api"), &target().join("doc"))
+    let api = site.join("api");
+    replace(&api, &target().join("doc"))?;
+    // Rustdoc's help and settings link to a front page that it does not write.
+    fs::write(
+        api.join("index.html"),
+        r#"<!doctype html><meta http-equiv="refresh" content="0;URL=tickwright/index.html">"#,
+    )?;
+    mend_tracings_link(&api)
+}
+
+/// Every type's page quotes a trait of the `tracing` crate, with a link that works only in that crate's own docs.
+fn mend_tracings_link(path: &Path) -> Result<()> {
+    if path.is_dir() {
+        return fs::read_dir(path)?.try_for_each(|entry| mend_tracings_link(&entry?.path()));
+    }
+    if path.extension().is_some_and(|extension| extension == "html") {
+        let whole = "href=\"https://docs.rs/tracing/latest/tracing/dispatcher/index.html#";
+        fs::write(path, fs::read_to_string(path)?.replace("href=\"dispatcher#", whole))?;
+    }
+    Ok(())
 }
