@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use std::ops::RangeInclusive;
 
 use tickwright::debugger::{Model, Point, brief};
-use tickwright::{Action, Bindings, MAX_PLAYERS, Pad, Stick, Storable};
+use tickwright::{Action, Bindings, Control, MAX_PLAYERS, Pad, Stick, Storable};
 use tickwright_canvas::{Canvas, Color, Text};
 
 use super::desk::Desk;
@@ -52,10 +52,11 @@ fn marks<I: Default + PartialEq + 'static>(input: &I) -> u64 {
     (0..OTHER).fold(moved, |marks, slot| marks | u64::from(pad.held(Slot(slot))) << slot)
 }
 
+/// A button is called by its key, if it has one.
 fn name_of(slot: u8, player: usize, bindings: &Bindings) -> String {
     bindings
         .controls(player, Slot(slot))
-        .next()
+        .min_by_key(|control| !matches!(control, Control::Key(_)))
         .map_or_else(|| format!("button {slot}"), |control| control.to_string())
 }
 
