@@ -9,9 +9,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::chore;
-
-use crate::chore::target;
+use crate::chore::{cargo, run, target};
 
 /// The lines of a file in `surface/`.
 pub(crate) type Listing = BTreeSet<String>;
@@ -20,7 +18,7 @@ pub(crate) type Listing = BTreeSet<String>;
 const CAPTURE: &str = "Application,FrameTime,DisplayedTime\ndwm,16,16\ngame,16,16\ngame,90,90\ngame,16,16\n";
 
 pub(crate) fn listings() -> Result<[(&'static str, Listing); 3]> {
-    chore::run(chore::cargo("build", &target()).args(["--quiet", "--workspace", "--exclude=xtask"]))?;
+    run(cargo("build", &target()).args(["--quiet", "--workspace", "--exclude=xtask"]))?;
     fs::create_dir_all(folder())?;
     fs::write(folder().join("frames.csv"), CAPTURE)?;
 

@@ -4,9 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::chore;
-
-use crate::wasm;
+use crate::{chore, wasm};
 
 /// Writes `games/`, `racer/` and `debugger/`: static files that work from any folder of any host.
 pub(crate) fn build(site: &Path) -> Result<()> {

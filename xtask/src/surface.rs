@@ -6,9 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::chore;
-
-use crate::chore::{API_FEATURES, LIBRARIES, root, target};
+use crate::chore::{API_FEATURES, LIBRARIES, cargo, root, run, target};
 use crate::commands::{self, Listing};
 
 /// It is in another workspace.
@@ -56,9 +54,9 @@ fn libraries() -> Result<Vec<(&'static str, Listing)>> {
     let own = LIBRARIES.map(|name| format!("--package={name}"));
     let own: Vec<_> = own.iter().map(String::as_str).chain([API_FEATURES]).collect();
     for packages in [&own[..], &BEVY_PLUGIN] {
-        let mut cargo = chore::cargo("doc", &folder);
+        let mut cargo = cargo("doc", &folder);
         cargo.args(["--quiet", "--no-deps", "--lib"]).args(packages).env("RUSTC_BOOTSTRAP", "1");
-        chore::run(cargo.env("RUSTDOCFLAGS", "-D warnings -Z unstable-options --output-format=json"))?;
+        run(cargo.env("RUSTDOCFLAGS", "-D warnings -Z unstable-options --output-format=json"))?;
     }
 
     let list = |name: &'static str| {
