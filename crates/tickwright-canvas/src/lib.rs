@@ -23,6 +23,7 @@
 
 #[cfg(feature = "cpu")]
 mod animation;
+mod atlas;
 mod camera;
 mod canvas;
 mod color;
@@ -38,6 +39,7 @@ mod text;
 
 #[cfg(feature = "cpu")]
 pub use animation::GifWriter;
+pub use atlas::Atlas;
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use color::Color;
@@ -45,5 +47,5 @@ pub use error::Error;
 #[cfg(feature = "ttf")]
 pub use font::Font;
 pub use image::Image;
-pub use sprite::{Atlas, Sprite};
+pub use sprite::Sprite;
 pub use text::Text;

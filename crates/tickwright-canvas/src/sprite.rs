@@ -1,51 +1,13 @@
-//! Atlases, and how a piece of one is placed on the canvas.
+//! How a piece of an atlas is placed on the canvas.
 
-use std::sync::Arc;
-
-use crate::{Color, Error, Image, image, list::Shape};
-
-/// A picture that holds many sprites. Clones share the pixels and are equal; two atlases that were
-/// loaded separately never are.
-///
-/// ```
-/// use tickwright_canvas::{Atlas, Canvas, Color, Image};
-///
-/// # let png = Image::from_rgba([32, 16], vec![255; 2048])?.to_png();
-/// let atlas = Atlas::from_png(&png)?;
-/// let tank = atlas.sprite([16, 0, 16, 16]);
-///
-/// let mut canvas = Canvas::new([64.0, 64.0]);
-/// canvas.sprite(tank.at([4.0, 4.0]));
-/// canvas.sprite(tank.centered([40.0, 40.0]).rotate(0.5).tint(Color::hex(0xff8080)));
-/// # Ok::<(), tickwright_canvas::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Atlas(Arc<Image>);
+use crate::list::Shape;
+use crate::{Atlas, Color};
 
 impl Atlas {
-    /// The greatest width or height: what every WebGL 2 device accepts.
-    pub(crate) const MAX_SIDE: u32 = 2048;
-
-    /// Makes an atlas of a picture of up to 2,048 pixels a side.
-    pub fn new(image: Image) -> Result<Self, Error> {
-        image::area(image.size(), Self::MAX_SIDE)?;
-        Ok(Self(Arc::new(image)))
-    }
-
-    /// Reads a PNG file.
-    pub fn from_png(bytes: &[u8]) -> Result<Self, Error> {
-        Self::new(Image::from_png(bytes)?)
-    }
-
-    /// The pixels.
-    pub fn image(&self) -> &Image {
-        &self.0
-    }
-
     /// The piece at `[x, y, width, height]`, less any part that lies outside the atlas.
     #[inline]
     pub fn sprite(&self, [x, y, width, height]: [u32; 4]) -> Sprite<'_> {
-        let [right, bottom] = self.0.size();
+        let [right, bottom] = self.image().size();
         let (x, y) = (x.min(right), y.min(bottom));
         let source = [x, y, width.min(right - x), height.min(bottom - y)];
         Sprite {
@@ -60,14 +22,6 @@ impl Atlas {
         }
     }
 }
-
-impl PartialEq for Atlas {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Eq for Atlas {}
 
 /// A piece of an [`Atlas`] and how to draw it. It is sized and placed, then flipped and rotated about
 /// its centre, whatever the order of the calls.
