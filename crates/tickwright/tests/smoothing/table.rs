@@ -12,7 +12,7 @@ const TEN_MINUTES: f64 = 600.0;
 type Case = (&'static str, Option<u32>, f64, usize, fn(Footage) -> Footage);
 
 #[rustfmt::skip]
-const CASES: [Case; 19] = [
+const CASES: [Case; 24] = [
     ("60 Hz, 1 ms of noise", Some(60), 30.0, 0, |r| r.vsync(TEN_MINUTES, 60.0, Noisy(1.0))),
     ("59.94 Hz, 1 ms of noise", Some(60), 30.0, 0, |r| r.vsync(TEN_MINUTES, 59.94, Noisy(1.0))),
     ("60 Hz, rounded to 1 ms", None, 30.0, 0, |r| r.vsync(TEN_MINUTES, 60.0, Browser)),
@@ -32,6 +32,12 @@ const CASES: [Case; 19] = [
     ("variable refresh, 10 to 13 ms", Some(144), 30.0, 0, |r| r.unsynced(TEN_MINUTES, 10.0, 13.0)),
     ("no vsync, 4 to 20 ms", Some(60), 30.0, 0, |r| r.unsynced(TEN_MINUTES, 4.0, 20.0)),
     ("no vsync, 2 to 3 ms", Some(165), 30.0, 0, |r| r.unsynced(TEN_MINUTES, 2.0, 3.0)),
+    // The limits that the docs name. These bounds only keep them from growing.
+    ("no vsync, 16 to 17.3 ms", Some(60), 700.0, 0, |r| r.unsynced(TEN_MINUTES, 16.0, 17.3)),
+    ("no vsync, 13 to 20.3 ms", Some(60), 700.0, 1700, |r| r.unsynced(TEN_MINUTES, 13.0, 20.3)),
+    ("a cap of 60 on 500 Hz", None, 1400.0, 12_500, |r| r.capped(TEN_MINUTES, 60.0, 500.0)),
+    ("240 Hz, 1 ms of noise", Some(240), 2000.0, 20_000, |r| r.vsync(TEN_MINUTES, 240.0, Noisy(1.0))),
+    ("59.95 Hz, late frames as above", Some(120), 50.0, 1700, |r| r.vsync(TEN_MINUTES, 59.95, Late)),
 ];
 
 #[test]
