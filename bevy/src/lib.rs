@@ -18,6 +18,7 @@ mod frame_log;
 mod game_loop;
 mod input;
 mod plugin;
+mod sealed;
 mod state;
 mod timeline;
 

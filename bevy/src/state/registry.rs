@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::ids::Ids;
 use super::kind::{Kind, Storable};
 use super::{Saved, components, relationships, resources};
+use crate::sealed::Sealed;
 
 /// Registers a game's state, before its first frame: all that its steps change.
 ///
@@ -26,24 +27,17 @@ use super::{Saved, components, relationships, resources};
 ///
 /// App::new().save_entities_with::<Missile>().save_component::<Transform>().save_resource::<Score>();
 /// ```
-pub trait SaveApp: sealed::Sealed {
+pub trait SaveApp: Sealed {
     /// Saves this component wherever it is on a [`Saved`] entity.
     fn save_component<C: Component + Storable>(&mut self) -> &mut Self {
         self.save_component_as::<C>(&ShortName::of::<C>().to_string())
     }
 
     /// [Saves a component](Self::save_component) under a name.
-    fn save_component_as<C: Component + Storable>(&mut self, name: &str) -> &mut Self {
-        register::<C>(self.app(), Some(components::kind::<C>(name.into())));
-        self
-    }
+    fn save_component_as<C: Component + Storable>(&mut self, name: &str) -> &mut Self;
 
     /// Saves this component, and makes each entity that has it [`Saved`].
-    fn save_entities_with<C: Component + Storable>(&mut self) -> &mut Self {
-        // It fails if the component requires that already.
-        _ = self.save_component::<C>().app().try_register_required_components::<C, Saved>();
-        self
-    }
+    fn save_entities_with<C: Component + Storable>(&mut self) -> &mut Self;
 
     /// Saves this resource, or that there is none.
     fn save_resource<R: Resource + Storable>(&mut self) -> &mut Self {
@@ -51,10 +45,7 @@ pub trait SaveApp: sealed::Sealed {
     }
 
     /// [Saves a resource](Self::save_resource) under a name.
-    fn save_resource_as<R: Resource + Storable>(&mut self, name: &str) -> &mut Self {
-        register::<R>(self.app(), Some(resources::kind::<R>(name.into())));
-        self
-    }
+    fn save_resource_as<R: Resource + Storable>(&mut self, name: &str) -> &mut Self;
 
     /// Saves this relationship, with its order, wherever both ends are [`Saved`]. `ChildOf` always is.
     fn save_relationship<R: Relationship>(&mut self) -> &mut Self {
@@ -62,29 +53,37 @@ pub trait SaveApp: sealed::Sealed {
     }
 
     /// [Saves a relationship](Self::save_relationship) under a name.
+    fn save_relationship_as<R: Relationship>(&mut self, name: &str) -> &mut Self;
+
+    /// Tells the determinism check that this component or resource is left out on purpose, as a cache may be.
+    fn leave_unsaved<C: Component>(&mut self) -> &mut Self;
+}
+
+impl SaveApp for App {
+    fn save_component_as<C: Component + Storable>(&mut self, name: &str) -> &mut Self {
+        register::<C>(self, Some(components::kind::<C>(name.into())));
+        self
+    }
+
+    fn save_entities_with<C: Component + Storable>(&mut self) -> &mut Self {
+        // It fails if the component requires that already.
+        _ = self.save_component::<C>().try_register_required_components::<C, Saved>();
+        self
+    }
+
+    fn save_resource_as<R: Resource + Storable>(&mut self, name: &str) -> &mut Self {
+        register::<R>(self, Some(resources::kind::<R>(name.into())));
+        self
+    }
+
     fn save_relationship_as<R: Relationship>(&mut self, name: &str) -> &mut Self {
-        register::<R>(self.app(), Some(relationships::kind::<R>(name.into())));
+        register::<R>(self, Some(relationships::kind::<R>(name.into())));
         self.leave_unsaved::<R::RelationshipTarget>()
     }
 
-    /// Tells the determinism check that this component or resource is left out on purpose, as a cache may be.
     fn leave_unsaved<C: Component>(&mut self) -> &mut Self {
-        register::<C>(self.app(), None);
+        register::<C>(self, None);
         self
-    }
-}
-
-impl SaveApp for App {}
-
-mod sealed {
-    pub trait Sealed {
-        fn app(&mut self) -> &mut bevy::app::App;
-    }
-
-    impl Sealed for bevy::app::App {
-        fn app(&mut self) -> &mut Self {
-            self
-        }
     }
 }
 

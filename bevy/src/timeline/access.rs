@@ -9,11 +9,12 @@ use super::stage::Stage;
 use super::{Failed, Input, Jumped, Rules, Timeline};
 use crate::fixed::{self, FrameTime};
 use crate::input::{Latches, View};
+use crate::sealed::Sealed;
 use crate::state::reading_as;
 use crate::{GameLoop, blend};
 
 /// Reaches the [`Timeline`] from an exclusive system or a test.
-pub trait TimelineWorld {
+pub trait TimelineWorld: Sealed {
     /// Runs `work` on the timeline, and then makes the ECS show the moment that it stands at. It cannot be called from
     /// a step. The game starts from the world as it is at the first call, or else at the first frame.
     fn timeline<I: Input, T>(
@@ -32,7 +33,7 @@ impl TimelineWorld for World {
 }
 
 /// Reaches the [`Timeline`] from any system outside the fixed schedules.
-pub trait TimelineCommands {
+pub trait TimelineCommands: Sealed {
     /// Queues a call of [`TimelineWorld::timeline`]. An error becomes a [`Failed`] message.
     fn timeline<I: Input>(
         &mut self,
