@@ -12,10 +12,25 @@ export const role = asked.has("room") || asked.has("join") ? "join" : asked.has(
 export let answers;
 let usualServer = "";
 
+/** The room server that the site's owner has named, if any. */
+async function namedServer() {
+  const file = await fetch("rooms.txt");
+  const named = file.ok ? (await file.text()).trim() : "";
+  if (/[\s\0]/.test(named)) throw new Error("it must hold one address, such as /rooms, as UTF-8 text");
+  return named && new URL(named, location).href.replace(/^http/, "ws").replace(/\/$/, "");
+}
+
+function explain(text) {
+  form.querySelector("[role=alert]").textContent = `${text}.`;
+}
+
 /** Shows the form until `start` accepts its answers. No room server is contacted before that. */
 export async function ask(start) {
-  const named = (await (await fetch("rooms.txt")).text()).trim();
-  if (named) usualServer = new URL(named, location).href.replace(/^http/, "ws").replace(/\/$/, "");
+  try {
+    usualServer = await namedServer();
+  } catch (error) {
+    explain(`Cannot use this site's rooms.txt: ${error.message}`);
+  }
   form.querySelector("h1").textContent = role === "host" ? "Host a match" : "Join a match";
   form.querySelector("button").textContent = role === "host" ? "Host" : "Join";
   for (const label of form.querySelectorAll("[data-role]")) if (label.dataset.role !== role) label.remove();
@@ -37,7 +52,7 @@ export async function ask(start) {
       form.hidden = true;
       document.querySelector("canvas").focus();
     } catch (error) {
-      form.querySelector("[role=alert]").textContent = `${error.message ?? error}.`;
+      explain(error.message ?? error);
     }
   };
 }

@@ -143,6 +143,29 @@ test("a page explains each failure, and no offer crashes it", { skip }, async (t
   }
 });
 
+test("the form offers the server in rooms.txt, or says what is wrong with the file", { skip }, async (t) => {
+  const page = await open(t, "");
+  const own = `ws://${new URL(page.url()).host}/rooms`;
+  let file;
+  // Not 404, which the browser would log as an error.
+  await page.route("**/rooms.txt", (route) => route.fulfill(file ? { body: file } : { status: 300, body: "Not here" }));
+  for (const [body, server, alert] of [
+    ["/rooms", own, /^$/],
+    ["\ufeff\r\n /rooms/ \r\n\r\n", own, /^$/],
+    ["WS://127.0.0.1:1/\n", "ws://127.0.0.1:1", /^$/],
+    [undefined, "", /^$/],
+    ["Our server\n/rooms\n", "", /rooms.txt: it must hold one address/],
+    [Buffer.from("\ufeff/rooms", "utf16le"), "", /rooms.txt: .* UTF-8/],
+    ["ws://", "", /rooms.txt: .*URL/],
+  ]) {
+    file = body;
+    await page.goto(new URL("?host", page.url()).href);
+    await page.locator("form").waitFor();
+    assert.equal(await page.locator("[name=server]").inputValue(), server);
+    assert.match(await page.locator("form [role=alert]").textContent(), alert);
+  }
+});
+
 test("networks with no route to each other are told so, and play through the manual's coturn", { skip }, async (t) => {
   // This network and `far` each reach `hub`, which forwards nothing.
   execSync(`set -e; ip netns add hub; ip netns add far
