@@ -13,7 +13,7 @@ const SHOWN_AS_TEXT = /\.(rs|toml|md|html|js|mjs|ts|txt|sh)$/;
 /** The README's table of docs is the manual's contents. */
 function chapters() {
   const [, table] = read("../README.md").split("\n## Docs\n");
-  return [...table.matchAll(/\[([^\]]+)\]\((docs\/[^)]+|ARCHITECTURE)\.md\)/g)].map(([, label, name]) => ({
+  return [...table.matchAll(/\[([^\]]+)\]\((docs\/[^)]+|ARCHITECTURE|CHANGELOG)\.md\)/g)].map(([, label, name]) => ({
     file: `${name}.md`,
     label: label.includes("`")
       ? `The ${label.replaceAll("`", "")} command`

@@ -17,21 +17,6 @@ const HALF_SECOND = `
     }
 `;
 
-const TOOLKIT_NAMES = `import * as toolkit from "toolkit";
-const own = (value, skipped) => Object.getOwnPropertyNames(value).filter((name) => !skipped.includes(name));
-const names = Object.entries(toolkit).flatMap(([name, value]) => [
-  name,
-  ...own(value, ["length", "name", "prototype"]).map((member) => name + "." + member),
-  ...own(value.prototype ?? {}, ["constructor"]).map((member) => name + "#" + member),
-  ...(name === "Grid" ? Object.keys(new value("SG")) : []).map((field) => name + "#" + field),
-]);
-toolkit.print(names.sort().join("\\n"));`;
-
-browserTest("the toolkit has just the names that surface/ promises", async ({ openBox }) => {
-  const promised = readFileSync(new URL("../../surface/toolkit.txt", import.meta.url), "utf8");
-  assert.equal(await (await openBox(TOOLKIT_NAMES)).run(), promised.trimEnd());
-});
-
 /** Tries each way out, towards the test's own server, and waits for each to succeed or fail. */
 function attempts(url) {
   return `const tries = {

@@ -8,13 +8,6 @@ use anyhow::{Context, Result, ensure};
 
 pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
-/// The features that add to the libraries' API.
-pub(crate) const API_FEATURES: &str = "--features=tickwright/fs,tickwright/sleep,tickwright/explorer,\
-    tickwright-canvas/ttf,tickwright-net/webrtc,tickwright-window/ogg,tickwright-window/net,tickwright-window/debugger";
-
-pub(crate) const LIBRARIES: [&str; 4] =
-    ["tickwright", "tickwright-canvas", "tickwright-net", "tickwright-window"];
-
 /// The top of the repository.
 pub(crate) fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the repository")

@@ -2,7 +2,6 @@
 
 mod art;
 mod chore;
-mod commands;
 mod compare;
 mod cross;
 mod games;
@@ -10,7 +9,6 @@ mod playground;
 mod racer_assets;
 mod serve;
 mod site;
-mod surface;
 mod wasm;
 
 use anyhow::Result;
@@ -39,12 +37,6 @@ enum Chore {
     Cross,
     /// Build the web site and test it in Chromium
     TestWeb,
-    /// Check that no public item, feature, flag or JSON key has changed
-    Surface {
-        /// Add what is new to the lists in surface/
-        #[arg(long)]
-        update: bool,
-    },
     /// Measure tickwright beside its peers, and print one table
     Compare {
         /// Only these: clock, runner, presses, judder, latency, limiter, recording, rewind, debugger, ecs, sprites,
@@ -71,7 +63,6 @@ fn main() -> Result<()> {
         }
         Chore::Cross => cross::run(),
         Chore::TestWeb => site::test(&site),
-        Chore::Surface { update } => surface::check(update),
         Chore::Compare { rows } => compare::run(&rows),
         Chore::Art => art::run(),
         Chore::RacerAssets => racer_assets::run(),

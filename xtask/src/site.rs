@@ -4,8 +4,14 @@ use std::{fs, path::Path, process::Command};
 
 use anyhow::Result;
 
-use crate::chore::{API_FEATURES, LIBRARIES, NPM, cargo, replace, run, target};
+use crate::chore::{NPM, cargo, replace, run, target};
 use crate::{games, playground};
+
+/// The features that add to the libraries' API.
+const API_FEATURES: &str = "--features=tickwright/fs,tickwright/sleep,tickwright/explorer,\
+    tickwright-canvas/ttf,tickwright-net/webrtc,tickwright-window/ogg,tickwright-window/net,tickwright-window/debugger";
+
+const LIBRARIES: [&str; 4] = ["tickwright", "tickwright-canvas", "tickwright-net", "tickwright-window"];
 
 /// Builds every part.
 pub(crate) fn build(site: &Path) -> Result<()> {
