@@ -88,8 +88,7 @@ impl Pad {
         let mark = button.trailing_zeros() as u8 + 1;
         let place = |mark| self.partials.iter().position(|partial| partial[0] == mark);
         if let Some(place) = place(mark).or(place(0)).filter(|_| button != 0) {
-            let level = |amount| libm::roundf(amount * f32::from(u8::MAX)) as u8;
-            self.partials[place] = amount.map_or([0; 2], |amount| [mark, level(amount)]);
+            self.partials[place] = amount.map_or([0; 2], |amount| [mark, to_255ths(amount)]);
             self.partials.sort_unstable_by(|a, b| b.cmp(a));
         }
     }
@@ -113,6 +112,10 @@ impl Pad {
     pub fn with_motion(self, motion: [f32; 2]) -> Self {
         Self { motion: to_subunits(motion), ..self }
     }
+}
+
+pub(super) fn to_255ths(amount: f32) -> u8 {
+    libm::roundf(amount * f32::from(u8::MAX)) as u8
 }
 
 fn to_subunits(point: [f32; 2]) -> [i32; 2] {

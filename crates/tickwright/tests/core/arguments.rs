@@ -73,7 +73,7 @@ proptest! {
 
     #[test]
     fn controls_take_anything(events in prop::collection::vec((0..7, number(), number(), count(), duration()), 1..40)) {
-        let bindings = Bindings::new().bind(Button::Fire, Control::Touch(200)).bind_for(9, Button::Left, Key::A);
+        let bindings = Bindings::new().bind(Button::Fire, Control::Touch(200)).bind_for(3, Button::Left, Key::A);
         let (mut controls, clock) = (Controls::new(bindings.bind_pointer(0)), Clock::new(Timestep::default()));
         for (kind, x, y, count, at) in events {
             let (point, index) = ([x as f32, y as f32], count as usize);

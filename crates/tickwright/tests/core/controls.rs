@@ -159,18 +159,37 @@ fn controls_are_named_as_people_type_them() {
 }
 
 #[test]
-fn a_frame_keeps_its_first_256_events_and_only_the_presses_among_them() {
-    let mut rig = Rig::new();
-    rig.frame(&[DOWN; 300]);
-    assert_eq!((rig.0.events().len(), rig.0.pressed(Key::Space), rig.0.pressed(Key::Z)), (256, true, false));
+fn no_flood_of_mouse_reports_crowds_out_a_letter_a_key_or_any_motion() {
+    let (mut rig, mut text) = (Rig::new(), String::new());
+    let report = |x: u16| [Event::Pointer([x.into(), 0.0]), Event::Motion([1.0, 0.0])];
+    let flood: Vec<Event> = (0..5000).flat_map(report).collect();
+    let pasted: Vec<Event> = "é".repeat(300).chars().map(Event::Text).collect();
+    rig.0.set_typing(true);
+    rig.frame(&[&flood[..], &pasted, &flood, &[DOWN]].concat());
+    rig.0.edit(&mut text, 1000);
+    assert_eq!(text, "é".repeat(300));
+
+    let events = rig.0.events();
+    let motion = events.iter().map(|event| if let Event::Motion([x, _]) = event { *x } else { 0.0 });
+    assert_eq!((events.len(), motion.sum::<f32>()), (256 + 2 + 300 + 2 + 1, 10_000.0));
+    assert_eq!((events[events.len() - 3], events[events.len() - 1]), (Event::Pointer([4999.0, 0.0]), DOWN));
 }
 
 #[test]
 fn a_binding_counts_once_and_only_for_a_player_who_can_exist() {
     let once = Bindings::new().bind_for(3, Fire, Key::Enter);
     assert_ne!(once, Bindings::new());
-    assert_eq!(once.clone().bind_for(3, Fire, Key::Enter).bind_for(4, Fire, Key::Tab), once);
-    assert_eq!(Bindings::new().bind_pointer(4), Bindings::new());
+    assert_eq!(once.clone().bind_for(3, Fire, Key::Enter), once);
+    once.check().unwrap();
+    let mistakes = [
+        once.clone().bind_for(4, Fire, Key::Tab),
+        once.clone().rebind(4, Fire, Key::Tab),
+        once.bind_pointer(4),
+    ];
+    for mistake in mistakes {
+        let error = mistake.check().unwrap_err().to_string();
+        assert_eq!(error, "a control is bound for player 4, but players count from 0 to 3");
+    }
 }
 
 #[test]
@@ -304,6 +323,42 @@ fn a_control_that_is_held_while_the_bindings_change_does_nothing_until_it_is_pre
         rig.0.set_bindings(Bindings::new().bind(Fire, Key::Space).bind(Fire, GamepadButton::StickLeft));
         assert_eq!(rig.frame(&[tremble, hold]), "");
         assert_eq!(rig.frame(&[release, hold]), "+0");
+    }
+}
+
+#[test]
+fn rebinding_one_action_leaves_the_other_controls_and_the_sticks_held() {
+    let mut rig = Rig::new();
+    let bindings = rig.0.bindings().clone().bind(Start, Key::W).analog(Left, 0.1);
+    rig.0.set_bindings(bindings.clone());
+    rig.frame(&[Event::Key(Key::W, true), Event::Stick(0, Stick::Left, [-0.8, 0.0])]);
+    let moving = rig.pad(0);
+    assert!(moving.held(Start) && moving.held(Left) && moving.stick(Stick::Left)[0] < -0.7);
+    assert_eq!(rig.frame(&[DOWN]), "+0");
+
+    rig.0.set_bindings(bindings.rebind(0, Fire, Key::F));
+    assert_eq!((rig.frame(&[]), rig.pad(0)), ("-0".into(), moving));
+}
+
+#[test]
+fn typing_releases_the_keys_and_not_a_gamepad() {
+    let mut rig = Rig::new();
+    rig.frame(&[Event::Stick(0, Stick::Left, [-0.8, 0.0])]);
+    let moving = rig.pad(0);
+    rig.frame(&[DOWN]);
+    rig.0.set_typing(true);
+    assert_eq!((rig.frame(&[]), rig.pad(0)), ("-0".into(), moving));
+}
+
+#[test]
+fn a_stick_or_a_trigger_that_trembles_inside_an_analog_dead_zone_leaves_the_pad_as_it_is() {
+    let mut rig = Rig::new();
+    let bindings = rig.0.bindings().clone().bind(Fire, GamepadButton::RightTrigger);
+    rig.0.set_bindings(bindings.analog(Left, 0.15).analog(Fire, 0.1));
+    for depth in [0.0, 0.02, -0.03, 0.09, 0.0, 0.001] {
+        let trigger = Event::Trigger(0, GamepadButton::RightTrigger, depth);
+        rig.frame(&[Event::Stick(0, Stick::Left, [-depth, 0.0]), trigger]);
+        assert_eq!(rig.pad(0), Pad::default(), "{depth}");
     }
 }
 

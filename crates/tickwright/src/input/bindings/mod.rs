@@ -2,8 +2,12 @@
 
 mod text;
 
+use std::io::Write;
+
 use super::action::bit;
+use super::pad::to_255ths;
 use super::{Action, Control, Key, MAX_PLAYERS};
+use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Binding {
@@ -36,6 +40,8 @@ pub struct Bindings {
     /// Each analog action's button, and its dead zone in 255ths.
     pub(super) analog: Vec<(u32, u8)>,
     pub(super) labels: Vec<(Key, char)>,
+    /// The first player who was given a control, but cannot exist.
+    pub(super) stray_player: Option<usize>,
 }
 
 impl Bindings {
@@ -52,11 +58,11 @@ impl Bindings {
         (0..players).fold(self, |bindings, player| bindings.bind_for(player, action, control))
     }
 
-    /// Binds a control for one player, from 0 to 3. There are no others, so a higher number binds nothing.
+    /// Binds a control for one player, from 0 to 3. A higher number is a [mistake](Self::check).
     #[must_use]
     pub fn bind_for(mut self, player: usize, action: impl Action, control: impl Into<Control>) -> Self {
         let binding = Binding { player, button: bit(action), control: control.into() };
-        if player < MAX_PLAYERS && !self.all.contains(&binding) {
+        if self.admits(player) && !self.all.contains(&binding) {
             self.all.push(binding);
         }
         self
@@ -65,8 +71,19 @@ impl Bindings {
     /// Gives the pointer and the mouse's motion to a player. Without this no step sees them, which keeps the
     /// replays of a game that has no use for them small.
     #[must_use]
-    pub fn bind_pointer(self, player: usize) -> Self {
-        Self { pointer_player: (player < MAX_PLAYERS).then_some(player), ..self }
+    pub fn bind_pointer(mut self, player: usize) -> Self {
+        self.pointer_player = self.admits(player).then_some(player);
+        self
+    }
+
+    /// Fails if a control or the pointer was bound for a player who cannot exist. A window does not open with such
+    /// bindings, and [`Controls`](super::Controls) write the error to standard error.
+    pub fn check(&self) -> Result<()> {
+        let Some(player) = self.stray_player else { return Ok(()) };
+        let last = MAX_PLAYERS - 1;
+        Err(Error::invalid(format!(
+            "a control is bound for player {player}, but players count from 0 to {last}"
+        )))
     }
 
     /// Lets steps read [how far](crate::Pad::amount) an action's triggers and stick directions are pressed. Its own
@@ -84,7 +101,7 @@ impl Bindings {
     #[must_use]
     pub fn analog(mut self, action: impl Action, dead_zone: f32) -> Self {
         self.analog.retain(|&(button, _)| button != bit(action));
-        self.analog.push((bit(action), libm::roundf(dead_zone.clamp(0.0, 0.95) * f32::from(u8::MAX)) as u8));
+        self.analog.push((bit(action), to_255ths(dead_zone.clamp(0.0, 0.95))));
         self
     }
 
@@ -126,6 +143,20 @@ impl Bindings {
             let action = A::ALL.iter().find(|&&action| is_shared && bit(action) == other.button)?;
             Some((other.player, *action, other.control))
         })
+    }
+
+    fn admits(&mut self, player: usize) -> bool {
+        if player >= MAX_PLAYERS {
+            self.stray_player.get_or_insert(player);
+        }
+        player < MAX_PLAYERS
+    }
+
+    /// Bindings are built in a chain, which has no place for a `Result`.
+    pub(super) fn report_mistake(&self) {
+        if let Err(error) = self.check() {
+            writeln!(std::io::stderr(), "warning: {error}").ok();
+        }
     }
 
     fn unbind_all(mut self, player: usize, action: impl Action) -> Self {

@@ -33,7 +33,8 @@ impl Controls {
     /// sees Enter and Escape through [`pressed`](Self::pressed).
     pub fn set_typing(&mut self, is_typing: bool) {
         if !std::mem::replace(&mut self.is_typing, is_typing) && is_typing {
-            self.release_all();
+            self.release_where(|(control, _)| matches!(control, Control::Key(_)));
+            self.weigh_analog_actions();
         }
     }
 
@@ -54,7 +55,7 @@ impl Controls {
     /// assert_eq!(name, "Zoë");
     /// ```
     pub fn edit(&self, text: &mut String, most: usize) {
-        for event in &self.events_this_frame {
+        for event in self.events() {
             match *event {
                 Event::Text(BACKSPACE) => drop(text.pop()),
                 Event::Text(letter) if !letter.is_control() && text.chars().count() < most => {

@@ -1,17 +1,18 @@
 //! The one door for device events: it feeds each player's latch, and answers menus frame by frame.
 
+mod events;
 mod menus;
 mod routing;
 
 use std::time::Duration;
 
+use self::events::Events;
 use super::action::bit;
 use super::latch::Stamp;
 use super::{Action, Bindings, Control, Event, Key, Latch, MAX_PLAYERS, Pad};
 use crate::Clock;
 use crate::time::nanos;
 
-const MAX_EVENTS_KEPT: usize = 256;
 const MAX_FINGERS: usize = 10;
 
 /// A control, and the number of its gamepad (0 for any other device).
@@ -56,7 +57,7 @@ pub struct Controls {
     pressed_this_frame: Vec<Switch>,
     typed_this_frame: Vec<Control>,
     chosen_this_frame: Option<Control>,
-    events_this_frame: Vec<Event>,
+    events_this_frame: Events,
     /// Whether the game has run in this frame, and whether the last ended without that.
     has_game_run: bool,
     was_game_idle: bool,
@@ -69,8 +70,9 @@ impl Default for Controls {
 }
 
 impl Controls {
-    /// Controls with nothing held.
+    /// Controls with nothing held. A [mistake](Bindings::check) in the bindings is written to standard error.
     pub fn new(bindings: Bindings) -> Self {
+        bindings.report_mistake();
         let switches = 2 * Control::all().count();
         Self {
             bindings,
@@ -87,7 +89,7 @@ impl Controls {
             pressed_this_frame: Vec::with_capacity(switches),
             typed_this_frame: Vec::new(),
             chosen_this_frame: None,
-            events_this_frame: Vec::with_capacity(MAX_EVENTS_KEPT),
+            events_this_frame: Events::new(),
             has_game_run: false,
             was_game_idle: false,
         }
@@ -98,10 +100,22 @@ impl Controls {
         &self.bindings
     }
 
-    /// Replaces the bindings, and releases all that was held under the old ones until it is pressed anew.
+    /// Replaces the bindings. A held control whose actions change is released until it is pressed anew. All other
+    /// controls, and the sticks, stay as they are.
     pub fn set_bindings(&mut self, bindings: Bindings) {
-        self.release_all();
+        if bindings.stray_player != self.bindings.stray_player {
+            bindings.report_mistake();
+        }
+        let changed: Vec<Switch> = (self.bindings.all.iter().filter(|bound| !bindings.all.contains(bound)))
+            .chain(bindings.all.iter().filter(|bound| !self.bindings.all.contains(bound)))
+            .map(|bound| switch(bound.control, bound.player))
+            .collect();
+        self.release_where(|held| changed.contains(&held));
+        for &(button, _) in &self.bindings.analog {
+            self.latches.iter_mut().for_each(|latch| latch.set_partial(button, None));
+        }
         self.bindings = bindings;
+        self.weigh_analog_actions();
     }
 
     /// Sets how far, from 0 to 0.95, every stick must lean before it counts.
@@ -132,7 +146,7 @@ impl Controls {
     pub fn end_frame(&mut self) {
         let was_idle = !std::mem::take(&mut self.has_game_run);
         self.was_game_idle |= was_idle;
-        if was_idle || !self.events_this_frame.is_empty() {
+        if was_idle || !self.events().is_empty() {
             (self.click_this_frame, self.chosen_this_frame) = (None, None);
             self.pressed_this_frame.clear();
             self.typed_this_frame.clear();
@@ -194,9 +208,10 @@ impl Controls {
         self.click_this_frame
     }
 
-    /// This frame's events in order: the first 256 of them.
+    /// This frame's events in order, up to 65,536 of them. After the first 256, reports of the pointer, the mouse's
+    /// motion, a stick or a trigger that follow one another are merged.
     pub fn events(&self) -> &[Event] {
-        &self.events_this_frame
+        self.events_this_frame.as_slice()
     }
 
     /// How many presses the latches have dropped because too many were waiting.

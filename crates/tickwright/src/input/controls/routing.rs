@@ -1,7 +1,8 @@
 //! From an event to the switches that it moves, and from those to the latches.
 
-use super::{Controls, MAX_EVENTS_KEPT, MAX_FINGERS, Switch, switch};
+use super::{Controls, MAX_FINGERS, Switch, switch};
 use crate::input::latch::Stamp;
+use crate::input::pad::to_255ths;
 use crate::input::{Control, Event, GamepadButton, Latch, MAX_PLAYERS, MouseButton, Stick};
 
 /// A stick presses a direction past the first lean and lets go below the second, so it does not chatter.
@@ -10,8 +11,7 @@ const STICK_RELEASE: f32 = 0.4;
 
 impl Controls {
     pub(super) fn route(&mut self, event: Event, at: Stamp) {
-        let is_wanted = self.is_typing || !matches!(event, Event::Text(_));
-        if is_wanted && self.events_this_frame.len() < MAX_EVENTS_KEPT {
+        if self.is_typing || !matches!(event, Event::Text(_)) {
             self.events_this_frame.push(event);
         }
         let pointer_latch = self.bindings.pointer_player.map(|player| &mut self.latches[player]);
@@ -34,8 +34,10 @@ impl Controls {
             Event::GamepadLost(gamepad) => self.unplug(gamepad, at),
             Event::Touch { finger, zones } => self.touch(finger, zones, at),
             Event::FocusLost => {
-                self.release_all();
+                self.latches.iter_mut().for_each(Latch::release_all);
                 // Their releases will not be reported.
+                self.held.clear();
+                self.fingers.clear();
                 self.spent.clear();
                 self.depths.clear();
             }
@@ -101,9 +103,11 @@ impl Controls {
             for player in 0..MAX_PLAYERS {
                 let controls = self.bindings.controls_of(player, button);
                 let depth = controls.map(|control| self.depth(switch(control, player))).fold(0.0, f32::max);
-                let is_partial = depth > 0.0 && (depth < 1.0 || !self.any_bound(&self.held, player, button));
-                let amount = is_partial.then_some((depth - dead_zone) / (1.0 - dead_zone));
-                self.latches[player].set_partial(button, amount);
+                let amount = (depth - dead_zone) / (1.0 - dead_zone);
+                // An amount that the button alone gives is left out, so that input which reads the same is the same.
+                let plain =
+                    if depth > 0.0 && self.any_bound(&self.held, player, button) { u8::MAX } else { 0 };
+                self.latches[player].set_partial(button, (to_255ths(amount) != plain).then_some(amount));
             }
         }
     }
@@ -144,9 +148,14 @@ impl Controls {
         }
     }
 
-    pub(super) fn release_all(&mut self) {
-        self.spent.append(&mut self.held);
-        self.fingers.clear();
-        self.latches.iter_mut().for_each(Latch::release_all);
+    /// Lets go of these controls, which then count as up until they are pressed anew.
+    pub(super) fn release_where(&mut self, is_released: impl Fn(Switch) -> bool) {
+        while let Some(index) = self.held.iter().position(|&held| is_released(held)) {
+            let released = self.held.remove(index);
+            self.spent.push(released);
+            self.tell_latches(released, |latch, button, level| {
+                latch.set_bit(button, level, Stamp::Found, false)
+            });
+        }
     }
 }
