@@ -62,7 +62,8 @@ pub trait Game: Sized {
         1
     }
 
-    /// Raise it whenever the world's type changes: a field is added, removed, renamed or moved.
+    /// Raise it whenever the world's type changes: a field is added, removed, renamed or moved. Until you do, a save
+    /// with a field that the type would drop is refused.
     fn schema_version(&self) -> u32 {
         1
     }
@@ -79,6 +80,11 @@ pub trait Game: Sized {
     fn validate(&self, _world: &Self::World) -> Result<()> {
         Ok(())
     }
+
+    /// When a recording or a match begins, the game goes on from a `copy` of its world that has been saved and loaded,
+    /// as the replay or the other players do. Here you can give that copy whatever a save leaves out and only the view
+    /// needs, such as a texture in a `#[serde(skip)]` field. Nothing that `update` reads may be carried over.
+    fn carry_over(&self, _original: &Self::World, _copy: &mut Self::World) {}
 
     /// Whether a field, named as in `enemies[3].target.x`, may be NaN on purpose. The determinism check reports
     /// any other NaN.
@@ -99,10 +105,13 @@ pub trait Game: Sized {
     }
 
     /// Online, whether an effect is one that was shown before a rollback changed it, as by moving it. It is asked
-    /// only of one that is no longer emitted and a new one within two steps of it. By default they are the same if
-    /// they are the same variant of an enum, or if the type is no enum.
+    /// only of one that is no longer emitted and a new one within two steps of it.
+    ///
+    /// By default only equal effects are the same: the new one is delivered, and the old one is
+    /// [taken back](crate::Frame::taken_back). Return true where the difference does not matter to the player, so
+    /// that a spark which has moved a little is not shown twice.
     fn is_same_effect(&self, shown: &Self::Effect, new: &Self::Effect) -> bool {
-        std::mem::discriminant(shown) == std::mem::discriminant(new)
+        shown == new
     }
 }
 

@@ -64,6 +64,6 @@ pub use sim::Sim;
 pub use snapshot::Snapshot;
 pub use source::InputSource;
 #[cfg(feature = "serde")]
-pub use state::{Checksum, Difference, Stored};
+pub use state::{Checksum, Difference, Stored, may_have_free_list};
 pub use step::{Requests, Step};
 pub use time::{Clock, Rate, Span, StepTime, Timer, Timestep};

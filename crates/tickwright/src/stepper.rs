@@ -40,10 +40,12 @@ impl<G: Game> Stepper<G> {
     #[cfg(feature = "serde")]
     pub(crate) fn lend<T>(&mut self, other: &mut Snapshot<G>, work: impl FnOnce(&mut Self) -> T) -> T {
         let own = (std::mem::take(&mut self.inputs), std::mem::take(&mut self.effects));
+        let timestep = self.timestep;
         std::mem::swap(&mut self.state, other);
         let outcome = work(self);
         std::mem::swap(&mut self.state, other);
         (self.inputs, self.effects) = own;
+        self.timestep = timestep;
         outcome
     }
 }

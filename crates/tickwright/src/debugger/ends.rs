@@ -2,13 +2,16 @@
 
 use std::any::Any;
 use std::ops::RangeInclusive;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::{Deserialize, Serialize};
 
 use super::scribe::Scribe;
 use super::{Field, Model};
 use crate::file::GameFile;
+use crate::playback::{Cursor, follow_cut};
 use crate::timeline::Journal;
+use crate::timeline::lineage::Link;
 use crate::timeline::run::{MOST_STEPS, Run};
 use crate::trial::message_of;
 use crate::{Error, ErrorKind, Game, Result, Runner, Storable};
@@ -58,6 +61,7 @@ impl<G: Storable> Model<G> {
             // A step that panics only now ends the run earlier.
             while run.reach(runner.sim.game(), &mut head, run.end()).is_none() {}
             runner.restore(&head.trial.state);
+            run.lineage.forget();
         } else {
             run.catch_up(&runner.sim.stepper);
         }
@@ -72,11 +76,21 @@ impl<G: Storable> Model<G> {
 
     /// Opens a replay at its end, even one of other rules. With the `trail` that was written beside it, a difference is traced
     /// to its step and field.
-    pub fn of_replay(game: &G, file: &GameFile, trail: Option<Vec<u8>>) -> Result<Self> {
-        let run = read(game, file)?;
+    pub fn of_replay(runner: &mut Runner<G>, file: GameFile, trail: Option<Vec<u8>>) -> Result<Self> {
+        file.expect_any_replay_of(runner.sim.game())?;
+        if file.end() >= MOST_STEPS {
+            return Err(too_large());
+        }
+        let (mut cursor, mut scratch) = (Cursor::new(file), runner.sim.snapshot().clone());
+        runner.sim.stepper.lend(&mut scratch, |game| {
+            // The run will meet such a panic again, and show it.
+            catch_unwind(AssertUnwindSafe(|| cursor.find_old_joins(game))).ok();
+        });
+        let (game, file) = (runner.sim.game(), cursor.file);
+        let (run, news) = (read(game, &file)?, file.fault().map(Error::to_string));
         let mut scribe = Scribe::new(&run);
-        scribe.compare_with((file.schema_version() == game.schema_version()).then(|| file.clone()), trail);
-        Ok(Self { news: file.fault().map(Error::to_string), ..Self::new(run, u64::MAX, scribe) })
+        scribe.compare_with((file.schema_version() == game.schema_version()).then_some(file), trail);
+        Ok(Self { news, ..Self::new(run, u64::MAX, scribe) })
     }
 
     /// The position, the selected field and the loop, with a mark of the caller's own.
@@ -112,42 +126,34 @@ impl<G: Storable> Model<G> {
             }
         }
         runner.restore(&self.head.trial.state);
+        self.run.lineage.forget();
         let at = self.goal;
         self.give_back(runner, at);
     }
 
     fn give_back(mut self, runner: &mut Runner<G>, at: u64) {
         self.run.truncate(at);
-        let is_same_step = self.run.cut_before(at).1.timestep == runner.sim.timestep();
-        self.run.live_steps = is_same_step.then_some(runner.sim.steps());
         self.run.has_watched_changed(runner.sim.world());
         *run_of(runner) = Some(self.run);
     }
 }
 
 fn read<G: Storable>(game: &G, file: &GameFile) -> Result<Run<G>> {
-    file.expect_any_replay_of(game)?;
-    let too_large = || {
-        let limits = format!("{MOST_STEPS} steps, and 128 MiB of inputs and loaded worlds");
-        Error::new(ErrorKind::TooLarge, format!("the replay is past the debugger's limits: {limits}"))
-    };
     let (tape, mut inputs) = (&file.tape, Vec::new());
-    if file.end() >= MOST_STEPS {
-        return Err(too_large());
-    }
     let mut run = Run::new(file.load(game, tape.start())?, tape.start().timestep);
     for position in 0..=tape.len() {
-        if let Some(cut) = tape.cut_at(position).filter(|_| position > 0) {
-            let state = match cut.back_to {
-                None => file.load(game, tape.snapshot_of(cut))?,
-                Some(earlier) => {
-                    let mut head = run.start();
-                    let reached = run.reach(game, &mut head, u64::from(earlier) - 1);
-                    let Some(()) = reached.and_then(|()| run.step(game, &mut head)) else { break };
-                    head.trial.state
-                }
-            };
-            run.cut(position.into(), state, tape.snapshot_of(cut).timestep);
+        if let Some(cut) = tape.cut_at(position) {
+            let mut head = run.start();
+            if let Some(earlier) = cut.back_to {
+                let reached = run.reach(game, &mut head, u64::from(earlier) - 1);
+                let Some(()) = reached.and_then(|()| run.step(game, &mut head)) else { break };
+            }
+            follow_cut(file, game, cut, &mut head.trial.state)?;
+            let link = cut.back_to.map(|earlier| Link {
+                back_to: (earlier < position).then_some(cut.steps),
+                change: cut.change,
+            });
+            run.cut(position.into(), head.trial.state, tape.snapshot_of(cut).timestep, link);
         }
         if run.is_full() {
             return Err(too_large());
@@ -159,4 +165,9 @@ fn read<G: Storable>(game: &G, file: &GameFile) -> Result<Run<G>> {
         }
     }
     Ok(run)
+}
+
+fn too_large() -> Error {
+    let limits = format!("{MOST_STEPS} steps, and 128 MiB of inputs and loaded worlds");
+    Error::new(ErrorKind::TooLarge, format!("the replay is past the debugger's limits: {limits}"))
 }

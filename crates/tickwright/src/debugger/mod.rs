@@ -201,7 +201,7 @@ impl<G: Storable> Model<G> {
         while self.edits.last().is_some_and(|(later, _)| *later > at) {
             self.undo();
         }
-        let former = self.run.cut(at, state, self.run.cut_before(at).1.timestep);
+        let former = self.run.cut(at, state, self.run.cut_before(at).1.timestep, None);
         self.edits.push((at, former));
         self.start_over();
         self.go_to(at);
@@ -220,6 +220,7 @@ impl<G: Storable> Model<G> {
     fn start_over(&mut self) {
         (self.head, self.has_arrived, self.track) = (self.run.start(), false, None);
         self.scribe = Scribe::new(&self.run);
+        self.scribe.first_edit = self.edits.first().map_or(u64::MAX, |(at, _)| *at);
     }
 
     /// Starts to stop play whenever the selected field changes, here and in the live game. If it did, it ends that.

@@ -3,8 +3,8 @@
 use super::trail::{Trail, TrailReader};
 use crate::file::{GameFile, MemoryFile, ReplayWriter, StoredSnapshot};
 use crate::state::field::Field;
-use crate::timeline::run::{Head, Run};
-use crate::{Checksum, Game, Result, Storable};
+use crate::timeline::run::{Cut, Head, Run};
+use crate::{Game, Result, Storable};
 
 #[derive(Clone, Debug)]
 pub struct Written {
@@ -37,6 +37,8 @@ pub(super) struct Scribe<G: Game> {
     head: Head<G>,
     file: MemoryFile,
     writer: Option<ReplayWriter>,
+    /// From this position on, a cut's world no longer follows from the steps before it.
+    pub(super) first_edit: u64,
     trail: Trail,
     pub(super) is_hurried: bool,
     old_replay: Option<GameFile>,
@@ -55,6 +57,7 @@ impl<G: Storable> Scribe<G> {
             head: run.start(),
             file: MemoryFile::new(),
             writer: None,
+            first_edit: u64::MAX,
             trail: Trail::default(),
             is_hurried: false,
             old_replay: None,
@@ -82,19 +85,8 @@ impl<G: Storable> Scribe<G> {
 
     fn step(&mut self, game: &G, run: &mut Run<G>) -> Result<Option<Written>> {
         let at = self.head.at;
-        // Whoever plays the replay goes on from the copy, so this does too.
-        let stored = run.cuts.get(&at).map(|cut| StoredSnapshot::of_adopted(game, &cut.state, cut.timestep));
-        let mut writer = match (self.writer.take(), stored.transpose()?) {
-            (writer, Some((stored, copy))) => {
-                let before = std::mem::replace(&mut self.head.trial.state, copy);
-                match writer {
-                    Some(mut writer) => {
-                        writer.close_interval(&before.world)?;
-                        writer.cut_to(&stored).map(|()| writer)?
-                    }
-                    None => ReplayWriter::start(game, &stored, Box::new(self.file.clone()))?,
-                }
-            }
+        let mut writer = match (self.writer.take(), run.cuts.get(&at)) {
+            (writer, Some(cut)) => self.write_cut(game, writer, cut)?,
             (writer, None) => writer.expect("a run starts with a cut"),
         };
         self.follow_trail()?;
@@ -113,6 +105,32 @@ impl<G: Storable> Scribe<G> {
         run.lay(self.head.at, &self.head.trial.state, None);
         self.writer = Some(writer);
         self.compare_checksum().map(|()| None)
+    }
+
+    fn write_cut(&mut self, game: &G, writer: Option<ReplayWriter>, cut: &Cut<G>) -> Result<ReplayWriter> {
+        let state = &mut self.head.trial.state;
+        let Some(mut writer) = writer else {
+            let stored;
+            (stored, *state) = StoredSnapshot::shared(game, &cut.state, cut.timestep)?;
+            return ReplayWriter::start(game, &stored, Box::new(self.file.clone()));
+        };
+        writer.close_interval(&state.world)?;
+        match cut.link.filter(|_| self.head.at < self.first_edit) {
+            Some(link) => {
+                if let Some(step) = link.back_to {
+                    writer.go_back_to(step)?;
+                }
+                writer.change(link.change, cut.timestep, &cut.state.roster)?;
+                state.clone_from(&cut.state);
+            }
+            // Whoever plays the replay goes on from the copy, so this does too.
+            None => {
+                let stored;
+                (stored, *state) = StoredSnapshot::shared(game, &cut.state, cut.timestep)?;
+                writer.cut_to(&stored)?;
+            }
+        }
+        Ok(writer)
     }
 
     fn follow_trail(&mut self) -> Result<()> {
@@ -145,7 +163,7 @@ impl<G: Storable> Scribe<G> {
             return Ok(());
         };
         let state = &self.head.trial.state;
-        if Checksum::of(&state.world)? == recorded {
+        if recorded.is_of(&state.world)? {
             self.same_until = state.steps;
         } else {
             let (first, last) = ((self.same_until + 1).min(state.steps), state.steps);

@@ -18,8 +18,9 @@ const BATCH: u64 = 8;
 /// field in which a twin differs, which cannot be saved, or in which a NaN appears that the game does not
 /// [allow](Game::allows_nan), and the likely cause.
 ///
-/// If `sim` [adopts shared worlds](Sim::adopt_shared_worlds), a load need not play on as the original does, only
-/// as any other load of the same bytes.
+/// A loaded slot map, slab or entity system hands out other slots than its original. That passes, since replays and
+/// netplay go on from the loaded copy: in a step that puts a new item in another slot, a load need only agree with
+/// other loads of the same bytes.
 ///
 /// ```
 /// use std::collections::HashMap;
@@ -45,27 +46,17 @@ pub fn check_determinism<G: Storable>(
     steps: u64,
     bot: impl FnMut(usize, &G::World) -> G::Input,
 ) -> Result<()> {
-    let adopts = sim.journal.take().is_some_and(|journal| journal.adopts_shared_worlds);
+    sim.journal = None;
     let (start, end) = (sim.steps(), sim.steps().saturating_add(steps));
-    let ways = [Way::Plain, if adopts { Way::Saved } else { Way::Reloaded }, Way::Resumed, Way::RolledBack]
-        .into_iter();
+    let ways = [Way::Plain, Way::Reloaded, Way::Resumed, Way::RolledBack].into_iter();
     let mut twins = ways.map(|way| Twin::new(way, sim.snapshot().clone())).collect::<Result<Vec<_>>>()?;
     let mut reference =
         Reference { bot, game_time: Duration::ZERO, worlds_before: Vec::new(), steps: Vec::new() };
     let (mut runner, mut dice) = (Runner::new(sim), Rng::new(0));
 
     while runner.sim().steps() < end && !runner.has_quit() {
-        if adopts {
-            let stepper = &mut runner.sim.stepper;
-            let other_load = twin::loaded(stepper)?;
-            stepper.state = twin::loaded(stepper)?;
-            for twin in &mut twins {
-                let state = if twin.way == Way::Resumed { &other_load } else { &stepper.state };
-                *twin = Twin::new(twin.way, state.clone())?;
-            }
-        }
         let batches = (runner.sim().steps() - start) / BATCH;
-        let loads = !adopts && (batches == 0 || batches.is_power_of_two());
+        let loads = batches == 0 || batches.is_power_of_two();
         let mut batch = reference.play(&mut runner, &mut dice, end)?;
         let nan = first_nan(runner.sim().game(), &batch);
         let faults =

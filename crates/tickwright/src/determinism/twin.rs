@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::file::StoredSnapshot;
-use crate::state::differ_only_in_order;
+use crate::state::{chose_other_slots, differ_only_in_order};
 use crate::stepper::Stepper;
 use crate::{Checksum, Error, Game, Result, Snapshot, Storable, Stored};
 
@@ -22,8 +22,6 @@ pub(super) struct Played<G: Game> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Way {
     Plain,
-    /// Saved before every step, to see that it can be.
-    Saved,
     /// Saved and loaded before every step.
     Reloaded,
     /// Loaded now and then, since some of what a load resets takes a while to matter.
@@ -32,7 +30,7 @@ pub(super) enum Way {
 }
 
 pub(super) struct Twin<G: Game> {
-    pub(super) way: Way,
+    way: Way,
     state: Snapshot<G>,
     /// Of its world as it left it.
     checksum: Checksum,
@@ -84,13 +82,17 @@ impl Way {
             let mut changed_by_load = None;
             if self == Self::Reloaded || self == Self::Resumed && loads_first && index == 0 {
                 changed_by_load = reload(twin)?;
-            } else if self == Self::Saved {
-                loaded(twin)?;
             }
             let before = loads.then(|| twin.state.clone());
             let inputs = if loads { reread(played)? } else { played.inputs.clone() };
             let quit = step(twin, played.length, &inputs);
             if let Some(what) = difference(twin, quit, played)? {
+                if let Some(before) = &before
+                    && let Some(expected) = excuse_other_slots(twin, before, &inputs, played)?
+                {
+                    twin.state.world = expected;
+                    continue;
+                }
                 let (when, suspects) = match before {
                     Some(before) => (
                         "after save and load",
@@ -135,7 +137,7 @@ fn reload<G: Storable>(twin: &mut Stepper<G>) -> Result<Option<&'static str>> {
     let (saved, copy) = (&saved.world, &twin.state.world);
     Ok((Checksum::of(saved)? != Checksum::of(copy)?).then(|| {
         if differ_only_in_order(saved, copy) {
-            "a `HashSet`: its order changes, and that fails replays and netplay. Use a `BTreeSet` or an `IndexSet`"
+            "a set whose order changes at each load, which fails replays and netplay. Use a `BTreeSet`"
         } else {
             "a `#[serde(skip_deserializing)]` field: make it `skip`, or store it"
         }
@@ -172,6 +174,40 @@ fn first_field(expected: &Stored, world: &impl serde::Serialize) -> Result<Strin
     Ok(field.map_or_else(|| "a type or a variant".into(), |field| field.to_string()))
 }
 
+/// If a step after a load differs only because a free list was rebuilt, returns the world that it should go on from.
+fn excuse_other_slots<G: Storable>(
+    twin: &mut Stepper<G>,
+    before: &Snapshot<G>,
+    inputs: &[G::Input],
+    played: &Played<G>,
+) -> Result<Option<G::World>> {
+    let Ok(expected) = played.world.read() else { return Ok(None) };
+    if !chose_other_slots(&before.world, &expected, &twin.state.world) {
+        return Ok(None);
+    }
+    let loads_agree = twin.lend(&mut before.clone(), |twin| loads_agree(twin, inputs, played, 3))?;
+    Ok(loads_agree.then_some(expected))
+}
+
+/// Whether the step leads to one world from so many loads of the twin.
+fn loads_agree<G: Storable>(
+    twin: &mut Stepper<G>,
+    inputs: &[G::Input],
+    played: &Played<G>,
+    loads: u32,
+) -> Result<bool> {
+    let mut first = None;
+    for _ in 0..loads {
+        let mut load = loaded(twin)?;
+        twin.lend(&mut load, |twin| step(twin, played.length, inputs));
+        let outcome = Checksum::of(&load.world)?;
+        if *first.get_or_insert(outcome) != outcome {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 /// Tells the causes apart by playing the step again from `before`.
 fn load_suspects<G: Storable>(
     twin: &mut Stepper<G>,
@@ -185,20 +221,14 @@ fn load_suspects<G: Storable>(
     if outcome != played.checksum && Checksum::of(&twin.state.world)? == played.checksum {
         return Ok("a `#[serde(skip)]` field in the input");
     }
-    let mut first_load = None;
-    for _ in 0..16 {
-        twin.state = before.clone();
-        twin.state = loaded(twin)?;
-        step(twin, played.length, inputs);
-        let outcome = Checksum::of(&twin.state.world)?;
-        if *first_load.get_or_insert(outcome) != outcome {
-            return Ok(
-                "a `HashSet`, or a loop over a `HashMap`: their order changes at each load. Use B-trees or `indexmap`",
-            );
-        }
+    twin.state = before.clone();
+    if !loads_agree(twin, inputs, played, 16)? {
+        return Ok(
+            "a loop over a `HashMap` or a `HashSet`: their order changes at each load. Use B-trees or `indexmap`",
+        );
     }
     Ok(
         "a `#[serde(skip)]` field that update reads, variants of an `untagged` enum that are stored alike, or a \
-        collection that a load rebuilds, as it does a slot map's free list. For the last, see `adopt_shared_worlds`",
+        collection that loads in another order",
     )
 }

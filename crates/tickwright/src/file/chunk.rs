@@ -10,13 +10,19 @@ use crate::{Error, ErrorKind, Result};
 /// The high byte and the line ends give away a transfer that took the file for text.
 const MAGIC: [u8; 8] = *b"\x89TKW\r\n\x1a\n";
 /// Each version only adds to the one before, so one reader reads them all.
-const VERSION: u16 = 2;
+pub(super) const VERSION: u16 = 3;
 
 pub(super) const HEADER: u8 = b'H';
 pub(super) const SNAPSHOT: u8 = b'S';
 pub(super) const INTERVAL: u8 = b'I';
 /// A rewind to a step that the file holds.
 pub(super) const BACK: u8 = b'B';
+/// The first snapshot of another recording, which goes on where the one before it ends.
+pub(super) const JOIN: u8 = b'J';
+/// A cut to a snapshot, whose world may be one that the recording has stored before.
+pub(super) const LOAD: u8 = b'L';
+/// A cut to the present world or its copy, with another time step or other players.
+pub(super) const CHANGE: u8 = b'C';
 /// An interval whose last step panicked, so that it has no checksum.
 pub(super) const PANICKED: u8 = b'P';
 pub(super) const END: u8 = b'E';
@@ -29,8 +35,8 @@ pub(super) struct ChunkWriter {
 }
 
 impl ChunkWriter {
-    pub(super) fn new() -> Self {
-        let bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+    pub(super) fn new(version: u16) -> Self {
+        let bytes = [&MAGIC[..], &version.to_le_bytes()].concat();
         let mut crc = Hasher::new();
         crc.update(&bytes);
         Self { bytes, crc }
@@ -53,7 +59,7 @@ pub(super) struct ChunkReader<'a> {
 /// Where a reader stood, for a file that grows.
 #[derive(Debug)]
 pub(super) struct Place {
-    offset: usize,
+    pub(super) offset: usize,
     crc: Hasher,
 }
 
@@ -139,10 +145,15 @@ pub fn whole_copy(replay: &[u8]) -> Result<Vec<u8>> {
         last_kind = chunks.next()?.0;
     }
     let mut copy = ChunkWriter { bytes: replay.to_vec(), crc: chunks.crc };
-    if matches!(last_kind, SNAPSHOT | INTERVAL | BACK) {
+    if is_play(last_kind) {
         copy.put(END, &[]);
     }
     Ok(copy.bytes)
+}
+
+/// Whether a chunk is one after which a replay can go on.
+pub(super) fn is_play(kind: u8) -> bool {
+    matches!(kind, SNAPSHOT | JOIN | LOAD | CHANGE | BACK | INTERVAL)
 }
 
 fn cut_short() -> Error {

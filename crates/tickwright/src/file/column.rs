@@ -1,5 +1,17 @@
 //! One value for each position, kept as runs.
 
+use std::ops::Range;
+
+use crate::{MAX_PLAYERS, Timestep};
+
+/// The column of step lengths, in microseconds. The players' columns follow it.
+pub(super) const LENGTHS: usize = 0;
+pub(super) const COLUMNS: usize = 1 + MAX_PLAYERS;
+
+pub(super) fn columns_in_use(timestep: Timestep, players: usize) -> Range<usize> {
+    usize::from(!timestep.capped)..1 + players
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Run {
     start: u32,
@@ -27,11 +39,29 @@ impl Column {
         &self.bytes[start as usize..self.ends[handle as usize] as usize]
     }
 
-    /// Makes a stored value hold from `position` on, which must be past every earlier run's start.
-    pub(super) fn start_run(&mut self, position: u32, handle: u32) {
-        if self.runs.last().is_none_or(|run| run.value != handle) {
-            self.runs.push(Run { start: position, value: handle });
-        }
+    /// How many values it has stored.
+    pub(super) fn value_count(&self) -> u32 {
+        self.ends.len() as u32
+    }
+
+    /// Makes a stored value hold from `position` on, which must be past every earlier run's start. Returns the
+    /// run's index.
+    pub(super) fn start_run(&mut self, position: u32, handle: u32) -> u32 {
+        self.runs.push(Run { start: position, value: handle });
+        self.runs.len() as u32 - 1
+    }
+
+    pub(super) fn set_value(&mut self, run: u32, handle: u32) {
+        self.runs[run as usize].value = handle;
+    }
+
+    /// The length and the value of each run of an interval.
+    pub(super) fn runs_in(&self, interval: Range<u32>) -> impl Iterator<Item = (u32, &[u8])> {
+        let [first, last] =
+            [interval.start, interval.end].map(|at| self.runs.partition_point(|run| run.start < at));
+        let runs = &self.runs[first..last];
+        let ends = runs.iter().skip(1).map(|next| next.start).chain([interval.end]);
+        runs.iter().zip(ends).map(|(run, end)| (end - run.start, self.value(run.value)))
     }
 
     /// The value for the step that leaves `position`; empty before the first run.

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::tape::{LENGTHS, Tape};
+use super::column::LENGTHS;
+use super::tape::Tape;
 use super::{GameFile, StoredSnapshot};
 use crate::{Difference, Result, Stored};
 
@@ -72,16 +73,10 @@ impl Found {
 
     fn snapshots(&mut self, left: &StoredSnapshot, right: &StoredSnapshot, max_fields: usize) -> Result<()> {
         let step = Some(left.steps);
-        self.unless_equal(step, "time step", left.timestep, right.timestep);
-        self.unless_equal(step, "players", left.inputs.len(), right.inputs.len());
+        self.players(step, left, right);
         self.unless_equal(step, "step number", left.steps, right.steps);
         self.fields(left.steps, "", left.world.differences(&right.world, max_fields)?);
         for (player, (ours, theirs)) in left.inputs.iter().zip(&right.inputs).enumerate() {
-            let [here, there] = [left, right].map(|snapshot| match snapshot.roster.place(player) {
-                Some(data) => format!("present with \"{}\"", data.escape_ascii()),
-                None => "absent".into(),
-            });
-            self.unless_equal(step, &format!("player {}", player + 1), here, there);
             self.fields(
                 left.steps,
                 &format!(", input of player {}", player + 1),
@@ -89,6 +84,19 @@ impl Found {
             );
         }
         Ok(())
+    }
+
+    /// Compares who plays, and on which time step.
+    fn players(&mut self, step: Option<u64>, left: &StoredSnapshot, right: &StoredSnapshot) {
+        self.unless_equal(step, "time step", left.timestep, right.timestep);
+        self.unless_equal(step, "players", left.inputs.len(), right.inputs.len());
+        for player in 0..left.inputs.len().min(right.inputs.len()) {
+            let [here, there] = [left, right].map(|snapshot| match snapshot.roster.place(player) {
+                Some(data) => format!("present with \"{}\"", data.escape_ascii()),
+                None => "absent".into(),
+            });
+            self.unless_equal(step, &format!("player {}", player + 1), here, there);
+        }
     }
 
     fn first_input(&mut self, left: &Tape, right: &Tape, max_fields: usize) -> Result<()> {
@@ -107,6 +115,7 @@ impl Found {
                 }
                 (_, Some(ours), Some(theirs)) => {
                     self.unless_equal(Some(step), "step rewound to", ours.steps, theirs.steps);
+                    self.players(Some(step), left.snapshot_of(ours), right.snapshot_of(theirs));
                 }
                 _ => self.0.push(FileDifference {
                     step: Some(step),

@@ -14,14 +14,26 @@ const TEMPORARY_SUFFIX: &str = ".tmp";
 /// Replaces a file all at once: after a crash or a full disk, it holds the old bytes or the new, never a mix.
 /// The temporary file that a crash leaves behind is removed by the next write in that folder.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    write_atomically_with(path, |file| file.write_all(bytes))
+}
+
+/// Like [`write_atomically`], for contents that are made bit by bit. If `write` fails, the former file stays.
+pub fn write_atomically_with(
+    path: impl AsRef<Path>,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<()> {
     let path = path.as_ref();
     // Replace what a link points to, not the link.
     let written =
-        fs::canonicalize(path).or_else(|_| std::path::absolute(path)).and_then(|path| replace(&path, bytes));
+        fs::canonicalize(path).or_else(|_| std::path::absolute(path)).and_then(|path| replace(&path, write));
     written.map_err(|error| Error::from(error).after(format_args!("cannot write {}", path.display())))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    // A device or a pipe has no contents to keep, and must stay what it is.
+    if fs::metadata(path).is_ok_and(|former| !former.is_file()) {
+        return write(&mut File::options().write(true).open(path)?);
+    }
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     // First, since they may be what has filled the disk.
     fs::read_dir(folder).into_iter().flatten().flatten().for_each(|entry| _ = remove_if_abandoned(&entry));
@@ -35,7 +47,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Not every file system has locks, permissions, or folders that can be synced.
     file.lock().ok();
     fs::metadata(path).and_then(|former| file.set_permissions(former.permissions())).ok();
-    file.write_all(bytes)?;
+    write(file)?;
     file.sync_all()?;
     temporary.persist(path)?;
     File::open(folder).and_then(|folder| folder.sync_all()).ok();

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
+use super::column::LENGTHS;
 use super::header::{FileKind, Header};
-use super::tape::{LENGTHS, Tape};
+use super::tape::Tape;
 use super::{StoredSnapshot, reader};
 use crate::state::decode;
 use crate::{Checksum, Error, ErrorKind, Result, Snapshot, Storable, Stored, Timestep};
@@ -109,8 +110,9 @@ impl GameFile {
         self.fault.as_ref()
     }
 
-    /// The snapshot of a save.
-    pub(crate) fn saved_snapshot<G: Storable>(&self, game: &G) -> Result<Snapshot<G>> {
+    /// The moment that a save holds, as `game` would load it. It fails where [`Sim::load`](crate::Sim::load) does,
+    /// so it tells whether a save can be used, and what is in it, without leaving the running game.
+    pub fn saved_snapshot<G: Storable>(&self, game: &G) -> Result<Snapshot<G>> {
         self.header.expect(FileKind::Save, game)?;
         self.load(game, self.tape.start())
     }
@@ -124,7 +126,7 @@ impl GameFile {
             let message = format!("the replay has rules version {theirs} and this game has {ours}: {advice}");
             return Err(Error::new(ErrorKind::WrongVersion, message));
         }
-        self.tape.snapshots.iter().try_for_each(|snapshot| self.load(game, snapshot).map(drop))?;
+        self.tape.stored_worlds().try_for_each(|snapshot| self.load(game, snapshot).map(drop))?;
         let mut inputs = self.tape.columns[LENGTHS + 1..].iter().flat_map(|column| column.values());
         inputs
             .try_for_each(|input| decode::<G::Input>(input).map(drop))
@@ -140,7 +142,8 @@ impl GameFile {
     pub(crate) fn load<G: Storable>(&self, game: &G, stored: &StoredSnapshot) -> Result<Snapshot<G>> {
         let (kind, theirs, ours) = (self.kind(), self.header.schema, game.schema_version());
         let snapshot = match theirs.cmp(&ours) {
-            Ordering::Equal => stored.read()?,
+            // A replay loses nothing by being played, and its checksums tell of a change.
+            Ordering::Equal => stored.read(kind == FileKind::Save && !self.header.unread)?,
             Ordering::Less => stored.migrate(game, theirs).map_err(|error| {
                 error.after(format_args!("the {kind} cannot go from schema version {theirs} to {ours}"))
             })?,

@@ -36,16 +36,20 @@ pub(super) struct Header {
     pub(super) game: String,
     pub(super) rules: u32,
     pub(super) schema: u32,
+    /// Whether the game that wrote it passes over some of it, in a way that looks like a dropped field.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) unread: bool,
 }
 
 impl Header {
     /// A new file, written as far as its header.
-    pub(super) fn start_file(kind: FileKind, game: &impl Game) -> Result<ChunkWriter> {
+    pub(super) fn start_file(kind: FileKind, game: &impl Game, unread: bool) -> Result<ChunkWriter> {
         let header = Self {
             kind,
             game: game.name().into(),
             rules: game.rules_version(),
             schema: game.schema_version(),
+            unread,
         };
         let stored = Stored::new(&header)?;
         let payload = stored.as_bytes();
@@ -55,7 +59,8 @@ impl Header {
                 "the game's name is too long: keep it under 4,000 bytes",
             ));
         }
-        let mut chunks = ChunkWriter::new();
+        // A save has nothing that version 2 lacks, so a player who goes back to an older build can still load it.
+        let mut chunks = ChunkWriter::new(if kind == FileKind::Save { 2 } else { chunk::VERSION });
         chunks.put(chunk::HEADER, payload);
         Ok(chunks)
     }

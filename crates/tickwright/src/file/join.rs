@@ -1,12 +1,12 @@
 //! Two replays as one. Each CRC covers all before it, so the second one's chunks are written anew.
 
-use super::chunk::{BACK, ChunkReader, ChunkWriter, END, INTERVAL, PANICKED, Place, SNAPSHOT};
+use super::chunk::{self, ChunkReader, ChunkWriter, END, JOIN, PANICKED, Place, SNAPSHOT, damaged};
 use crate::{Error, Result};
 
 /// One replay that plays `first`, then cuts to `second`, as for a game that was saved and continued another day.
 /// It is whole if `second` is. They must be of the same game, rules and schema.
 pub fn join_replays(first: &[u8], second: &[u8]) -> Result<Vec<u8>> {
-    let mut join = Join::new(first, second)?;
+    let mut join = Join::new(first, second, usize::MAX)?;
     join.catch_up(second)?;
     Ok(join.joined.bytes)
 }
@@ -21,22 +21,35 @@ pub struct Join {
 }
 
 impl Join {
-    /// Takes in `first`, and the header of `second`.
-    pub fn new(first: &[u8], second: &[u8]) -> Result<Self> {
+    /// Takes in `first`, and the start of `second`. If `first` was itself joined, its oldest recordings are left out
+    /// until it takes no more than `most_bytes`. Its last recording always stays.
+    pub fn new(first: &[u8], second: &[u8], most_bytes: usize) -> Result<Self> {
         let (mut earlier, mut later) = (ChunkReader::new(first)?, ChunkReader::new(second)?);
         let header @ (kind, payload) = earlier.next()?;
         if later.next()? != header {
             return Err(Error::invalid("the replays are not of the same game, rules and schema"));
         }
-        let mut joined = ChunkWriter::new();
-        joined.put(kind, payload);
+        let (SNAPSHOT, second_start) = later.next()? else { return Err(damaged()) };
+        let begin = || {
+            let mut joined = ChunkWriter::new(chunk::VERSION);
+            joined.put(kind, payload);
+            joined
+        };
+        let (mut joined, mut kept_from) = (begin(), 0);
         while !earlier.is_at_end() {
+            let offset = earlier.place_in(first).offset;
             match earlier.next()? {
-                (kind @ (SNAPSHOT | INTERVAL | BACK), payload) => joined.put(kind, payload),
+                (JOIN, start) if first.len() - kept_from > most_bytes => {
+                    joined = begin();
+                    joined.put(SNAPSHOT, start);
+                    kept_from = offset;
+                }
+                (kind, payload) if chunk::is_play(kind) => joined.put(kind, payload),
                 (END, _) => {}
                 _ => return Err(cannot_continue()),
             }
         }
+        joined.put(JOIN, second_start);
         Ok(Self { joined, in_second: later.place_in(second) })
     }
 
@@ -44,9 +57,10 @@ impl Join {
     pub fn catch_up(&mut self, second: &[u8]) -> Result<&[u8]> {
         let mut later = ChunkReader::resume(second, &self.in_second)?;
         while !later.is_at_end() {
-            let (kind @ (SNAPSHOT | INTERVAL | BACK | PANICKED | END), payload) = later.next()? else {
-                return Err(cannot_continue());
-            };
+            let (kind, payload) = later.next()?;
+            if !chunk::is_play(kind) && !matches!(kind, PANICKED | END) {
+                return Err(damaged());
+            }
             self.joined.put(kind, payload);
             self.in_second = later.place_in(second);
         }

@@ -12,6 +12,7 @@ mod game_file;
 mod header;
 mod join;
 mod memory;
+mod old_joins;
 mod reader;
 mod recording;
 mod replay_writer;
@@ -25,17 +26,18 @@ mod wire;
 pub use chunk::whole_copy;
 pub use compare::FileDifference;
 #[cfg(all(feature = "fs", not(target_family = "wasm")))]
-pub use disk::write_atomically;
+pub use disk::{write_atomically, write_atomically_with};
 pub use game_file::GameFile;
 pub use header::FileKind;
 pub use join::{Join, join_replays};
 pub use memory::MemoryFile;
 pub use recording::Recording;
 
+pub(crate) use old_joins::TableChoice;
 pub(crate) use replay_writer::ReplayWriter;
 pub(crate) use save::{write_save, write_stored_save};
 pub(crate) use stored_snapshot::StoredSnapshot;
-pub(crate) use tape::Cut;
+pub(crate) use tape::{Change, Cut};
 
 /// The largest file that is read or written, in bytes.
 const MAX_FILE_BYTES: usize = 128 << 20;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Write;
 use std::marker::PhantomData;
 
-use super::{ReplayWriter, StoredSnapshot};
+use super::{Change, ReplayWriter, StoredSnapshot};
 use crate::{Rate, Result, Snapshot, Storable, Timestep};
 
 /// Writes a replay of fixed steps from the snapshot after each. [`Sim::record`](crate::Sim::record) is the
@@ -16,14 +16,15 @@ pub struct Recording<G> {
 }
 
 impl<G: Storable> Recording<G> {
-    /// Begins a replay at `first`.
+    /// Begins a replay at `first`. The game must go on from the world that a save of that loads: see
+    /// [`Sim::share`](crate::Sim::share).
     pub fn start(
         game: &G,
         rate: Rate,
         first: &Snapshot<G>,
         sink: impl Write + Send + Sync + 'static,
     ) -> Result<Self> {
-        let (first, _) = StoredSnapshot::of(game, first, Timestep::fixed(rate))?;
+        let (first, _) = StoredSnapshot::shared(game, first, Timestep::fixed(rate))?;
         Ok(Self { writer: ReplayWriter::start(game, &first, Box::new(sink))?, rate, game: PhantomData })
     }
 
@@ -37,7 +38,9 @@ impl<G: Storable> Recording<G> {
     /// last given, but for who is present.
     pub fn cut(&mut self, game: &G, last: &Snapshot<G>) -> Result<()> {
         self.writer.close_interval(&last.world)?;
-        self.writer.cut_to(&StoredSnapshot::of_adopted(game, last, Timestep::fixed(self.rate))?.0)
+        game.validate(&last.world)
+            .map_err(|error| error.after("`validate` would refuse to load the world"))?;
+        self.writer.change(Change::Copy, Timestep::fixed(self.rate), &last.roster)
     }
 
     /// Ends the replay with a step that panicked on these inputs, so that playing it panics too.

@@ -1,16 +1,20 @@
 //! Appends a replay as it is played. Whatever has been handed to the sink is a replay that opens.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use xxhash_rust::xxh64::xxh64;
 
 use super::chunk::{self, ChunkWriter};
+use super::column::{COLUMNS, LENGTHS, columns_in_use};
 use super::header::{FileKind, Header};
 use super::runs::RunWriter;
-use super::tape::{COLUMNS, LENGTHS, columns_in_use};
+use super::tape::Change;
 use super::wire::put_varint;
 use super::{MAX_FILE_BYTES, MAX_INTERVAL_STEPS, MAX_STEPS, StoredSnapshot, snapshot_chunk};
+use crate::roster::Roster;
 use crate::state::{encode_number, round_trip, trace};
 use crate::time::StepLength;
 use crate::{Checksum, Error, ErrorKind, Game, Result, Timestep};
@@ -22,6 +26,9 @@ pub(crate) struct ReplayWriter {
     sink: Box<dyn Write + Send + Sync>,
     chunks: ChunkWriter,
     timestep: Timestep,
+    players: usize,
+    /// The index of each world that the file has, by its hash.
+    worlds: BTreeMap<u64, usize>,
     cells: [Cell; COLUMNS],
     columns: [RunWriter; COLUMNS],
     payload: Vec<u8>,
@@ -60,8 +67,10 @@ impl ReplayWriter {
     ) -> Result<Self> {
         let mut writer = Self {
             sink,
-            chunks: Header::start_file(FileKind::Replay, game)?,
+            chunks: Header::start_file(FileKind::Replay, game, false)?,
             timestep: start.timestep,
+            players: start.inputs.len(),
+            worlds: BTreeMap::from([(hash_of_world(start), 0)]),
             cells: Default::default(),
             columns: Default::default(),
             payload: Vec::new(),
@@ -70,18 +79,34 @@ impl ReplayWriter {
             total_steps: 0,
             total_bytes: 0,
         };
-        writer.cut_to(start)?;
+        writer.chunks.put(chunk::SNAPSHOT, &snapshot_chunk::write(start)?);
+        writer.hand_on()?;
         Ok(writer)
     }
 
     /// Goes on from another snapshot. No interval may be open.
     pub(crate) fn cut_to(&mut self, snapshot: &StoredSnapshot) -> Result<()> {
-        self.chunks.put(chunk::SNAPSHOT, &snapshot_chunk::write(snapshot)?);
+        let (hash, next_index) = (hash_of_world(snapshot), self.worlds.len());
+        self.chunks.put(chunk::LOAD, &snapshot_chunk::write_load(snapshot, self.worlds.get(&hash).copied())?);
+        self.worlds.entry(hash).or_insert(next_index);
         self.timestep = snapshot.timestep;
+        self.players = snapshot.inputs.len();
         self.hand_on()
     }
 
-    /// Goes on from a step that led here, since the last snapshot. No interval may be open.
+    /// Goes on from the present world, changed if need be. No interval may be open.
+    pub(crate) fn change(&mut self, change: Change, timestep: Timestep, roster: &Roster) -> Result<()> {
+        if change == Change::None && timestep == self.timestep {
+            return Ok(());
+        }
+        let payload = snapshot_chunk::write_change(change == Change::Copy, timestep, roster, self.players)?;
+        self.chunks.put(chunk::CHANGE, &payload);
+        self.timestep = timestep;
+        self.hand_on()
+    }
+
+    /// Goes on from a step that led here, since the last snapshot. No interval may be open, and a
+    /// [`change`](Self::change) must follow, since the time step may have been another one there.
     pub(crate) fn go_back_to(&mut self, step: u64) -> Result<()> {
         self.payload.clear();
         put_varint(&mut self.payload, step);
@@ -166,4 +191,8 @@ impl ReplayWriter {
         self.chunks.bytes.clear();
         Ok(self.sink.flush()?)
     }
+}
+
+fn hash_of_world(snapshot: &StoredSnapshot) -> u64 {
+    xxh64(snapshot.world.as_bytes(), 0)
 }

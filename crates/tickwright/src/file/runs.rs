@@ -4,7 +4,7 @@
 use super::MAX_INPUT_BYTES;
 use super::wire::{Bytes, put_sized, put_varint};
 
-const SLOTS: usize = 15;
+pub(super) const SLOTS: usize = 15;
 const NEW_VALUE: usize = SLOTS;
 
 /// The last 15 new values of a column. Each new one replaces the oldest.
@@ -69,21 +69,19 @@ impl RunWriter {
 pub(super) struct RunReader(Recent<u32>);
 
 impl RunReader {
-    /// The next run's length and value. `keep` stores a new value and returns its handle, or refuses it.
+    /// The next run's length, its value, and its slot unless the value is new. `keep` stores a new value and returns its handle, or refuses it.
     pub(super) fn read(
         &mut self,
         bytes: &mut Bytes<'_>,
         keep: impl FnOnce(&[u8]) -> Option<u32>,
-    ) -> Option<(u32, u32)> {
+    ) -> Option<(u32, u32, Option<u8>)> {
         let token: u32 = bytes.varint()?;
-        let value = match token as usize % 16 {
-            NEW_VALUE => {
-                let value = keep(bytes.sized(MAX_INPUT_BYTES)?)?;
-                *self.0.next_slot() = value;
-                value
-            }
-            slot => *self.0.filled().get(slot)?,
-        };
-        Some((token / 16 + 1, value))
+        let (steps, slot) = (token / 16 + 1, token as usize % 16);
+        if slot != NEW_VALUE {
+            return Some((steps, *self.0.filled().get(slot)?, Some(slot as u8)));
+        }
+        let value = keep(bytes.sized(MAX_INPUT_BYTES)?)?;
+        *self.0.next_slot() = value;
+        Some((steps, value, None))
     }
 }

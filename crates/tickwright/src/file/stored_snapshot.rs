@@ -1,7 +1,9 @@
 //! A snapshot without its types: what saves and replays hold.
 
+use serde::Serialize;
+
 use crate::roster::Roster;
-use crate::{Checksum, Error, Result, Snapshot, Storable, Stored, Timestep};
+use crate::{Checksum, Difference, Error, Result, Snapshot, Storable, Stored, Timestep};
 
 #[derive(Clone, Debug)]
 pub(crate) struct StoredSnapshot {
@@ -34,24 +36,31 @@ impl StoredSnapshot {
         Ok((Self { timestep, steps, checksum, inputs, world, roster: copy.roster.clone() }, copy))
     }
 
-    /// Like [`of`](Self::of), for a game that goes on from the copy.
-    pub(crate) fn of_adopted<G: Storable>(
+    /// Like [`of`](Self::of), for a game that goes on from the copy, beside others who compare checksums with it.
+    pub(crate) fn shared<G: Storable>(
         game: &G,
         snapshot: &Snapshot<G>,
         timestep: Timestep,
     ) -> Result<(Self, Snapshot<G>)> {
-        let (stored, copy) = Self::of(game, snapshot, timestep)?;
-        Ok((Self { checksum: Checksum::of(&copy.world)?, ..stored }, copy))
+        let (stored, mut copy) = Self::of(game, snapshot, timestep)?;
+        let checksum = Checksum::of(&copy.world)?;
+        if checksum != stored.checksum {
+            check_loads_agree(&copy.world, &stored.world.read()?)?;
+        }
+        game.carry_over(&snapshot.world, &mut copy.world);
+        Ok((Self { checksum, ..stored }, copy))
     }
 
-    pub(super) fn read<G: Storable>(&self) -> Result<Snapshot<G>> {
+    /// With `refuses_loss`, it fails if the game's type would drop a part of the world.
+    pub(super) fn read<G: Storable>(&self, refuses_loss: bool) -> Result<Snapshot<G>> {
         let misfit = |what: &str, error: Error| {
             let advice = "If its type has changed, raise `schema_version`";
             Error::new(error.kind(), format!("the stored {what} does not fit this game: {error}. {advice}"))
         };
+        let world = if refuses_loss { self.world.read_whole() } else { self.world.read() };
         let inputs = self.inputs.iter().map(Stored::read).collect::<Result<_>>();
         Ok(Snapshot {
-            world: self.world.read().map_err(|error| misfit("world", error))?,
+            world: world.map_err(|error| misfit("world", error))?,
             steps: self.steps,
             inputs: inputs.map_err(|error| misfit("input", error))?,
             roster: self.roster.clone(),
@@ -66,5 +75,32 @@ impl StoredSnapshot {
             inputs: self.inputs.iter().map(|input| input.read().unwrap_or_default()).collect(),
             roster: self.roster.clone(),
         })
+    }
+}
+
+/// A hash set that serde does not show as one, such as another crate's, has another checksum after each load.
+fn check_loads_agree<W: Serialize>(one: &W, other: &W) -> Result<()> {
+    if Checksum::of(one)? == Checksum::of(other)? {
+        return Ok(());
+    }
+    let difference = Difference::first(one, other)?;
+    let field =
+        difference.as_ref().map(Difference::field).filter(|field| !field.is_empty()).unwrap_or("the world");
+    Err(Error::invalid(format!(
+        "the world cannot be shared: {field} differs from one load to the next, so no checksum would match. Look for \
+         a set with no fixed order, and use a `BTreeSet`"
+    )))
+}
+
+impl<G: Storable> Snapshot<G> {
+    /// Replaces it with its [shared](StoredSnapshot::shared) copy, where it is known that it has one.
+    pub(crate) fn reload(&mut self, game: &G) -> Result<()> {
+        let mut copy = Stored::unchecked(&self.world)?.read()?;
+        game.carry_over(&self.world, &mut copy);
+        self.world = copy;
+        for input in &mut self.inputs {
+            *input = Stored::unchecked(input)?.read()?;
+        }
+        Ok(())
     }
 }

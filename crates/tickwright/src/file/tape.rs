@@ -9,54 +9,74 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 
 use super::StoredSnapshot;
-use super::column::Column;
+use super::column::{COLUMNS, Column, LENGTHS, columns_in_use};
+use super::old_joins::{Reading, Stretch, TableChoice};
+use crate::roster::Roster;
 use crate::state::decode;
 use crate::time::StepLength;
-use crate::{Checksum, MAX_PLAYERS, Result, Timestep};
-
-/// The column of step lengths, in microseconds. The players' columns follow it.
-pub(super) const LENGTHS: usize = 0;
-pub(super) const COLUMNS: usize = 1 + MAX_PLAYERS;
-
-pub(super) fn columns_in_use(timestep: Timestep, players: usize) -> Range<usize> {
-    usize::from(!timestep.capped)..1 + players
-}
+use crate::{Checksum, Result, Timestep};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cut {
     pub(crate) at: u32,
     /// Of the world that it leads to.
     pub(crate) steps: u64,
-    /// The position whose world that is. `None` if it is the snapshot's.
+    /// The position whose world it starts from, which may be its own. `None` if it starts from the snapshot's.
     pub(crate) back_to: Option<u32>,
-    /// Which of the tape's snapshots that world descends from.
+    pub(crate) change: Change,
+    /// Which of the tape's snapshots has its time step and players, and the world that it descends from.
     snapshot: usize,
+}
+
+/// What is done to a world that a replay already has, before play goes on from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Change {
+    None,
+    /// It gets another time step, or others are present.
+    Setup,
+    /// It is also replaced by its copy: what a save of it would load.
+    Copy,
 }
 
 /// Steps that a file stores together.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Interval {
-    pub(super) end: u32,
+struct Interval {
+    end: u32,
     /// Game time from the start of the tape to `end`.
-    pub(super) time: Duration,
+    time: Duration,
     /// Of the world at `end`.
-    pub(super) checksum: Option<Checksum>,
+    checksum: Option<Checksum>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tape {
-    pub(super) snapshots: Vec<StoredSnapshot>,
+    snapshots: Vec<StoredSnapshot>,
+    /// Those of the snapshots that bring a world of their own.
+    new_worlds: Vec<usize>,
     /// Never empty, and in order of position.
     cuts: Vec<Cut>,
+    /// The cuts on the way from the last stored world to the end, without those that a rewind has undone.
+    lineage: Vec<Cut>,
     pub(super) columns: [Column; COLUMNS],
+    pub(super) stretches: Vec<Stretch>,
     intervals: Vec<Interval>,
     length: u32,
 }
 
 impl Tape {
     pub(super) fn new(start: StoredSnapshot) -> Self {
-        let cuts = vec![Cut { at: 0, steps: start.steps, back_to: None, snapshot: 0 }];
-        Self { snapshots: vec![start], cuts, columns: Default::default(), intervals: Vec::new(), length: 0 }
+        let mut tape = Self {
+            snapshots: Vec::new(),
+            new_worlds: Vec::new(),
+            cuts: Vec::new(),
+            lineage: Vec::new(),
+            columns: Default::default(),
+            stretches: Vec::new(),
+            intervals: Vec::new(),
+            length: 0,
+        };
+        tape.cut_to(start, true);
+        tape
     }
 
     pub(crate) fn len(&self) -> u32 {
@@ -85,14 +105,19 @@ impl Tape {
         self.cuts[self.cuts.partition_point(|cut| cut.at < position).saturating_sub(1)]
     }
 
-    /// Whether a cut after the start leads to a world that the tape has had before.
-    pub(crate) fn is_rewind(&self, cut: Cut) -> bool {
-        cut.snapshot == self.cut_before(cut.at).snapshot
+    /// A snapshot for each world that the file stores.
+    pub(super) fn stored_worlds(&self) -> impl Iterator<Item = &StoredSnapshot> {
+        self.new_worlds.iter().map(|index| &self.snapshots[*index])
+    }
+
+    /// The snapshot that has the time step and the players of the step that leaves `position`.
+    pub(super) fn setup_at(&self, position: u32) -> &StoredSnapshot {
+        self.snapshot_of(self.cut_before(position + 1))
     }
 
     /// The columns that hold the step that leaves `position`.
     pub(super) fn columns_at(&self, position: u32) -> Range<usize> {
-        let snapshot = self.snapshot_of(self.cut_before(position + 1));
+        let snapshot = self.setup_at(position);
         columns_in_use(snapshot.timestep, snapshot.inputs.len())
     }
 
@@ -129,7 +154,7 @@ impl Tape {
 
     /// The length of the step that leaves `position`.
     pub(crate) fn length_at(&self, position: u32) -> StepLength {
-        match self.snapshot_of(self.cut_before(position + 1)).timestep {
+        match self.setup_at(position).timestep {
             Timestep { capped: false, longest } => longest,
             _ => StepLength::from_micros(decode(self.columns[LENGTHS].at(position)).unwrap_or(1)),
         }
@@ -144,10 +169,6 @@ impl Tape {
 
     fn duration_at(&self, position: u32) -> Duration {
         self.length_at(position).duration_of((position + 1 - self.cut_before(position + 1).at).into())
-    }
-
-    pub(super) fn duration(&self) -> Duration {
-        self.intervals.last().map_or(Duration::ZERO, |last| last.time)
     }
 
     pub(super) fn time_at(&self, position: u32) -> Duration {
@@ -168,44 +189,114 @@ impl Tape {
         let early = &self.intervals[..self.intervals.partition_point(is_early_enough)];
         early.last().map_or((0, Duration::ZERO), |interval| (interval.end, interval.time))
     }
+}
 
-    pub(super) fn cut_to(&mut self, snapshot: StoredSnapshot) {
-        self.push_cut(Cut {
-            at: self.length,
-            steps: snapshot.steps,
-            back_to: None,
-            snapshot: self.snapshots.len(),
-        });
+/// How a tape is built, chunk by chunk.
+impl Tape {
+    pub(super) fn cut_to(&mut self, snapshot: StoredSnapshot, is_new_world: bool) {
+        let index = self.snapshots.len();
+        if is_new_world {
+            self.new_worlds.push(index);
+        }
+        self.lineage.clear();
+        let steps = snapshot.steps;
+        self.push_cut(Cut { at: self.length, steps, back_to: None, change: Change::None, snapshot: index });
         self.snapshots.push(snapshot);
     }
 
-    /// Cuts to one of the steps that lead from the last snapshot to the end. `None` if `step` is not among them.
+    /// Cuts to one of the steps that lead from the last stored world to the end. `None` if `step` is not among them.
     pub(super) fn go_back_to(&mut self, step: u64) -> Option<()> {
-        let mut cut = self.cut_before(self.length + 1);
-        (step <= cut.steps + u64::from(self.length - cut.at)).then_some(())?;
-        while let Some(earlier) = cut.back_to.filter(|_| step <= cut.steps) {
-            cut = self.cut_before(earlier);
+        let (first, last) = (*self.lineage.first()?, *self.lineage.last()?);
+        if !(first.steps..=last.steps + u64::from(self.length - last.at)).contains(&step) {
+            return None;
         }
-        let since_cut = step.checked_sub(cut.steps)? as u32;
-        let back_to = (since_cut > 0).then_some(cut.at + since_cut);
-        self.push_cut(Cut { at: self.length, steps: step, back_to, snapshot: cut.snapshot });
+        while self.lineage.pop_if(|cut| cut.steps >= step).is_some() {}
+        let cut = match self.lineage.last() {
+            Some(earlier) => {
+                let back_to = Some(earlier.at + (step - earlier.steps) as u32);
+                Cut {
+                    at: self.length,
+                    steps: step,
+                    back_to,
+                    change: Change::None,
+                    snapshot: earlier.snapshot,
+                }
+            }
+            None => Cut { at: self.length, ..first },
+        };
+        self.push_cut(cut);
+        Some(())
+    }
+
+    /// Cuts to the present world, changed. `None` if it has been copied since the last step already.
+    pub(super) fn change(&mut self, copies: bool, timestep: Timestep, roster: Roster) -> Option<()> {
+        let (at, last) = (self.length, *self.lineage.last()?);
+        let unchanged = match self.lineage.pop_if(|cut| cut.at == at) {
+            Some(cut) if cut.change == Change::Copy => return None,
+            Some(cut) => cut,
+            None => Cut { at, steps: self.step_at(at), back_to: Some(at), ..last },
+        };
+        let change = if copies { Change::Copy } else { Change::Setup };
+        self.push_cut(Cut { change, snapshot: self.snapshots.len(), ..unchanged });
+        self.snapshots.push(StoredSnapshot { timestep, roster, ..self.snapshot_of(last).clone() });
         Some(())
     }
 
     fn push_cut(&mut self, cut: Cut) {
         self.cuts.pop_if(|last| last.at == cut.at);
         self.cuts.push(cut);
+        self.lineage.push(cut);
     }
 
     /// Extends the tape over runs that have been put straight into its columns.
-    pub(super) fn close_interval(&mut self, interval: Interval) {
-        self.length = interval.end;
-        self.intervals.push(interval);
+    pub(super) fn close_interval(&mut self, end: u32, checksum: Option<Checksum>) {
+        self.length = end;
+        self.intervals.push(Interval { end, time: Duration::ZERO, checksum });
+    }
+
+    /// Works out each interval's time, once the steps' lengths are known.
+    pub(crate) fn measure_time(&mut self) {
+        let (mut start, mut time) = (0, Duration::ZERO);
+        for index in 0..self.intervals.len() {
+            let end = self.intervals[index].end;
+            let cut = self.cut_before(end);
+            time += match self.snapshot_of(cut).timestep.rate() {
+                Some(rate) => rate.time_of((end - cut.at).into()) - rate.time_of((start - cut.at).into()),
+                None => {
+                    let runs = self.columns[LENGTHS].runs_in(start..end);
+                    runs.map(|(steps, micros)| Duration::from_micros(decode(micros).unwrap_or(1)) * steps)
+                        .sum()
+                }
+            };
+            self.intervals[index].time = time;
+            start = end;
+        }
     }
 
     /// Forgets the steps past `length`, among which there must be no cut or whole interval.
     pub(super) fn truncate(&mut self, length: u32) {
         self.columns.iter_mut().for_each(|column| column.truncate(length));
         self.length = length;
+    }
+}
+
+/// See [`old_joins`](super::old_joins).
+impl Tape {
+    pub(crate) fn stretch_count(&self) -> usize {
+        self.stretches.len()
+    }
+
+    /// Takes the choice on to the next stretch. Returns those of its positions that lead to a checksum, unless no
+    /// reading can change them.
+    pub(crate) fn enter_stretch(&self, index: usize, choice: &mut TableChoice) -> Option<Range<u32>> {
+        let stretch = &self.stretches[index];
+        choice.enter(stretch, &self.columns);
+        let Range { start, end } = stretch.positions;
+        let end = if self.checksum_at(end).is_some() { end } else { self.interval_start(end) };
+        stretch.runs.iter().any(|run| run.slot.is_some()).then_some(start..end)
+    }
+
+    pub(crate) fn read_stretch_as(&mut self, index: usize, reading: &Reading) {
+        self.stretches[index].read_as(reading, &mut self.columns);
     }
 }

@@ -1,15 +1,18 @@
-//! A simulation somewhere along a replay: moves it, and compares it with the recording on the way.
+//! A place along a replay. It moves a game there, and compares it with the recording on the way.
 
-use crate::file::{Cut, GameFile, StoredSnapshot};
+use crate::file::{Change, Cut, GameFile, StoredSnapshot};
+use crate::stepper::Stepper;
 use crate::timeline::Keyframes;
-use crate::{Checksum, Error, Game, Requests, Result, Sim, Snapshot, Storable};
+use crate::{Error, Game, Requests, Result, Snapshot, Storable};
 
 const DEFAULT_BUDGET: usize = 32 << 20;
 
-pub(super) struct Cursor<G: Game> {
-    pub(super) sim: Sim<G>,
-    pub(super) file: GameFile,
+/// Each method is given the game that it moves, which must be the same one every time.
+pub(crate) struct Cursor<G: Game> {
+    pub(crate) file: GameFile,
     pub(super) position: u32,
+    /// Every step up to this position has been played.
+    pub(super) played: u32,
     /// Their places are positions.
     pub(super) keyframes: Keyframes<G>,
     /// The earliest so far, with its position.
@@ -17,24 +20,54 @@ pub(super) struct Cursor<G: Game> {
 }
 
 impl<G: Storable> Cursor<G> {
-    pub(super) fn new(game: G, file: GameFile) -> Result<Self> {
-        file.expect_replay_of(&game)?;
-        let start = load(&file, &game, file.tape.start())?;
-        let sim = Sim::from_snapshot(game, start, file.timestep());
-        let mut cursor =
-            Self { sim, file, position: 0, keyframes: Keyframes::new(DEFAULT_BUDGET), divergence: None };
-        cursor.check_world(0).map(|()| cursor)
+    /// It stands nowhere until it is [started](Self::start).
+    pub(crate) fn new(file: GameFile) -> Self {
+        Self { file, position: 0, played: 0, keyframes: Keyframes::new(DEFAULT_BUDGET), divergence: None }
+    }
+
+    /// Forgets what has been played, and goes to the start.
+    pub(super) fn start(&mut self, game: &mut Stepper<G>) -> Result<()> {
+        self.forget(0);
+        self.enter(game, self.file.tape.cut_before(0));
+        self.check_world(game, 0)
+    }
+
+    /// Forgets what has been played, and stands at a position where a stored world comes next.
+    pub(super) fn forget(&mut self, position: u32) {
+        self.keyframes.clear();
+        self.position = position;
+        self.played = position;
+        self.divergence = None;
     }
 
     /// Whether the world's type is still the one whose checksums the file holds.
-    pub(super) fn compares_checksums(&self) -> bool {
-        self.file.schema_version() == self.sim.game().schema_version()
+    pub(super) fn compares_checksums(&self, game: &G) -> bool {
+        self.file.schema_version() == game.schema_version()
+    }
+
+    /// Goes to a position. On the way it plays all that has not been played, so that no difference before it is
+    /// passed over.
+    pub(super) fn seek(&mut self, game: &mut Stepper<G>, target: u32) {
+        if target > self.played && self.divergence.is_none() {
+            self.go_to(game, self.played);
+            self.check_up_to(game, target);
+        }
+        self.go_to(game, target);
+    }
+
+    /// Plays every step up to `target`, whether or not it leads there, and stops at the first difference.
+    pub(super) fn check_up_to(&mut self, game: &mut Stepper<G>, target: u32) {
+        while self.position < target && self.divergence.as_ref().is_none_or(|(at, _)| self.position < *at) {
+            self.cross_cut(game);
+            self.step(game, target);
+        }
     }
 
     /// Goes to a position by the fewest steps.
-    pub(super) fn go_to(&mut self, target: u32) {
-        // Past a rewind, the way leads on from an earlier position. These are its stretches, the last one first.
-        let (mut stretches, mut end) = (Vec::new(), target);
+    pub(super) fn go_to(&mut self, game: &mut Stepper<G>, target: u32) {
+        // Past a rewind or a change, the way leads on from an earlier position. These are the cuts on it, the last
+        // one first, each with the position at which the way leaves the steps that follow it.
+        let (mut cuts, mut end) = (Vec::new(), target);
         loop {
             let cut = self.file.tape.cut_before(end);
             let since_cut = cut.at + u32::from(cut.at > 0)..=end;
@@ -42,74 +75,77 @@ impl<G: Storable> Cursor<G> {
                 self.keyframes.at_or_before(end.into()).map(|(at, snapshot)| (at as u32, snapshot));
             let keyframe = keyframe.filter(|(at, _)| since_cut.contains(at));
             if since_cut.contains(&self.position) && keyframe.is_none_or(|(at, _)| at <= self.position) {
-                break stretches.push(self.position..end);
+                break;
             }
             if let Some((at, snapshot)) = keyframe {
-                self.sim.stepper.state.clone_from(snapshot);
-                self.sim.stepper.timestep = self.file.tape.snapshot_of(cut).timestep;
-                break stretches.push(at..end);
+                game.state.clone_from(snapshot);
+                game.timestep = self.file.tape.snapshot_of(cut).timestep;
+                self.position = at;
+                break;
             }
-            stretches.push(cut.at..end);
-            match cut.back_to {
-                Some(earlier) => end = earlier,
-                None => break self.enter(cut),
-            }
+            cuts.push((cut, end));
+            let Some(earlier) = cut.back_to else {
+                // Nowhere, so that no step runs before the cut.
+                end = self.position;
+                break;
+            };
+            end = earlier;
         }
-        for stretch in stretches.into_iter().rev() {
-            self.position = stretch.start;
-            stretch.clone().for_each(|_| _ = self.step(stretch.end));
+        self.step_to(game, end);
+        for (cut, end) in cuts.into_iter().rev() {
+            self.enter(game, cut);
+            self.step_to(game, end);
         }
     }
 
-    /// Plays every step up to `target`, whether or not it leads there.
-    pub(super) fn play_to(&mut self, target: u32) {
-        while self.position < target {
-            self.cross_cut();
-            self.step(target);
+    fn step_to(&mut self, game: &mut Stepper<G>, end: u32) {
+        while self.position < end {
+            self.step(game, end);
         }
     }
 
-    /// Follows the load or rewind that comes before the next step, if there is one. That step must follow.
-    pub(super) fn cross_cut(&mut self) -> Option<Cut> {
+    /// Follows the cut that comes before the next step, if there is one. That step must follow.
+    pub(super) fn cross_cut(&mut self, game: &mut Stepper<G>) -> Option<Cut> {
         let cut = self.file.tape.cut_at(self.position).filter(|cut| cut.at > 0)?;
-        self.enter(cut);
-        self.position = cut.at;
+        if let Some(earlier) = cut.back_to {
+            self.go_to(game, earlier);
+        }
+        self.enter(game, cut);
         Some(cut)
     }
 
     /// Plays the next step, on the way to `goal`. Failing to, which takes a `Deserialize` that changes its mind,
     /// counts as divergence.
-    pub(super) fn step(&mut self, goal: u32) -> Option<Requests> {
-        let (tape, stepper) = (&self.file.tape, &mut self.sim.stepper);
-        let inputs = tape.read_inputs(self.position, &mut stepper.inputs);
-        let played = inputs.map(|()| stepper.run(tape.length_at(self.position)));
+    pub(super) fn step(&mut self, game: &mut Stepper<G>, goal: u32) -> Option<Requests> {
+        let tape = &self.file.tape;
+        let inputs = tape.read_inputs(self.position, &mut game.inputs);
+        let played = inputs.map(|()| game.run(tape.length_at(self.position)));
+        self.played += u32::from(self.position == self.played);
         self.position += 1;
         played
-            .and_then(|requests| self.check_world(goal).map(|()| requests))
+            .and_then(|requests| self.check_world(game, goal).map(|()| requests))
             .map_err(|error| self.note(error))
             .ok()
     }
 
-    fn enter(&mut self, cut: Cut) {
-        if let Some(earlier) = cut.back_to {
-            return self.go_to(earlier);
-        }
-        let stored = self.file.tape.snapshot_of(cut);
-        match load(&self.file, self.sim.game(), stored) {
-            Ok(state) => (self.sim.stepper.state, self.sim.stepper.timestep) = (state, stored.timestep),
-            Err(error) => self.note(error),
+    /// Unless the cut is to a stored world, the game must stand at the position that it starts from.
+    fn enter(&mut self, game: &mut Stepper<G>, cut: Cut) {
+        self.position = cut.at;
+        game.timestep = self.file.tape.snapshot_of(cut).timestep;
+        if let Err(error) = follow_cut(&self.file, &game.game, cut, &mut game.state) {
+            self.note(error);
         }
     }
 
     /// Compares the world with the recording where that has a checksum, and keeps a keyframe where one is due.
-    fn check_world(&mut self, goal: u32) -> Result<()> {
+    fn check_world(&mut self, game: &Stepper<G>, goal: u32) -> Result<()> {
+        let (place, now) = (self.position.into(), &game.state);
         if let Some(recorded) = self.file.tape.checksum_at(self.position)
-            && self.compares_checksums()
-            && Checksum::of(self.sim.world())? != recorded
+            && self.compares_checksums(&game.game)
+            && !recorded.is_of(&now.world)?
         {
-            self.note(self.difference());
+            self.note(self.difference(now.steps));
         }
-        let (place, now) = (self.position.into(), self.sim.snapshot());
         if self.keyframes.wants(place, now.steps, goal.into()) {
             let size = self.keyframes.size_of(now)?;
             self.keyframes.offer(place, now, size, goal.into());
@@ -117,23 +153,16 @@ impl<G: Storable> Cursor<G> {
         Ok(())
     }
 
-    fn difference(&self) -> Error {
-        let (tape, last) = (&self.file.tape, self.sim.steps());
+    fn difference(&self, last: u64) -> Error {
+        let tape = &self.file.tape;
         let (place, why) = match self.position {
             0 => (
                 "as soon as it is loaded".into(),
-                "if a field was added or moved, raise `schema_version` and write `migrate`. Otherwise look for a \
-                 `HashSet`, whose order counts",
+                "if a field was added or moved, raise `schema_version` and write `migrate`",
             ),
             end => (
                 format!("in steps {} to {last}", tape.step_at(tape.interval_start(end) + 1)),
-                match tape.snapshot_of(tape.cut_before(end)).steps {
-                    0 => "the rules or the inputs have changed, or the game is not deterministic",
-                    _ => {
-                        "the rules or the inputs have changed, the game is not deterministic, or it plays on \
-                         differently after a load (see `adopt_shared_worlds`)"
-                    }
-                },
+                "the rules or the inputs have changed, or the game is not deterministic",
             ),
         };
         Error::diverged(last, format!("the world differs from the recording {place}: {why}"))
@@ -146,8 +175,23 @@ impl<G: Storable> Cursor<G> {
     }
 }
 
+/// Makes `state` what a cut leads to. Unless that is a stored world, `state` must be what the cut starts from.
+pub(crate) fn follow_cut<G: Storable>(
+    file: &GameFile,
+    game: &G,
+    cut: Cut,
+    state: &mut Snapshot<G>,
+) -> Result<()> {
+    let stored = file.tape.snapshot_of(cut);
+    if cut.back_to.is_none() {
+        *state = load(file, game, stored)?;
+    }
+    state.roster = stored.roster.clone();
+    if cut.change == Change::Copy { state.reload(game) } else { Ok(()) }
+}
+
 /// A migrated world goes through today's schema once, so that it plays as it will when the replay is rewritten.
-fn load<G: Storable>(file: &GameFile, game: &G, stored: &StoredSnapshot) -> Result<Snapshot<G>> {
+pub(super) fn load<G: Storable>(file: &GameFile, game: &G, stored: &StoredSnapshot) -> Result<Snapshot<G>> {
     let snapshot = file.load(game, stored)?;
     if file.schema_version() == game.schema_version() {
         return Ok(snapshot);

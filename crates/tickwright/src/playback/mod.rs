@@ -1,12 +1,15 @@
 //! Plays a replay: in real time, by seeking, or as fast as it goes to verify it.
 
 mod cursor;
+mod old_joins;
 mod rewrite;
 
 use std::fmt;
 use std::time::Duration;
 
-use self::cursor::Cursor;
+pub(crate) use self::cursor::Cursor;
+#[cfg(feature = "debugger")]
+pub(crate) use self::cursor::follow_cut;
 use crate::file::GameFile;
 use crate::{
     Checksum, Clock, Difference, Error, ErrorKind, Frame, Game, Presenter, Requests, Result, Sim, Span,
@@ -44,6 +47,7 @@ const MOST_STEPS_FOLLOWED: u64 = 256;
 /// # Ok::<(), tickwright::Error>(())
 /// ```
 pub struct Playback<G: Game> {
+    sim: Sim<G>,
     cursor: Cursor<G>,
     clock: Clock,
     presenter: Presenter<G>,
@@ -56,8 +60,13 @@ impl<G: Storable> Playback<G> {
     /// schema go through [`Game::migrate`].
     pub fn new(game: G, replay: GameFile) -> Result<Self> {
         let clock = Clock::new(Timestep::every(replay.timestep().longest));
-        let cursor = Cursor::new(game, replay)?;
-        let mut playback = Self { clock, presenter: Presenter::new(cursor.sim.world()), cursor, alpha: None };
+        replay.expect_replay_of(&game)?;
+        let start = cursor::load(&replay, &game, replay.tape.start())?;
+        let mut sim = Sim::from_snapshot(game, start, replay.timestep());
+        let mut cursor = Cursor::new(replay);
+        cursor.find_old_joins(&mut sim.stepper);
+        cursor.start(&mut sim.stepper)?;
+        let mut playback = Self { clock, presenter: Presenter::new(sim.world()), sim, cursor, alpha: None };
         playback.time_next_step();
         Ok(playback)
     }
@@ -101,30 +110,34 @@ impl<G: Storable> Playback<G> {
     }
 
     fn step(&mut self) -> Option<Requests> {
-        if self.cursor.cross_cut().is_some() {
-            self.presenter.jump_in_frame(self.cursor.sim.world());
+        // A change of players or time step leaves the world where it is.
+        if self.cursor.cross_cut(&mut self.sim.stepper).is_some_and(|cut| cut.back_to != Some(cut.at)) {
+            self.presenter.jump_in_frame(self.sim.world());
             self.clock.cancel_requests();
         }
-        self.presenter.set_previous(self.cursor.sim.world());
-        let requests = self.cursor.step(self.cursor.position + 1)?;
-        self.presenter.deliver(self.cursor.sim.effects());
+        self.presenter.set_previous(self.sim.world());
+        let requests = self.cursor.step(&mut self.sim.stepper, self.cursor.position + 1)?;
+        self.presenter.deliver(self.sim.effects());
         Some(requests)
     }
 
     /// Goes to a position, or to the end if it is past that. No effects are delivered.
     ///
-    /// Steps that have been played once leave keyframes, so a later seek runs only a few.
+    /// The first seek past a step plays it, so [`divergence`](Self::divergence) tells of any difference before the
+    /// position. Steps that have been played once leave keyframes, so a later seek runs only a few.
     pub fn seek(&mut self, position: u64) {
-        self.cursor.go_to(self.file().tape.limit(position));
+        let position = self.file().tape.limit(position);
+        self.cursor.seek(&mut self.sim.stepper, position);
         self.land();
     }
 
-    /// Plays all of the replay from its start. It fails if the world differs from the recording, naming the
-    /// first interval in which it does, if the file is not whole, or if its checksums
-    /// [cannot be compared](Self::compares_checksums).
+    /// Plays all of the replay from its start. If the world differs from the recording, it stops at the end of the
+    /// first interval in which it does, and fails with that. It also fails if the file is not whole, or if its
+    /// checksums [cannot be compared](Self::compares_checksums).
     pub fn verify(&mut self) -> Result<()> {
-        self.cursor.go_to(0);
-        self.cursor.play_to(self.file().tape.len());
+        let end = self.file().tape.len();
+        self.cursor.go_to(&mut self.sim.stepper, 0);
+        self.cursor.check_up_to(&mut self.sim.stepper, end);
         self.land();
         let outdated = (!self.compares_checksums()).then(|| {
             let (theirs, ours) = (self.file().schema_version(), self.sim().game().schema_version());
@@ -141,7 +154,7 @@ impl<G: Storable> Playback<G> {
     /// Whether play is checked against the recording. It is not for a replay of an older schema, whose checksums
     /// are of the world's former type.
     pub fn compares_checksums(&self) -> bool {
-        self.cursor.compares_checksums()
+        self.cursor.compares_checksums(self.sim.game())
     }
 
     /// Plays the replay, and returns it recorded anew under the game's present schema, so that it verifies again.
@@ -150,7 +163,7 @@ impl<G: Storable> Playback<G> {
     /// The new checksums vouch for today's play, not for the original: keep the rules as they were. A replay whose
     /// checksums can be compared, and differ, is refused.
     pub fn rewrite(&mut self) -> Result<Vec<u8>> {
-        let rewritten = self.cursor.rewrite();
+        let rewritten = self.cursor.rewrite(&mut self.sim.stepper);
         self.land();
         rewritten
     }
@@ -161,13 +174,12 @@ impl<G: Storable> Playback<G> {
         for position in 0..=self.cursor.file.end().min(other.cursor.file.end()) {
             self.seek(position);
             other.seek(position);
-            if Checksum::of(self.cursor.sim.world())? != Checksum::of(other.cursor.sim.world())?
-                && let Some(difference) =
-                    Difference::first(self.cursor.sim.world(), other.cursor.sim.world())?
+            if Checksum::of(self.sim.world())? != Checksum::of(other.sim.world())?
+                && let Some(difference) = Difference::first(self.sim.world(), other.sim.world())?
             {
                 return Err(Error::diverged(
-                    self.cursor.sim.steps(),
-                    format!("step {}: {difference}", self.cursor.sim.steps()),
+                    self.sim.steps(),
+                    format!("step {}: {difference}", self.sim.steps()),
                 ));
             }
         }
@@ -181,7 +193,7 @@ impl<G: Storable> Playback<G> {
 
     fn land(&mut self) {
         self.alpha = None;
-        self.presenter.jump(self.cursor.sim.world());
+        self.presenter.jump(self.sim.world());
         self.clock.cancel_requests();
         self.time_next_step();
     }
@@ -197,7 +209,7 @@ impl<G: Storable> Playback<G> {
 impl<G: Game> Playback<G> {
     /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
     pub fn latest_frame(&self) -> Frame<'_, G> {
-        self.presenter.frame(self.cursor.sim.world(), self.alpha.unwrap_or(self.clock.alpha()))
+        self.presenter.frame(self.sim.world(), self.alpha.unwrap_or(self.clock.alpha()))
     }
 
     /// How many steps of the replay have been played.
@@ -210,7 +222,7 @@ impl<G: Game> Playback<G> {
         self.cursor.position == self.cursor.file.tape.len()
     }
 
-    /// The earliest place, among those played so far, where the world differs from the recording.
+    /// The earliest place where the world differs from the recording, up to the furthest position that it has reached.
     pub fn divergence(&self) -> Option<&Error> {
         self.cursor.divergence.as_ref().map(|(_, error)| error)
     }
@@ -222,7 +234,7 @@ impl<G: Game> Playback<G> {
 
     /// The simulation.
     pub fn sim(&self) -> &Sim<G> {
-        &self.cursor.sim
+        &self.sim
     }
 
     /// The clock, for its figures.

@@ -54,12 +54,6 @@ impl<G: Storable> Runner<G> {
         self.sim.stop_recording()
     }
 
-    /// Goes on from the copy of each world that it records: see
-    /// [`Sim::adopt_shared_worlds`](crate::Sim::adopt_shared_worlds).
-    pub fn adopt_shared_worlds(&mut self) {
-        self.sim.adopt_shared_worlds();
-    }
-
     /// Keeps the past from now on, in at most `budget` bytes: see [`Sim::keep_history`](crate::Sim::keep_history).
     pub fn keep_history(&mut self, budget: usize) -> Result<()> {
         self.sim.keep_history(budget)

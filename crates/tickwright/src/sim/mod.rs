@@ -71,7 +71,7 @@ impl<G: Game> Sim<G> {
     /// or with `None` absent, as netplay does. Saves and replays keep it.
     pub fn set_presence(&mut self, player: usize, data: Option<&[u8]>) {
         if player < self.players() && self.stepper.state.roster.place(player) != data {
-            self.jump(|stepper| stepper.state.roster.set(player, data));
+            self.set_up(|stepper| stepper.state.roster.set(player, data));
         }
     }
 
@@ -141,8 +141,17 @@ impl<G: Game> Sim<G> {
     #[inline]
     pub(crate) fn set_timestep(&mut self, timestep: Timestep) {
         if timestep != self.stepper.timestep {
-            self.jump(|stepper| stepper.timestep = timestep);
+            self.set_up(|stepper| stepper.timestep = timestep);
         }
+    }
+
+    /// Changes the time step or who is present, and leaves the world as it is.
+    fn set_up(&mut self, change: impl FnOnce(&mut Stepper<G>)) {
+        #[cfg(feature = "serde")]
+        self.note(Note::Flush);
+        change(&mut self.stepper);
+        #[cfg(feature = "serde")]
+        self.note(Note::Changed);
     }
 
     /// Makes a change that no step accounts for.

@@ -14,6 +14,9 @@ impl<G: Storable> Sim<G> {
     ///
     /// About once a second the steps so far are written to `sink` and flushed, so a crash loses little. If
     /// update panics and unwinds, the step that caused it is kept. Loads and rewinds are recorded too.
+    ///
+    /// Whenever the replay is given a world, the game goes on from the copy that the replay will load, as after
+    /// [`share`](Self::share).
     pub fn record(&mut self, sink: impl Write + Send + Sync + 'static) -> Result<()> {
         self.stop_recording()?;
         let journal = self.journal.get_or_insert_with(|| Journal::new().into());
@@ -37,15 +40,6 @@ impl<G: Storable> Sim<G> {
     /// Why the recording has stopped by itself, as it does on a full disk or at an input that cannot be stored.
     pub fn recording_error(&self) -> Option<&Error> {
         self.journal.as_ref()?.recorder.error.as_ref()
-    }
-
-    /// From now on, whenever the world is written into a recording or [shared](Self::share), goes on from the copy
-    /// that its readers get.
-    ///
-    /// Choose it if your world loads equal but does not play on the same, as a slot map does not: loading rebuilds
-    /// its free list. Each time, `#[serde(skip)]` fields are reset and the history starts anew.
-    pub fn adopt_shared_worlds(&mut self) {
-        self.journal.get_or_insert_with(|| Journal::new().into()).adopts_shared_worlds = true;
     }
 
     /// Keeps the past from now on, in at most `budget` bytes, so that [`seek`](Self::seek) can return to it. It
@@ -75,7 +69,8 @@ impl<G: Storable> Sim<G> {
     /// ```
     pub fn keep_history(&mut self, budget: usize) -> Result<()> {
         let history = History::new(self.snapshot(), budget)?;
-        self.journal.get_or_insert_with(|| Journal::new().into()).history = Some(history);
+        let step = self.steps();
+        self.journal.get_or_insert_with(|| Journal::new().into()).keep_history(history, step);
         Ok(())
     }
 
@@ -101,12 +96,19 @@ impl<G: Storable> Sim<G> {
                 None => Error::invalid(refusal),
             });
         }
-        if step != self.steps() {
-            self.note(Note::Flush);
-            let history = self.journal.as_mut().and_then(|journal| journal.history.as_mut());
-            history.into_iter().for_each(|history| history.go_to(&mut self.stepper, step));
-        }
+        self.go_to(step);
         Ok(())
+    }
+
+    fn go_to(&mut self, step: u64) {
+        if step == self.steps() {
+            return;
+        }
+        self.note(Note::Flush);
+        if let Some(history) = self.journal.as_mut().and_then(|journal| journal.history.as_mut()) {
+            history.go_to(&mut self.stepper, step);
+        }
+        self.note(Note::Sought);
     }
 
     /// Goes back by a `span` of game time, and makes ready to go back further.
@@ -120,8 +122,11 @@ impl<G: Storable> Sim<G> {
         }
         let from = self.stepper.state.steps;
         let to = history.step_back_by(from, span);
-        history.go_to(&mut self.stepper, to);
-        history.scout(&mut self.stepper, from - to);
+        self.go_to(to);
+        self.stepper.effects.clear();
+        if let Some(history) = self.journal.as_mut().and_then(|journal| journal.history.as_mut()) {
+            history.scout(&mut self.stepper, from - to);
+        }
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use super::Sim;
 use crate::file::{GameFile, write_save, write_stored_save};
+use crate::timeline::Journal;
 use crate::{Result, Storable};
 
 impl<G: Storable> Sim<G> {
@@ -34,17 +35,19 @@ impl<G: Storable> Sim<G> {
         crate::file::write_atomically(path, &self.save()?)
     }
 
-    /// A [save](Self::save) for others who will play on beside this game, as a host's guests do. If it
-    /// [adopts shared worlds](Self::adopt_shared_worlds), it goes on from the world that they load.
+    /// A [save](Self::save) for others who will play on beside this game, as a host's guests do. The game goes on
+    /// from the world that they load, so `#[serde(skip)]` fields are reset unless it [carries them
+    /// over](crate::Game::carry_over). Its history stays.
     pub fn share(&mut self) -> Result<Vec<u8>> {
         match &mut self.journal {
             Some(journal) => journal.share(&mut self.stepper, write_stored_save),
-            None => self.save(),
+            None => Journal::new().share(&mut self.stepper, write_stored_save),
         }
     }
 
     /// Goes on from a save, with its players and time step. A world of an older schema goes through
-    /// [`Game::migrate`](crate::Game::migrate).
+    /// [`Game::migrate`](crate::Game::migrate). Under the same schema, a save is refused if it has a field that the
+    /// world's type would drop.
     pub fn load(game: G, save: &GameFile) -> Result<Self> {
         let snapshot = save.saved_snapshot(&game)?;
         Ok(Self::from_snapshot(game, snapshot, save.timestep()))

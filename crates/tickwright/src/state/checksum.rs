@@ -3,17 +3,17 @@
 use std::fmt;
 
 use serde::Serialize;
-use serde::ser::{self, Serializer};
+use serde::ser::{self, SerializeSeq as _, Serializer};
 use xxhash_rust::xxh64::Xxh64;
 
 use super::cbor::MAX_LEVELS;
 use super::fault::Fault;
+use super::hashed::{exact_length, is_hashed};
 use crate::Result;
 
 /// A 64-bit hash of a value, the same on every machine. It prints as 16 hex digits.
 ///
-/// The order of a map does not count, every NaN is one NaN, and -0 is 0. A `HashSet` reaches serde as a list,
-/// whose order does count: use a `BTreeSet`.
+/// The order of a map or a `HashSet` does not count, every NaN is one NaN, and -0 is 0.
 ///
 /// ```
 /// use tickwright::Checksum;
@@ -29,7 +29,16 @@ impl Checksum {
     /// The checksum of a value. It fails only if the value's own `Serialize` does, or if it nests far more
     /// deeply than a file allows.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self> {
-        let mut hasher = Hasher::new(MAX_LEVELS);
+        Self::with_sets(value, Sets::Unordered)
+    }
+
+    /// Whether a checksum from a file is that of this value.
+    pub(crate) fn is_of<T: Serialize>(self, value: &T) -> Result<bool> {
+        Ok(Self::of(value)? == self || Self::with_sets(value, Sets::AsLists)? == self)
+    }
+
+    fn with_sets<T: Serialize + ?Sized>(value: &T, sets: Sets) -> Result<Self> {
+        let mut hasher = Hasher::new(MAX_LEVELS, sets);
         value.serialize(&mut hasher)?;
         Ok(Self(hasher.digest()))
     }
@@ -50,6 +59,14 @@ type Hashed = Result<(), Fault>;
 
 const BATCH: usize = 256;
 
+/// How a hash set is hashed.
+#[derive(Clone, Copy, PartialEq)]
+enum Sets {
+    Unordered,
+    /// As up to format version 2. A set with a fixed hasher has the same order in every run, so such files verify.
+    AsLists,
+}
+
 struct Hasher {
     hash: Xxh64,
     /// Values are a few bytes each, and the hash is several times faster on long runs.
@@ -57,11 +74,12 @@ struct Hasher {
     batched: usize,
     /// How much deeper the value may nest.
     levels: u16,
+    sets: Sets,
 }
 
 impl Hasher {
-    fn new(levels: u16) -> Self {
-        Self { hash: Xxh64::new(0), batch: [0; BATCH], batched: 0, levels }
+    fn new(levels: u16, sets: Sets) -> Self {
+        Self { hash: Xxh64::new(0), batch: [0; BATCH], batched: 0, levels, sets }
     }
 
     #[inline]
@@ -208,6 +226,20 @@ impl<'a> Serializer for &'a mut Hasher {
     }
 
     #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Hashed {
+        let mut items = items.into_iter();
+        if is_hashed::<I>()
+            && self.sets == Sets::Unordered
+            && exact_length(&items).is_none_or(|length| length > 1)
+        {
+            return self.collect_map(items.map(|item| (item, ())));
+        }
+        let mut list = self.enter()?;
+        items.try_for_each(|item| list.serialize_element(&item))?;
+        list.end()
+    }
+
+    #[inline]
     fn serialize_tuple(self, _: usize) -> Result<Self, Fault> {
         self.enter()
     }
@@ -230,7 +262,7 @@ impl<'a> Serializer for &'a mut Hasher {
 
     fn serialize_map(self, _: Option<usize>) -> Result<MapHasher<'a>, Fault> {
         // A map takes several times the stack that a struct does.
-        let entry = Hasher::new(self.levels.checked_sub(4).ok_or_else(Fault::too_deep)?);
+        let entry = Hasher::new(self.levels.checked_sub(4).ok_or_else(Fault::too_deep)?, self.sets);
         Ok(MapHasher { outer: self, entry, entries: 0, sum: 0 })
     }
 

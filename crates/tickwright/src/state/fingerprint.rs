@@ -20,6 +20,10 @@ pub(crate) fn trace<T: Serialize>(value: &T) -> Result<u64> {
             self.0 = mix(self.0, token);
             true
         }
+
+        fn wants_order(&self) -> bool {
+            false
+        }
     }
     let mut trace = Trace(0);
     walk(value, &mut trace, Room::ANY)?;
@@ -36,7 +40,7 @@ pub(crate) fn differ_only_in_order<T: Serialize>(left: &T, right: &T) -> bool {
 }
 
 #[inline]
-fn mix(hash: u64, token: Token<'_>) -> u64 {
+pub(super) fn mix(hash: u64, token: Token<'_>) -> u64 {
     FixedState::default().hash_one((hash, token))
 }
 
@@ -77,5 +81,9 @@ impl<F: FnMut(u64) -> bool> Sink for Fingerprint<F> {
             _ => self.hash = mix(self.hash, token),
         }
         (self.see)(self.hash)
+    }
+
+    fn wants_order(&self) -> bool {
+        false
     }
 }

@@ -64,6 +64,10 @@ struct Scale<'a> {
 impl Guide for Scale<'_> {}
 
 impl Sink for Scale<'_> {
+    fn wants_order(&self) -> bool {
+        false
+    }
+
     fn count(&mut self, item_type: &'static str, items: usize) {
         match self.gauge.item_sizes.get(item_type) {
             Some(size) => self.weight += (size * items) as u64,

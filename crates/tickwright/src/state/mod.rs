@@ -4,6 +4,7 @@ mod cbor;
 mod checksum;
 mod decode;
 mod difference;
+mod dropped;
 #[cfg(feature = "debugger")]
 pub(crate) mod edit;
 mod fault;
@@ -13,19 +14,23 @@ pub(crate) mod field;
 pub(crate) mod fields;
 mod fingerprint;
 mod gauge;
+mod hashed;
 mod layout;
 mod omit;
 mod round_trip;
+mod slots;
 mod stored;
 mod value;
 mod walk;
 
 pub use checksum::Checksum;
 pub use difference::Difference;
+pub use slots::may_have_free_list;
 pub use stored::Stored;
 
 pub(crate) use cbor::{encode_number, is_well_formed};
 pub(crate) use fingerprint::{differ_only_in_order, trace};
 pub(crate) use gauge::Gauge;
 pub(crate) use round_trip::round_trip;
+pub(crate) use slots::chose_other_slots;
 pub(crate) use stored::decode;

@@ -1,15 +1,18 @@
 //! Values as CBOR, which describes itself: a migration or a tool can read it without the type that wrote it.
 
+use std::sync::Arc;
+
 use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 
 use super::cbor::is_well_formed;
 use super::difference::{Difference, differences, find_nan};
+use super::dropped::read_noting_loss;
 use super::fault::Fault;
 use super::round_trip::round_trip;
 use super::value::Value;
 use super::walk::encode;
-use crate::Result;
+use crate::{Error, Result};
 
 /// A world or an input as a file holds it, without its type.
 ///
@@ -23,7 +26,7 @@ use crate::Result;
 /// # Ok::<(), tickwright::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Stored(Box<[u8]>);
+pub struct Stored(Arc<[u8]>);
 
 impl Stored {
     /// Stores a value that would be [`read`](Self::read) back equal. Otherwise the error names the field and the
@@ -56,6 +59,16 @@ impl Stored {
     /// Reads it as any type of the same shape, such as an earlier version of the world.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
         decode(&self.0)
+    }
+
+    /// Like [`read`](Self::read), but it fails with the first field whose data the type would drop.
+    pub(crate) fn read_whole<T: Serialize + DeserializeOwned>(&self) -> Result<T> {
+        match read_noting_loss(&self.0)? {
+            (value, None) => Ok(value),
+            (_, Some(field)) => {
+                Err(Error::invalid(format!("{field}: the game has no such field, so its data would be lost")))
+            }
+        }
     }
 
     /// Where this and `other` differ: the first `limit` places, in the order of the fields.

@@ -3,10 +3,11 @@
 use std::any::type_name;
 
 use serde::Serialize;
-use serde::ser::{self, Serializer};
+use serde::ser::{self, SerializeMap as _, SerializeSeq as _, Serializer};
 
 use super::cbor::{Room, Token, Writer};
 use super::fault::Fault;
+use super::hashed::{exact_length, is_hashed, sorted_indexes};
 use super::value::Part;
 use crate::ErrorKind;
 
@@ -16,10 +17,21 @@ pub(super) trait Sink {
 
     /// Is told how many items a list had, or values a map, and the name of their type.
     fn count(&mut self, _item_type: &'static str, _items: usize) {}
+
+    /// Is told of a field that `skip_serializing_if` leaves out.
+    fn skip_field(&mut self, _name: &'static str) {}
+
+    /// Whether the items of a hash set or a hash map should come sorted, which takes time and memory.
+    fn wants_order(&self) -> bool {
+        true
+    }
 }
 
 /// Follows the way to each field. It is apart from [`Sink`], so that a `dyn Sink` pays nothing for it.
 pub(super) trait Guide: Sink {
+    /// Is told the Rust type of each value, before its tokens.
+    fn begin(&mut self, _type_name: &'static str) {}
+
     /// Returns `false` to pass over an item.
     fn enter(&mut self, _: Part<'_>) -> bool {
         true
@@ -47,7 +59,7 @@ type Walked = Result<(), Fault>;
 /// With `S` as `dyn Sink`, all sinks share one copy of a world's serializing code.
 #[inline]
 pub(super) fn walk<T: Serialize + ?Sized, S: Guide + ?Sized>(value: &T, sink: &mut S, room: Room) -> Walked {
-    value.serialize(Walker { sink, room })
+    Walker { sink, room }.value(value)
 }
 
 /// The value as CBOR, in the memory of `buffer`.
@@ -64,6 +76,23 @@ struct Walker<'a, S: ?Sized> {
 }
 
 impl<'a, S: Guide + ?Sized> Walker<'a, S> {
+    #[inline]
+    fn value<T: Serialize + ?Sized>(self, value: &T) -> Walked {
+        self.sink.begin(type_name::<T>());
+        value.serialize(self)
+    }
+
+    /// The indexes of these keys in the order of their CBOR.
+    fn order_of<K: Serialize>(&self, keys: impl Iterator<Item = K>) -> Result<Vec<usize>, Fault> {
+        let mut encoded = Vec::new();
+        for key in keys {
+            let mut writer = Writer::default();
+            walk::<K, dyn Sink>(&key, &mut writer, self.room.in_container().ok_or_else(Fault::too_deep)?)?;
+            encoded.push(writer.bytes);
+        }
+        Ok(sorted_indexes(&encoded))
+    }
+
     #[inline]
     fn put(&mut self, token: Token<'_>) -> Walked {
         if self.sink.put(token) { Ok(()) } else { Err(Fault::new(ErrorKind::Invalid, "")) }
@@ -172,7 +201,7 @@ impl<'a, S: Guide + ?Sized> Serializer for Walker<'a, S> {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Walked {
-        value.serialize(self.wrap(Token::Some)?)
+        self.wrap(Token::Some)?.value(value)
     }
 
     fn serialize_unit(mut self) -> Walked {
@@ -188,7 +217,7 @@ impl<'a, S: Guide + ?Sized> Serializer for Walker<'a, S> {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Walked {
-        value.serialize(self.wrap(Token::Type(name, 0))?)
+        self.wrap(Token::Type(name, 0))?.value(value)
     }
 
     fn serialize_newtype_variant<T>(
@@ -204,11 +233,43 @@ impl<'a, S: Guide + ?Sized> Serializer for Walker<'a, S> {
         if name == TAGS {
             return self.serialize_newtype_struct(name, value);
         }
-        value.serialize(self.in_variant(name, variant)?).map_err(|fault| fault.within(Part::Name(variant)))
+        self.in_variant(name, variant)?.value(value).map_err(|fault| fault.within(Part::Name(variant)))
     }
 
     fn serialize_seq(self, length: Option<usize>) -> Result<Items<'a, S>, Fault> {
         self.open(Token::List(length))
+    }
+
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Walked {
+        let mut items = items.into_iter();
+        if is_hashed::<I>() && self.sink.wants_order() {
+            let items: Vec<_> = items.collect();
+            let order = self.order_of(items.iter())?;
+            let mut list = self.serialize_seq(Some(items.len()))?;
+            order.into_iter().try_for_each(|index| list.serialize_element(&items[index]))?;
+            return list.close();
+        }
+        let mut list = self.serialize_seq(exact_length(&items))?;
+        items.try_for_each(|item| list.serialize_element(&item))?;
+        list.close()
+    }
+
+    #[inline]
+    fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(self, entries: I) -> Walked {
+        let mut entries = entries.into_iter();
+        if is_hashed::<I>() && self.sink.wants_order() {
+            let entries: Vec<_> = entries.collect();
+            let order = self.order_of(entries.iter().map(|(key, _)| key))?;
+            let mut map = self.serialize_map(Some(entries.len()))?;
+            order
+                .into_iter()
+                .try_for_each(|index| map.serialize_entry(&entries[index].0, &entries[index].1))?;
+            return map.close();
+        }
+        let mut map = self.serialize_map(exact_length(&entries))?;
+        entries.try_for_each(|(key, value)| map.serialize_entry(&key, &value))?;
+        map.close()
     }
 
     fn serialize_tuple(self, length: usize) -> Result<Items<'a, S>, Fault> {
@@ -337,6 +398,11 @@ macro_rules! structs {
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Walked {
                 self.walker.put(Token::Name(name)).map_err(|fault| locate(fault, Part::Name(name), self.variant))?;
                 self.item(Part::Name(name), value)
+            }
+
+            fn skip_field(&mut self, name: &'static str) -> Walked {
+                self.walker.sink.skip_field(name);
+                Ok(())
             }
 
             fn end(self) -> Walked {

@@ -1,10 +1,11 @@
 //! The recent past of a live game, for rewind and undo. Inputs may take half the budget, and keyframes the rest.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::inputs::Inputs;
-use super::keyframes::Keyframes;
+use super::keyframes::{Keyframes, tree_entry};
 use crate::stepper::Stepper;
 use crate::time::StepLength;
 use crate::{Error, ErrorKind, Game, Result, Snapshot, Storable};
@@ -23,6 +24,10 @@ pub(crate) struct History<G: Game> {
     inputs: Inputs<G::Input>,
     /// Their places are steps, and one is at the first.
     keyframes: Keyframes<G>,
+    /// For each step before which the game went on from a copy of its world, how often it did.
+    copies: BTreeMap<u64, u32>,
+    /// The same for the step to come.
+    new_copies: u32,
     /// Copies of the game on their way to where a rewind will want keyframes.
     scouts: Vec<Snapshot<G>>,
     /// Of the latest keyframe.
@@ -40,6 +45,8 @@ impl<G: Storable> History<G> {
             steps: None,
             inputs: Inputs::new(),
             keyframes: Keyframes::new(budget),
+            copies: BTreeMap::new(),
+            new_copies: 0,
             scouts: Vec::new(),
             world_size: 0,
             owed: Duration::ZERO,
@@ -57,12 +64,21 @@ impl<G: Storable> History<G> {
         self.error = self.start_at(now).err().map(|error| lost(error, now));
     }
 
+    /// The game has gone on from the copy of its world that others load.
+    pub(super) fn note_copy(&mut self) {
+        self.new_copies = self.new_copies.saturating_add(1);
+    }
+
     pub(super) fn before_step(&mut self, stepper: &Stepper<G>, length: StepLength) {
         let (Some(steps), now) = (&self.steps, stepper.state.steps) else { return };
         if now < *steps.end() {
             self.inputs.forget_after(now);
             self.keyframes.forget_after(now);
+            self.copies.split_off(&(now + 1));
             self.scouts.clear();
+        }
+        if self.new_copies > 0 {
+            self.copies.insert(now.saturating_add(1), std::mem::take(&mut self.new_copies));
         }
         self.inputs.push(now.saturating_add(1), length, &stepper.inputs);
     }
@@ -82,10 +98,11 @@ impl<G: Storable> History<G> {
         }
     }
 
-    /// Takes the game to a step in the history.
+    /// Takes the game to the world that a step in the history led to.
     pub(crate) fn go_to(&mut self, stepper: &mut Stepper<G>, target: u64) {
+        let is_copy = std::mem::take(&mut self.new_copies) > 0;
         if let Some((known, keyframe)) = self.keyframes.at_or_before(target)
-            && !(known..=target).contains(&stepper.state.steps)
+            && (is_copy || !(known..=target).contains(&stepper.state.steps))
         {
             stepper.state.clone_from(keyframe);
         }
@@ -129,6 +146,10 @@ impl<G: Storable> History<G> {
 
     fn run_to(&mut self, stepper: &mut Stepper<G>, end: u64, cursor: u64) {
         for step in (stepper.state.steps..end).map(|done| done + 1) {
+            for _ in 0..self.copies.get(&step).copied().unwrap_or(0) {
+                // This world has been copied once before.
+                stepper.state.reload(&stepper.game).ok();
+            }
             stepper.set_inputs(self.inputs.of(step));
             stepper.run(self.inputs.length_of(step).unwrap_or(stepper.timestep.longest));
             if self.keyframes.wants(step, step, cursor) {
@@ -139,7 +160,7 @@ impl<G: Storable> History<G> {
     }
 
     fn keep_up(&mut self, stepper: &mut Stepper<G>, wants_keyframe: bool) -> Result<()> {
-        while self.inputs.size() > self.budget / 2 {
+        while self.log_size() > self.budget / 2 {
             if self.forget_oldest(stepper).is_none() {
                 return self.start_at(&stepper.state);
             }
@@ -162,8 +183,14 @@ impl<G: Storable> History<G> {
         let size = self.keyframes.size_of(&start).ok()?;
         self.keyframes.keep(next, start, size);
         self.inputs.forget_before(next.saturating_add(1));
+        self.copies = self.copies.split_off(&next.saturating_add(1));
         self.steps = Some(next..=last);
         Some(())
+    }
+
+    /// The memory that all but the worlds take.
+    fn log_size(&self) -> usize {
+        self.inputs.size() + self.copies.len() * tree_entry::<(u64, u32)>()
     }
 
     fn lay(&mut self, snapshot: &Snapshot<G>, cursor: u64) -> Result<()> {
@@ -177,7 +204,7 @@ impl<G: Storable> History<G> {
     fn share_budget(&mut self, cursor: u64) {
         let is_rewound = self.steps.as_ref().is_some_and(|steps| cursor < *steps.end());
         let scouts = self.scouts.len() + usize::from(is_rewound && self.budget / self.world_size > 4);
-        let taken = BOOKKEEPING + self.inputs.size() + scouts * self.world_size;
+        let taken = BOOKKEEPING + self.log_size() + scouts * self.world_size;
         self.keyframes.set_budget(self.budget.saturating_sub(taken), cursor);
     }
 
@@ -203,7 +230,12 @@ impl<G: Storable> History<G> {
     }
 
     fn clear(&mut self) {
-        (self.steps, self.inputs, self.scouts, self.owed) = (None, Inputs::new(), Vec::new(), Duration::ZERO);
+        self.steps = None;
+        self.inputs = Inputs::new();
+        self.copies.clear();
+        self.new_copies = 0;
+        self.scouts = Vec::new();
+        self.owed = Duration::ZERO;
         self.keyframes.clear();
     }
 }

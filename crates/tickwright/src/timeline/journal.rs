@@ -4,8 +4,9 @@ use std::io::Write;
 use std::time::Duration;
 
 use super::History;
+use super::lineage::Lineage;
 use super::recorder::Recorder;
-use crate::file::StoredSnapshot;
+use crate::file::{Change, StoredSnapshot};
 use crate::stepper::Stepper;
 use crate::time::StepLength;
 use crate::{Game, Result, Storable};
@@ -19,6 +20,12 @@ pub(crate) enum Note {
     Flush,
     /// It has come to a world that no steps lead to.
     Jumped,
+    /// It has another time step, or others are present.
+    Changed,
+    /// It has gone on from the copy of its world that others load.
+    Copied,
+    /// It has gone to another step in its history.
+    Sought,
     StopRecording,
 }
 
@@ -29,7 +36,6 @@ pub(crate) struct Journal<G: Game> {
     pub(crate) recorder: Recorder,
     #[cfg(feature = "debugger")]
     pub(crate) run: Option<super::run::Run<G>>,
-    pub(crate) adopts_shared_worlds: bool,
     /// Still set when the next thing happens only if update panicked.
     pub(crate) in_step: bool,
 }
@@ -49,7 +55,6 @@ impl<G: Storable> Journal<G> {
             recorder: Recorder::default(),
             #[cfg(feature = "debugger")]
             run: None,
-            adopts_shared_worlds: false,
             in_step: false,
         }
     }
@@ -64,20 +69,24 @@ impl<G: Storable> Journal<G> {
         Ok(())
     }
 
-    /// Has the game's world `sent` to someone who will play on from it. On an error nothing changes.
+    pub(crate) fn keep_history(&mut self, history: History<G>, step: u64) {
+        self.history = Some(history);
+        self.each_lineage(|lineage| lineage.history_starts_at(step));
+    }
+
+    /// Has the game's world `sent` to someone who will play on from it, and goes on from the copy that they load.
+    /// That is not always the same world: a load resets skipped fields, and rebuilds a slot map's free list. On an
+    /// error nothing changes.
     pub(crate) fn share<T>(
         &mut self,
         stepper: &mut Stepper<G>,
         send: impl FnOnce(&G, &StoredSnapshot) -> Result<T>,
     ) -> Result<T> {
-        let store = if self.adopts_shared_worlds { StoredSnapshot::of_adopted } else { StoredSnapshot::of };
-        let (stored, copy) = store(&stepper.game, &stepper.state, stepper.timestep)?;
+        let (stored, copy) = StoredSnapshot::shared(&stepper.game, &stepper.state, stepper.timestep)?;
         let sent = send(&stepper.game, &stored)?;
-        if self.adopts_shared_worlds {
-            self.hear(stepper, Note::Flush);
-            stepper.state = copy;
-            self.hear(stepper, Note::Jumped);
-        }
+        self.hear(stepper, Note::Flush);
+        stepper.state = copy;
+        self.hear(stepper, Note::Copied);
         Ok(sent)
     }
 
@@ -86,40 +95,78 @@ impl<G: Storable> Journal<G> {
             self.recorder.end_in_panic();
         }
         match note {
-            Note::BeforeStep(length) => {
-                if let Err(error) = self.record_step(stepper, length) {
-                    self.recorder.flush(&stepper.state);
-                    self.recorder.stop(error);
-                }
-                self.history.iter_mut().for_each(|history| history.before_step(stepper, length));
-                self.in_step = true;
-            }
+            Note::BeforeStep(length) => self.before_step(stepper, length),
             Note::AfterStep => {
                 self.recorder.after_step(&stepper.state);
-                self.history.iter_mut().for_each(|history| history.after_step(stepper));
+                if let Some(history) = &mut self.history {
+                    history.after_step(stepper);
+                }
+                #[cfg(feature = "debugger")]
+                if let Some(run) = &mut self.run {
+                    run.after_step(stepper);
+                }
             }
             Note::AfterFrame(elapsed) => self.recorder.after_frame(&stepper.state, elapsed),
             Note::Flush => self.recorder.flush(&stepper.state),
             Note::Jumped => {
-                self.recorder.forget_steps();
-                self.history.iter_mut().for_each(|history| history.restart(&stepper.state));
+                self.each_lineage(Lineage::forget);
+                self.restart_history(stepper);
             }
+            Note::Changed => {
+                self.each_lineage(|lineage| lineage.change(Change::Setup));
+                self.restart_history(stepper);
+            }
+            Note::Copied => {
+                self.each_lineage(|lineage| lineage.change(Change::Copy));
+                if let Some(history) = &mut self.history {
+                    history.note_copy();
+                }
+            }
+            Note::Sought => self.each_lineage(Lineage::seek),
             Note::StopRecording => self.recorder.end(&stepper.state),
-        }
-        #[cfg(feature = "debugger")]
-        match (&mut self.run, note) {
-            (Some(run), Note::BeforeStep(length)) => run.before_step(stepper, length),
-            (Some(run), Note::AfterStep) => run.after_step(stepper),
-            (Some(run), Note::Jumped) => run.live_steps = None,
-            _ => {}
         }
     }
 
-    fn record_step(&mut self, stepper: &mut Stepper<G>, length: StepLength) -> Result<()> {
-        if self.recorder.lacks(stepper.state.steps) {
-            let stored = self.share(stepper, |_, stored| Ok(stored.clone()))?;
-            self.recorder.cut_to(&stored)?;
+    fn before_step(&mut self, stepper: &mut Stepper<G>, length: StepLength) {
+        let is_lacking = self.recorder.lacks(stepper.state.steps);
+        #[cfg(feature = "debugger")]
+        let is_lacking = is_lacking || self.run.as_ref().is_some_and(|run| run.lacks(stepper.state.steps));
+
+        let cut = if is_lacking { self.give_world(stepper) } else { Ok(()) };
+        if let Err(error) = cut.and_then(|()| self.recorder.push(stepper, length)) {
+            self.recorder.flush(&stepper.state);
+            self.recorder.stop(error);
         }
-        self.recorder.push(&stepper.state, length, &stepper.inputs)
+        if let Some(history) = &mut self.history {
+            history.before_step(stepper, length);
+        }
+        #[cfg(feature = "debugger")]
+        if let Some(run) = &mut self.run {
+            run.before_step(stepper, length);
+        }
+        self.in_step = true;
+    }
+
+    /// Shares the world, and writes it into the recording if that lacks it.
+    #[cold]
+    fn give_world(&mut self, stepper: &mut Stepper<G>) -> Result<()> {
+        let shared = self.share(stepper, |_, stored| Ok(stored.clone()));
+        if self.recorder.lacks(stepper.state.steps) { self.recorder.cut_to(&shared?) } else { Ok(()) }
+    }
+
+    fn restart_history(&mut self, stepper: &Stepper<G>) {
+        if let Some(history) = &mut self.history {
+            history.restart(&stepper.state);
+        }
+        self.each_lineage(|lineage| lineage.history_starts_at(stepper.state.steps));
+    }
+
+    /// Of the recording, and of the debugger's run.
+    fn each_lineage(&mut self, tell: impl Fn(&mut Lineage)) {
+        tell(&mut self.recorder.lineage);
+        #[cfg(feature = "debugger")]
+        if let Some(run) = &mut self.run {
+            tell(&mut run.lineage);
+        }
     }
 }

@@ -4,6 +4,7 @@ mod history;
 mod inputs;
 mod journal;
 mod keyframes;
+pub(crate) mod lineage;
 mod recorder;
 #[cfg(feature = "debugger")]
 pub(crate) mod run;

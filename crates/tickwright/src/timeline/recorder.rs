@@ -2,10 +2,11 @@
 //! asked for.
 
 use std::io::Write;
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::lineage::{Lineage, Link};
 use crate::file::{ReplayWriter, StoredSnapshot};
+use crate::stepper::Stepper;
 use crate::time::StepLength;
 use crate::{Error, Game, Result, Snapshot, Storable};
 
@@ -13,9 +14,7 @@ use crate::{Error, Game, Result, Snapshot, Storable};
 pub(crate) struct Recorder {
     writer: Option<ReplayWriter>,
     pub(crate) error: Option<Error>,
-    /// The steps that the file can go back to: from its last whole world to its end. `None` once the game has
-    /// jumped to a world that the file lacks.
-    known: Option<RangeInclusive<u64>>,
+    pub(super) lineage: Lineage,
     /// Real time since the open interval's first step.
     unwritten_for: Option<Duration>,
 }
@@ -27,36 +26,31 @@ impl Recorder {
         sink: Box<dyn Write + Send + Sync>,
     ) -> Result<Self> {
         let writer = Some(ReplayWriter::start(game, start, sink)?);
-        Ok(Self { writer, known: Some(start.steps..=start.steps), ..Self::default() })
+        Ok(Self { writer, lineage: Lineage::at(start.steps), ..Self::default() })
     }
 
     /// Whether the file must be given the world before the game goes on from this step.
+    #[inline]
     pub(super) fn lacks(&self, step: u64) -> bool {
-        self.writer.is_some() && !self.known.as_ref().is_some_and(|known| known.contains(&step))
-    }
-
-    pub(super) fn forget_steps(&mut self) {
-        self.known = None;
+        self.writer.is_some() && self.lineage.link_to(step).is_none()
     }
 
     pub(super) fn cut_to(&mut self, snapshot: &StoredSnapshot) -> Result<()> {
-        self.known = Some(snapshot.steps..=snapshot.steps);
+        self.lineage = Lineage::at(snapshot.steps);
         self.writer.as_mut().map_or(Ok(()), |writer| writer.cut_to(snapshot))
     }
 
-    /// Notes the step that is about to leave `now`.
-    pub(super) fn push<G: Storable>(
-        &mut self,
-        now: &Snapshot<G>,
-        length: StepLength,
-        inputs: &[G::Input],
-    ) -> Result<()> {
-        let (Some(writer), Some(known)) = (&mut self.writer, &mut self.known) else { return Ok(()) };
-        if now.steps < *known.end() {
-            writer.go_back_to(now.steps)?;
+    /// Notes the step that the game is about to run.
+    pub(super) fn push<G: Storable>(&mut self, game: &Stepper<G>, length: StepLength) -> Result<()> {
+        let (Some(writer), now) = (&mut self.writer, &game.state) else { return Ok(()) };
+        if let Some(link) = self.lineage.link_to(now.steps).filter(|link| *link != Link::NONE) {
+            if let Some(step) = link.back_to {
+                writer.go_back_to(step)?;
+            }
+            writer.change(link.change, game.timestep, &now.roster)?;
         }
-        *known = *known.start()..=now.steps.saturating_add(1);
-        writer.push(length, inputs)
+        self.lineage.step_from(now.steps);
+        writer.push(length, &game.inputs)
     }
 
     pub(super) fn after_step<G: Storable>(&mut self, now: &Snapshot<G>) {

@@ -7,6 +7,7 @@ use std::mem::discriminant;
 
 use super::Keyframes;
 use super::inputs::Inputs;
+use super::lineage::{Lineage, Link};
 use crate::state::field::Field;
 use crate::stepper::Stepper;
 use crate::time::StepLength;
@@ -23,6 +24,8 @@ const SPACING: u64 = 256;
 pub(crate) struct Cut<G: Game> {
     pub(crate) state: Snapshot<G>,
     pub(crate) timestep: Timestep,
+    /// How a replay gets there without storing the world, if it can.
+    pub(crate) link: Option<Link>,
     size: usize,
 }
 
@@ -38,8 +41,8 @@ pub(crate) struct Run<G: Game> {
     pub(crate) kinds: Vec<G::Effect>,
     /// The position from which the next step panics, and its message.
     pub(crate) fault: Option<(u64, String)>,
-    /// The live game's step number, while its world is the one at the end.
-    pub(crate) live_steps: Option<u64>,
+    /// How the live game's world follows from the one at the end.
+    pub(crate) lineage: Lineage,
     /// With its last hash.
     pub(crate) watched: Option<(Field, u64)>,
     /// Where that first changed.
@@ -130,17 +133,23 @@ impl<G: Storable> Run<G> {
             effects: vec![0],
             kinds: Vec::new(),
             fault: None,
-            live_steps: Some(start.steps),
+            lineage: Lineage::default(),
             watched: None,
             alarm: None,
         };
-        run.cut(0, start, timestep);
+        run.cut(0, start, timestep, None);
         run
     }
 
-    pub(crate) fn cut(&mut self, position: u64, state: Snapshot<G>, timestep: Timestep) -> Option<Cut<G>> {
+    pub(crate) fn cut(
+        &mut self,
+        position: u64,
+        state: Snapshot<G>,
+        timestep: Timestep,
+        link: Option<Link>,
+    ) -> Option<Cut<G>> {
         let size = self.keyframes.size_of(&state).unwrap_or(0);
-        self.replace_cut(position, Some(Cut { state, timestep, size }))
+        self.replace_cut(position, Some(Cut { state, timestep, link, size }))
     }
 
     pub(crate) fn push(&mut self, length: StepLength, inputs: &[G::Input]) {
@@ -148,24 +157,36 @@ impl<G: Storable> Run<G> {
         self.effects.push(0);
     }
 
-    /// Makes the run end in the live game's world.
+    /// Whether its replay must be given the world before the game goes on from this step.
+    #[inline]
+    pub(super) fn lacks(&self, step: u64) -> bool {
+        self.is_full() || self.lineage.link_to(step).is_none()
+    }
+
+    /// Makes the run end in the live game's world. It may be called again before the next step.
     pub(crate) fn catch_up(&mut self, live: &Stepper<G>) {
         if self.is_full() {
             *self = Self { watched: self.watched.take(), ..Self::new(live.state.clone(), live.timestep) };
-        } else if self.live_steps != Some(live.state.steps) {
-            self.cut(self.len(), live.state.clone(), live.timestep);
-            self.live_steps = Some(live.state.steps);
+            return;
+        }
+        let link = self.lineage.link_to(live.state.steps);
+        // A cut from an earlier call may have been undone by a seek since.
+        if link != Some(Link::NONE) || self.cuts.last_key_value().is_some_and(|(at, _)| *at == self.len()) {
+            self.cut(self.len(), live.state.clone(), live.timestep, link);
         }
     }
 
     pub(super) fn before_step(&mut self, live: &Stepper<G>, length: StepLength) {
         self.catch_up(live);
+        if self.lineage.link_to(live.state.steps).is_none() {
+            self.lineage = Lineage::at(live.state.steps);
+        }
+        self.lineage.step_from(live.state.steps);
         self.push(length, &live.inputs);
     }
 
     pub(super) fn after_step(&mut self, live: &Stepper<G>) {
         let position = self.len();
-        self.live_steps = Some(live.state.steps);
         self.mark(position, &live.effects);
         self.lay(position, &live.state, None);
         if self.has_watched_changed(&live.state.world) {

@@ -1,6 +1,6 @@
 //! Files written byte by byte from `docs/formats.md`, so their CRCs are right whatever they hold.
 
-use tickwright::file::GameFile;
+use tickwright::file::{GameFile, join_replays};
 use tickwright::{Checksum, ErrorKind, Playback, Sim};
 
 use crate::arena::{Rules, record, rules};
@@ -28,7 +28,7 @@ fn interval(runs: &[u8], world: u8) -> (u8, Vec<u8>) {
 
 fn file(chunks: &[(u8, Vec<u8>)]) -> Vec<u8> {
     let header = (b'H', b"\xa4\x64kind\x66replay\x64game\x64game\x65rules\x01\x66schema\x01".to_vec());
-    let mut bytes = b"\x89TKW\r\n\x1a\n\x02\x00".to_vec();
+    let mut bytes = b"\x89TKW\r\n\x1a\n\x03\x00".to_vec();
     let mut covered = bytes.clone();
     for (kind, payload) in [&[header], chunks, &[(b'E', vec![])]].concat() {
         let length = if payload.len() < 128 {
@@ -85,6 +85,63 @@ fn a_rewind_is_the_documented_bytes_and_must_lead_to_a_step_on_the_way() {
         assert_eq!(then(&[back(wrong), add_five(0)]), Err(ErrorKind::Damaged), "{wrong:?}");
     }
     assert_eq!(then(&[snapshot(&[60, 1, 9, 1, 1, 0, 1, 0]), back(&[2])]), Err(ErrorKind::Damaged));
+}
+
+#[test]
+fn a_load_and_a_change_are_the_documented_bytes() {
+    let mut sim = Sim::new(sum(), 0);
+    let (first, other) = (sim.snapshot().clone(), Sim::new(sum(), 9).snapshot().clone());
+    let recorded = record(&mut sim, |sim| {
+        for snapshot in [&other, &first, &other] {
+            sim.restore(snapshot);
+            sim.step(&[5]);
+        }
+        sim.set_presence(0, Some(b"Z"));
+        sim.share().unwrap();
+        sim.step(&[5]);
+    });
+    let load = |index: u8, world: u8, bytes: &[u8]| {
+        (b'L', [&[index][..], &checksum(world), &[60, 1, 0, 1, 1, 0], bytes].concat())
+    };
+    let add_five = |world| interval(&[1, 0x00], world);
+    let change = |payload: &[u8]| (b'C', payload.to_vec());
+    let played = [
+        start(),
+        load(0, 9, &[1, 9]),
+        interval(&[1, 0x0f, 1, 5], 14),
+        load(1, 0, &[]),
+        add_five(5),
+        load(2, 9, &[]),
+        add_five(14),
+        change(&[1, 60, 1, 1, 1, b'Z']),
+        add_five(19),
+    ];
+    assert_eq!((recorded, verify(&played)), (file(&played), Ok(19)));
+
+    let then = |more: &[(u8, Vec<u8>)]| verify(&[&played[..], more].concat());
+    assert_eq!(then(&[(b'B', vec![1]), change(&[0, 30, 1]), change(&[1, 30, 1]), add_five(19)]), Ok(19));
+    let copy = || change(&[1, 60, 1]);
+    for wrong in
+        [vec![load(3, 0, &[])], vec![change(&[2, 60, 1])], vec![change(&[0, 60, 1, 1])], vec![copy(), copy()]]
+    {
+        assert_eq!(then(&wrong), Err(ErrorKind::Damaged), "{wrong:?}");
+    }
+}
+
+#[test]
+fn a_join_is_the_documented_bytes_and_empties_the_tables() {
+    let played = [start(), interval(&RUNS, 20)];
+    let joined = [start(), interval(&RUNS, 20), (b'J', start().1), interval(&RUNS, 20)];
+    assert_eq!(join_replays(&file(&played), &file(&played)).unwrap(), file(&joined));
+    assert_eq!(verify(&[&joined[..3], &[interval(&[1, 0x00], 3)]].concat()), Err(ErrorKind::Damaged));
+}
+
+#[test]
+fn an_unmarked_join_is_told_from_a_load_by_its_checksums_alone() {
+    // 7 and 9 are new in either reading. Slot 0 then holds 3 after a load, and 7 after a join.
+    let runs = [3, 0x0f, 1, 7, 0x0f, 1, 9, 0x00];
+    let ending_in = |world| verify(&[start(), interval(&RUNS, 20), start(), interval(&runs, world)]);
+    assert_eq!([19, 23, 21].map(ending_in), [Ok(19), Ok(23), Err(ErrorKind::Diverged)]);
 }
 
 #[test]

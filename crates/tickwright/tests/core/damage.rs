@@ -68,7 +68,7 @@ fn other_files_are_told_apart() {
     assert_eq!(refusal(b""), "the file is empty");
     assert_eq!(refusal(b"\x89PNG\r\n\x1a\n"), "the file is not a tickwright save or replay");
     assert_eq!(
-        refusal(b"\x89TKW\r\n\x1a\n\x03\x00"),
-        "the file has format version 3, but this program reads versions 1 to 2"
+        refusal(b"\x89TKW\r\n\x1a\n\x04\x00"),
+        "the file has format version 4, but this program reads versions 1 to 3"
     );
 }

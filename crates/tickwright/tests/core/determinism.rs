@@ -118,10 +118,13 @@ fn a_clone_from_that_misses_a_field_is_caught() {
 }
 
 #[test]
-fn a_set_is_caught_for_its_order() {
-    let verdict = verdict((0..64).collect::<HashSet<u32>>(), |_, _| {});
+fn iterating_a_hash_set_is_caught() {
+    let world = ((0..64).collect::<HashSet<u32>>(), 0);
+    let verdict = verdict(world, |(set, first), _| {
+        *first = set.iter().fold(0_u32, |mix, id| mix.wrapping_mul(31) ^ id)
+    });
     assert!(
-        verdict.starts_with("step 1 differs after save and load") && verdict.contains("`HashSet`"),
+        verdict.starts_with("step 1 differs after save and load: [1]: ") && verdict.contains("`HashSet`"),
         "{verdict}"
     );
 }
@@ -227,16 +230,13 @@ impl Game for Turret {
 
 #[test]
 fn the_game_has_its_say_on_nans_valid_worlds_and_effects_that_count() {
-    let check_as = |prepare: fn(&mut Sim<Turret>), limit, steps| {
-        let mut sim = Sim::new(Turret(limit), Aim { target: f32::NAN, steps: 0, kills: 0 });
-        prepare(&mut sim);
+    let check = |limit, steps| {
+        let sim = Sim::new(Turret(limit), Aim { target: f32::NAN, steps: 0, kills: 0 });
         check_determinism(sim, steps, no_input).map_err(|error| error.to_string())
     };
-    let check = |limit, steps| check_as(|_| {}, limit, steps);
     assert_eq!(check(100, 100), Ok(()));
     let refusal = "after step 51: the world cannot be stored: `validate` would refuse to load it: too late";
     assert_eq!([check(50, 100), check(50, 51)], [Err(refusal.into()), Err(refusal.into())]);
-    assert_eq!(check_as(Sim::adopt_shared_worlds, 50, 100), Err(refusal.into()));
     assert!(
         check(300, 300)
             .unwrap_err()

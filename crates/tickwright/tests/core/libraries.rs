@@ -6,6 +6,7 @@ use glam::{Quat, Vec2, Vec3A};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use slab::Slab;
 use slotmap::{DefaultKey, SlotMap};
 use tickwright::file::GameFile;
 use tickwright::{Checksum, Playback, Rng, Sim, check_determinism};
@@ -29,6 +30,19 @@ impl Enemies for SlotMap<DefaultKey, Vec2> {
         self.remove(id);
     }
     fn all(&self) -> Vec<(DefaultKey, Vec2)> {
+        self.iter().map(|(id, position)| (id, *position)).collect()
+    }
+}
+
+impl Enemies for Slab<Vec2> {
+    type Id = usize;
+    fn spawn(&mut self, _: u64, position: Vec2) {
+        self.insert(position);
+    }
+    fn remove(&mut self, id: usize) {
+        self.remove(id);
+    }
+    fn all(&self) -> Vec<(usize, Vec2)> {
         self.iter().map(|(id, position)| (id, *position)).collect()
     }
 }
@@ -142,13 +156,14 @@ fn seeks_are_exact<E: Enemies>() {
 }
 
 /// How many of ten recordings verify, each begun in mid-game and going through rewinds and a restore.
-fn replays_that_verify<E: Enemies>(prepare: fn(&mut Sim<Rules<World<E>>>)) -> usize {
+fn replays_that_verify<E: Enemies>() -> usize {
     let verifies = |seed: &u64| {
         let (mut sim, mut played) = (in_mid_game::<E>(*seed), Vec::new());
-        prepare(&mut sim);
         sim.keep_history(1 << 20).unwrap();
+        play(&mut sim, 100);
         let bytes = record(&mut sim, |sim| {
-            for back in [0, 7, 130, 1] {
+            // The fourth leads to the recording's start, and the last to before it.
+            for back in [0, 7, 130, 163, 150] {
                 sim.seek(sim.steps() - back).unwrap();
                 played.extend(play(sim, 100));
             }
@@ -157,7 +172,7 @@ fn replays_that_verify<E: Enemies>(prepare: fn(&mut Sim<Rules<World<E>>>)) -> us
         });
         let mut playback = Playback::new(game::<E>(), GameFile::from_bytes(&bytes).unwrap()).unwrap();
         playback.verify().is_ok()
-            && (1..=500).rev().all(|position| {
+            && (1..=600).rev().all(|position| {
                 playback.seek(position);
                 seen(playback.sim()) == played[position as usize - 1]
             })
@@ -176,27 +191,97 @@ fn every_seek_gives_the_world_that_was_played() {
 
 #[test]
 fn an_index_map_keeps_its_order_in_files() {
-    assert_eq!(replays_that_verify::<IndexMap<u64, Vec2>>(|_| {}), 10);
+    assert_eq!(replays_that_verify::<IndexMap<u64, Vec2>>(), 10);
     check_determinism(in_mid_game::<IndexMap<u64, Vec2>>(0), 300, no_input).unwrap();
 }
 
 #[test]
-fn a_world_that_a_load_rebuilds_replays_once_the_game_adopts_what_it_shares() {
-    assert!(replays_that_verify::<Slots>(|_| {}) < 10 && replays_that_verify::<Ecs>(|_| {}) < 10);
-    assert_eq!(replays_that_verify::<Slots>(Sim::adopt_shared_worlds), 10);
-    assert_eq!(replays_that_verify::<Ecs>(Sim::adopt_shared_worlds), 10);
+fn a_world_that_a_load_rebuilds_is_replayed_from_mid_game() {
+    assert_eq!(replays_that_verify::<Slots>(), 10);
+    assert_eq!(replays_that_verify::<Slab<Vec2>>(), 10);
+    assert_eq!(replays_that_verify::<Ecs>(), 10);
 }
 
 #[test]
-fn the_determinism_check_tells_a_slot_map_to_adopt_and_then_passes() {
-    let why = check_determinism(in_mid_game::<Slots>(0), 300, no_input).unwrap_err().to_string();
-    assert!(
-        why.contains("slot map") && why.contains("adopt_shared_worlds") && !why.contains("HashMap"),
-        "{why}"
-    );
+fn sharing_a_world_keeps_the_history_and_every_world_in_it() {
     let mut sim = in_mid_game::<Slots>(0);
-    sim.adopt_shared_worlds();
-    check_determinism(sim, 300, no_input).unwrap();
+    sim.keep_history(60_000).unwrap();
+    let mut played = Vec::new();
+    for _ in 0..40 {
+        played.extend(play(&mut sim, 50));
+        sim.share().unwrap();
+    }
+    assert_eq!(sim.history(), 100..=2100);
+    for index in (0..2000).rev().step_by(7) {
+        sim.seek(101 + index).unwrap();
+        assert_eq!(seen(&sim), played[index as usize], "{index}");
+    }
+}
+
+#[test]
+fn the_determinism_check_passes_a_world_that_a_load_rebuilds() {
+    for seed in 0..3 {
+        check_determinism(in_mid_game::<Slots>(seed), 600, no_input).unwrap();
+        check_determinism(in_mid_game::<Slab<Vec2>>(seed), 600, no_input).unwrap();
+        check_determinism(in_mid_game::<Ecs>(seed), 600, no_input).unwrap();
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Hive {
+    bees: SlotMap<DefaultKey, Bee>,
+    honey: u32,
+    #[serde(skip)]
+    streak: u32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Bee {
+    age: u32,
+    load: u32,
+    #[serde(skip)]
+    trips: u32,
+}
+
+/// Bees hatch in twos and threes, and die in another order.
+fn check_hive(fault: fn(&mut Hive, u64)) -> Result<(), String> {
+    let game = rules(move |hive: &mut Hive, step| {
+        let number = step.number();
+        hive.streak += 1;
+        hive.bees.retain(|_, bee| {
+            bee.age += 1;
+            bee.trips += 1;
+            bee.age < 20 + bee.load
+        });
+        for bee in 0..if number % 5 == 0 { 2 + number % 2 } else { 0 } {
+            hive.bees.insert(Bee { load: Rng::new(number + bee).below(30), ..Bee::default() });
+        }
+        fault(hive, number);
+    });
+    check_determinism(Sim::new(game, Hive::default()), 600, no_input).map_err(|error| error.to_string())
+}
+
+#[test]
+fn the_determinism_check_finds_a_skipped_field_beside_or_inside_a_slot_map() {
+    assert_eq!(check_hive(|_, _| {}), Ok(()));
+    let faults: [fn(&mut Hive, u64); 4] = [
+        |hive, number| hive.honey += u32::from(number == 303) * hive.streak,
+        |hive, _| hive.bees.values_mut().filter(|bee| bee.trips == 15).for_each(|bee| bee.load += 1),
+        |hive, number| {
+            if number > 200 && hive.streak % 7 == 0 {
+                hive.bees.insert(Bee::default());
+            }
+        },
+        |hive, number| {
+            if number > 200 && number % 7 == 0 {
+                hive.bees.insert(Bee { load: hive.streak % 30, ..Bee::default() });
+            }
+        },
+    ];
+    for (index, fault) in faults.into_iter().enumerate() {
+        let why = check_hive(fault).expect_err(&index.to_string());
+        assert!(why.contains("`#[serde(skip)]`"), "{why}");
+    }
 }
 
 #[test]
@@ -224,4 +309,33 @@ fn entities_of_a_slot_map_and_an_ecs_are_paired_and_their_vectors_blended() {
         ecs.query::<(&slotmap::DefaultKey, &Vec2)>().iter().map(|(key, at)| (*key, *at)).collect::<Vec<_>>()
     });
     assert!(by_query.pairs().map(|(_, ship)| ship.blend_with(|at| *at, Vec2::lerp)).eq(expected));
+}
+
+#[test]
+fn a_game_can_carry_what_only_its_view_needs_over_to_the_copy() {
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct Stage {
+        steps: u32,
+        #[serde(skip)]
+        texture: u32,
+    }
+    struct Show;
+    impl tickwright::Game for Show {
+        type World = Stage;
+        type Input = ();
+        type Effect = ();
+
+        fn update(&self, stage: &mut Stage, _: &mut tickwright::Step<Self>) {
+            stage.steps += 1;
+        }
+
+        fn carry_over(&self, original: &Stage, copy: &mut Stage) {
+            copy.texture = original.texture;
+        }
+    }
+    let mut sim = Sim::new(Show, Stage { steps: 0, texture: 7 });
+    sim.keep_history(1 << 20).unwrap();
+    record(&mut sim, |sim| (0..9).for_each(|_| _ = sim.step(&[])));
+    sim.seek(5).unwrap();
+    assert_eq!((sim.world().steps, sim.world().texture), (5, 7));
 }

@@ -267,10 +267,32 @@ fn verifying_names_the_first_interval_that_differs_and_comparing_the_step_and_fi
     let error = changed.verify().unwrap_err();
     assert_eq!((error.kind(), error.step()), (ErrorKind::Diverged, Some(240)));
     assert!(error.to_string().starts_with("the world differs from the recording in steps 181 to 240"));
+    assert_eq!(changed.position(), 240);
 
     let mut original = counting(Counter(1, 0)).unwrap();
     assert_eq!(original.compare(&mut changed).unwrap_err().to_string(), "step 200: [1]: 200 != 201");
     original.compare(&mut counting(Counter(1, 601)).unwrap()).unwrap();
+}
+
+#[test]
+fn a_seek_past_a_load_or_a_rewind_finds_a_difference_before_it() {
+    for loads in [true, false] {
+        let mut sim = Sim::new(Counter(1, 0), [0; 2]);
+        sim.keep_history(1 << 20).unwrap();
+        let start = sim.snapshot().clone();
+        let bytes = record(&mut sim, |sim| {
+            (0..300).for_each(|_| _ = sim.step(&[]));
+            if loads {
+                sim.restore(&start)
+            } else {
+                sim.seek(10).unwrap()
+            }
+            (0..100).for_each(|_| _ = sim.step(&[]));
+        });
+        let mut changed = Playback::new(Counter(1, 200), GameFile::from_bytes(&bytes).unwrap()).unwrap();
+        changed.seek(u64::MAX);
+        assert_eq!((changed.is_finished(), changed.divergence().unwrap().step()), (true, Some(240)));
+    }
 }
 
 #[test]

@@ -20,6 +20,10 @@ use super::walk::TAGS;
 pub(super) struct Notes {
     /// For each 128-bit integer that the type asked for, how many bytes were left to read.
     pub(super) wide: BTreeSet<usize>,
+    /// The same for each value that the type passed over.
+    pub(super) ignored: BTreeSet<usize>,
+    /// Whether the type took a value of any form, as serde does to fill a buffer.
+    pub(super) has_buffered: bool,
     /// About how many bytes the value holds on the heap.
     pub(super) heap: usize,
     /// If wanted, the size of each type that a list or map holds, by name.
@@ -215,6 +219,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     as_stored!(deserialize_bool, deserialize_f64, deserialize_str);
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.notes.has_buffered = true;
         match self.token()? {
             Token::Some => self.nested(Room::in_wrapper, |decoder| visitor.visit_some(decoder)),
             Token::Tag(tag) => self.tagged(Some(tag), visitor),
@@ -331,6 +336,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.notes.ignored.insert(self.reader.0.len());
         self.reader.skip(self.room).ok_or_else(Fault::malformed)?;
         visitor.visit_unit()
     }
