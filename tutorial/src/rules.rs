@@ -85,6 +85,15 @@ impl Game for Hopper {
         collide(world, step);
         keep_time(world, step);
     }
+
+    fn is_same_effect(&self, shown: &Effect, new: &Effect) -> bool {
+        match (shown, new) {
+            (Effect::Scored { points, .. }, Effect::Scored { points: new_points, .. }) => {
+                points == new_points
+            }
+            _ => false,
+        }
+    }
 }
 
 fn hop(world: &mut World, step: &Step<Hopper>) {

@@ -78,7 +78,8 @@ pub struct Session<G: Storable, T: Transport> {
 
 impl<G: Storable, T: Transport> Session<G, T> {
     /// Offers a match that starts from `sim`, once all of its 2 to 4 players are there. The host is player 0.
-    /// The simulation may be new or loaded from a save, and must run on a fixed step.
+    /// The simulation may be new or loaded from a save, and must run on a fixed step. The host goes on from the copy of
+    /// the world that its guests load: see [`Sim::share`].
     pub fn host(sim: Sim<G>, options: Options, transport: T) -> Result<Self> {
         let mut session = Self::new(transport, Phase::Hosting(Hosting::new(sim, options)?));
         session.post.host();
@@ -333,7 +334,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
     }
 
     /// Records the confirmed steps as an ordinary replay, in place of any recording under way. Called before
-    /// the match, it records all of it. The replay is made whole when the match ends.
+    /// the match, it records all of it. In mid-match it begins a round trip later, or up to a second more, when all
+    /// peers have gone on from the world that it stores. The replay is made whole when the match ends.
     pub fn record(&mut self, sink: impl Write + Send + Sync + 'static) -> Result<()> {
         if self.ending.is_some() {
             return Err(Error::new(ErrorKind::Invalid, "the match is over: start recording before it ends"));

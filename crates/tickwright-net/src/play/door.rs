@@ -15,7 +15,7 @@ use crate::lobby::{has_room_to_watch, send_seat};
 use crate::party::Seats;
 use crate::wire::{Body, Dropped, Goodbye, HOST, Letter, Peer, Post, Ready, Reason, Stage, check_size};
 
-/// Each save costs every peer some time, and the replay a world.
+/// Each save costs every peer some time.
 const SHARE_EVERY: Duration = Duration::from_secs(1);
 /// Stands in a goodbye for a guest with no player in the match.
 const NO_PLAYER: u8 = MAX_PLAYERS as u8;
@@ -133,6 +133,14 @@ impl<G: Storable> Match<G> {
         }
     }
 
+    /// Has every peer go on from a save soon, unless they have just done so.
+    pub(super) fn share(&mut self, now: Duration) {
+        if now >= self.door.next_share {
+            self.door.next_share = now + SHARE_EVERY;
+            self.log.share();
+        }
+    }
+
     /// Brings each late guest a stage further, if it is ready for that.
     pub(super) fn let_in<T: Transport>(&mut self, post: &mut Post<T>) {
         // Position 0 names the first save, which is another.
@@ -150,10 +158,7 @@ impl<G: Storable> Match<G> {
                         (Stage::CatchingUp(*position, save.clone()), [*position; MAX_PLAYERS]);
                     send_seat(post, index, 0, self.options);
                 }
-                (Stage::AwaitingSave, None) if post.now >= self.door.next_share => {
-                    self.door.next_share = post.now + SHARE_EVERY;
-                    self.log.share();
-                }
+                (Stage::AwaitingSave, None) => self.share(post.now),
                 (Stage::CatchingUp(..), _)
                     if peer.link.ping.is_some()
                         && peer.link.position.saturating_add(self.options.lead() + trips)

@@ -45,6 +45,7 @@ impl<G: Storable> Match<G> {
                 let inquiry = self.inquiry.as_mut().filter(|inquiry| inquiry.other(post) == Some(sender));
                 inquiry.ok_or(Dropped::Stale)?.receive(&chunk, post.now)?;
             }
+            Body::Share if is_host && is_on => self.share(post.now),
             Body::Sums { .. } => {}
             // The handshake's repeats, which prove nothing about the match.
             _ => return Ok(()),
@@ -115,6 +116,13 @@ impl<G: Storable> Match<G> {
             return;
         }
         self.last_sent = (post.now, current);
+        if !self.is_closed && self.timeline.needs_cut() {
+            if post.is_host {
+                self.share(post.now);
+            } else {
+                post.send(HOST, &Body::Share);
+            }
+        }
         for index in 0..post.peers.len() {
             let (mut spans, peer) = (SpanWriter::new(), &post.peers[index]);
             let report = if !post.is_host {

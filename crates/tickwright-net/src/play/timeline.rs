@@ -39,6 +39,8 @@ pub(super) struct Timeline<G: Storable> {
     rate: Rate,
     /// The number of steps before the match.
     origin: u64,
+    /// The position at which this peer began.
+    start: u32,
     ring: Vec<Slot<G>>,
     pub(super) current: u32,
     pub(super) confirmed: u32,
@@ -56,6 +58,8 @@ pub(super) struct Timeline<G: Storable> {
     is_in_step: bool,
     /// It has been given every moment up to `agreed`.
     recording: Option<Recording<G>>,
+    /// Of a recording that waits for the next cut: only there does the match go on from a world that a file can hold.
+    waiting_sink: Option<Box<dyn Write + Send + Sync>>,
     pub(super) recording_error: Option<Error>,
 }
 
@@ -71,6 +75,7 @@ impl<G: Storable> Timeline<G> {
         Self {
             rate,
             origin: sim.steps().saturating_sub(start.into()),
+            start,
             // An agreement takes three trips, each of which may be as long as the lead.
             ring: (0..3 * options.lead() + 2 * CHECK_EVERY + 4).map(slot).collect(),
             current: start,
@@ -84,6 +89,7 @@ impl<G: Storable> Timeline<G> {
             is_previous_stale: false,
             is_in_step: false,
             recording: None,
+            waiting_sink: None,
             recording_error: None,
             sim,
         }
@@ -164,7 +170,6 @@ impl<G: Storable> Timeline<G> {
             let mut cut = None;
             if changes > 0 {
                 log.presence(position).for_each(|(player, data)| self.sim.set_presence(player, data));
-                self.sim.adopt_shared_worlds();
                 cut = Some(Box::new(Cut {
                     changes,
                     saved: self.sim.snapshot().clone(),
@@ -257,14 +262,23 @@ impl<G: Storable> Timeline<G> {
 /// The replay. A failure to write ends it, never the match.
 impl<G: Storable> Timeline<G> {
     pub(super) fn record(&mut self, sink: Box<dyn Write + Send + Sync>) {
-        let started = Recording::start(self.sim.game(), self.rate, self.snapshot(self.agreed), sink);
-        self.keep_recording(started.map(Some));
+        self.waiting_sink = Some(sink);
+        if self.agreed == self.start {
+            self.start_recording(|timeline| timeline.snapshot(timeline.agreed));
+        }
+    }
+
+    /// Whether a recording waits for a cut, and none is on its way.
+    pub(super) fn needs_cut(&self) -> bool {
+        self.waiting_sink.is_some() && (self.agreed + 1..=self.current).all(|at| self.slot(at).cut.is_none())
     }
 
     /// Ends the replay on the confirmed step, or with the step that panicked and the guesses that led to it.
     pub(super) fn finish_recording(&mut self) {
         let has_panicked = self.is_in_step && self.current < self.end;
-        self.record_up_to(if has_panicked { self.current } else { self.confirmed });
+        let last = if has_panicked { self.current } else { self.confirmed };
+        self.record_up_to(last);
+        self.start_recording(|timeline| timeline.snapshot(last));
         if let Some(mut recording) = self.recording.take() {
             let finished = match has_panicked {
                 true => self
@@ -276,13 +290,30 @@ impl<G: Storable> Timeline<G> {
         }
     }
 
+    /// Starts the recording that is waiting, if one is.
+    fn start_recording(&mut self, first: impl FnOnce(&Self) -> &Snapshot<G>) {
+        if let Some(sink) = self.waiting_sink.take() {
+            let started = Recording::start(self.sim.game(), self.rate, first(self), sink);
+            self.keep_recording(started.map(Some));
+        }
+    }
+
     fn record_up_to(&mut self, last: u32) {
-        if let Some(mut recording) = self.recording.take_if(|_| last > self.agreed) {
-            let pushed = (self.agreed + 1..=last.min(self.end)).try_for_each(|position| {
-                self.record_cut(&mut recording, position)
-                    .and_then(|()| recording.push(self.snapshot(position)))
-            });
-            self.keep_recording(pushed.map(|()| Some(recording)));
+        if self.recording.is_none() && self.waiting_sink.is_none() {
+            return;
+        }
+        for position in self.agreed + 1..=last.min(self.end) {
+            let is_first = self.waiting_sink.is_some() && self.slot(position).cut.is_some();
+            if is_first {
+                self.start_recording(|timeline| {
+                    &timeline.slot(position).cut.as_ref().expect("it has a cut").saved
+                });
+            }
+            if let Some(mut recording) = self.recording.take() {
+                let cut = if is_first { Ok(()) } else { self.record_cut(&mut recording, position) };
+                let pushed = cut.and_then(|()| recording.push(self.snapshot(position)));
+                self.keep_recording(pushed.map(|()| Some(recording)));
+            }
         }
     }
 

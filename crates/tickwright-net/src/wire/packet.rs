@@ -11,7 +11,7 @@ use crate::{MAX_PACKET_BYTES, Party};
 
 const MAGIC: [u8; 2] = *b"tw";
 /// Raise it with any change to a body.
-pub(super) const VERSION: u8 = 4;
+pub(super) const VERSION: u8 = 5;
 const CRC_BYTES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -32,6 +32,8 @@ pub(crate) enum Body<'a> {
     Goodbye(Goodbye),
     /// The data of each player who waits for the match to begin.
     Gathered(#[serde(borrow)] [Option<&'a [u8]>; MAX_PLAYERS]),
+    /// A guest has begun to record, and asks that all peers go on from a save.
+    Share,
 }
 
 /// Asks for a chunk of the save at a position.

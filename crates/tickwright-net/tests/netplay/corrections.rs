@@ -40,6 +40,10 @@ impl Game for Range {
             step.hit_stop(1.0);
         }
     }
+
+    fn is_same_effect(&self, _: &Effect, _: &Effect) -> bool {
+        true
+    }
 }
 
 fn range(wall: f32) -> Table<Range> {
@@ -65,10 +69,42 @@ fn watch(mut table: Table<Range>) -> (Vec<Effect>, Vec<Effect>, u32) {
 }
 
 #[test]
-fn a_hit_that_a_rollback_moves_is_delivered_once_and_keeps_its_hit_stop() {
+fn a_hit_that_a_rollback_moves_and_the_game_calls_the_same_is_delivered_once_and_keeps_its_hit_stop() {
     let (effects, taken_back, held) = watch(range(100.0));
     assert_eq!((effects, taken_back), (vec![Effect::Hit { at: 0.0 }], vec![]));
     assert!((59..=62).contains(&held), "{held}");
+}
+
+#[test]
+fn by_default_an_effect_that_a_rollback_changes_arrives_and_the_false_one_is_taken_back() {
+    /// The host pushes. The guest falls, unless it has dodged, and then the host does.
+    #[derive(Clone)]
+    struct Ledge;
+    #[derive(Clone, Debug, PartialEq)]
+    struct Fell(usize);
+    impl Game for Ledge {
+        type World = u64;
+        type Input = bool;
+        type Effect = Fell;
+
+        fn update(&self, steps: &mut u64, step: &mut Step<Self>) {
+            *steps += 1;
+            if *step.input(0) {
+                step.emit(Fell(usize::from(!step.input(1))));
+            }
+        }
+    }
+    let mut table =
+        Table::new(1, one_way(150), Sim::new(Ledge, 0).with_players(2).unwrap(), Options::rollback());
+    let mut taken_back = Vec::new();
+    while table.now < millis(5000) {
+        if let (0, Some(frame)) =
+            table.frame(&mut |player, steps: &u64| [*steps == 100, *steps >= 98][player])
+        {
+            taken_back.extend_from_slice(frame.taken_back());
+        }
+    }
+    assert_eq!((&table.peers[0].effects[..], &taken_back[..]), (&[Fell(1), Fell(0)][..], &[Fell(1)][..]));
 }
 
 #[test]

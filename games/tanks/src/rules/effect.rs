@@ -34,3 +34,33 @@ pub enum Effect {
     /// The run was won, with this score, on this last stage.
     Victory { score: u32, stage: usize },
 }
+
+/// Two cells. A rollback moves an event by less than this; further away, it is another event.
+const NEAR: f32 = 16.0;
+
+impl Effect {
+    /// Whether the other is the same event, a little way off.
+    pub(super) fn is_moved_to(mut self, mut other: Self) -> bool {
+        let (Some([x, y]), Some([other_x, other_y])) = (self.take_place(), other.take_place()) else {
+            return false;
+        };
+        self == other && (x - other_x).abs() <= NEAR && (y - other_y).abs() <= NEAR
+    }
+
+    /// Leaves the origin in its stead.
+    fn take_place(&mut self) -> Option<[f32; 2]> {
+        match self {
+            Self::Fired { at, .. }
+            | Self::BrickHit { at, .. }
+            | Self::Deflected { at, .. }
+            | Self::ArmourHit { at }
+            | Self::EnemyEntered { at }
+            | Self::EnemyDestroyed { at, .. }
+            | Self::TankLost { at }
+            | Self::CoreHit { at, .. }
+            | Self::ItemDropped { at }
+            | Self::ItemTaken { at, .. } => Some(std::mem::take(at)),
+            Self::StageBegan | Self::StageWon | Self::GameOver { .. } | Self::Victory { .. } => None,
+        }
+    }
+}

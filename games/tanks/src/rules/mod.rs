@@ -110,6 +110,10 @@ impl Game for Tanks {
     fn is_irreversible(&self, effect: &Effect) -> bool {
         matches!(effect, Effect::GameOver { .. } | Effect::Victory { .. })
     }
+
+    fn is_same_effect(&self, shown: &Effect, new: &Effect) -> bool {
+        shown.is_moved_to(*new)
+    }
 }
 
 impl Tanks {
