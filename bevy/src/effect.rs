@@ -16,8 +16,6 @@ pub struct Effect {
 trait AnyMessage: Any + Send + Sync {
     fn write(&self, world: &mut World);
     fn equals(&self, other: &dyn Any) -> bool;
-    /// Whether the other has the same type and, in an enum, the same variant.
-    fn resembles(&self, other: &dyn Any) -> bool;
 }
 
 impl<M: Message + Clone + PartialEq> AnyMessage for M {
@@ -28,10 +26,6 @@ impl<M: Message + Clone + PartialEq> AnyMessage for M {
     fn equals(&self, other: &dyn Any) -> bool {
         other.downcast_ref() == Some(self)
     }
-
-    fn resembles(&self, other: &dyn Any) -> bool {
-        other.downcast_ref::<M>().map(std::mem::discriminant) == Some(std::mem::discriminant(self))
-    }
 }
 
 impl Effect {
@@ -41,10 +35,6 @@ impl Effect {
 
     pub(crate) fn write(&self, world: &mut World) {
         self.message.write(world);
-    }
-
-    pub(crate) fn resembles(&self, other: &Self) -> bool {
-        self.message.resembles(&*other.message)
     }
 }
 

@@ -1,6 +1,7 @@
 //! A registered component, on all saved entities.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bevy::ecs::bundle::BundleWriter;
 use bevy::ecs::change_detection::Tick;
@@ -20,7 +21,7 @@ pub(super) fn kind<C: Component + Storable>(name: String) -> Kind {
         rust_name: std::any::type_name::<C>(),
         keeper: |world| Box::new(Holders::<C>(world.query_filtered())),
         read: |from| {
-            Ok(Box::new(Rows::<C>(erased_serde::deserialize::<BTreeMap<_, _>>(from)?.into_iter().collect())))
+            Ok(Arc::new(Rows::<C>(erased_serde::deserialize::<BTreeMap<_, _>>(from)?.into_iter().collect())))
         },
     }
 }
@@ -41,6 +42,10 @@ impl<C: Component + Storable> Column for Rows<C> {
         self.0.iter().map(|&(id, _)| id).collect()
     }
 
+    fn may_have_free_list(&self) -> bool {
+        tickwright::may_have_free_list(&self.0)
+    }
+
     fn push(&self, row: usize, world: &mut World, bundle: &mut BundleWriter) {
         let value = with_entities(&self.0[row].1, world.resource());
         #[expect(unsafe_code, reason = "Bevy has no safe way to build a bundle at run time")]
@@ -54,11 +59,11 @@ impl<C: Component + Storable> Column for Rows<C> {
 struct Holders<C: Component>(QueryState<(Entity, &'static Saved, Ref<'static, C>), Allow<Disabled>>);
 
 impl<C: Component + Storable> Keeper for Holders<C> {
-    fn capture(&mut self, world: &World) -> Box<dyn Column> {
+    fn capture(&mut self, world: &World) -> Arc<dyn Column> {
         let holders = self.0.iter(world);
         let mut rows = Vec::with_capacity(holders.size_hint().0);
         holders.for_each(|(_, saved, value)| rows.push((saved.id, with_ids(&*value, world))));
-        Box::new(Rows(rows))
+        Arc::new(Rows(rows))
     }
 
     fn restore(&mut self, world: &mut World, column: &dyn Column) -> bool {

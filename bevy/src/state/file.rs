@@ -87,7 +87,7 @@ impl<'de> Deserialize<'de> for Moment {
 }
 
 /// The columns of one section, each with the index of its kind.
-struct Read<const SECTION: u8>(Vec<(usize, Box<dyn Column>)>);
+struct Read<const SECTION: u8>(Vec<(usize, Arc<dyn Column>)>);
 
 impl<'de, const SECTION: u8> Deserialize<'de> for Read<SECTION> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -119,7 +119,7 @@ impl<'de, const SECTION: u8> Visitor<'de> for Read<SECTION> {
 }
 
 impl<'de> DeserializeSeed<'de> for &Kind {
-    type Value = Box<dyn Column>;
+    type Value = Arc<dyn Column>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         (self.read)(&mut <dyn erased_serde::Deserializer>::erase(deserializer)).map_err(Error::custom)

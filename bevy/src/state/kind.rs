@@ -1,6 +1,7 @@
 //! What the three sorts of registered type have in common.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use bevy::ecs::bundle::BundleWriter;
 use bevy::ecs::change_detection::Tick;
@@ -33,7 +34,7 @@ pub(super) struct Kind {
     pub(super) name: String,
     pub(super) rust_name: &'static str,
     pub(super) keeper: fn(&mut World) -> Box<dyn Keeper>,
-    pub(super) read: fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Box<dyn Column>>,
+    pub(super) read: fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Arc<dyn Column>>,
 }
 
 /// All the values of one registered type at one moment.
@@ -46,6 +47,11 @@ pub(super) trait Column: Any + erased_serde::Serialize + Send + Sync {
     /// What would keep Bevy from holding this column, given that it names no entity twice and none that is missing.
     fn fault(&self, _is_entity: &dyn Fn(u64) -> bool) -> Option<String> {
         None
+    }
+
+    /// Whether a loaded copy of it may play on differently, as one of a slot map does.
+    fn may_have_free_list(&self) -> bool {
+        false
     }
 
     /// Adds a row to the bundle of an entity of `world`.
@@ -62,7 +68,7 @@ impl dyn Column {
 
 /// Copies one registered type out of the ECS, and back in.
 pub(super) trait Keeper {
-    fn capture(&mut self, world: &World) -> Box<dyn Column>;
+    fn capture(&mut self, world: &World) -> Arc<dyn Column>;
 
     /// The saved entities are already those of the column's moment. Returns whether anything was inserted or removed,
     /// which may have set off observers.

@@ -25,7 +25,7 @@ pub(super) struct Contents {
     pub(super) disabled: Vec<u64>,
     pub(super) kinds: Arc<[Kind]>,
     /// One for each kind. A file has none for a type that was registered after it was written.
-    pub(super) columns: Vec<Option<Box<dyn Column>>>,
+    pub(super) columns: Vec<Option<Arc<dyn Column>>>,
 }
 
 impl Contents {
@@ -38,6 +38,27 @@ impl Moment {
     /// Whether the other is a clone of this one.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// What to go on from beside others who have loaded this `copy` of it. Its entities live on, with all that is not
+    /// saved. Of the copy it takes only the types that a load may rebuild.
+    pub(crate) fn shared(&self, copy: &Self) -> Self {
+        let is_rebuilt =
+            |column: &Option<Arc<dyn Column>>| column.as_deref().is_some_and(Column::may_have_free_list);
+        if !self.0.columns.iter().any(is_rebuilt) {
+            return self.clone();
+        }
+        let columns = self.0.columns.iter().zip(&copy.0.columns);
+        Self(Arc::new(Contents {
+            time: self.0.time,
+            last_id: self.0.last_id,
+            entities: self.0.entities.clone(),
+            disabled: self.0.disabled.clone(),
+            kinds: self.0.kinds.clone(),
+            columns: columns
+                .map(|(own, loaded)| if is_rebuilt(own) { loaded } else { own }.clone())
+                .collect(),
+        }))
     }
 
     /// Refuses what the ECS could not hold, or not go on from.

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::collections::{BTreeMap, BTreeSet};
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity_disabling::Disabled;
@@ -20,7 +21,7 @@ pub(super) fn kind<R: Relationship>(name: String) -> Kind {
         name,
         rust_name: std::any::type_name::<R>(),
         keeper: |world| Box::new(Targets::<R>(world.query_filtered())),
-        read: |from| Ok(Box::new(Links::<R>(erased_serde::deserialize(from)?, PhantomData))),
+        read: |from| Ok(Arc::new(Links::<R>(erased_serde::deserialize(from)?, PhantomData))),
     }
 }
 
@@ -71,8 +72,8 @@ impl<R: Relationship> Targets<R> {
 }
 
 impl<R: Relationship> Keeper for Targets<R> {
-    fn capture(&mut self, world: &World) -> Box<dyn Column> {
-        Box::new(Links::<R>(self.links(world), PhantomData))
+    fn capture(&mut self, world: &World) -> Arc<dyn Column> {
+        Arc::new(Links::<R>(self.links(world), PhantomData))
     }
 
     fn restore(&mut self, world: &mut World, column: &dyn Column) -> bool {

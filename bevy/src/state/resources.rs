@@ -1,6 +1,7 @@
 //! A registered resource.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use bevy::ecs::change_detection::Tick;
 use bevy::prelude::*;
@@ -16,7 +17,7 @@ pub(super) fn kind<R: Resource + Storable>(name: String) -> Kind {
         name,
         rust_name: std::any::type_name::<R>(),
         keeper: |_| Box::new(Holder::<R>(PhantomData)),
-        read: |from| Ok(Box::new(Value::<R>(erased_serde::deserialize(from)?))),
+        read: |from| Ok(Arc::new(Value::<R>(erased_serde::deserialize(from)?))),
     }
 }
 
@@ -24,13 +25,17 @@ pub(super) fn kind<R: Resource + Storable>(name: String) -> Kind {
 #[serde(transparent)]
 struct Value<R>(Option<R>);
 
-impl<R: Resource + Storable> Column for Value<R> {}
+impl<R: Resource + Storable> Column for Value<R> {
+    fn may_have_free_list(&self) -> bool {
+        tickwright::may_have_free_list(&self.0)
+    }
+}
 
 struct Holder<R>(PhantomData<R>);
 
 impl<R: Resource + Storable> Keeper for Holder<R> {
-    fn capture(&mut self, world: &World) -> Box<dyn Column> {
-        Box::new(Value(world.get_resource::<R>().map(|value| with_ids(value, world))))
+    fn capture(&mut self, world: &World) -> Arc<dyn Column> {
+        Arc::new(Value(world.get_resource::<R>().map(|value| with_ids(value, world))))
     }
 
     fn restore(&mut self, world: &mut World, column: &dyn Column) -> bool {

@@ -79,16 +79,16 @@ impl<I: Input> Game for Rules<I> {
         moment.validate()
     }
 
+    fn carry_over(&self, original: &Moment, copy: &mut Moment) {
+        *copy = original.shared(copy);
+    }
+
     fn predict(&self, last: &I) -> I {
         (self.about.predict)(last)
     }
 
     fn is_irreversible(&self, effect: &Effect) -> bool {
         effect.is_irreversible
-    }
-
-    fn is_same_effect(&self, shown: &Effect, new: &Effect) -> bool {
-        shown.resembles(new)
     }
 }
 

@@ -212,3 +212,39 @@ fn the_timeline_refuses_a_call_from_a_step_and_the_game_goes_on() {
     assert!(app.messages::<Failed>()[0].0.to_string().contains("cannot be used in a step"));
     assert_eq!(app.step_number(), 1);
 }
+
+#[test]
+fn a_recording_begun_in_mid_game_verifies_with_a_slot_map_and_leaves_the_entities_and_their_looks() {
+    #[derive(Component, Clone, Serialize, Deserialize)]
+    struct Hero {
+        #[serde(skip)]
+        texture: u32,
+    }
+    #[derive(Resource, Clone, Default, Serialize, Deserialize)]
+    struct Quests(slotmap::SlotMap<slotmap::DefaultKey, u64>);
+    fn quest(mut quests: ResMut<Quests>, game: Res<GameLoop>) {
+        match quests.0.keys().nth(Rng::new(game.step()).below(24) as usize) {
+            Some(key) => drop(quests.0.remove(key)),
+            None => drop(quests.0.insert(game.step())),
+        }
+    }
+    let mut app = timeline_app();
+    app.add_plugins(TickwrightPlugin).init_resource::<Quests>().add_systems(FixedUpdate, quest);
+    app.save_component::<Hero>().save_resource::<Quests>();
+    let hero = app.world_mut().spawn((Saved::default(), Hero { texture: 7 })).id();
+    let camera = app.world_mut().spawn(ChildOf(hero)).id();
+    for _ in 0..5 {
+        let file = MemoryFile::new();
+        app.steps(50);
+        app.with(|timeline| timeline.runner().record(file.clone()));
+        app.steps(100);
+        app.with(|timeline| timeline.runner().stop_recording());
+        assert_eq!(app.world().get::<Hero>(hero).unwrap().texture, 7);
+        assert!(app.world().get_entity(camera).is_ok());
+
+        let mut other = timeline_app();
+        other.add_plugins(TickwrightPlugin).init_resource::<Quests>().add_systems(FixedUpdate, quest);
+        other.save_component::<Hero>().save_resource::<Quests>();
+        other.with(|timeline| timeline.watch(GameFile::from_bytes(&file.bytes())?)?.verify());
+    }
+}
