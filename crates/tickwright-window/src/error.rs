@@ -22,6 +22,9 @@ pub enum ErrorKind {
     File,
     /// The samples or the file are not a sound that can be played.
     Sound,
+    /// The window was given bindings with a [mistake](tickwright::Bindings::check) in them, or a touch button that
+    /// does not fit.
+    Bindings,
 }
 
 impl Error {

@@ -74,7 +74,7 @@ impl Host {
             fullscreen: false,
             touch_pad: None,
             overlay: false,
-            debug_keys: true,
+            debug_keys: cfg!(debug_assertions),
             runs_hidden: false,
             notes: String::new(),
             desk: MixingDesk::new(),
@@ -171,8 +171,13 @@ impl Host {
         self.fullscreen = fullscreen;
     }
 
-    /// Replaces or removes the on-screen controls.
+    /// Replaces or removes the on-screen controls. A button that did not fit is named on standard error.
     pub fn set_touch_pad(&mut self, pad: Option<TouchPad>) {
+        if let Some(mistake) =
+            pad.as_ref().filter(|_| pad != self.touch_pad).and_then(|pad| pad.mistake.as_ref())
+        {
+            std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("warning: {mistake}\n")).ok();
+        }
         self.touch_pad = pad;
     }
 
@@ -236,7 +241,8 @@ impl Host {
         }
     }
 
-    /// Allows or forbids the overlay's keys that pause, step and slow the clock. Forbid them online.
+    /// Allows or forbids the overlay's keys that pause, step and slow the clock. By default they work in a debug
+    /// build only, so that a player cannot set a record in slow motion. Forbid them online.
     pub fn set_debug_keys(&mut self, allowed: bool) {
         self.debug_keys = allowed;
     }

@@ -94,6 +94,34 @@ impl Storage {
         platform::remove(&path).map_err(|cause| Error::file("remove", path.display(), cause))
     }
 
+    /// Puts `bytes` under the first of these names, and moves what is there down the list. If that is full, the last
+    /// blob that is `expendable` goes, which may be the new one. If none is, the last one goes.
+    pub(crate) fn push_front(
+        &self,
+        names: &[String],
+        bytes: &[u8],
+        is_expendable: impl Fn(&[u8]) -> bool,
+    ) -> Result<(), Error> {
+        let mut blobs = vec![bytes.to_vec()];
+        for name in names {
+            match self.read(name)? {
+                Some(blob) if blob == bytes => return Ok(()),
+                Some(blob) => blobs.push(blob),
+                None => break,
+            }
+        }
+        if blobs.len() > names.len() {
+            blobs.remove(blobs.iter().rposition(|blob| is_expendable(blob)).unwrap_or(names.len()));
+        }
+        // From the end, so that each blob is somewhere at every moment.
+        names.iter().zip(&blobs).rev().try_for_each(|(name, blob)| self.write(name, blob))
+    }
+
+    pub(crate) fn is_name(name: &str) -> bool {
+        let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+        is_plain && (1..=100).contains(&name.len()) && !name.starts_with('.')
+    }
+
     fn under(base: Option<PathBuf>, game: &str) -> Result<Self, Error> {
         let base = base.ok_or_else(|| Error::file("keep", "files", "this user has no home folder"))?;
         Ok(Self::folder(base.join(checked(game)?)))
@@ -102,8 +130,7 @@ impl Storage {
 
 /// Keeps a name inside its folder, on every system.
 fn checked(name: &str) -> Result<&str, Error> {
-    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
-    if is_plain && (1..=100).contains(&name.len()) && !name.starts_with('.') {
+    if Storage::is_name(name) {
         return Ok(name);
     }
     let rule = "a name has 1 to 100 letters, digits, '-', '_' and '.', and does not start with a dot";

@@ -44,6 +44,8 @@ const MOST_BUTTONS: usize = 4;
 pub struct TouchPad {
     large: Vec<Button>,
     small: Vec<Button>,
+    /// Why the first button that could not be added was left out.
+    pub(crate) mistake: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,20 +85,21 @@ impl TouchPad {
 
     /// A direction pad that presses one direction at a time.
     pub fn four_way() -> Self {
-        Self { large: Vec::new(), small: Vec::new() }
+        Self { large: Vec::new(), small: Vec::new(), mistake: None }
     }
 
-    /// Adds a button for play, which presses a zone from 4 to 31. There is room for four; more are left out.
+    /// Adds a button for play, which presses a zone from 4 to 31. There is room for four. A window does not
+    /// open with more, or with a zone above 31.
     #[must_use]
     pub fn button(mut self, label: impl Into<String>, zone: u8) -> Self {
-        add(&mut self.large, label.into(), zone);
+        self.mistake = self.mistake.or(add(&mut self.large, label.into(), zone).err());
         self
     }
 
     /// Adds a button out of the thumbs' way, such as pause. There is room for four, of five letters each.
     #[must_use]
     pub fn small_button(mut self, label: impl Into<String>, zone: u8) -> Self {
-        add(&mut self.small, label.into(), zone);
+        self.mistake = self.mistake.or(add(&mut self.small, label.into(), zone).err());
         self
     }
 
@@ -182,10 +185,17 @@ impl TouchPad {
     }
 }
 
-fn add(buttons: &mut Vec<Button>, label: String, zone: u8) {
-    if buttons.len() < MOST_BUTTONS {
-        buttons.push(Button { label, zones: 1u32.checked_shl(zone.into()).unwrap_or(0) });
+fn add(buttons: &mut Vec<Button>, label: String, zone: u8) -> Result<(), String> {
+    let Some(zones) = 1u32.checked_shl(zone.into()) else {
+        return Err(format!("the touch button {label:?} has zone {zone}, but zones go up to 31"));
+    };
+    if buttons.len() == MOST_BUTTONS {
+        return Err(format!(
+            "there is no room for the touch button {label:?}: a pad has {MOST_BUTTONS} of each size"
+        ));
     }
+    buttons.push(Button { label, zones });
+    Ok(())
 }
 
 #[cfg(test)]

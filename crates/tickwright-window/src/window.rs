@@ -6,7 +6,7 @@ use tickwright::{Bindings, Frame, Game, Pad, Rate, Runner};
 use tickwright_canvas::Canvas;
 
 use crate::driver::{self, Settings};
-use crate::{App, Error, Headless, Host, Play, TouchPad, play::Draw};
+use crate::{App, Error, ErrorKind, Headless, Host, Play, TouchPad, play::Draw};
 
 /// A desktop window, or a canvas in a web page, that has yet to open.
 ///
@@ -114,6 +114,11 @@ impl Window {
     /// On a desktop it returns when the window closes. In a browser it returns at once while the app runs
     /// on, and any error is shown in the canvas's place.
     pub fn run(self, app: impl App) -> Result<(), Error> {
+        let bindings = self.settings.host.controls.bindings();
+        bindings.check().map_err(|mistake| Error::new(ErrorKind::Bindings, mistake.to_string()))?;
+        if let Some(mistake) = self.settings.host.touch_pad.as_ref().and_then(|pad| pad.mistake.as_ref()) {
+            return Err(Error::new(ErrorKind::Bindings, mistake));
+        }
         driver::run(self.settings, app)
     }
 

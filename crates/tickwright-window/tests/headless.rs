@@ -41,17 +41,40 @@ fn steps<F: FnMut(&mut Host) + 'static>(window: &mut Headless<Stepper<F>>, keys:
 #[test]
 fn debug_keys_pause_and_step_only_while_the_overlay_shows() {
     use Key::{A, F3, F6, F7};
-    assert_eq!(steps(&mut open(|_| {}), &[F6, F3, F6, F7, A, F7, F3]), [8, 8, 0, 1, 0, 1, 9]);
+    assert_eq!(
+        steps(&mut open(|host| host.set_debug_keys(true)), &[F6, F3, F6, F7, A, F7, F3]),
+        [8, 8, 0, 1, 0, 1, 9]
+    );
 }
 
 #[test]
 fn the_slow_key_halves_the_speed_four_times_and_closing_the_overlay_restores_it() {
-    let mut window = open(|_| {});
+    let mut window = open(|host| host.set_debug_keys(true));
     let speeds = [Key::F3, Key::F8, Key::F8, Key::F8, Key::F8, Key::F8, Key::F8, Key::F3].map(|key| {
         steps(&mut window, &[key]);
         window.app().0.speed()
     });
     assert_eq!(speeds, [1.0, 0.5, 0.25, 0.125, 0.0625, 1.0, 0.5, 1.0]);
+}
+
+#[test]
+fn by_default_the_debug_keys_work_in_a_debug_build_only() {
+    let paused = steps(&mut open(|_| {}), &[Key::F3, Key::F6])[1] == 0;
+    assert_eq!(paused, cfg!(debug_assertions));
+}
+
+#[test]
+fn a_window_does_not_open_with_a_control_that_could_do_nothing() {
+    use tickwright_window::{ErrorKind, TouchPad};
+    let window = || Window::new("Test", [64.0, 48.0]);
+    let windows = [
+        window().bindings(tickwright::Bindings::new().bind_pointer(4)),
+        window().touch_pad((4..9).fold(TouchPad::four_way(), |pad, zone| pad.button("A", zone))),
+        window().touch_pad(TouchPad::four_way().small_button("A", 32)),
+    ];
+    for window in windows {
+        assert_eq!(window.run(open(|_| {}).close()).unwrap_err().kind(), ErrorKind::Bindings);
+    }
 }
 
 #[test]

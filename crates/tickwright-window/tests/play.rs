@@ -5,6 +5,7 @@ use std::{fs, panic, path::Path, time::Duration};
 use tickwright::file::GameFile;
 use tickwright::{Bindings, Event, Frame, Game, Key, Pad, Playback, Runner, Sim, Step, actions};
 use tickwright_canvas::Canvas;
+use tickwright_window::shell::LastReplay;
 use tickwright_window::{Headless, Host, Play, Sound, Storage, View, Window};
 
 /// Counts its steps, emits in each, quits at 10 and panics at 100.
@@ -122,27 +123,15 @@ fn a_save_that_does_not_load_is_kept_and_the_player_told_for_ten_seconds() {
     assert!(!shows_notice(&mut window));
 
     window.close();
-    assert_eq!(fs::read(folder.path().join("refused.save")).unwrap(), b"not a save");
-    assert_eq!(count(&open(folder.path(), 0)), 50);
-}
-
-#[test]
-fn a_save_that_can_be_neither_loaded_nor_copied_is_left_alone() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("auto.save"), "not a save").unwrap();
-    fs::create_dir(folder.path().join("refused.save")).unwrap();
-    let mut window = open(folder.path(), 0);
-    window.update(THREE_STEPS);
-    assert!(shows_notice(&mut window));
-    window.close();
     assert_eq!(fs::read(folder.path().join("auto.save")).unwrap(), b"not a save");
+    assert_eq!(count(&open(folder.path(), 0)), 50);
 }
 
 #[test]
 fn a_failed_write_is_shown_and_the_game_goes_on() {
     let folder = tempfile::tempdir().unwrap();
-    let mut window = open(folder.path(), 0);
-    fs::create_dir(folder.path().join("auto.save")).unwrap();
+    let mut window = open(&folder.path().join("game"), 0);
+    fs::write(folder.path().join("game"), "").unwrap();
     window.handle(Event::FocusLost);
     window.update(THREE_STEPS);
     window.update(THREE_STEPS);
@@ -156,6 +145,26 @@ fn a_panic_leaves_a_replay_that_ends_with_its_step_and_no_save() {
     panic::catch_unwind(|| open(folder.path(), 98).update(THREE_STEPS)).unwrap_err();
     assert_eq!(last_replay(folder.path()).file().end(), 2);
     assert!(!folder.path().join("auto.save").exists());
+}
+
+#[test]
+fn the_replay_of_a_panic_outlasts_later_launches_and_kills_and_that_of_a_kill_is_kept_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let crash = |name| GameFile::open(folder.path().join(name)).unwrap();
+    panic::catch_unwind(|| open(folder.path(), 98).update(THREE_STEPS)).unwrap_err();
+    for seconds in 2..7 {
+        let mut killed = open(folder.path(), 200);
+        (0..20 * seconds).for_each(|_| killed.update(THREE_STEPS));
+        std::mem::forget(killed);
+    }
+    for _ in 0..2 {
+        let mut window = open(folder.path(), 200);
+        window.update(THREE_STEPS);
+        window.close();
+    }
+    assert_eq!(LastReplay::CRASH_NAMES.map(|name| crash(name).end()), [360, 300, 2]);
+    assert!(crash("crash-3.replay").fault().unwrap().to_string().contains("panicked"));
+    last_replay(folder.path()).verify().unwrap();
 }
 
 /// Counts its steps, and quits in every step once it is over. Space ends it, and so does its hundredth step.

@@ -48,6 +48,7 @@ pub(super) struct Desk<G: Game> {
     repeat: Repeat,
     settled_for: Duration,
     is_saving: bool,
+    is_away: bool,
 }
 
 impl<G: Storable> Desk<G> {
@@ -70,6 +71,7 @@ impl<G: Storable> Desk<G> {
             repeat: Repeat::PRESSED,
             settled_for: Duration::ZERO,
             is_saving: false,
+            is_away: false,
         }
     }
 
@@ -100,6 +102,11 @@ impl<G: Storable> Desk<G> {
         self.model.update(game, host.elapsed, &|| now() < deadline);
         self.model.news.take().into_iter().for_each(|news| self.say(news));
         self.keep_position_in_view();
+        // Another window may have been used while this one was not.
+        let was_away = std::mem::replace(&mut self.is_away, host.lost_focus || !host.is_visible);
+        if was_away != self.is_away {
+            self.shelf.reclaim();
+        }
         let is_settled = self.settled_for >= SETTLING && self.drag.is_none() && !self.model.is_playing();
         if let Err(error) = self.store(is_settled || host.lost_focus) {
             self.warn(error);
@@ -119,6 +126,7 @@ impl<G: Storable> Desk<G> {
 
     pub(super) fn keep_now(&mut self, game: &G) -> Result<(), Error> {
         self.model.finish_writing(game);
+        self.shelf.reclaim();
         self.store(true)
     }
 

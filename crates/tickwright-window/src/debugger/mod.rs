@@ -63,6 +63,8 @@ pub struct Debugger<A: Debuggable> {
     desk: Option<Box<Desk<A::Game>>>,
     /// The replay that the environment names, until it has been opened.
     named: Option<PathBuf>,
+    /// Holds a run that could not be returned to, which the next one replaces.
+    used_shelf: Option<Shelf>,
     notices: Notices,
 }
 
@@ -70,7 +72,7 @@ impl<A: Debuggable> Debugger<A> {
     /// It keeps an open run in `storage`, so that the next launch returns to it.
     pub fn new(app: A, storage: Storage) -> Self {
         let named = std::env::var_os("TICKWRIGHT_REPLAY").filter(|path| !path.is_empty()).map(PathBuf::from);
-        Self { app, storage, desk: None, named, notices: Notices::default() }
+        Self { app, storage, desk: None, named, used_shelf: None, notices: Notices::default() }
     }
 
     /// The app.
@@ -90,7 +92,8 @@ impl<A: Debuggable> Debugger<A> {
     }
 
     fn shelf(&mut self) -> Shelf {
-        Shelf::new(&self.storage, self.app.runner_mut().sim().game().name())
+        let game = self.app.runner_mut().sim().game();
+        self.used_shelf.take().unwrap_or_else(|| Shelf::new(&self.storage, game.name()))
     }
 
     fn open(&mut self, model: Model<A::Game>, shelf: Shelf, host: &mut Host) {
@@ -98,11 +101,9 @@ impl<A: Debuggable> Debugger<A> {
         self.desk = Some(Desk::new(model, shelf, host).into());
     }
 
-    fn open_replay(&mut self, bytes: &[u8], host: &mut Host) -> Result<(), Error> {
-        let model =
-            Model::of_replay(self.app.runner_mut().sim().game(), &GameFile::from_bytes(bytes)?, None)?;
-        let shelf = self.shelf().with_origin(Checksum::of(bytes)?);
-        self.open(model, shelf, host);
+    fn open_replay(&mut self, bytes: &[u8], shelf: Shelf, host: &mut Host) -> Result<(), Error> {
+        let model = Model::of_replay(self.app.runner_mut(), GameFile::from_bytes(bytes)?, None)?;
+        self.open(model, shelf.with_origin(Checksum::of(bytes)?), host);
         Ok(())
     }
 
@@ -115,11 +116,11 @@ impl<A: Debuggable> Debugger<A> {
         };
         let (named, mut shelf) = (self.named.as_ref().map(read).transpose()?, self.shelf());
         let origin = named.as_deref().map(Checksum::of).transpose()?;
-        let kept = shelf.take_down(self.app.runner_mut().sim().game(), origin);
+        let kept = shelf.take_down(self.app.runner_mut(), origin);
         match (self.notices.check(kept).flatten(), named) {
             (Some(model), _) => self.open(model, shelf, host),
-            (None, Some(bytes)) => self.open_replay(&bytes, host)?,
-            (None, None) => {}
+            (None, Some(bytes)) => self.open_replay(&bytes, shelf, host)?,
+            (None, None) => self.used_shelf = Some(shelf),
         }
         self.named = None;
         Ok(())
@@ -130,7 +131,7 @@ impl<A: Debuggable> Debugger<A> {
         let (shelf, runner) = (self.shelf(), self.app.runner_mut());
         let model = match watched {
             Some((file, position)) => {
-                let mut model = Model::of_replay(runner.sim().game(), &file, None)?;
+                let mut model = Model::of_replay(runner, file, None)?;
                 model.go_to(position);
                 model
             }
@@ -164,7 +165,10 @@ impl<A: Debuggable> Debugger<A> {
     }
 
     fn update_desk(&mut self, host: &mut Host) {
-        let dropped = host.take_file().map(|file| self.open_replay(&file?.bytes, host));
+        let dropped = host.take_file().map(|file| {
+            let shelf = self.shelf();
+            self.open_replay(&file?.bytes, shelf, host)
+        });
         let Some(desk) = &mut self.desk else { return };
         if let Some(Err(error)) = dropped {
             desk.warn(error);

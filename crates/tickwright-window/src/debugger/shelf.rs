@@ -1,14 +1,22 @@
 //! Where an open run is kept from one build to the next. A bookmark says that there is one.
+//!
+//! Each window that has the debugger open has a shelf of its own. A launch returns to the one that was written last.
 
 use tickwright::debugger::{Bookmark, Model, Written};
 use tickwright::file::GameFile;
-use tickwright::{Checksum, Storable, Stored};
+use tickwright::{Checksum, Runner, Storable, Stored};
 
 use crate::{Error, Storage};
+
+const SHELVES: u8 = 4;
 
 pub(super) struct Shelf {
     storage: Storage,
     game: String,
+    /// From 1.
+    number: u8,
+    /// Of the replay that this window has left there or taken from there.
+    own_replay: Option<Checksum>,
     /// Of the replay file that the run came from.
     origin: u64,
     /// Whether the run came from here.
@@ -27,7 +35,16 @@ pub(crate) fn plain_name(text: &str) -> String {
 impl Shelf {
     pub(super) fn new(storage: &Storage, game: &str) -> Self {
         let (storage, game) = (storage.clone(), plain_name(game));
-        Self { storage, game, origin: 0, is_resumed: false, has_run: false, bookmark: None }
+        Self {
+            storage,
+            game,
+            number: 1,
+            own_replay: None,
+            origin: 0,
+            is_resumed: false,
+            has_run: false,
+            bookmark: None,
+        }
     }
 
     pub(super) fn with_origin(self, origin: Checksum) -> Self {
@@ -35,33 +52,57 @@ impl Shelf {
     }
 
     fn name(&self, kind: &str) -> String {
-        format!("{}-debugger.{kind}", self.game)
+        self.name_on(self.number, kind)
+    }
+
+    fn name_on(&self, number: u8, kind: &str) -> String {
+        match number {
+            1 => format!("{}-debugger.{kind}", self.game),
+            _ => format!("{}-debugger-{number}.{kind}", self.game),
+        }
+    }
+
+    fn is_taken(&self, number: u8) -> bool {
+        matches!(self.storage.read(&self.name_on(number, "bookmark")), Ok(Some(_)))
+    }
+
+    /// Whether the shelf holds this window's run, which another window may have removed or replaced.
+    fn is_own(&self) -> bool {
+        let replay = self.storage.read(&self.name("replay")).ok().flatten();
+        self.own_replay.is_some() && replay.and_then(|replay| Checksum::of(&replay).ok()) == self.own_replay
+    }
+
+    fn latest(&self) -> Option<u8> {
+        self.storage.read(&self.name_on(1, "latest")).ok()??.first().copied()
     }
 
     /// The run that was left open, if there is one, and if it has the `origin` that is asked for.
     pub(super) fn take_down<G: Storable>(
         &mut self,
-        game: &G,
+        runner: &mut Runner<G>,
         origin: Option<Checksum>,
     ) -> Result<Option<Model<G>>, Error> {
+        let mut numbers = self.latest().into_iter().chain(1..=SHELVES);
+        self.number = numbers.find(|number| self.is_taken(*number)).unwrap_or(1);
         let Some(bookmark) = self.storage.read(&self.name("bookmark"))? else { return Ok(None) };
         let (replay, trail) =
             (self.storage.read(&self.name("replay"))?, self.storage.read(&self.name("trail"))?);
         let replay = replay.unwrap_or_default();
+        let place = self.storage.path(&self.name("replay"));
+        // A run that is not returned to is replaced by the next, as it would be in its own window.
+        self.own_replay = Checksum::of(&replay).ok();
         let read = || -> tickwright::Result<_> {
             let bookmark: Bookmark = Stored::from_bytes(&bookmark)?.read()?;
             if origin.is_some_and(|origin| origin.to_u64() != bookmark.origin) {
                 return Ok(None);
             }
             let trail = trail.and_then(|trail| Written::checked_trail(&replay, &trail));
-            let mut model = Model::of_replay(game, &GameFile::from_bytes(&replay)?, trail)?;
+            let mut model = Model::of_replay(runner, GameFile::from_bytes(&replay)?, trail)?;
             (self.origin, self.is_resumed) = (bookmark.origin, true);
             model.return_to(bookmark);
             Ok(Some(model))
         };
-        read().map_err(|cause| {
-            Error::file("return to", self.storage.path(&self.name("replay")).display(), cause)
-        })
+        read().map_err(|cause| Error::file("return to", place.display(), cause))
     }
 
     /// Stores whatever has changed. A failure is reported once.
@@ -72,19 +113,38 @@ impl Shelf {
         }
         let is_new = !std::mem::replace(&mut self.has_run, model.written().is_some());
         let bookmark = model.bookmark(self.origin);
+        let has_moved = self.bookmark.as_ref().is_some_and(|kept| *kept != bookmark);
         match model.written() {
-            Some(Err(error)) if is_new => return Err(Error::file("keep", "this run", error)),
-            Some(Ok(written)) if is_new => {
-                self.storage.write(&self.name("replay"), &written.replay)?;
-                self.mark(bookmark)?;
-                self.storage.write(&self.name("trail"), &written.trail)?;
-            }
-            Some(Ok(_)) if self.bookmark.as_ref().is_some_and(|kept| *kept != bookmark) => {
-                self.mark(bookmark)?
-            }
-            _ => {}
+            Some(Err(error)) if is_new => Err(Error::file("keep", "this run", error)),
+            Some(Ok(written)) if is_new || (has_moved && !self.is_own()) => self.write_run(written, bookmark),
+            Some(Ok(_)) if has_moved => self.mark(bookmark),
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    /// Has the run written again if another window has taken it off the shelf, and makes it the latest.
+    pub(super) fn reclaim(&mut self) {
+        if self.bookmark.is_none() {
+            return;
+        }
+        if !self.is_own() {
+            self.has_run = false;
+        } else if self.latest() != Some(self.number) {
+            self.storage.write(&self.name_on(1, "latest"), &[self.number]).ok();
+        }
+    }
+
+    fn write_run(&mut self, written: &Written, bookmark: Bookmark) -> Result<(), Error> {
+        if !self.is_own() {
+            let free = (1..=SHELVES).find(|number| !self.is_taken(*number));
+            self.number =
+                free.ok_or_else(|| Error::file("keep", "this run", "four others are kept already"))?;
+        }
+        self.storage.write(&self.name("replay"), &written.replay)?;
+        self.own_replay = Checksum::of(&written.replay).ok();
+        self.mark(bookmark)?;
+        self.storage.write(&self.name_on(1, "latest"), &[self.number])?;
+        self.storage.write(&self.name("trail"), &written.trail)
     }
 
     fn mark(&mut self, bookmark: Bookmark) -> Result<(), Error> {
@@ -99,8 +159,14 @@ impl Shelf {
         self.has_run = false;
     }
 
-    /// Makes the next launch an ordinary one.
+    /// Makes the next launch an ordinary one, unless another window has left a run.
     pub(super) fn clear(&self) -> Result<(), Error> {
+        if !self.is_own() {
+            return Ok(());
+        }
+        if self.latest() == Some(self.number) {
+            self.storage.remove(&self.name_on(1, "latest"))?;
+        }
         ["bookmark", "trail", "replay"].into_iter().try_for_each(|kind| self.storage.remove(&self.name(kind)))
     }
 

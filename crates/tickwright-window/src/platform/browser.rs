@@ -12,7 +12,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
-use super::{Cause, MAX_BYTES, TOO_LARGE};
+use super::{COMPARED_BYTES, Cause, MAX_BYTES, TOO_LARGE};
 use crate::{Error, ErrorKind, Host, OpenedFile, refresh::RefreshMeter};
 
 /// An animation frame this close to the frame cap's deadline counts as on time.
@@ -50,6 +50,8 @@ extern "C" {
     fn store(key: &str, bytes: &[u8]) -> Result<(), JsValue>;
     #[wasm_bindgen(catch)]
     fn extend(key: &str, bytes: &[u8]) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch)]
+    fn grow(key: &str, bytes: &[u8], compared: usize) -> Result<bool, JsValue>;
     #[wasm_bindgen(catch)]
     fn forget(key: &str) -> Result<(), JsValue>;
     fn describe(error: JsValue) -> String;
@@ -150,6 +152,9 @@ impl Platform {
     }
 }
 
+/// All the pages of a site share about 5 MB.
+pub(crate) const REPLAY_BYTES: usize = 512 << 10;
+
 pub(crate) fn data_folder() -> Option<PathBuf> {
     Some(PathBuf::new())
 }
@@ -169,9 +174,9 @@ pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
     Ok(extend(&path.to_string_lossy(), bytes).map_err(describe)?)
 }
 
-/// `localStorage` can only write a value whole.
-pub(crate) fn complete(_: &Path, _: &[u8]) -> Result<bool, Cause> {
-    Ok(false)
+/// Appends the rest of `bytes` if the blob is their beginning, and returns whether it was.
+pub(crate) fn complete(path: &Path, bytes: &[u8]) -> Result<bool, Cause> {
+    Ok(grow(&path.to_string_lossy(), bytes, COMPARED_BYTES).map_err(describe)?)
 }
 
 pub(crate) fn remove(path: &Path) -> Result<(), Cause> {

@@ -13,7 +13,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowAttributes};
 
-use super::{Cause, MAX_BYTES, TOO_LARGE};
+use super::{COMPARED_BYTES, Cause, MAX_BYTES, TOO_LARGE};
 use crate::{Error, ErrorKind, Host, OpenedFile};
 
 /// The share of the monitor that a new window may take.
@@ -140,6 +140,8 @@ impl Platform {
     }
 }
 
+pub(crate) const REPLAY_BYTES: usize = 4 << 20;
+
 pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
     let file = match fs::File::open(path) {
         Err(error) if error.kind() == NotFound => return Ok(None),
@@ -167,14 +169,12 @@ pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
 
 /// Appends the rest of `bytes` if the file is their beginning, and returns whether it was.
 pub(crate) fn complete(path: &Path, bytes: &[u8]) -> Result<bool, Cause> {
-    /// In a replay these hold a CRC of all that comes before.
-    const COMPARED: usize = 64;
     let mut file = fs::File::options().read(true).write(true).open(path)?;
     file.lock()?;
     let Some((held, rest)) = bytes.split_at_checked(file.metadata()?.len().try_into()?) else {
         return Ok(false);
     };
-    let (tail_start, mut tail) = (held.len().saturating_sub(COMPARED), Vec::new());
+    let (tail_start, mut tail) = (held.len().saturating_sub(COMPARED_BYTES), Vec::new());
     file.seek(SeekFrom::Start(tail_start as u64))?;
     file.read_to_end(&mut tail)?;
     let is_beginning = tail == held[tail_start..];

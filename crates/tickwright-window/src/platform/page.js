@@ -200,6 +200,14 @@ export function extend(key, bytes) {
   localStorage.setItem(key, (localStorage.getItem(key) ?? "") + toText(bytes));
 }
 
+export function grow(key, bytes, compared) {
+  const text = localStorage.getItem(key);
+  if (text === null || text.length > bytes.length) return false;
+  if (!text.endsWith(toText(bytes.subarray(Math.max(text.length - compared, 0), text.length)))) return false;
+  localStorage.setItem(key, text + toText(bytes.subarray(text.length)));
+  return true;
+}
+
 export function forget(key) {
   localStorage.removeItem(key);
 }

@@ -53,7 +53,7 @@ impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
     where
         G: Clone,
     {
-        let replay = self.autosave.as_ref().map(|autosave| autosave.replay.clone()).unwrap_or_else(|| {
+        let replay = self.autosave.as_ref().map(|autosave| autosave.replay().clone()).unwrap_or_else(|| {
             let replay = LastReplay::default();
             self.notices.check(self.runner.record(replay.clone()));
             replay

@@ -10,7 +10,7 @@ use tickwright_canvas::Canvas;
 
 use crate::shell::{Notices, Theme};
 use crate::{App, Host, Storage};
-use autosave::Autosave;
+use autosave::Saving;
 use extras::Extras;
 
 /// What the player sees and hears of a game. It keeps what cannot change the future, such as particles and
@@ -71,7 +71,7 @@ pub struct Play<G: Game, V> {
     // Dropped before `autosave`, so that the step in which update panicked is in the replay.
     runner: Runner<G>,
     view: V,
-    autosave: Option<Autosave<G>>,
+    autosave: Option<Saving<G>>,
     extras: Option<Extras<G>>,
     notices: Notices,
     theme: Theme,
@@ -96,39 +96,25 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
         Self { theme, ..self }
     }
 
-    /// Goes on from `auto.save` in `storage` if it is there, and records from then on, in place of any
-    /// recording under way. Every 20 seconds, and whenever the window loses focus or closes, it writes
-    /// `auto.save` and `last.replay`, unless no step has run yet. If a panic unwinds, it writes only the replay.
-    ///
-    /// A game that has quit goes on [where it can](Runner::save_to_resume). If it is over for good, it is kept as
-    /// `finished.save`, and the next launch starts anew.
-    ///
-    /// A failure is shown as a notice and on standard error, and the game goes on. A save that
-    /// does not load is copied to `refused.save`; if that cannot be done, nothing is written.
+    /// Adds an [`Autosave`](crate::shell::Autosave) in `storage`: it goes on from the last launch, and records from
+    /// then on, in place of any recording under way. A failure is shown as a notice and on standard error, and the
+    /// game goes on.
     #[must_use]
     pub fn autosave(mut self, storage: Storage) -> Self
     where
         G: Storable,
     {
-        match Autosave::start(&storage, &mut self.runner, &mut self.notices) {
-            Ok(autosave) => {
-                self.extras.iter_mut().for_each(|extras| extras.replay = autosave.replay.clone());
-                self.autosave = Some(autosave);
-            }
-            Err(error) => self.notices.warn(format_args!("this game will not be saved: {error}")),
+        let saving = Saving::start(storage, &mut self.runner, &mut self.notices);
+        if let Some(extras) = &mut self.extras {
+            extras.replay = saving.replay().clone();
         }
+        self.autosave = Some(saving);
         self
     }
 
     /// The runner, for a test to look at.
     pub fn runner(&self) -> &Runner<G> {
         &self.runner
-    }
-
-    fn save(&mut self) {
-        if let Some(autosave) = &self.autosave {
-            self.notices.check(autosave.write(&mut self.runner));
-        }
     }
 
     /// The replay's while one is watched.
@@ -148,10 +134,8 @@ impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
             self.view.update(Self::latest_frame(runner, extras), host);
             notices.update(host.elapsed());
         }
-        let is_due = host.is_visible()
-            && self.autosave.as_mut().is_some_and(|autosave| autosave.is_due(host.elapsed()));
-        if is_due || host.lost_focus() {
-            self.save();
+        if let Some(autosave) = &mut self.autosave {
+            autosave.update(&mut self.runner, host, &mut self.notices);
         }
         if self.runner.has_quit() {
             host.quit();
@@ -170,7 +154,9 @@ impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
     }
 
     fn exit(&mut self) {
-        self.save();
+        if let Some(autosave) = &mut self.autosave {
+            autosave.save(&mut self.runner, &mut self.notices);
+        }
     }
 }
 

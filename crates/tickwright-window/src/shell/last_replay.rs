@@ -5,10 +5,14 @@ use std::fmt;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tickwright::file::{Join, whole_copy};
+use tickwright::file::{GameFile, Join, whole_copy};
 use tickwright::{Runner, Storable};
 
+use crate::platform::REPLAY_BYTES;
 use crate::{Error, ErrorKind, Storage};
+
+/// A replay that is kept short is made of recordings of this size, and loses the oldest first.
+const PART_BYTES: usize = REPLAY_BYTES / 4;
 
 /// The replay of the game under way. Clones share it: [record](Runner::record) into one, and keep another.
 #[derive(Clone, Default)]
@@ -21,8 +25,14 @@ struct Reel {
     /// Takes that in once this game has begun its own replay.
     join: Option<Join>,
     bytes: Vec<u8>,
+    /// How many of those came before the first step.
+    start_size: usize,
     copy: Option<Box<dyn Write + Send + Sync>>,
     storage: Option<Storage>,
+    /// Whether the replay that was in storage has been looked at, and kept if it is of a crash.
+    may_replace: bool,
+    /// Whether the one in storage belongs to another window, which is further on.
+    is_held_back: bool,
     failure: Option<Error>,
 }
 
@@ -30,8 +40,11 @@ impl LastReplay {
     /// Its name in storage.
     pub const NAME: &str = "last.replay";
 
+    /// The names in storage of the last replays that ended in a crash, the newest first.
+    pub const CRASH_NAMES: [&str; 3] = ["crash.replay", "crash-2.replay", "crash-3.replay"];
+
     /// One that begins with an earlier replay, for a game that goes on from a save. That is left out if it is not
-    /// whole, or is of other rules.
+    /// whole, or is of other rules. Of a very long one, only the later sittings are taken.
     pub fn after(earlier: Vec<u8>) -> Self {
         Self(Arc::new(Mutex::new(Reel { earlier, ..Reel::default() })))
     }
@@ -42,7 +55,8 @@ impl LastReplay {
     }
 
     /// From the next write on, which is about once a second, keeps it in storage in place of the former one. So a
-    /// crash leaves all but the last second.
+    /// crash leaves all but the last second. A former one that ended in a crash is first moved to
+    /// [another name](Self::CRASH_NAMES).
     pub fn keep_in(&self, storage: &Storage) {
         self.reel().storage = Some(storage.clone());
     }
@@ -58,8 +72,79 @@ impl LastReplay {
         self.reel().failure.take().map_or(Ok(()), Err)
     }
 
-    pub(crate) fn so_far(&self) -> Vec<u8> {
-        self.reel().joined().to_vec()
+    /// Whether nothing has been recorded, as when the world could not be.
+    pub(super) fn is_empty(&self) -> bool {
+        self.reel().bytes.is_empty()
+    }
+
+    /// Writes it to storage as a whole file, if it is kept there.
+    pub(super) fn store_whole<G: Storable>(&self, runner: &mut Runner<G>) -> Result<(), Error> {
+        if self.is_empty() || self.reel().storage.is_none() {
+            return Ok(());
+        }
+        let whole = self.whole(runner)?;
+        self.reel().store(Some(&whole));
+        Ok(())
+    }
+
+    pub(super) fn hold_back(&self, is_held_back: bool) {
+        self.reel().is_held_back = is_held_back;
+    }
+
+    /// Keeps the replay of a panic, which has ended its recording.
+    pub(super) fn store_crash(&self, storage: &Storage) -> Result<(), Error> {
+        let mut reel = self.reel();
+        if reel.bytes.is_empty() {
+            return Ok(());
+        }
+        reel.storage = Some(storage.clone());
+        reel.store(None);
+        keep_crash(storage, reel.joined())
+    }
+
+    /// Ends the recording, and leaves the replay in storage as it is from now on.
+    pub(super) fn stop<G: Storable>(&self, runner: &mut Runner<G>) -> Result<(), Error> {
+        if self.is_copied() {
+            return Ok(());
+        }
+        let stopped = runner.stop_recording();
+        let mut reel = self.reel();
+        reel.storage = None;
+        reel.may_replace = false;
+        Ok(stopped?)
+    }
+
+    /// Records anew from this moment, after an `earlier` replay unless that is empty.
+    pub(super) fn restart<G: Storable>(&self, runner: &mut Runner<G>, earlier: Vec<u8>) -> Result<(), Error> {
+        if self.is_copied() {
+            return Ok(());
+        }
+        let stopped = runner.stop_recording();
+        {
+            let mut reel = self.reel();
+            reel.earlier = earlier;
+            reel.join = None;
+            reel.bytes = Vec::new();
+            reel.start_size = 0;
+        }
+        Ok(runner.record(self.clone()).and(stopped)?)
+    }
+
+    /// Keeps it within its limit, by starting another recording when this one is large enough.
+    pub(super) fn keep_short<G: Storable>(&self, runner: &mut Runner<G>) -> Result<(), Error> {
+        let reel = self.reel();
+        let is_large = reel.bytes.len() - reel.start_size >= PART_BYTES;
+        drop(reel);
+        if !is_large || self.is_copied() {
+            return Ok(());
+        }
+        let earlier = self.whole(runner).unwrap_or_default();
+        self.restart(runner, earlier)
+    }
+
+    /// A copy holds one recording, so that must go on.
+    fn is_copied(&self) -> bool {
+        self.reel().copy.is_some()
     }
 
     fn reel(&self) -> MutexGuard<'_, Reel> {
@@ -70,14 +155,49 @@ impl LastReplay {
 impl Reel {
     fn joined(&mut self) -> &[u8] {
         if !self.earlier.is_empty() && !self.bytes.is_empty() {
-            self.join = Join::new(&std::mem::take(&mut self.earlier), &self.bytes).ok();
+            let (earlier, room) = (std::mem::take(&mut self.earlier), REPLAY_BYTES - PART_BYTES);
+            // Each recording stores a world, and a large one leaves no room for two.
+            if self.start_size < PART_BYTES {
+                self.join = Join::new(&earlier, &self.bytes, room - self.start_size).ok();
+            }
         }
         self.join.as_mut().and_then(|join| join.catch_up(&self.bytes).ok()).unwrap_or(&self.bytes)
+    }
+
+    /// Writes it to storage as it stands, or as this `whole` file.
+    fn store(&mut self, whole: Option<&[u8]>) {
+        let Some(storage) = self.storage.take_if(|_| !self.is_held_back) else { return };
+        let stored = self.keep_former_crash(&storage).and_then(|()| match whole {
+            Some(whole) => storage.write(LastReplay::NAME, whole),
+            None => storage.write_grown(LastReplay::NAME, self.joined()),
+        });
+        match stored {
+            Ok(()) => self.storage = Some(storage),
+            Err(cause) => self.fail("this game's replay will not be kept", cause),
+        }
+    }
+
+    fn keep_former_crash(&mut self, storage: &Storage) -> Result<(), Error> {
+        if !self.may_replace
+            && let Some(former) = storage.read(LastReplay::NAME)?
+            && GameFile::from_bytes(&former).is_ok_and(|file| file.fault().is_some())
+        {
+            keep_crash(storage, &former)?;
+        }
+        self.may_replace = true;
+        Ok(())
     }
 
     fn fail(&mut self, what: &str, cause: impl fmt::Display) {
         self.failure = Some(Error::new(ErrorKind::File, format!("{what}: {cause}")));
     }
+}
+
+/// A replay that is merely cut short, as by a kill, never pushes out that of a panic.
+fn keep_crash(storage: &Storage, replay: &[u8]) -> Result<(), Error> {
+    let has_no_panic =
+        |replay: &[u8]| GameFile::from_bytes(replay).map_or(true, |file| file.checksum().is_some());
+    storage.push_front(&LastReplay::CRASH_NAMES.map(String::from), replay, has_no_panic)
 }
 
 impl Write for LastReplay {
@@ -95,12 +215,10 @@ impl Write for LastReplay {
 
     fn flush(&mut self) -> io::Result<()> {
         let mut reel = self.reel();
-        if let Some(storage) = reel.storage.take() {
-            match storage.write_grown(Self::NAME, reel.joined()) {
-                Ok(()) => reel.storage = Some(storage),
-                Err(cause) => reel.fail("this game's replay will not be kept", cause),
-            }
+        if reel.start_size == 0 {
+            reel.start_size = reel.bytes.len();
         }
+        reel.store(None);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! What surrounds most games: notices, saves, the last replay, hold-to-rewind, a replay viewer and a lobby.
+//! What surrounds most games: notices, saves, an autosave, the last replay, hold-to-rewind, a replay viewer and a lobby.
 //!
 //! Each piece stands alone, and draws only when it is asked to, in a [`Theme`]. [`Play`](crate::Play) joins them for
 //! a game that has no menus. In an [`App`](crate::App) of your own:
@@ -35,6 +35,7 @@
 //! }
 //! ```
 
+mod autosave;
 mod last_replay;
 #[cfg(feature = "net")]
 mod lobby;
@@ -45,6 +46,7 @@ mod save_slot;
 mod theme;
 mod viewer;
 
+pub use autosave::Autosave;
 pub use last_replay::LastReplay;
 #[cfg(feature = "net")]
 pub use lobby::Lobby;
