@@ -221,6 +221,40 @@ fn a_replay_renders_as_a_png_of_a_moment_or_a_gif_of_a_span() {
 }
 
 #[cfg(target_os = "linux")]
+#[cfg(unix)]
+#[test]
+fn a_gif_that_does_not_fit_on_the_disk_leaves_the_former_one() {
+    let folder = Folder::new();
+    folder.json("run --steps 600 --record run.replay");
+    folder.write("best.gif", "the former one");
+    // A limit on the size of a file stands in for the full disk.
+    let line = r#"trap "" XFSZ; ulimit -f 16; exec "$0" render run.replay -o best.gif"#;
+    let output = Command::new("sh")
+        .args(["-c", line, env!("CARGO_BIN_EXE_tanks")])
+        .current_dir(&folder.0)
+        .output()
+        .unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().starts_with("error: cannot write best.gif: "));
+    assert_eq!(folder.read("best.gif"), b"the former one");
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 2);
+}
+
+#[test]
+fn a_run_that_the_first_release_continued_verifies() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/files/continued.replay");
+    let Ok(replay) = fs::read(path) else {
+        // Written past the test harness's capture, so that it shows.
+        let _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            b"SKIPPED: there is no ../shared/files/continued.replay\n",
+        );
+        return;
+    };
+    let folder = Folder::new();
+    folder.write("continued.replay", replay);
+    assert_eq!(folder.json("verify continued.replay")["ok"], true);
+}
+
 #[test]
 fn with_no_display_the_bot_plays_a_demo_into_a_gif() {
     let folder = Folder::new();

@@ -90,8 +90,9 @@ impl Arcade {
             record,
             fitted: None,
         };
-        if resumes && arcade.cabinet.autosave.exists() {
-            arcade.notices.check(arcade.cabinet.load(true));
+        if resumes {
+            let resumed = arcade.cabinet.resume(&mut arcade.notices);
+            arcade.notices.check(resumed);
         } else {
             arcade.mention_unfinished_run();
         }
@@ -155,7 +156,7 @@ impl Arcade {
                 Some(title::Choice::Menu) => return self.open_menu(host),
                 Some(title::Choice::Play) if self.cabinet.ignores_fire() => {}
                 // A new run would take the place of the unfinished one, so the menu asks which is meant.
-                Some(title::Choice::Play) if self.cabinet.autosave.exists() => return self.open_menu(host),
+                Some(title::Choice::Play) if self.can_continue() => return self.open_menu(host),
                 Some(title::Choice::Play) => self.start(host),
                 None => {}
             }
@@ -193,9 +194,14 @@ impl Arcade {
                 self.start(host);
                 self.close_menu();
             }
-            Item::Continue => self.load(true),
+            Item::Continue => {
+                let resumed = self.cabinet.resume(&mut self.notices);
+                self.report_load(resumed);
+            }
             Item::QuickSave => self.quick_save(),
-            Item::QuickLoad => self.load(false),
+            Item::QuickLoad => self.ask_to_quick_load(host),
+            Item::KeepRun => self.open_menu(host),
+            Item::ReplaceRun => self.quick_load(),
             Item::Watch => {
                 if let Some(Replay { name, bytes }) = self.replay() {
                     self.open_replay(&name, &bytes);
@@ -220,7 +226,7 @@ impl Arcade {
     fn open_menu(&mut self, host: &Host) {
         self.cabinet.suspend(&mut self.notices);
         self.menu = Some(match self.cabinet.world().screen() {
-            Screen::Title => Menu::at_title(self.cabinet.autosave.exists(), &self.settings, host),
+            Screen::Title => Menu::at_title(self.can_continue(), &self.settings, host),
             _ => Menu::paused(&self.settings, host),
         });
     }
@@ -264,9 +270,15 @@ impl Arcade {
     }
 
     fn mention_unfinished_run(&mut self) {
-        if self.cabinet.autosave.exists() {
-            self.notices.say("CONTINUE YOUR LAST GAME FROM THE MENU");
+        match self.cabinet.unfinished_run() {
+            Ok(Some(_)) => self.notices.say("CONTINUE YOUR LAST GAME FROM THE MENU"),
+            Ok(None) => {}
+            Err(refusal) => self.notices.warn(format_args!("{refusal}. The save is kept")),
         }
+    }
+
+    fn can_continue(&self) -> bool {
+        matches!(self.cabinet.unfinished_run(), Ok(Some(_)))
     }
 
     fn quick_save(&mut self) {
@@ -278,9 +290,22 @@ impl Arcade {
         }
     }
 
-    /// Loads the autosave if the player `continues`, and otherwise the quick save.
-    fn load(&mut self, continues: bool) {
-        match self.notices.check(self.cabinet.load(continues)) {
+    fn ask_to_quick_load(&mut self, host: &Host) {
+        if self.cabinet.would_quick_load_lose_run() {
+            self.cabinet.suspend(&mut self.notices);
+            self.menu = Some(Menu::before_quick_load(&self.settings, host));
+        } else {
+            self.quick_load();
+        }
+    }
+
+    fn quick_load(&mut self) {
+        let loaded = self.cabinet.quick_load(&mut self.notices);
+        self.report_load(loaded);
+    }
+
+    fn report_load(&mut self, was_there: anyhow::Result<bool>) {
+        match self.notices.check(was_there) {
             Some(true) => {
                 self.notices.say("LOADED");
                 self.close_menu();
@@ -331,6 +356,8 @@ impl App for Arcade {
             }
         }
 
+        self.cabinet.keep_run(host, &mut self.notices);
+
         if let Some(watch) = &mut self.watch {
             if watch.frame(host) {
                 return;
@@ -342,7 +369,7 @@ impl App for Arcade {
         if self.settings.is_pressed(Purpose::QuickSave, host.controls()) {
             self.quick_save();
         } else if self.settings.is_pressed(Purpose::QuickLoad, host.controls()) {
-            self.load(false);
+            self.ask_to_quick_load(host);
         }
         if self.menu.is_some() {
             self.update_menu(host);

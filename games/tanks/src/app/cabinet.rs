@@ -4,9 +4,9 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use tickwright::{Pad, Runner, Sim, Timestep};
+use tickwright::{Pad, Runner, Sim, Snapshot, Timestep};
 use tickwright_canvas::Canvas;
-use tickwright_window::shell::{LastReplay, Rewind, SaveSlot};
+use tickwright_window::shell::{Autosave, Rewind, SaveSlot};
 use tickwright_window::{Host, Storage};
 
 use super::{Notices, Replay, Show, scores};
@@ -17,10 +17,6 @@ const HISTORY_BYTES: usize = 16 << 20;
 const STRAY_SECONDS: f64 = 10.0;
 
 pub(super) const QUICK_SAVE: &str = "quick.save";
-/// The game writes this one by itself, so it is never the player's own.
-pub(super) const AUTOSAVE: &str = "auto.save";
-/// The run's replay up to its autosave, for Continue to go on from.
-pub(super) const AUTOSAVED_REPLAY: &str = "auto.replay";
 
 pub(super) fn file_name(edition: Edition, kind: &str) -> String {
     format!("{}-{kind}", edition.name())
@@ -28,15 +24,15 @@ pub(super) fn file_name(edition: Edition, kind: &str) -> String {
 
 #[derive(Debug)]
 pub(super) struct Cabinet {
+    // Dropped before `autosave`, so that the step in which update panicked is in the replay.
     pub(super) runner: Runner<Tanks>,
     pub(super) show: Show,
     pub(super) quick_save: SaveSlot,
-    pub(super) autosave: SaveSlot,
+    autosave: Autosave,
     storage: Storage,
     /// The seed of the next world.
     seed: u64,
-    replay: LastReplay,
-    /// Whether that has taken the place of the last one in storage.
+    /// Whether the run's replay has taken the place of the last one in storage.
     is_replay_kept: bool,
     /// Whether one recording goes on across all runs, because the player asked for a file of it.
     records_all: bool,
@@ -59,8 +55,7 @@ impl Cabinet {
         storage: Storage,
         notices: &mut Notices,
     ) -> Self {
-        let mut sim = sim_of(Tanks::new(edition), World::new(seed, players));
-        sim.adopt_shared_worlds();
+        let sim = sim_of(Tanks::new(edition), World::new(seed, players));
         let mut show = Show::new(sim.game());
         let scores = scores::load(&storage, edition, notices);
         show.view_mut().set_high_scores(&notices.check(scores).unwrap_or_default());
@@ -69,10 +64,9 @@ impl Cabinet {
             runner: Runner::new(sim.with_timestep(timestep)),
             show,
             quick_save: SaveSlot::new(&storage, file_name(edition, QUICK_SAVE)),
-            autosave: SaveSlot::new(&storage, file_name(edition, AUTOSAVE)),
+            autosave: Autosave::named(&storage, &file_name(edition, "")).with_joined_replays(),
             storage,
             seed,
-            replay: LastReplay::default(),
             is_replay_kept: false,
             records_all: false,
             is_in_run: false,
@@ -104,6 +98,22 @@ impl Cabinet {
         !matches!(self.world().screen(), Screen::Title | Screen::GameOver | Screen::Victory)
     }
 
+    /// The world that Continue would go on from.
+    pub(super) fn unfinished_run(&self) -> Result<Option<Snapshot<Tanks>>> {
+        Ok(self.autosave.peek(self.runner.sim().game())?)
+    }
+
+    /// Whether loading the quick save would lose an unfinished run, other than by going back within the one being
+    /// played.
+    pub(super) fn would_quick_load_lose_run(&self) -> bool {
+        let Ok(Some(quick)) = self.quick_save.peek(self.runner.sim().game()) else { return false };
+        if self.is_unfinished() {
+            return self.world().run_id() != quick.world().run_id();
+        }
+        let Ok(Some(run)) = self.unfinished_run() else { return false };
+        run.world().run_id() != quick.world().run_id() || run.steps() > quick.steps()
+    }
+
     /// Whether a finished run's last screen is asking for a press.
     pub(super) fn awaits_farewell(&self) -> bool {
         self.is_in_run && !self.is_unfinished() && self.world().screen_timer.is_none()
@@ -116,9 +126,9 @@ impl Cabinet {
 
     /// Records everything from now on, titles too, and copies it to `sink`.
     pub(super) fn record_all(&mut self, sink: impl Write + Send + Sync + 'static) -> Result<()> {
-        self.replay.copy_to(sink);
+        self.autosave.replay().copy_to(sink);
         self.records_all = true;
-        Ok(self.runner.record(self.replay.clone())?)
+        Ok(self.runner.record(self.autosave.replay().clone())?)
     }
 
     /// Leaves the title in the next step.
@@ -135,7 +145,7 @@ impl Cabinet {
         let mut world = World::new(self.seed, players);
         world.best_score = self.world().best_score;
         self.runner.restore(sim_of(self.runner.sim().game().clone(), world).snapshot());
-        notices.check(self.follow_run(Vec::new()));
+        self.follow_run(notices);
     }
 
     /// Plays a frame, forwards or backwards.
@@ -162,15 +172,17 @@ impl Cabinet {
         if frame.effects().iter().any(is_end) {
             self.ended_at = self.runner.sim().steps();
             self.enter_score(notices);
-            notices.check(
-                self.autosave.remove().and(self.storage.remove(&file_name(self.edition(), AUTOSAVED_REPLAY))),
-            );
+            self.autosave.finish(&mut self.runner, notices);
         }
-        notices.check(self.follow_run(Vec::new()));
-        if self.is_unfinished() && self.autosave.is_due(host.elapsed()) {
-            self.save_run(notices);
+        self.follow_run(notices);
+    }
+
+    /// Saves when it is time to, and follows a run that has gone on in another window. Call it in every frame.
+    pub(super) fn keep_run(&mut self, host: &Host, notices: &mut Notices) {
+        if self.is_unfinished() {
+            self.autosave.update(&mut self.runner, host, notices);
         }
-        notices.check(self.replay.check());
+        notices.check(self.autosave.replay().check());
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
@@ -181,46 +193,45 @@ impl Cabinet {
     /// Stores all that would be lost if the game were never resumed. A closing tab gives no warning.
     pub(super) fn suspend(&mut self, notices: &mut Notices) {
         self.rewind = Rewind::default();
-        self.save_run(notices);
-        if self.is_replay_kept {
-            notices.check(self.store_replay(LastReplay::NAME));
+        if self.is_unfinished() {
+            self.autosave.save(&mut self.runner, notices);
+        } else {
+            self.autosave.store_replay(&mut self.runner, notices);
         }
-        notices.check(self.replay.check());
     }
 
     pub(super) fn close(&mut self, notices: &mut Notices) {
-        self.save_run(notices);
         if self.is_unfinished() {
+            self.autosave.save(&mut self.runner, notices);
             self.enter_score(notices);
         }
         notices.check(self.runner.stop_recording());
-        notices.check(self.replay.check());
+        notices.check(self.autosave.replay().check());
     }
 
-    fn save_run(&mut self, notices: &mut Notices) {
-        if self.is_unfinished() && notices.check(self.autosave.save(&self.runner)).is_some() {
-            notices.check(self.store_replay(&file_name(self.edition(), AUTOSAVED_REPLAY)));
-        }
-    }
-
-    fn store_replay(&mut self, name: &str) -> Result<()> {
-        let replay = self.replay.whole(&mut self.runner)?;
-        self.storage.write(name, &replay).context("this game's replay will not be kept")
-    }
-
-    /// Returns whether there was a save to load. If it is refused, the game goes on as it was.
-    pub(super) fn load(&mut self, continues: bool) -> Result<bool> {
-        let earlier = if continues {
-            self.storage.read(&file_name(self.edition(), AUTOSAVED_REPLAY)).ok()
-        } else {
-            None
-        };
-        let was_there = if continues { &self.autosave } else { &self.quick_save }.load(&mut self.runner)?;
+    /// Goes on with the unfinished run, and returns whether there was one. If its save is refused, nothing changes.
+    pub(super) fn resume(&mut self, notices: &mut Notices) -> Result<bool> {
+        let was_there = self.autosave.resume(&mut self.runner, notices)?;
         if was_there {
-            (self.rewind, self.has_just_left_run) = (Rewind::default(), false);
-            self.follow_run(earlier.flatten().unwrap_or_default())?;
+            self.enter_run(notices);
+            self.land(notices);
         }
         Ok(was_there)
+    }
+
+    /// Returns whether there was a quick save. If it is refused, the game goes on as it was.
+    pub(super) fn quick_load(&mut self, notices: &mut Notices) -> Result<bool> {
+        let was_there = self.quick_save.load(&mut self.runner)?;
+        if was_there {
+            self.land(notices);
+        }
+        Ok(was_there)
+    }
+
+    fn land(&mut self, notices: &mut Notices) {
+        self.rewind = Rewind::default();
+        self.has_just_left_run = false;
+        self.follow_run(notices);
     }
 
     /// The run under way, or else the last one, as a whole file.
@@ -228,35 +239,33 @@ impl Cabinet {
         if !self.is_replay_kept {
             return Replay::last(&self.storage);
         }
-        Ok(Some(Replay::new(self.replay.whole(&mut self.runner)?)))
+        Ok(Some(Replay::new(self.autosave.replay().whole(&mut self.runner)?)))
     }
 
-    /// Starts and stops the recording and the history, however a run has begun or ended. A run that begins here has
-    /// an `earlier` part, unless that is empty.
-    fn follow_run(&mut self, earlier: Vec<u8>) -> Result<()> {
+    /// Starts and stops the recording and the history, however a run has begun or ended.
+    fn follow_run(&mut self, notices: &mut Notices) {
         let is_in_run = self.world().screen() != Screen::Title;
-        match (std::mem::replace(&mut self.is_in_run, is_in_run), is_in_run) {
-            (false, true) => {
-                (self.presses_start, self.seed) = (false, self.seed.wrapping_add(1));
-                if !self.records_all {
-                    (self.replay, self.is_replay_kept) = (LastReplay::after(earlier), false);
-                    self.runner.record(self.replay.clone())?;
-                }
-                self.runner.keep_history(HISTORY_BYTES)?;
-            }
-            (true, false) if self.records_all => self.has_just_left_run = true,
-            (true, false) => {
-                self.has_just_left_run = true;
-                self.runner.stop_recording()?;
-            }
-            _ => {}
+        if is_in_run && !self.is_in_run {
+            self.autosave.begin(&mut self.runner, notices);
+            self.enter_run(notices);
+        } else if !is_in_run && self.is_in_run {
+            self.is_in_run = false;
+            self.has_just_left_run = true;
+            self.autosave.end(&mut self.runner, notices);
         }
         let may_be_stray = self.has_just_left_run && self.world().seconds < STRAY_SECONDS;
         if is_in_run && !self.is_replay_kept && !may_be_stray {
-            self.replay.keep_in(&self.storage);
+            self.autosave.replay().keep_in(&self.storage);
             self.is_replay_kept = true;
         }
-        Ok(())
+    }
+
+    fn enter_run(&mut self, notices: &mut Notices) {
+        self.is_in_run = true;
+        self.is_replay_kept = false;
+        self.presses_start = false;
+        self.seed = self.seed.wrapping_add(1);
+        notices.check(self.runner.keep_history(HISTORY_BYTES));
     }
 
     fn enter_score(&mut self, notices: &mut Notices) {

@@ -24,6 +24,8 @@ pub(super) enum Item {
     Resume,
     QuickSave,
     QuickLoad,
+    KeepRun,
+    ReplaceRun,
     Watch,
     Volume,
     Fullscreen,
@@ -56,6 +58,8 @@ impl Item {
             Self::Resume => "RESUME",
             Self::QuickSave => "QUICK SAVE",
             Self::QuickLoad => "QUICK LOAD",
+            Self::KeepRun => "NO, KEEP MY RUN",
+            Self::ReplaceRun => "YES, LOAD THE SAVE",
             Self::Watch => "WATCH REPLAY",
             Self::Volume => "VOLUME",
             Self::Fullscreen => "FULLSCREEN",
@@ -76,6 +80,11 @@ impl Menu {
         use Item::*;
         let items = [Continue, Play, QuickLoad, Watch, Volume, Fullscreen, Quit];
         Self::new("MENU", &items[usize::from(!can_continue)..], settings, host)
+    }
+
+    /// Asks whether the quick save may take the place of an unfinished run.
+    pub(super) fn before_quick_load(settings: &Settings, host: &Host) -> Self {
+        Self::new("REPLACE RUN?", &[Item::KeepRun, Item::ReplaceRun], settings, host)
     }
 
     fn new(heading: &'static str, items: &[Item], settings: &Settings, host: &Host) -> Self {

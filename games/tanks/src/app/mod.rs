@@ -36,10 +36,12 @@ pub use watch::Watch;
 /// The name of each file that the games keep in their storage.
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn stored_names() -> impl Iterator<Item = String> {
+    use tickwright_window::shell::LastReplay;
+
     let of_each_game = crate::rules::Edition::ALL.map(|edition| {
-        let own = [cabinet::QUICK_SAVE, cabinet::AUTOSAVE, cabinet::AUTOSAVED_REPLAY];
+        let own = [cabinet::QUICK_SAVE, "auto.save", "auto.replay", "finished.save"];
         own.map(|kind| cabinet::file_name(edition, kind)).into_iter().chain([scores::file_name(edition)])
     });
-    let shared = [tickwright_window::shell::LastReplay::NAME, volume::FILE_NAME];
+    let shared = [LastReplay::NAME, volume::FILE_NAME].into_iter().chain(LastReplay::CRASH_NAMES);
     of_each_game.into_iter().flatten().chain(shared.map(String::from))
 }

@@ -1,14 +1,15 @@
 //! Draws a replay on the CPU, as one picture or a GIF.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tickwright::Playback;
+use tickwright::file::{write_atomically, write_atomically_with};
 use tickwright_canvas::{Canvas, GifWriter, Image};
 
 use crate::rules::Tanks;
@@ -42,15 +43,15 @@ impl Film {
 
     pub(super) fn write_png(&mut self, position: u64, path: &Path) -> Result<()> {
         self.wind_to(position);
-        Ok(tickwright::file::write_atomically(path, &self.picture()?.to_png())?)
+        Ok(write_atomically(path, &self.picture()?.to_png())?)
     }
 
     pub(super) fn write_gif(&mut self, positions: RangeInclusive<u64>, path: &Path) -> Result<()> {
-        let mut write = || self.stream_gif(*positions.start(), *positions.end(), File::create(path)?);
-        write().with_context(|| format!("cannot write {}", path.display()))
+        let (first, last) = positions.into_inner();
+        Ok(write_atomically_with(path, |file| self.stream_gif(first, last, file).map_err(io::Error::other))?)
     }
 
-    fn stream_gif(&mut self, first: u64, last: u64, file: File) -> Result<()> {
+    fn stream_gif(&mut self, first: u64, last: u64, file: &mut File) -> Result<()> {
         let style = ProgressStyle::with_template("drawing {wide_bar} {percent}%, {eta} left")?;
         let progress = ProgressBar::new(last - first).with_style(style).with_finish(ProgressFinish::AndClear);
         self.wind_to(first);

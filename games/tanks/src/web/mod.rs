@@ -90,6 +90,7 @@ impl InPage {
         if let Some(playback) = self.arcade.watch().map(Watch::playback) {
             return match (playback.divergence(), playback.is_finished()) {
                 (Some(_), _) => "The replay differs from its recording",
+                (None, true) if playback.file().fault().is_some() => "The replay ends early",
                 (None, true) => "The replay has played as recorded",
                 (None, false) => "Watching a replay",
             };

@@ -26,9 +26,7 @@ impl Offer {
         let world = World::new(self.seed, self.players);
         self.seed = self.seed.wrapping_add(1);
         let sim = Sim::new(Tanks::new(self.edition), world).with_timestep(Timestep::fixed(Rate::HZ_60));
-        let mut sim = sim.with_players(self.players)?;
-        sim.adopt_shared_worlds();
-        Ok(sim)
+        sim.with_players(self.players)
     }
 }
 

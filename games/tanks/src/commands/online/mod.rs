@@ -205,7 +205,7 @@ impl Online {
     }
 
     fn sim(&self) -> Result<Sim<Tanks>> {
-        let mut sim = if let Some(path) = &self.load {
+        let sim = if let Some(path) = &self.load {
             let (save, name) = (GameFile::open(path)?, path.display());
             let edition =
                 Edition::named(save.game()).with_context(|| format!("{name} is not of a tank game"))?;
@@ -221,7 +221,6 @@ impl Online {
                 (Tanks::new(self.game.unwrap_or(Edition::Reboot)), self.players.map_or(2, usize::from));
             Sim::new(game, World::new(seed, players)).with_players(players)?
         };
-        sim.adopt_shared_worlds();
         Ok(sim.with_timestep(self.step.timestep()))
     }
 
