@@ -104,6 +104,7 @@ impl Racer {
         let frame = self.runner.latest_frame();
         self.ghost.iter_mut().for_each(|ghost| _ = ghost.frame_at(frame.blend(|car| car.seconds)));
         if frame.effects().contains(&Effect::Finish) {
+            self.notices.check(self.records.merge_stored(&self.storage));
             let place = if self.is_practice { None } else { self.records.enter(frame.current().lap_seconds) };
             if place == Some(0)
                 && let Some(replay) = self.notices.check(self.replay.whole(&mut self.runner))

@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use serde::{Deserialize, Serialize};
-use tickwright::Stored;
+use tickwright::{Checksum, Stored};
 use tickwright_window::Storage;
 
 const FILE: &str = "records.cbor";
@@ -24,12 +24,42 @@ impl Records {
     pub fn read(storage: &Storage) -> Result<Self, Box<dyn Error>> {
         let Some(bytes) = storage.read(FILE)? else { return Ok(Self::default()) };
         Stored::from_bytes(&bytes).and_then(|stored| stored.read()).or_else(|damage| {
-            storage.write("records.damaged", &bytes)?;
-            Err(format!("{FILE} is damaged, and is kept as records.damaged: {damage}").into())
+            let mut name = String::from("records.damaged");
+            if storage.read(&name)?.is_some_and(|earlier| earlier != bytes) {
+                name = format!("{name}-{}", Checksum::of(&bytes)?);
+            }
+            storage.write(&name, &bytes)?;
+            storage.remove(FILE)?;
+            Err(format!("{FILE} is damaged, and is kept as {name}: {damage}").into())
         })
     }
 
-    pub fn write(&self, storage: &Storage) -> Result<(), Box<dyn Error>> {
+    /// Takes in the laps that another window has stored.
+    pub fn merge_stored(&mut self, storage: &Storage) -> Result<(), Box<dyn Error>> {
+        let stored = Self::read(storage)?;
+        if stored.times.first().is_some_and(|theirs| self.times.first().is_none_or(|ours| theirs.0 < ours.0))
+        {
+            self.ghost = stored.ghost;
+        }
+        let mut unmatched = vec![true; self.times.len()];
+        for (seconds, name) in stored.times {
+            match (0..unmatched.len()).find(|&place| unmatched[place] && self.times[place].0 == seconds) {
+                Some(place) => {
+                    unmatched[place] = false;
+                    if self.times[place].1.is_empty() {
+                        self.times[place].1 = name;
+                    }
+                }
+                None => self.times.push((seconds, name)),
+            }
+        }
+        self.times.sort_by(|one, other| one.0.total_cmp(&other.0));
+        self.times.truncate(PLACES);
+        Ok(())
+    }
+
+    pub fn write(&mut self, storage: &Storage) -> Result<(), Box<dyn Error>> {
+        self.merge_stored(storage)?;
         Ok(storage.write(FILE, Stored::new(self)?.as_bytes())?)
     }
 

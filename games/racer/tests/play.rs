@@ -122,3 +122,20 @@ fn the_first_format_of_records_gives_its_time_ghost_keys_and_volumes() {
     assert!(ghost.sim().world().has_finished());
     assert_eq!(racer.records.times, [(ghost.sim().world().lap_seconds, "Zoë".to_owned())]);
 }
+
+#[test]
+fn two_windows_keep_each_others_laps_and_the_better_ghost() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut laps = Vec::new();
+    for (mut window, throttle) in [1.0, 0.8].map(|throttle| (open(folder.path()), throttle)) {
+        drive(&mut window, throttle, 3000);
+        keys(&mut window, &[Key::A, Key::Enter]);
+        laps.push(car(&window).lap_seconds);
+    }
+    laps.sort_by(f64::total_cmp);
+    let racer = open(folder.path()).close();
+    assert_eq!(Vec::from_iter(racer.records.times.iter().map(|(seconds, _)| *seconds)), laps);
+    let mut ghost = racer.ghost.unwrap();
+    ghost.verify().unwrap();
+    assert_eq!(ghost.sim().world().lap_seconds, laps[0]);
+}
