@@ -13,7 +13,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use same_file::Handle;
 use tickwright::Rate;
 
@@ -62,7 +62,7 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
     // The page comes first, so that a closed pipe cannot cost it.
     if let Some(path) = &options.report {
         let page = report::page(&analyses)?;
-        fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))?;
+        tickwright::file::write_atomically(path, page.as_bytes())?;
     }
     if options.json {
         analyses.iter().try_for_each(|analysis| json::write(out, analysis))?;
