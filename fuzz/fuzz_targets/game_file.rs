@@ -3,24 +3,31 @@
 
 #![no_main]
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use libfuzzer_sys::fuzz_target;
 use serde::{Deserialize, Serialize};
-use tickwright::file::GameFile;
+use tickwright::file::{GameFile, join_replays};
 use tickwright::{Checksum, Game, Pad, Playback, Rng, Sim, Step, Stored, Timer};
 
-/// Takes the name and part of the world of the game that wrote the fixtures, which seed the corpus.
+/// Takes the name and the fields of the game that wrote the fixtures, which seed the corpus.
 struct Arena {
     schema: u32,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct World {
+    ships: Vec<f32>,
+    enemies: Vec<Anything>,
     shots_fired: u32,
     spawn: Timer,
     rng: Rng,
+    #[serde(default)]
+    seen: HashSet<u8>,
+    /// Makes a copy of the world play on differently from the world.
+    #[serde(skip)]
+    since_load: u32,
 }
 
 impl Game for Arena {
@@ -29,6 +36,9 @@ impl Game for Arena {
     type Effect = ();
 
     fn update(&self, world: &mut World, step: &mut Step<Self>) {
+        world.since_load += 1;
+        world.seen.insert((world.shots_fired ^ world.since_load) as u8 % 8);
+        world.shots_fired = world.shots_fired.wrapping_add(world.since_load);
         world.shots_fired ^= world.spawn.advance(step.duration()) ^ world.rng.next_u32();
         world.shots_fired ^= step.input(step.players() - 1).pointer()[0].to_bits();
     }
@@ -47,7 +57,7 @@ impl Game for Arena {
 }
 
 /// Reads nearly anything, and by most of the ways that a type can ask.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(untagged)]
 enum Anything {
     Leaf(Leaf),
@@ -59,7 +69,7 @@ enum Anything {
     Unit,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 enum Leaf {
     A,
     B(Option<Box<Leaf>>),
@@ -90,6 +100,9 @@ fuzz_target!(|data: &[u8]| {
     let mut bytes = data.to_vec();
     repair_crcs(&mut bytes);
     let Ok(file) = GameFile::from_bytes(&bytes) else { return };
+    if let Ok(joined) = join_replays(&bytes, &bytes) {
+        assert_eq!(GameFile::from_bytes(&joined).unwrap().end(), 2 * file.end());
+    }
     let middle = file.end() / 2;
     assert!(file.position_at(file.time_at(middle)) >= middle);
     assert!(

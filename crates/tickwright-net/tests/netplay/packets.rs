@@ -174,9 +174,9 @@ fn another_version_of_the_protocol_is_named() {
     pair.plant(0, 2, [resealed(b"....tw\x02anything".to_vec())]);
     pair.plant(1, 0, [resealed(b"....tw\x02".to_vec())]);
     pair.run(5);
-    assert_eq!(pair.answers_to_stranger(), [resealed(b"....tw\x04".to_vec())]);
+    assert_eq!(pair.answers_to_stranger(), [resealed(b"....tw\x05".to_vec())]);
     let error = pair.sessions[1].error().unwrap().to_string();
-    assert_eq!(error, "the host has protocol version 2 and this game has 4: both need the same");
+    assert_eq!(error, "the host has protocol version 2 and this game has 5: both need the same");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
+use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize};
 use tickwright::file::GameFile;
 use tickwright::{Game, Playback, Result, Sim, Step, Stored};
@@ -117,15 +118,24 @@ fn a_save_loads_in_the_build_that_wrote_it_whatever_that_leaves_unread() {
     enum Tagged {
         Hero(Shown),
     }
-    #[derive(Clone, Serialize, Deserialize)]
-    struct Flat {
-        #[serde(flatten)]
-        hero: Shown,
+    #[derive(Clone, Deserialize)]
+    struct Glowing {
+        #[serde(skip)]
+        glow: u8,
     }
-    let shown = || Shown { target: Some(old()), trail: vec![old(); 100] };
-    assert_eq!(dropped::<Flat>(&save_of(Flat { hero: shown() })), None);
+    impl Serialize for Glowing {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+            let mut fields = serializer.serialize_struct("Glowing", usize::from(self.glow > 0))?;
+            if self.glow > 0 {
+                fields.serialize_field("glow", &self.glow)?;
+            }
+            fields.end()
+        }
+    }
+    assert_eq!(dropped::<Glowing>(&save_of(Glowing { glow: 3 })), None);
 
     // These need no help from the save's header, so it is the same for a save of an earlier release.
+    let shown = || Shown { target: Some(old()), trail: vec![old(); 100] };
     let plain = Sim::new(rules::<_, ()>(|_, _| {}), (shown(), Tagged::Hero(shown()))).save().unwrap();
     assert!(!String::from_utf8_lossy(&plain).contains("unread"));
     assert_eq!(dropped::<(Shown, Tagged)>(&GameFile::from_bytes(&plain).unwrap()), None);

@@ -45,6 +45,24 @@ fn a_version_2_replay_plays_through_its_rewinds() {
     assert_eq!(Checksum::of(playback.sim().world()).unwrap().to_string(), "7b490d73c7075909");
 }
 
+#[test]
+fn a_replay_that_version_2_joined_plays_what_was_played() {
+    let mut playback = arena::playback(include_bytes!("../fixtures/v2-joined.replay"));
+    playback.verify().unwrap();
+    assert_eq!(Checksum::of(playback.sim().world()).unwrap().to_string(), "f2914f73670ffbc7");
+}
+
+#[test]
+fn a_version_3_replay_plays_through_every_kind_of_cut() {
+    let mut playback = arena::playback(include_bytes!("../fixtures/v3.replay"));
+    playback.verify().unwrap();
+    assert_eq!(
+        [101, 191, 211, 266, 295].map(|position| playback.file().step_at(position)),
+        [101, 171, 171, 211, 240]
+    );
+    assert_eq!(Checksum::of(playback.sim().world()).unwrap().to_string(), "8d98cefc25c78cc5");
+}
+
 /// A player's data, if present, and how far Fire is pressed.
 type Note = (Option<Vec<u8>>, f32);
 
