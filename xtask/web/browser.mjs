@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
 import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -44,6 +45,12 @@ export const skip = !executablePath && !process.env.CI && MISSING;
 export function launch(extraFlags = []) {
   if (!executablePath) throw new Error(MISSING);
   return chromium.launch({ executablePath, args: [...FLAGS, ...extraFlags] });
+}
+
+/** The same with the back/forward cache on, as players have it. Puppeteer drives it, because Playwright cannot. */
+export function launchWithCache() {
+  if (!executablePath) throw new Error(MISSING);
+  return puppeteer.launch({ executablePath, args: [...FLAGS, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])] });
 }
 
 /**

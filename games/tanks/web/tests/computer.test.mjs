@@ -68,7 +68,14 @@ test("a quick save outlasts a reload", { skip }, async (t) => {
   await page.waitForFunction(() => localStorage.getItem("tanks/zero-day-quick.save"));
 
   await page.reload();
-  await begin(page, () => page.keyboard.press("F9"));
+  await begin(page, async () => {
+    await page.keyboard.press("F9");
+    // It asks before it replaces the autosaved run.
+    await status(page, /^Menu/);
+    await page.keyboard.press("ArrowDown");
+    await play(page, 0.1);
+    await page.keyboard.press("Enter");
+  });
   await page.keyboard.press("Escape");
   assert.equal(conduct(await pausedWorld(page, "zero-day")).facing, "Right");
 });

@@ -9,7 +9,7 @@ import { after } from "node:test";
 import { launch, serve } from "../../../../xtask/web/browser.mjs";
 
 export const TARGET = path.join(import.meta.dirname, "../../../../target");
-const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 60_000;
 
 const scratch = mkdtempSync(path.join(tmpdir(), "tanks-web-"));
 after(() => rmSync(scratch, { recursive: true }));
