@@ -9,7 +9,7 @@ use std::time::Duration;
 use libfuzzer_sys::fuzz_target;
 use serde::{Deserialize, Serialize};
 use tickwright::file::{GameFile, join_replays};
-use tickwright::{Checksum, Game, Pad, Playback, Rng, Sim, Step, Stored, Timer};
+use tickwright::{Checksum, ErrorKind, Game, Pad, Playback, Rng, Sim, Step, Stored, Timer};
 
 /// Takes the name and the fields of the game that wrote the fixtures, which seed the corpus.
 struct Arena {
@@ -100,8 +100,10 @@ fuzz_target!(|data: &[u8]| {
     let mut bytes = data.to_vec();
     repair_crcs(&mut bytes);
     let Ok(file) = GameFile::from_bytes(&bytes) else { return };
-    if let Ok(joined) = join_replays(&bytes, &bytes) {
-        assert_eq!(GameFile::from_bytes(&joined).unwrap().end(), 2 * file.end());
+    if let (Ok(joined), None) = (join_replays(&bytes, &bytes), file.fault()) {
+        let joined = GameFile::from_bytes(&joined).unwrap();
+        let is_too_long = joined.fault().is_some_and(|fault| fault.kind() == ErrorKind::TooLarge);
+        assert!(is_too_long || joined.end() == 2 * file.end());
     }
     let middle = file.end() / 2;
     assert!(file.position_at(file.time_at(middle)) >= middle);

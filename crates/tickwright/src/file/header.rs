@@ -69,13 +69,18 @@ impl Header {
         (payload.len() <= MAX_HEADER_BYTES).then(|| decode(payload).ok())?
     }
 
-    pub(super) fn expect(&self, kind: FileKind, game: &impl Game) -> Result<()> {
+    pub(super) fn expect_kind(&self, kind: FileKind) -> Result<()> {
         if self.kind != kind {
             return Err(Error::new(
                 ErrorKind::WrongFormat,
                 format!("the file is a {}, not a {kind}", self.kind),
             ));
         }
+        Ok(())
+    }
+
+    pub(super) fn expect(&self, kind: FileKind, game: &impl Game) -> Result<()> {
+        self.expect_kind(kind)?;
         if self.game != game.name() {
             let message = format!("the {kind} is of the game {:?}, not {:?}", self.game, game.name());
             return Err(Error::new(ErrorKind::WrongGame, message));

@@ -1,6 +1,7 @@
 //! Two replays as one. Each CRC covers all before it, so the second one's chunks are written anew.
 
 use super::chunk::{self, ChunkReader, ChunkWriter, END, JOIN, PANICKED, Place, SNAPSHOT, damaged};
+use super::header::{FileKind, Header};
 use crate::{Error, Result};
 
 /// One replay that plays `first`, then cuts to `second`, as for a game that was saved and continued another day.
@@ -26,6 +27,7 @@ impl Join {
     pub fn new(first: &[u8], second: &[u8], most_bytes: usize) -> Result<Self> {
         let (mut earlier, mut later) = (ChunkReader::new(first)?, ChunkReader::new(second)?);
         let header @ (kind, payload) = earlier.next()?;
+        Header::read(payload).ok_or_else(damaged)?.expect_kind(FileKind::Replay)?;
         if later.next()? != header {
             return Err(Error::invalid("the replays are not of the same game, rules and schema"));
         }

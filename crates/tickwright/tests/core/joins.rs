@@ -126,3 +126,9 @@ fn an_old_join_at_which_an_input_is_repeated_is_found_without_the_game() {
         [joined.clone(), without_marks(&joined)].map(|bytes| GameFile::from_bytes(&bytes).unwrap());
     assert_eq!(old.differences(&marked, 1).unwrap(), []);
 }
+
+#[test]
+fn saves_are_not_joined() {
+    let save = Sim::new(mixer(), 0).save().unwrap();
+    assert_eq!(join_replays(&save, &save).unwrap_err().to_string(), "the file is a save, not a replay");
+}
