@@ -8,8 +8,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    # Debian has Chromium as an ordinary package. The Rust version is fixed because the listing of the public
-    # surface is read from rustdoc's JSON, which changes between versions.
+    # Debian has Chromium as an ordinary package. The Rust version is fixed because each one brings new lints.
     container: rust:1.95-bookworm
     timeout-minutes: 90
     steps:
