@@ -34,6 +34,7 @@ mod error;
 mod font;
 mod image;
 pub mod list;
+mod pixel_font;
 mod sprite;
 mod text;
 

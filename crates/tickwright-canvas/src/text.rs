@@ -1,33 +1,12 @@
-//! The built-in pixel font, and where its letters go.
+//! Where the built-in font's letters go.
 
-use std::sync::LazyLock;
-
-use crate::{Atlas, Color, Image, Sprite};
-
-const GLYPH_WIDTH: u32 = 5;
-const CAPITAL_HEIGHT: u32 = 7;
-/// One more row than a capital, for tails.
-const GLYPH_HEIGHT: u32 = 8;
-const ADVANCE: u32 = 6;
-const LINE_HEIGHT: u32 = 9;
-const GLYPHS_PER_ROW: u32 = 16;
-
-/// `font.txt` is the atlas itself, a character a pixel: ASCII from the space on, then a box.
-static FONT: LazyLock<Atlas> = LazyLock::new(|| {
-    let size = [GLYPHS_PER_ROW * ADVANCE, 6 * LINE_HEIGHT];
-    let mut pixels = vec![[0; 4]; (size[0] * size[1]) as usize];
-    for (row, line) in pixels.chunks_mut(size[0] as usize).zip(include_str!("font.txt").lines()) {
-        for (pixel, _) in row.iter_mut().zip(line.bytes()).filter(|(_, mark)| *mark == b'#') {
-            *pixel = [255; 4];
-        }
-    }
-    Image::from_rgba(size, pixels.into_flattened()).and_then(Atlas::new).expect("the font is small")
-});
+use crate::pixel_font::{ADVANCE, CAPITAL_HEIGHT, GLYPH_WIDTH, LINE_HEIGHT, letters};
+use crate::{Color, Sprite};
 
 /// Where and how [`Canvas::text`](crate::Canvas::text) writes.
 ///
-/// The font has printable ASCII; any other character is a box. Capitals are 5 by 7 pixels, letters
-/// start 6 apart and lines 9 apart.
+/// The font has printable ASCII and the accented Latin letters of Europe; any other character is a box. Capitals are
+/// 5 by 7 pixels, letters start 6 apart and lines 9 apart. An accent reaches up to 2 pixels above its line.
 ///
 /// ```
 /// use tickwright_canvas::{Color, Text};
@@ -86,20 +65,16 @@ impl Text {
             // Whole pixels keep centred text on the same grid as the art around it.
             let left = self.position[0] - (line_width(line) * self.scale * self.alignment).floor();
             let top = self.position[1] + row as f32 * LINE_HEIGHT as f32 * self.scale;
-            line.chars().enumerate().filter(|(_, letter)| *letter != ' ').map(move |(column, letter)| {
+            letters(line).enumerate().flat_map(move |(column, letter)| {
                 let x = left + column as f32 * ADVANCE as f32 * self.scale;
-                glyph(letter).at([x, top]).scale(self.scale).tint(self.color)
+                letter.sprites().into_iter().flatten().map(move |(sprite, down)| {
+                    sprite.at([x, top + down * self.scale]).scale(self.scale).tint(self.color)
+                })
             })
         })
     }
 }
 
 fn line_width(line: &str) -> f32 {
-    (line.chars().count() as f32 * ADVANCE as f32 - (ADVANCE - GLYPH_WIDTH) as f32).max(0.0)
-}
-
-fn glyph(letter: char) -> Sprite<'static> {
-    let index = u32::from(if letter.is_ascii_graphic() { letter } else { '\x7f' }) - u32::from(' ');
-    let (column, row) = (index % GLYPHS_PER_ROW, index / GLYPHS_PER_ROW);
-    FONT.sprite([column * ADVANCE, row * LINE_HEIGHT, GLYPH_WIDTH, GLYPH_HEIGHT])
+    (letters(line).count() as f32 * ADVANCE as f32 - (ADVANCE - GLYPH_WIDTH) as f32).max(0.0)
 }

@@ -109,7 +109,7 @@ fn lines_circles_and_rings_cover_their_area() {
 
 #[test]
 fn text_is_aligned_and_unknown_letters_are_boxes() {
-    let rows = picture([12.0, 7.0], |canvas| canvas.text("Té", Text::at([12.0, 0.0]).right()));
+    let rows = picture([12.0, 7.0], |canvas| canvas.text("TЖ", Text::at([12.0, 0.0]).right()));
     assert_eq!(rows[..2], [".#####.#####", "...#...#...#"]);
     assert_eq!(Text::at([0.0; 2]).measure("Té\r\nlonger"), [35.0, 16.0]);
     assert_eq!(Text::at([0.0; 2]).measure(""), [0.0, 0.0]);
@@ -252,4 +252,27 @@ fn turned_tiles_leave_no_seam_and_a_camera_with_no_zoom_draws_nothing() {
         canvas.render(2.0).unwrap().rgba().chunks(4).filter(|pixel| pixel[0] == 255).count()
     };
     assert_eq!([1.3, 0.0, f32::NAN].map(tiles), [6400, 0, 0]);
+}
+
+fn letter(text: &str) -> Vec<String> {
+    picture([5.0, 11.0], |canvas| canvas.text(text, Text::at([0.0, 2.0])))
+}
+
+#[test]
+fn an_accent_stands_clear_of_its_letter_however_the_text_spells_it() {
+    let capital =
+        [".....", ".#.#.", ".....", "#####", "#....", "#....", "####.", "#....", "#####", ".....", "....."];
+    assert_eq!(letter("Ë"), capital);
+    assert_eq!(letter("E\u{308}"), capital);
+    assert_eq!(Text::at([0.0; 2]).measure("Zoe\u{308}"), Text::at([0.0; 2]).measure("Zoe"));
+}
+
+#[test]
+fn every_letter_of_the_latin_alphabets_of_europe_has_a_picture_of_its_own() {
+    let small = "aàáâãäåāăąæcçćčdďđeèéêëēėęěgğģhħiìíîïīįıkķlĺļľłnñńņňoòóôõöøőœrŕřsśşšștťțuùúûüūůűųwŵyýÿzźżžþ";
+    let capitals = small.replace('ı', "").to_uppercase();
+    let mut pictures = std::collections::HashMap::from([(letter("Ж"), 'Ж')]);
+    for character in small.chars().chain(capitals.chars()).chain("İßð¡¿".chars()) {
+        assert_eq!(pictures.insert(letter(&character.to_string()), character), None, "{character}");
+    }
 }
