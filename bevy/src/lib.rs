@@ -6,9 +6,6 @@
 
 #![warn(unreachable_pub)]
 
-#[cfg(not(feature = "bevy_0_19"))]
-compile_error!("choose a version of Bevy with a feature of bevy_tickwright, such as `bevy_0_19`");
-
 mod blend;
 #[cfg(feature = "check")]
 mod check;
@@ -30,8 +27,9 @@ pub use frame_log::LogFrames;
 pub use game_loop::{GameLoop, Mode, is_live, is_online, is_replaying};
 pub use plugin::{TickwrightPlugin, TickwrightSystems};
 pub use state::{Moment, SaveApp, Saved, Storable};
+pub use tickwright::Seat;
 pub use timeline::{
-    Failed, Input, Inputs, Jumped, Rules, Seat, Timeline, TimelineCommands, TimelinePlugin, TimelineWorld,
+    Failed, Input, Inputs, Jumped, Rules, Timeline, TimelineCommands, TimelinePlugin, TimelineWorld,
 };
 pub use {tickwright, tickwright_net};
 

@@ -43,7 +43,7 @@ impl<C: Component + Storable> Column for Rows<C> {
     }
 
     fn may_have_free_list(&self) -> bool {
-        tickwright::may_have_free_list(&self.0)
+        tickwright::internals::may_have_free_list(&self.0)
     }
 
     fn push(&self, row: usize, world: &mut World, bundle: &mut BundleWriter) {

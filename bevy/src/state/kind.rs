@@ -67,7 +67,7 @@ impl dyn Column {
 }
 
 /// Copies one registered type out of the ECS, and back in.
-pub(super) trait Keeper {
+pub(super) trait Keeper: Send {
     fn capture(&mut self, world: &World) -> Arc<dyn Column>;
 
     /// The saved entities are already those of the column's moment. Returns whether anything was inserted or removed,

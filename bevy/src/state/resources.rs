@@ -27,7 +27,7 @@ struct Value<R>(Option<R>);
 
 impl<R: Resource + Storable> Column for Value<R> {
     fn may_have_free_list(&self) -> bool {
-        tickwright::may_have_free_list(&self.0)
+        tickwright::internals::may_have_free_list(&self.0)
     }
 }
 

@@ -116,16 +116,16 @@ fn lend<I: Input, T>(
         loan.swap();
         kept.notice_changes(&rules);
         let outcome = work(&mut kept.timeline, &mut latches);
-        let (frame, _) = kept.timeline.frame();
-        rules.stage().hand_back(&frame);
+        rules.stage().hand_back(&kept.timeline.runner.latest_frame());
         drop(loan);
         latches.swap(View::Idle, world);
         outcome
     });
     let mut game_loop = world.resource_mut::<GameLoop>();
     let timeline = &kept.timeline;
-    (game_loop.step, game_loop.mode, game_loop.has_quit) =
-        (timeline.frame().1, timeline.mode(), timeline.has_quit());
+    game_loop.step = timeline.runner.steps();
+    game_loop.mode = timeline.mode();
+    game_loop.has_quit = timeline.runner.is_finished();
     world.insert_non_send(kept);
     Ok(outcome)
 }
@@ -138,7 +138,7 @@ impl<I: Input> Kept<I> {
         let now = rules.stage().held().clone();
         let what =
             || Difference::first(&before, &now).ok().flatten().map(|it| it.to_string()).unwrap_or_default();
-        if self.timeline.other_frame().is_some() {
+        if !self.timeline.runner.shows_live_game() {
             return warn_once!("a change outside the steps is undone in a replay or a match: {}", what());
         }
         self.changes_in_a_row += 1;
@@ -148,20 +148,21 @@ impl<I: Input> Kept<I> {
                 what()
             );
         }
-        self.timeline.live.set_world(now.clone());
+        self.timeline.runner.set_world(now.clone());
     }
 }
 
 pub(super) fn run_frame<I: Input>(world: &mut World) -> Result {
     let (effects, jumped, errors) = lend(world, |timeline: &mut Timeline<I>, latches| {
         let rules = timeline.rules();
-        let time = FrameTime::begin(&mut rules.stage().world, timeline.clock_mut());
+        let time = FrameTime::begin(&mut rules.stage().world, timeline.runner.clock_mut());
         let (effects, jumped) = timeline.advance(time.elapsed, &mut Source { rules: rules.clone(), latches });
-        let (frame, _) = timeline.frame();
+        let frame = timeline.runner.latest_frame();
         let alpha = frame.alpha();
         rules.stage().show(frame.current());
-        time.end(&mut rules.stage().world, timeline.clock_mut(), alpha);
-        (effects, jumped, timeline.new_errors())
+        time.end(&mut rules.stage().world, timeline.runner.clock_mut(), alpha);
+        let problems = std::iter::from_fn(|| timeline.runner.poll());
+        (effects, jumped, problems.map(|problem| problem.error().clone()).collect::<Vec<_>>())
     })?;
     if jumped {
         world.write_message(Jumped);

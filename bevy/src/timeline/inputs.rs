@@ -11,16 +11,6 @@ pub trait Input: Storable + Default + PartialEq + Send + Sync + 'static {}
 
 impl<T: Storable + Default + PartialEq + Send + Sync + 'static> Input for T {}
 
-/// Whose input the game's input system is asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Seat {
-    /// The player's number in the game, counting from 0.
-    pub player: usize,
-    /// The player's number among those at this machine. Choose the keys or the gamepad by it.
-    pub local: usize,
-}
-
 /// Each player's input to the step that is running, be it live, from a replay or from a peer.
 #[derive(Resource, Debug, Default)]
 pub struct Inputs<I: Input> {

@@ -1,8 +1,7 @@
 //! A Bevy app's fixed schedules as a tickwright game.
 
-use std::cell::{RefCell, RefMut};
 use std::fmt;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
 use tickwright::{Game, Result, Step, Stored, Timestep};
 
@@ -12,7 +11,7 @@ use crate::{Effect, Moment, fixed};
 
 /// The app's fixed schedules as a [`Game`]. It can step only within a [`timeline`](crate::TimelineWorld::timeline) call.
 pub struct Rules<I> {
-    stage: Rc<RefCell<Stage>>,
+    stage: Arc<Mutex<Stage>>,
     about: About<I>,
     timestep: Timestep,
 }
@@ -28,11 +27,16 @@ pub(super) struct About<I> {
 
 impl<I> Rules<I> {
     pub(super) fn new(stage: Stage, about: About<I>, timestep: Timestep) -> Self {
-        Self { stage: Rc::new(RefCell::new(stage)), about, timestep }
+        Self { stage: Arc::new(Mutex::new(stage)), about, timestep }
     }
 
-    pub(crate) fn stage(&self) -> RefMut<'_, Stage> {
-        self.stage.borrow_mut()
+    pub(crate) fn stage(&self) -> MutexGuard<'_, Stage> {
+        match self.stage.try_lock() {
+            Ok(stage) => stage,
+            // After a panic in a step, the world must still be given back.
+            Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
+            Err(TryLockError::WouldBlock) => panic!("a Bevy game cannot run two steps at once"),
+        }
     }
 }
 

@@ -18,22 +18,13 @@ pub(super) struct Source<'a, I: Input> {
 }
 
 impl<I: Input> InputSource<Rules<I>> for Source<'_, I> {
-    fn input(&mut self, player: usize, moment: &Moment, clock: &Clock) -> I {
-        self.nth_local_input(player, player, moment, clock)
-    }
-
-    fn local_input(&mut self, player: usize, moment: &Moment, clock: &Clock) -> I {
-        self.nth_local_input(0, player, moment, clock)
-    }
-
-    fn nth_local_input(&mut self, local: usize, player: usize, moment: &Moment, clock: &Clock) -> I {
-        if local == 0 {
+    fn input(&mut self, seat: Seat, moment: &Moment, clock: &Clock) -> I {
+        if seat.local == 0 {
             self.latches.take(clock);
         }
         let mut stage = self.rules.stage();
         stage.show(moment);
-        self.latches
-            .showing(View::Latched, &mut stage.world, |world| read_input(world, Seat { player, local }))
+        self.latches.showing(View::Latched, &mut stage.world, |world| read_input(world, seat))
     }
 
     fn set_paused(&mut self, paused: bool) {

@@ -20,7 +20,7 @@ pub(crate) struct Stage {
 
 /// The determinism check's view of the stage.
 #[cfg(feature = "check")]
-pub(crate) trait Watcher: std::any::Any {
+pub(crate) trait Watcher: std::any::Any + Send {
     fn before_restore(&mut self, _world: &mut World, _mirror: &mut Mirror) {}
     fn before_step(&mut self, _world: &mut World) {}
     fn after_step(&mut self, _world: &mut World, _mirror: &mut Mirror, _after: &Moment) {}

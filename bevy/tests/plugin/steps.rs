@@ -155,9 +155,9 @@ fn frames_are_logged_as_csv() {
         drop(app);
         assert_eq!(
             String::from_utf8(file.bytes()).unwrap(),
-            "frame,elapsed_ms,input_ms,update_ms,draw_ms,wait_ms,steps,dropped_ms\n\
-             1,32.000000,0.000000,0.000000,0.000000,32.000000,2,0.000000\n\
-             2,300.000000,0.000000,0.000000,0.000000,300.000000,16,50.000000\n"
+            "frame,elapsed_ms,input_ms,update_ms,draw_ms,wait_ms,steps,dropped_ms,latency_ms\n\
+             1,32.000000,0.000000,0.000000,0.000000,32.000000,2,0.000000,\n\
+             2,300.000000,0.000000,0.000000,0.000000,300.000000,16,50.000000,\n"
         );
     }
 }

@@ -64,6 +64,7 @@ pub(crate) fn check_peers<T: Transport>(post: &Post<T>, timeout: Duration) -> Re
 
 pub(crate) struct Ending {
     pub(crate) error: Option<Error>,
+    is_error_reported: bool,
     pub(crate) is_over: bool,
     goodbye: Goodbye,
     began: Duration,
@@ -77,12 +78,20 @@ impl Ending {
         let player = stop.player.or(post.seats.first()).unwrap_or(MAX_PLAYERS) as u8;
         Self {
             error: stop.error,
+            is_error_reported: false,
             is_over: false,
             goodbye: Goodbye { agreed, player, reason: stop.reason },
             began: post.now,
             patience,
             retry: Every::default(),
         }
+    }
+
+    /// Its error, but only once.
+    pub(crate) fn new_error(&mut self) -> Option<Error> {
+        let error = self.error.clone().filter(|_| !self.is_error_reported)?;
+        self.is_error_reported = true;
+        Some(error)
     }
 
     /// Its patience runs from when it was `last_needed`.

@@ -1,7 +1,7 @@
 //! Lockstep and rollback netplay for any [`Game`](tickwright::Game), with no change to its update or draw.
 //!
-//! A [`Session`] takes the place of the [`Runner`](tickwright::Runner): elapsed time and input go in, and a
-//! frame comes out. It reads no clock and reaches its peers through a [`Transport`]: [`Udp`], `WebRtc` with the feature
+//! [`Netplay`] puts a [`Runner`](tickwright::Runner) online. Its match is a [`Session`], which can also be used alone:
+//! elapsed time and input go in, and a frame comes out. It reads no clock and reaches its peers through a [`Transport`]: [`Udp`], `WebRtc` with the feature
 //! `webrtc`, or a [`SimulatedLink`] on which a whole match runs in virtual time.
 //!
 //! Only WebRTC's traffic is encrypted. Peers are trusted not to cheat.
@@ -19,7 +19,7 @@ mod wire;
 pub use options::Options;
 pub use party::Party;
 pub use play::Desync;
-pub use session::Session;
+pub use session::{Netplay, Session};
 pub use status::{Stats, Status};
 pub use transport::{Conditions, LinkEnd, MAX_PACKET_BYTES, SimulatedLink, Transport, Udp};
 #[cfg(feature = "webrtc")]

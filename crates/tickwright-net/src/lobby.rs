@@ -67,8 +67,6 @@ impl<G: Storable> Hosting<G> {
         if sim.players() < 2 {
             return Err(invalid("a match needs 2 to 4 players: use Sim::with_players"));
         }
-        // The simulation will also run steps that are taken back.
-        sim.stop_recording()?;
         let save = sim.share()?;
         check_size(&save)?;
         Ok(Self { start: Start { sim, rate, options, position: 0, save }, regulars: Vec::new() })

@@ -43,7 +43,7 @@ use crate::Host;
 /// ```
 pub trait App: 'static {
     /// Lets [`Host::elapsed`] pass. It goes on while a desktop window is hidden, so that a connection
-    /// lives. A hidden browser tab gets one last call, and more only if it [asks](Host::set_runs_hidden).
+    /// lives. A hidden browser tab gets one last call, and more only if it is online or [asks](Host::set_runs_hidden).
     fn update(&mut self, host: &mut Host);
 
     /// Draws on a canvas that starts black and empty.

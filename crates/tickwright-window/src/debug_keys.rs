@@ -13,7 +13,7 @@ pub(crate) struct DebugKeys {
 
 impl DebugKeys {
     pub(crate) fn apply(&mut self, host: &Host, clock: &mut Clock) {
-        if !(host.overlay && host.debug_keys) {
+        if !(host.overlay && host.has_debug_keys()) {
             let Self { has_paused, speed_before } = std::mem::take(self);
             if has_paused {
                 clock.set_paused(false);

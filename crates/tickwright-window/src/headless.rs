@@ -72,7 +72,9 @@ impl<A: App> Headless<A> {
             self.debug_keys.apply(host, clock);
         }
 
+        host.is_online = false;
         self.app.update(host);
+        host.is_online |= self.app.clock().is_some_and(|clock| clock.is_online());
 
         host.desk.end_update(host.is_visible);
         host.controls.end_frame();

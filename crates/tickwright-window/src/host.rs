@@ -37,6 +37,8 @@ pub struct Host {
     pub(crate) overlay: bool,
     pub(crate) debug_keys: bool,
     pub(crate) runs_hidden: bool,
+    /// Whether the last update played a match.
+    pub(crate) is_online: bool,
     pub(crate) notes: String,
     pub(crate) desk: MixingDesk,
     pub(crate) quit: bool,
@@ -76,6 +78,7 @@ impl Host {
             overlay: false,
             debug_keys: cfg!(debug_assertions),
             runs_hidden: false,
+            is_online: false,
             notes: String::new(),
             desk: MixingDesk::new(),
             quit: false,
@@ -242,15 +245,23 @@ impl Host {
     }
 
     /// Allows or forbids the overlay's keys that pause, step and slow the clock. By default they work in a debug
-    /// build only, so that a player cannot set a record in slow motion. Forbid them online.
+    /// build only, so that a player cannot set a record in slow motion. They never work online.
     pub fn set_debug_keys(&mut self, allowed: bool) {
         self.debug_keys = allowed;
     }
 
-    /// Keeps updates coming while a browser's tab is hidden, as they always do on a desktop. Turn it on online, or
-    /// the other players wait.
+    /// Keeps updates coming while a browser's tab is hidden, as they always do on a desktop. In an online match
+    /// they come without this, if [`App::clock`](crate::App::clock) gives the match's clock.
     pub fn set_runs_hidden(&mut self, on: bool) {
         self.runs_hidden = on;
+    }
+
+    pub(crate) fn runs_while_hidden(&self) -> bool {
+        self.runs_hidden || self.is_online
+    }
+
+    pub(crate) fn has_debug_keys(&self) -> bool {
+        self.debug_keys && !self.is_online
     }
 
     /// Closes the window after this update.

@@ -2,6 +2,7 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | get all the usual names with one `use` | [`prelude`] |
 //! | show a [`Runner`](tickwright::Runner) with a draw function | [`Window::play`] |
 //! | add sound, particles, a save and a replay | [`Play`], [`View`] |
 //! | add menus, rewind or netplay | [`App`], [`Host`], [`Window::run`] |
@@ -34,6 +35,7 @@ mod overlay;
 mod pace;
 mod platform;
 mod play;
+pub mod prelude;
 #[cfg(any(target_arch = "wasm32", test))]
 mod refresh;
 pub mod shell;

@@ -68,7 +68,7 @@ impl Overlay {
             let latencies = self.stats.frames().filter_map(FrameTiming::latency);
             self.latency = latencies.clone().sum::<Duration>().checked_div(latencies.count() as u32);
         }
-        let clock_lines = clock.map_or(0, |_| 1 + usize::from(host.debug_keys));
+        let clock_lines = clock.map_or(0, |_| 1 + usize::from(host.has_debug_keys()));
         let lines = 6 + clock_lines + host.notes.lines().count();
         let graph = GRAPH_HEIGHT + STEP_HEIGHT * MOST_STEPS_SHOWN as f32 + 6.0;
         let size = [WIDTH, 2.0 * MARGIN + graph + LINE * lines as f32];
@@ -99,7 +99,7 @@ impl Overlay {
                     let state = if clock.is_paused() { " paused" } else { "" };
                     canvas
                         .text(format_args!("step {} speed {}{state}", clock.steps(), clock.speed()), row(6));
-                    if host.debug_keys {
+                    if host.has_debug_keys() {
                         canvas.text("F6 pause  F7 step  F8 slow", row(7).color(DIM));
                     }
                 }

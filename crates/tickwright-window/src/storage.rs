@@ -69,17 +69,10 @@ impl Storage {
         platform::write(&path, bytes)
     }
 
-    /// Adds to the end of a blob, creating it if need be. It is quick enough to call during play, but not
-    /// all or nothing: a crash may leave part of `bytes`. A replay is made to survive that. It does not
-    /// notice another window's writes: [`write_grown`](Self::write_grown) does.
-    pub fn append(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        let path = self.path(checked(name)?);
-        platform::append(&path, bytes).map_err(|cause| Error::file("write", path.display(), cause))
-    }
-
     /// Makes a blob hold `bytes`, which have grown since they were last written, as a replay does. If the blob is
-    /// still their beginning, to judge by its last bytes, the rest is [appended](Self::append). If not, as when
-    /// another window of the game has written it since, it is [replaced](Self::write).
+    /// still their beginning, to judge by its last bytes, the rest is appended. That is quick enough to call
+    /// during play, but a crash may leave only part of it, which a replay is made to survive. If not, as when another
+    /// window of the game has written it since, it is [replaced](Self::write).
     pub fn write_grown(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let path = self.path(checked(name)?);
         if bytes.len() <= MAX_BYTES && platform::complete(&path, bytes).unwrap_or(false) {

@@ -11,9 +11,9 @@ fn a_blob_is_created_replaced_extended_and_removed_leaving_nothing_else() {
     let root = tempfile::tempdir().unwrap();
     let folder = root.path().join("new/game");
     let storage = Storage::folder(&folder);
-    storage.append("quick.save", b"a long first version").unwrap();
+    storage.write_grown("quick.save", b"a long first version").unwrap();
     storage.write("quick.save", &[0]).unwrap();
-    storage.append("quick.save", &[255]).unwrap();
+    storage.write_grown("quick.save", &[0, 255]).unwrap();
     assert_eq!(storage.read("quick.save").unwrap(), Some(vec![0, 255]));
     storage.remove("quick.save").unwrap();
     storage.remove("quick.save").unwrap();
@@ -39,7 +39,10 @@ fn a_blob_over_64_mib_is_refused_and_the_old_one_stays() {
     let storage = Storage::folder(root.path());
     storage.write("save", b"old").unwrap();
     assert_eq!(storage.write("save", &vec![0; MAX_BYTES + 1]).unwrap_err().kind(), ErrorKind::File);
-    assert_eq!(storage.append("save", &vec![0; MAX_BYTES]).unwrap_err().kind(), ErrorKind::File);
+    assert_eq!(
+        storage.write_grown("save", &[&b"old"[..], &vec![0; MAX_BYTES]].concat()).unwrap_err().kind(),
+        ErrorKind::File
+    );
     assert_eq!(storage.read("save").unwrap().unwrap(), b"old");
 
     fs::File::create(storage.path("huge")).unwrap().set_len(MAX_BYTES as u64 + 1).unwrap();

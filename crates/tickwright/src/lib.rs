@@ -8,11 +8,11 @@
 //!
 //! 1. [`Clock`] and [`Latch`], for a loop of your own.
 //! 2. [`Game`] and [`Sim`]: rules that step without a clock or a picture.
-//! 3. [`Runner`]: elapsed time and input go in, and a read-only [`Frame`] comes out.
+//! 3. [`Runner`]: elapsed time and input go in, and a read-only [`Frame`] comes out. With the feature `serde` it
+//!    also shows replays and plays online.
 
 #[cfg(feature = "debugger")]
-#[doc(hidden)]
-pub mod debugger;
+mod debugger;
 #[cfg(feature = "serde")]
 mod determinism;
 mod error;
@@ -23,6 +23,9 @@ pub mod file;
 mod frame;
 mod game;
 mod input;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 pub mod math;
 pub mod pacing;
 #[cfg(feature = "serde")]
@@ -60,10 +63,16 @@ pub use input::{
 pub use playback::Playback;
 pub use random::Rng;
 pub use runner::Runner;
+#[cfg(feature = "serde")]
+pub use runner::{Mode, Online};
+#[cfg(feature = "serde")]
+pub use sim::Problem;
 pub use sim::Sim;
 pub use snapshot::Snapshot;
-pub use source::InputSource;
+pub use source::{InputSource, Seat};
 #[cfg(feature = "serde")]
-pub use state::{Checksum, Difference, Stored, may_have_free_list};
+pub use state::{Checksum, Difference, Stored};
 pub use step::{Requests, Step};
 pub use time::{Clock, Rate, Span, StepTime, Timer, Timestep};
+#[cfg(feature = "serde")]
+pub use timeline::{Clip, RecordingId};

@@ -31,6 +31,25 @@ impl Default for Rng {
     }
 }
 
+/// With this, the `rand` crate's shuffles and distributions can draw from it. What they make of its bits may change with
+/// their version, and old replays would then differ.
+#[cfg(feature = "rand")]
+impl rand_core::TryRng for Rng {
+    type Error = std::convert::Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        Ok(Self::next_u32(self))
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        rand_core::utils::next_u64_via_u32(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        rand_core::utils::fill_bytes_via_next_word(bytes, || self.try_next_u32())
+    }
+}
+
 impl Rng {
     /// A generator whose numbers follow from `seed` alone.
     pub fn new(seed: u64) -> Self {

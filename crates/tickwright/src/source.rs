@@ -2,48 +2,51 @@
 
 use crate::{Clock, Controls, Game, Latch, Pad};
 
-/// Gives a [`Runner`](crate::Runner) its input, once for each step and player.
+/// Whose input is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Seat {
+    /// The player's number in the game, counting from 0.
+    pub player: usize,
+    /// The player's number among those at this machine. Choose the keys or the gamepad by it. It differs from
+    /// `player` only online.
+    pub local: usize,
+}
+
+impl Seat {
+    /// The seat of a player in an offline game.
+    pub fn offline(player: usize) -> Self {
+        Self { player, local: player }
+    }
+
+    /// The seat of a `player` in a match, who has the number `local` at this machine.
+    pub fn online(player: usize, local: usize) -> Self {
+        Self { player, local }
+    }
+}
+
+/// Gives a [`Runner`](crate::Runner) its input, once for each step and each player at this machine.
 ///
 /// [`Controls`] is one, and so is a [`Latch`] for a single player. A bot is a closure of the player's number
 /// and the world. A game with its own input type makes one with [`Controls::adapt`], or implements this for whatever
 /// collects that input.
 pub trait InputSource<G: Game> {
     /// A player's input for the step that was just pulled from `clock`, which will run on `world`.
-    fn input(&mut self, player: usize, world: &G::World, clock: &Clock) -> G::Input;
-
-    /// Online, the input of the first player at this machine, who is `player` in the match. Devices give their
-    /// first player's, whatever the number.
-    fn local_input(&mut self, player: usize, world: &G::World, clock: &Clock) -> G::Input {
-        self.input(player, world, clock)
-    }
-
-    /// Online, the input of a further player at this machine: the `nth` here, counting from 0, and `player` in
-    /// the match. Devices give their `nth` player's.
-    fn nth_local_input(&mut self, _nth: usize, player: usize, world: &G::World, clock: &Clock) -> G::Input {
-        self.input(player, world, clock)
-    }
+    fn input(&mut self, seat: Seat, world: &G::World, clock: &Clock) -> G::Input;
 
     /// Told at the start of every frame, so that taps made in a pause menu can be kept from the game.
     fn set_paused(&mut self, _paused: bool) {}
 }
 
 impl<G: Game, F: FnMut(usize, &G::World) -> G::Input> InputSource<G> for F {
-    fn input(&mut self, player: usize, world: &G::World, _: &Clock) -> G::Input {
-        self(player, world)
+    fn input(&mut self, seat: Seat, world: &G::World, _: &Clock) -> G::Input {
+        self(seat.player, world)
     }
 }
 
 impl<G: Game<Input = Pad>> InputSource<G> for Controls {
-    fn input(&mut self, player: usize, _: &G::World, clock: &Clock) -> Pad {
-        self.take(player, clock)
-    }
-
-    fn local_input(&mut self, _: usize, _: &G::World, clock: &Clock) -> Pad {
-        self.take(0, clock)
-    }
-
-    fn nth_local_input(&mut self, nth: usize, _: usize, _: &G::World, clock: &Clock) -> Pad {
-        self.take(nth, clock)
+    fn input(&mut self, seat: Seat, _: &G::World, clock: &Clock) -> Pad {
+        self.take(seat.local, clock)
     }
 
     fn set_paused(&mut self, paused: bool) {
@@ -78,16 +81,8 @@ impl Controls {
 struct Adapted<'a, F>(&'a mut Controls, F);
 
 impl<G: Game, F: FnMut(Pad, &G::World) -> G::Input> InputSource<G> for Adapted<'_, F> {
-    fn input(&mut self, player: usize, world: &G::World, clock: &Clock) -> G::Input {
-        (self.1)(self.0.take(player, clock), world)
-    }
-
-    fn local_input(&mut self, _: usize, world: &G::World, clock: &Clock) -> G::Input {
-        (self.1)(self.0.take(0, clock), world)
-    }
-
-    fn nth_local_input(&mut self, nth: usize, _: usize, world: &G::World, clock: &Clock) -> G::Input {
-        (self.1)(self.0.take(nth, clock), world)
+    fn input(&mut self, seat: Seat, world: &G::World, clock: &Clock) -> G::Input {
+        (self.1)(self.0.take(seat.local, clock), world)
     }
 
     fn set_paused(&mut self, paused: bool) {
@@ -96,12 +91,8 @@ impl<G: Game, F: FnMut(Pad, &G::World) -> G::Input> InputSource<G> for Adapted<'
 }
 
 impl<G: Game<Input = Pad>> InputSource<G> for Latch {
-    fn input(&mut self, player: usize, _: &G::World, clock: &Clock) -> Pad {
-        if player == 0 { self.take(clock) } else { Pad::default() }
-    }
-
-    fn local_input(&mut self, _: usize, _: &G::World, clock: &Clock) -> Pad {
-        self.take(clock)
+    fn input(&mut self, seat: Seat, _: &G::World, clock: &Clock) -> Pad {
+        if seat.local == 0 { self.take(clock) } else { Pad::default() }
     }
 
     fn set_paused(&mut self, paused: bool) {

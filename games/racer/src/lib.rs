@@ -11,7 +11,7 @@ use menu::{Menu, Row, is_pressed};
 use race::{Act, Effect, Race, World};
 use records::Records;
 use tickwright::file::GameFile;
-use tickwright::{Clock, GamepadButton, Key, Pad, Playback, Runner, Sim};
+use tickwright::{Clock, Frame, GamepadButton, Key, Pad, Playback, Runner, Sim};
 use tickwright_canvas::{Canvas, Color, Text};
 use tickwright_window::shell::{LastReplay, Notices, Rewind, Theme, Viewer};
 use tickwright_window::{App, Host, Storage, Window};
@@ -35,7 +35,7 @@ enum Screen {
     Menu(Menu),
     /// With the place in the table whose name is being typed.
     Finished(Option<usize>),
-    Watch(Box<Viewer<Race>>),
+    Watch(Viewer),
 }
 
 pub struct Racer {
@@ -126,14 +126,17 @@ impl Racer {
                 let viewer = self
                     .replay
                     .whole(&mut self.runner)
-                    .and_then(|replay| Viewer::open(Race::LATEST, &replay));
-                self.notices
-                    .check(viewer)
-                    .into_iter()
-                    .for_each(|viewer| self.screen = Screen::Watch(viewer.into()));
+                    .and_then(|replay| Viewer::open(&mut self.runner, &replay));
+                if let Some(viewer) = self.notices.check(viewer) {
+                    self.screen = Screen::Watch(viewer);
+                }
             }
             Row::Music | Row::Effects | Row::Bind(_) => self.keep(host),
         }
+    }
+
+    fn ghost_frame<'a>(ghost: &'a Option<Playback<Race>>, runner: &Runner<Race>) -> Option<Frame<'a, Race>> {
+        ghost.as_ref().filter(|_| runner.shows_live_game()).map(Playback::latest_frame)
     }
 
     fn keep(&mut self, host: &Host) {
@@ -177,7 +180,7 @@ impl App for Racer {
         match &mut self.screen {
             Screen::Menu(menu) => menu.update(host).into_iter().for_each(|row| self.choose(row, host)),
             Screen::Watch(viewer) => {
-                let is_open = viewer.update(host, &mut self.notices);
+                let is_open = viewer.update(&mut self.runner, host, &mut self.notices);
                 if !is_open {
                     self.screen = Screen::Menu(Menu::default());
                 }
@@ -197,41 +200,25 @@ impl App for Racer {
         if is_racing {
             self.race(host);
         }
-        let ghost = self.ghost.as_ref().map(Playback::latest_frame);
-        match &self.screen {
-            Screen::Watch(viewer) => self.view.hear(
-                viewer.playback().latest_frame(),
-                None,
-                !viewer.playback().clock().is_paused(),
-                host,
-            ),
-            _ => self.view.hear(self.runner.latest_frame(), ghost, is_racing, host),
-        }
+        let is_moving = is_racing || self.runner.playback().is_some_and(|replay| !replay.clock().is_paused());
+        let ghost = Self::ghost_frame(&self.ghost, &self.runner);
+        self.view.hear(self.runner.latest_frame(), ghost, is_moving, host);
+        self.notices.report(&mut self.runner);
         self.notices.update(host.elapsed());
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        match &self.screen {
-            Screen::Watch(viewer) => self.view.draw(viewer.playback().latest_frame(), None, canvas),
-            _ => self.view.draw(
-                self.runner.latest_frame(),
-                self.ghost.as_ref().map(Playback::latest_frame),
-                canvas,
-            ),
-        }
+        self.view.draw(self.runner.latest_frame(), Self::ghost_frame(&self.ghost, &self.runner), canvas);
         match &self.screen {
             Screen::Race => self.rewind.draw(Theme::default(), canvas),
             Screen::Menu(menu) => menu.draw(&self.view, canvas),
             Screen::Finished(typing) => self.draw_times(*typing, canvas),
-            Screen::Watch(viewer) => viewer.draw(Theme::default(), canvas),
+            Screen::Watch(viewer) => viewer.draw(&self.runner, Theme::default(), canvas),
         }
         self.notices.draw(Theme::default(), canvas);
     }
 
     fn clock(&mut self) -> Option<&mut Clock> {
-        Some(match &mut self.screen {
-            Screen::Watch(viewer) => viewer.clock_mut(),
-            _ => self.runner.clock_mut(),
-        })
+        Some(self.runner.clock_mut())
     }
 }

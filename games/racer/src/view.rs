@@ -120,7 +120,7 @@ pub fn camera(frame: Frame<Race>) -> Camera {
 }
 
 fn position(frame: Frame<Race>) -> Vec2 {
-    frame.blend_with(|car| car.position, Vec2::lerp)
+    frame.blend(|car| car.position)
 }
 
 fn stretches() -> impl Iterator<Item = (usize, Vec2, Vec2)> {

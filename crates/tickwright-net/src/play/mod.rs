@@ -9,10 +9,12 @@ mod picture;
 mod shown;
 mod timeline;
 
-use std::io::Write;
 use std::time::Duration;
 
-use tickwright::{Clock, Frame, InputSource, MAX_PLAYERS, Rate, Result, Snapshot, Storable};
+use tickwright::file::ReplayOutput;
+use tickwright::{
+    Clip, Clock, Frame, InputSource, MAX_PLAYERS, Problem, Rate, Result, Seat, Snapshot, Storable,
+};
 
 pub use desync::Desync;
 
@@ -101,13 +103,39 @@ impl<G: Storable> Match<G> {
         self.timeline.set_last_step(step);
     }
 
-    pub(crate) fn record(&mut self, sink: Box<dyn Write + Send + Sync>) {
-        self.timeline.record(sink);
+    pub(crate) fn record(&mut self, output: ReplayOutput) {
+        self.timeline.record(output);
+    }
+
+    pub(crate) fn is_recording(&self) -> bool {
+        self.timeline.is_recording()
+    }
+
+    pub(crate) fn flush_recording(&mut self) -> Result<()> {
+        self.timeline.flush_recording();
+        self.timeline.recording_error.clone().map_or(Ok(()), Err)
     }
 
     pub(crate) fn stop_recording(&mut self) -> Result<()> {
         self.timeline.finish_recording();
         self.timeline.recording_error.take().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn keep_history(&mut self, budget: usize) -> Result<()> {
+        self.timeline.sim_mut().keep_history(budget)
+    }
+
+    pub(crate) fn clip(&mut self, span: Duration) -> Result<Clip<G>>
+    where
+        G: Clone,
+    {
+        let on_show = self.steps();
+        self.timeline.sim_mut().clip_until(on_show, span)
+    }
+
+    /// The next failure of its recording or its history.
+    pub(crate) fn poll(&mut self) -> Option<Problem> {
+        self.timeline.new_recording_error().map(Problem::Recording).or_else(|| self.timeline.sim_mut().poll())
     }
 
     /// Leaves the picture and the replay on the confirmed step.
@@ -206,7 +234,7 @@ impl<G: Storable> Match<G> {
         &mut self,
         post: &mut Post<T>,
         clock: &mut Clock,
-        source: &mut impl InputSource<G>,
+        source: &mut (impl InputSource<G> + ?Sized),
     ) -> Result<()> {
         if !self.is_stepping(post.now) {
             return Ok(());
@@ -241,7 +269,7 @@ impl<G: Storable> Match<G> {
         &mut self,
         post: &mut Post<T>,
         clock: &mut Clock,
-        source: &mut impl InputSource<G>,
+        source: &mut (impl InputSource<G> + ?Sized),
     ) -> Result<()> {
         while !self.timeline.is_over() && (self.is_step_owed || clock.next_step().is_some()) {
             // The source is asked once for each step, however long that step then waits: so a stall loses no press.
@@ -264,12 +292,11 @@ impl<G: Storable> Match<G> {
         Ok(())
     }
 
-    fn take_input(&mut self, source: &mut impl InputSource<G>, clock: &Clock) -> Result<()> {
+    fn take_input(&mut self, source: &mut (impl InputSource<G> + ?Sized), clock: &Clock) -> Result<()> {
         let (sim, leads_to) = (self.timeline.sim(), self.timeline.current + self.delay() + 1);
         self.log.skip_to(sim.game(), leads_to - u32::from(leads_to <= self.timeline.end));
-        self.log.give(sim.game(), leads_to, |nth, player| match nth {
-            0 => source.local_input(player, sim.world(), clock),
-            _ => source.nth_local_input(nth, player, sim.world(), clock),
+        self.log.give(sim.game(), leads_to, |local, player| {
+            source.input(Seat::online(player, local), sim.world(), clock)
         })
     }
 

@@ -5,9 +5,8 @@
 //! confirmation, and the replay waits for agreement, so that after a desync it can end on the very step.
 
 use std::collections::VecDeque;
-use std::io::Write;
 
-use tickwright::file::Recording;
+use tickwright::file::{Recording, ReplayOutput};
 use tickwright::{Checksum, Clock, Error, Frame, Rate, Requests, Result, Sim, Snapshot, Storable};
 
 use super::log::{Log, MAX_LAG};
@@ -59,8 +58,9 @@ pub(super) struct Timeline<G: Storable> {
     /// It has been given every moment up to `agreed`.
     recording: Option<Recording<G>>,
     /// Of a recording that waits for the next cut: only there does the match go on from a world that a file can hold.
-    waiting_sink: Option<Box<dyn Write + Send + Sync>>,
+    waiting_output: Option<ReplayOutput>,
     pub(super) recording_error: Option<Error>,
+    is_recording_error_reported: bool,
 }
 
 impl<G: Storable> Timeline<G> {
@@ -89,14 +89,20 @@ impl<G: Storable> Timeline<G> {
             is_previous_stale: false,
             is_in_step: false,
             recording: None,
-            waiting_sink: None,
+            waiting_output: None,
             recording_error: None,
+            is_recording_error_reported: false,
             sim,
         }
     }
 
     pub(super) fn sim(&self) -> &Sim<G> {
         &self.sim
+    }
+
+    /// Only for its history: no step may be run on it.
+    pub(super) fn sim_mut(&mut self) -> &mut Sim<G> {
+        &mut self.sim
     }
 
     fn index(&self, position: u32) -> usize {
@@ -145,7 +151,7 @@ impl<G: Storable> Timeline<G> {
         let (Some(right), goal) = (right, self.current) else { return Ok(0) };
         let [from, on_show] = [right, goal.min(self.end)].map(|position| self.index(position));
         self.picture.rewind(right, self.ring[on_show].snapshot.world());
-        self.sim.restore(&self.ring[from].snapshot);
+        self.sim.roll_back(&self.ring[from].snapshot);
         self.current = right;
         (right..goal).try_for_each(|_| self.step(log, true))?;
         self.picture.correct(self.ring[on_show].snapshot.world());
@@ -261,16 +267,35 @@ impl<G: Storable> Timeline<G> {
 
 /// The replay. A failure to write ends it, never the match.
 impl<G: Storable> Timeline<G> {
-    pub(super) fn record(&mut self, sink: Box<dyn Write + Send + Sync>) {
-        self.waiting_sink = Some(sink);
+    pub(super) fn record(&mut self, output: ReplayOutput) {
+        self.waiting_output = Some(output);
         if self.agreed == self.start {
             self.start_recording(|timeline| timeline.snapshot(timeline.agreed));
         }
     }
 
+    pub(super) fn is_recording(&self) -> bool {
+        self.recording.is_some() || self.waiting_output.is_some()
+    }
+
+    pub(super) fn flush_recording(&mut self) {
+        if let Some(mut recording) = self.recording.take() {
+            let flushed = recording.flush(self.snapshot(self.agreed));
+            self.keep_recording(flushed.map(|()| Some(recording)));
+        }
+    }
+
+    /// Why the recording has stopped by itself, but only once.
+    pub(super) fn new_recording_error(&mut self) -> Option<Error> {
+        let error = self.recording_error.clone().filter(|_| !self.is_recording_error_reported)?;
+        self.is_recording_error_reported = true;
+        Some(error)
+    }
+
     /// Whether a recording waits for a cut, and none is on its way.
     pub(super) fn needs_cut(&self) -> bool {
-        self.waiting_sink.is_some() && (self.agreed + 1..=self.current).all(|at| self.slot(at).cut.is_none())
+        self.waiting_output.is_some()
+            && (self.agreed + 1..=self.current).all(|at| self.slot(at).cut.is_none())
     }
 
     /// Ends the replay on the confirmed step, or with the step that panicked and the guesses that led to it.
@@ -292,18 +317,18 @@ impl<G: Storable> Timeline<G> {
 
     /// Starts the recording that is waiting, if one is.
     fn start_recording(&mut self, first: impl FnOnce(&Self) -> &Snapshot<G>) {
-        if let Some(sink) = self.waiting_sink.take() {
-            let started = Recording::start(self.sim.game(), self.rate, first(self), sink);
+        if let Some(output) = self.waiting_output.take() {
+            let started = Recording::start(self.sim.game(), self.rate, first(self), output);
             self.keep_recording(started.map(Some));
         }
     }
 
     fn record_up_to(&mut self, last: u32) {
-        if self.recording.is_none() && self.waiting_sink.is_none() {
+        if !self.is_recording() {
             return;
         }
         for position in self.agreed + 1..=last.min(self.end) {
-            let is_first = self.waiting_sink.is_some() && self.slot(position).cut.is_some();
+            let is_first = self.waiting_output.is_some() && self.slot(position).cut.is_some();
             if is_first {
                 self.start_recording(|timeline| {
                     &timeline.slot(position).cut.as_ref().expect("it has a cut").saved
@@ -325,6 +350,7 @@ impl<G: Storable> Timeline<G> {
         match outcome {
             Ok(recording) => self.recording = recording,
             Err(error) => {
+                self.is_recording_error_reported = false;
                 self.recording_error =
                     Some(Error::new(error.kind(), format!("the recording stopped: {error}")));
             }

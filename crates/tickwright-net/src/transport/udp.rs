@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 
 use tickwright::{Error, ErrorKind, Result};
 
@@ -36,8 +36,29 @@ impl Udp {
         open().map_err(|error| Error::new(ErrorKind::Io, format!("cannot listen on {address}: {error}")))
     }
 
-    /// Takes a free port from which to reach `host`, on loopback if the host is: for a guest.
-    pub fn toward(host: SocketAddr) -> Result<Self> {
+    /// For a guest: takes a free port from which to reach `host`, on loopback if the host is.
+    ///
+    /// A host may have several addresses, as `localhost` has. Join the first of them: all are called, and the first to
+    /// answer stands for it.
+    pub fn toward(host: impl ToSocketAddrs) -> Result<Self> {
+        let addresses: Vec<SocketAddr> = host
+            .to_socket_addrs()
+            .map_err(|error| Error::new(ErrorKind::Io, format!("cannot find the host: {error}")))?
+            .collect();
+        let Some(&first) = addresses.first() else {
+            return Err(Error::new(ErrorKind::Invalid, "the host has no address"));
+        };
+        let mut sockets = addresses.iter().filter_map(|&address| {
+            Some(Self { alias: Some([first, address]), ..Self::for_address(address).ok()? })
+        });
+        match sockets.next() {
+            Some(socket) => Ok(Self { rivals: sockets.collect(), ..socket }),
+            // It fails again, and says why.
+            None => Self::for_address(first),
+        }
+    }
+
+    fn for_address(host: SocketAddr) -> Result<Self> {
         if host.ip().is_unspecified() || host.port() == 0 {
             let message = format!("{host} names no host: give the address and port at which it is reached");
             return Err(Error::new(ErrorKind::Invalid, message));
@@ -49,19 +70,6 @@ impl Udp {
             (IpAddr::V6(_), false) => Ipv6Addr::UNSPECIFIED.into(),
         };
         Self::bind(SocketAddr::new(ip, 0))
-    }
-
-    /// Like [`toward`](Self::toward), for a name that has several addresses, as `localhost` has. Join the first of
-    /// them: all are called, and the first to answer stands for it.
-    pub fn toward_any(hosts: &[SocketAddr]) -> Result<Self> {
-        let first =
-            *hosts.first().ok_or_else(|| Error::new(ErrorKind::Invalid, "the host has no address"))?;
-        let toward =
-            |&host: &SocketAddr| Some(Self { alias: Some([first, host]), ..Self::toward(host).ok()? });
-        let mut sockets = hosts.iter().filter_map(toward);
-        sockets
-            .next()
-            .map_or_else(|| Self::toward(first), |socket| Ok(Self { rivals: sockets.collect(), ..socket }))
     }
 
     /// The address that it is bound to.

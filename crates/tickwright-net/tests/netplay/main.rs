@@ -10,6 +10,7 @@ mod inputs;
 mod matches;
 mod packets;
 mod raid;
+mod runner;
 mod table;
 mod udp;
 mod worlds;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tickwright::file::{GameFile, MemoryFile};
-use tickwright::{Checksum, Clock, InputSource, Latch, Pad, Playback, Rng, Stick};
+use tickwright::{Checksum, Clock, InputSource, Latch, Pad, Playback, Rng, Seat, Stick};
 use tickwright_net::{Conditions, Options, Status};
 
 use crate::raid::{Button, RAID, Raid, World, drumming, idle, raid_for};
@@ -18,7 +18,7 @@ struct Tappers {
 }
 
 impl InputSource<Raid> for Tappers {
-    fn input(&mut self, player: usize, _: &World, clock: &Clock) -> Pad {
+    fn input(&mut self, Seat { player, .. }: Seat, _: &World, clock: &Clock) -> Pad {
         let pad = self.latches[player].take(clock);
         self.given[player].push(pad);
         pad

@@ -37,7 +37,7 @@ fn a_host_is_reached_at_whichever_of_its_addresses_answers() {
     let (deaf, mut host) =
         (UdpSocket::bind("127.0.0.1:0").unwrap(), Udp::bind(address("127.0.0.1:0")).unwrap());
     let name = deaf.local_addr().unwrap();
-    let mut guest = Udp::toward_any(&[name, host.address()]).unwrap();
+    let mut guest = Udp::toward(&[name, host.address()][..]).unwrap();
     let arrival = |end: &mut Udp| {
         let attempt = |_| {
             std::thread::sleep(std::time::Duration::from_millis(1));

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use tickwright::debugger::{Model, Tree};
+use tickwright::internals::debugger::{Model, Tree};
 use tickwright::{Bindings, Controls, Event, Game, Key, MouseButton, Storable};
 
 use super::orders::{self, INDENT, Order, SCROLL_BAR, SIZE, TIMELINE, TREE};

@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Write};
 
 use tickwright::Storable;
-use tickwright::debugger::Tree;
+use tickwright::internals::debugger::Tree;
 use tickwright_canvas::{Canvas, Color, Text};
 
 use super::desk::Desk;

@@ -10,9 +10,9 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 
-use tickwright::debugger::{Model, follow, has_stopped, is_in_update};
 use tickwright::file::GameFile;
-use tickwright::{Checksum, Clock, Frame, Game, Key, Playback, Runner, Storable};
+use tickwright::internals::debugger::{Model, follow, has_stopped, is_in_update};
+use tickwright::{Checksum, Clock, Frame, Game, Key, Mode, Playback, Runner, Storable};
 use tickwright_canvas::Canvas;
 
 use self::desk::{Desk, Leaving};
@@ -127,6 +127,11 @@ impl<A: Debuggable> Debugger<A> {
     }
 
     fn open_on_screen(&mut self, host: &mut Host) -> Result<(), Error> {
+        // The debugger takes the window over, and the other players would wait for this one.
+        if self.app.runner_mut().mode() == Mode::Online {
+            self.notices.say("NO DEBUGGER IN AN ONLINE MATCH");
+            return Ok(());
+        }
         let watched = self.app.playback().map(|playback| (playback.file().clone(), playback.position()));
         let (shelf, runner) = (self.shelf(), self.app.runner_mut());
         let model = match watched {
@@ -187,7 +192,7 @@ impl<A: Debuggable> Debugger<A> {
 impl<A: Debuggable> App for Debugger<A> {
     fn update(&mut self, host: &mut Host) {
         if self.desk.is_none() {
-            if follow(self.app.runner_mut()) {
+            if self.app.runner_mut().mode() != Mode::Online && follow(self.app.runner_mut()) {
                 let resumed = self.resume(host);
                 self.notices.check(resumed);
             } else if host.controls().pressed(Key::F2) {

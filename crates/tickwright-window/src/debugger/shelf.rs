@@ -2,8 +2,8 @@
 //!
 //! Each window that has the debugger open has a shelf of its own. A launch returns to the one that was written last.
 
-use tickwright::debugger::{Bookmark, Model, Written};
 use tickwright::file::GameFile;
+use tickwright::internals::debugger::{Bookmark, Model, Written};
 use tickwright::{Checksum, Runner, Storable, Stored};
 
 use crate::{Error, Storage};

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::mem::discriminant;
 use std::ops::RangeInclusive;
 
-use tickwright::debugger::{Model, Point, brief};
+use tickwright::internals::debugger::{Model, Point, brief};
 use tickwright::{Action, Bindings, Control, MAX_PLAYERS, Pad, Stick, Storable};
 use tickwright_canvas::{Canvas, Color, Text};
 

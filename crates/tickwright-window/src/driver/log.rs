@@ -17,8 +17,7 @@ pub(super) struct Log {
 
 impl Log {
     pub(super) fn create(path: PathBuf) -> Result<Self, Error> {
-        match File::create(&path)
-            .and_then(|file| FrameLog::with_latency(BufWriter::with_capacity(BUFFER_BYTES, file)))
+        match File::create(&path).and_then(|file| FrameLog::new(BufWriter::with_capacity(BUFFER_BYTES, file)))
         {
             Ok(rows) => Ok(Self { path, rows: Ok(rows) }),
             Err(cause) => Err(Error::file("create the frame log", path.display(), cause)),

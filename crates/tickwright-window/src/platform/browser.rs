@@ -49,8 +49,6 @@ extern "C" {
     #[wasm_bindgen(catch)]
     fn store(key: &str, bytes: &[u8]) -> Result<(), JsValue>;
     #[wasm_bindgen(catch)]
-    fn extend(key: &str, bytes: &[u8]) -> Result<(), JsValue>;
-    #[wasm_bindgen(catch)]
     fn grow(key: &str, bytes: &[u8], compared: usize) -> Result<bool, JsValue>;
     #[wasm_bindgen(catch)]
     fn forget(key: &str) -> Result<(), JsValue>;
@@ -168,10 +166,6 @@ pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     store(&path.to_string_lossy(), bytes)
         .map_err(|cause| Error::file("write", path.display(), describe(cause)))
-}
-
-pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
-    Ok(extend(&path.to_string_lossy(), bytes).map_err(describe)?)
 }
 
 /// Appends the rest of `bytes` if the blob is their beginning, and returns whether it was.

@@ -158,15 +158,6 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     Ok(tickwright::file::write_atomically(path, bytes)?)
 }
 
-pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let mut file = fs::File::options().create(true).append(true).open(path)?;
-    if file.metadata()?.len() + bytes.len() as u64 > MAX_BYTES as u64 {
-        return Err(TOO_LARGE.into());
-    }
-    Ok(file.write_all(bytes)?)
-}
-
 /// Appends the rest of `bytes` if the file is their beginning, and returns whether it was.
 pub(crate) fn complete(path: &Path, bytes: &[u8]) -> Result<bool, Cause> {
     let mut file = fs::File::options().read(true).write(true).open(path)?;

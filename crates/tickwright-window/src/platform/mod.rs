@@ -7,7 +7,7 @@ mod this;
 #[cfg(target_arch = "wasm32")]
 pub(crate) use this::offer;
 pub(crate) use this::{
-    Platform, REPLAY_BYTES, append, complete, config_folder, data_folder, now, read, remove, run, write,
+    Platform, REPLAY_BYTES, complete, config_folder, data_folder, now, read, remove, run, write,
 };
 
 /// The largest blob, or opened file.

@@ -196,10 +196,6 @@ export function store(key, bytes) {
   localStorage.setItem(key, toText(bytes));
 }
 
-export function extend(key, bytes) {
-  localStorage.setItem(key, (localStorage.getItem(key) ?? "") + toText(bytes));
-}
-
 export function grow(key, bytes, compared) {
   const text = localStorage.getItem(key);
   if (text === null || text.length > bytes.length) return false;

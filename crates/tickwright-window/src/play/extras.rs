@@ -1,29 +1,31 @@
 //! The pieces of the shell that a [`Play`] can be given. They need serde, and a game that takes none of them should
 //! not carry their code, so `Play` reaches them through function pointers.
 
-use tickwright::{Control, Game, Pad, Runner, Storable};
+use tickwright::{Control, Game, Mode, Pad, Runner, Storable};
 use tickwright_canvas::Canvas;
 
 use super::{Play, View};
 use crate::shell::{LastReplay, Notices, Order, Rewind, SaveSlot, Theme, Viewer};
-use crate::{Host, Storage};
+use crate::{Error, Host, Storage};
 
 const HISTORY_BYTES: usize = 16 << 20;
 
 pub(super) struct Extras<G: Game> {
     /// Returns whether they took the frame from the game.
     pub(super) update: fn(&mut Self, &mut Runner<G>, &mut Host, &mut Notices) -> bool,
-    pub(super) draw: fn(&Self, Theme, &mut Canvas),
-    pub(super) viewer: Option<Viewer<G>>,
-    pub(super) replay: LastReplay,
+    pub(super) draw: fn(&Self, &Runner<G>, Theme, &mut Canvas),
+    /// Ends the viewer's own recording, and makes it show another one.
+    pub(super) use_replay: fn(&mut Self, &mut Runner<G>, LastReplay) -> Result<(), Error>,
+    viewer: Option<Viewer>,
+    replay: LastReplay,
     rewind: Rewind,
     rewinder: Option<Control>,
     quick: Option<(SaveSlot, [Control; 2])>,
-    watcher: Option<(Control, Copier<G>)>,
+    watcher: Option<(Control, OpenViewer<G>)>,
 }
 
-/// A replay needs rules of its own.
-type Copier<G> = fn(&G) -> G;
+/// [`Viewer::open`], which needs rules that are `Clone`.
+type OpenViewer<G> = fn(&mut Runner<G>, &[u8]) -> Result<Viewer, Error>;
 
 impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
     /// Runs the game [backwards](Rewind) while this control is held, within 16 MiB of history.
@@ -46,7 +48,7 @@ impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
         self
     }
 
-    /// Records the game, in place of any recording but the autosave's, and shows it so far in a [`Viewer`] on this
+    /// Records the live game, beside any recording of your own, and shows it so far in a [`Viewer`] on this
     /// control. A replay that is dropped on the window opens there too.
     #[must_use]
     pub fn viewer(mut self, control: impl Into<Control>) -> Self
@@ -55,12 +57,12 @@ impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
     {
         let replay = self.autosave.as_ref().map(|autosave| autosave.replay().clone()).unwrap_or_else(|| {
             let replay = LastReplay::default();
-            self.notices.check(self.runner.record(replay.clone()));
+            self.notices.check(replay.restart(&mut self.runner, Vec::new()));
             replay
         });
         let extras = self.extras();
         extras.replay = replay;
-        extras.watcher = Some((control.into(), G::clone));
+        extras.watcher = Some((control.into(), Viewer::open));
         self
     }
 
@@ -68,6 +70,7 @@ impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
         self.extras.get_or_insert_with(|| Extras {
             update: Extras::update,
             draw: Extras::draw,
+            use_replay: Extras::use_replay,
             viewer: None,
             replay: LastReplay::default(),
             rewind: Rewind::default(),
@@ -80,24 +83,17 @@ impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
 
 impl<G: Storable> Extras<G> {
     fn update(&mut self, runner: &mut Runner<G>, host: &mut Host, notices: &mut Notices) -> bool {
-        if let Some((control, copy)) = self.watcher {
-            let dropped = host.take_file().map(|file| file.map(|file| file.bytes));
-            let is_asked_for = self.viewer.is_none() && host.controls().pressed(control);
-            if let Some(replay) = dropped.or_else(|| is_asked_for.then(|| self.replay.whole(runner))) {
-                let opened =
-                    notices.check(replay.and_then(|replay| Viewer::open(copy(runner.sim().game()), &replay)));
-                let bound = opened.map(|viewer| {
-                    self.rewinder.into_iter().fold(viewer, |all, it| all.bind(Order::Rewind, it))
-                });
-                self.viewer = bound.or(self.viewer.take());
+        if runner.mode() == Mode::Online {
+            self.rewind = Rewind::default();
+            self.explain_refusals(host, notices);
+            return false;
+        }
+        self.open_viewer(runner, host, notices);
+        if let Some(viewer) = &mut self.viewer {
+            if viewer.update(runner, host, notices) {
+                return true;
             }
-        }
-        if self.viewer.take_if(|viewer| !viewer.update(host, notices)).is_some() {
-            // It goes nowhere, but tells the view that its particles are of another moment.
-            notices.check(runner.seek(runner.sim().steps()));
-        }
-        if self.viewer.is_some() {
-            return true;
+            self.viewer = None;
         }
         if let Some((slot, [save, load])) = &self.quick {
             if host.controls().pressed(*save) && notices.check(slot.save(runner)).is_some() {
@@ -112,9 +108,44 @@ impl<G: Storable> Extras<G> {
         self.rewind.update(is_held, runner, host, notices)
     }
 
-    fn draw(&self, theme: Theme, canvas: &mut Canvas) {
+    /// The other players go on, so a match has no save, load, rewind or viewer.
+    fn explain_refusals(&self, host: &mut Host, notices: &mut Notices) {
+        let quick = self.quick.iter().flat_map(|(_, controls)| *controls);
+        let mut controls = quick.chain(self.rewinder).chain(self.watcher.map(|(control, _)| control));
+        let has_dropped_file = self.watcher.is_some() && host.take_file().is_some();
+        if has_dropped_file || controls.any(|control| host.controls().pressed(control)) {
+            notices.say("NOT IN AN ONLINE MATCH");
+        }
+    }
+
+    fn open_viewer(&mut self, runner: &mut Runner<G>, host: &mut Host, notices: &mut Notices) {
+        let mut opened = None;
+        if let Some((control, open)) = self.watcher {
+            let mut replay = host.take_file().map(|file| file.map(|file| file.bytes));
+            if replay.is_none() && self.viewer.is_none() && host.controls().pressed(control) {
+                replay = Some(self.replay.whole(runner));
+            }
+            opened = replay.and_then(|replay| notices.check(replay.and_then(|replay| open(runner, &replay))));
+        }
+        // The runner may have been given a replay before it came here.
+        if opened.is_none() && self.viewer.is_none() && runner.mode() == Mode::Replay {
+            opened = Some(Viewer::default());
+        }
+        if let Some(viewer) = opened {
+            self.viewer = Some(match self.rewinder {
+                Some(control) => viewer.bind(Order::Rewind, control),
+                None => viewer,
+            });
+        }
+    }
+
+    fn use_replay(&mut self, runner: &mut Runner<G>, replay: LastReplay) -> Result<(), Error> {
+        std::mem::replace(&mut self.replay, replay).stop(runner)
+    }
+
+    fn draw(&self, runner: &Runner<G>, theme: Theme, canvas: &mut Canvas) {
         match &self.viewer {
-            Some(viewer) => viewer.draw(theme, canvas),
+            Some(viewer) => viewer.draw(runner, theme, canvas),
             None => self.rewind.draw(theme, canvas),
         }
     }

@@ -2,10 +2,12 @@
 
 mod autosave;
 mod extras;
+#[cfg(feature = "net")]
+mod online;
 
 use std::fmt;
 
-use tickwright::{Clock, Frame, Game, Pad, Runner, Storable};
+use tickwright::{Clock, Frame, Game, Mode, Pad, Problem, Runner, Storable};
 use tickwright_canvas::Canvas;
 
 use crate::shell::{Notices, Theme};
@@ -33,10 +35,10 @@ impl<G: Game, F: Fn(Frame<'_, G>, &mut Canvas) + 'static> View<G> for Draw<F> {
 }
 
 /// A ready-made [`App`] that plays a game on the window's controls and shows it through a [`View`], until a
-/// step quits or the player closes the window. The game stands still while the window is hidden.
+/// step quits or the player closes the window. The game stands still while the window is hidden, unless it is online.
 ///
 /// A line each adds an [`autosave`](Self::autosave), a [`quick_save`](Self::quick_save), [`rewind`](Self::rewind) and
-/// a replay [`viewer`](Self::viewer).
+/// a replay [`viewer`](Self::viewer). With the feature `net`, `online` adds a match.
 ///
 /// ```no_run
 /// use tickwright::{Frame, Runner, Sim};
@@ -73,6 +75,8 @@ pub struct Play<G: Game, V> {
     view: V,
     autosave: Option<Saving<G>>,
     extras: Option<Extras<G>>,
+    #[cfg(feature = "net")]
+    match_screen: Option<online::MatchScreen<G>>,
     notices: Notices,
     theme: Theme,
 }
@@ -85,6 +89,8 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
             view,
             autosave: None,
             extras: None,
+            #[cfg(feature = "net")]
+            match_screen: None,
             notices: Notices::default(),
             theme: Theme::default(),
         }
@@ -97,7 +103,7 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     }
 
     /// Adds an [`Autosave`](crate::shell::Autosave) in `storage`: it goes on from the last launch, and records from
-    /// then on, in place of any recording under way. A failure is shown as a notice and on standard error, and the
+    /// then on, beside any recording of your own. A failure is shown as a notice and on standard error, and the
     /// game goes on.
     #[must_use]
     pub fn autosave(mut self, storage: Storage) -> Self
@@ -106,7 +112,7 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     {
         let saving = Saving::start(storage, &mut self.runner, &mut self.notices);
         if let Some(extras) = &mut self.extras {
-            extras.replay = saving.replay().clone();
+            self.notices.check((extras.use_replay)(extras, &mut self.runner, saving.replay().clone()));
         }
         self.autosave = Some(saving);
         self
@@ -117,22 +123,40 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
         &self.runner
     }
 
-    /// The replay's while one is watched.
-    fn latest_frame<'a>(runner: &'a Runner<G>, extras: &'a Option<Extras<G>>) -> Frame<'a, G> {
-        let viewer = extras.as_ref().and_then(|extras| extras.viewer.as_ref());
-        viewer.map_or(runner.latest_frame(), |viewer| viewer.playback().latest_frame())
+    fn play_frame(&mut self, host: &mut Host) {
+        let Self { runner, extras, notices, .. } = self;
+        if !extras.as_mut().is_some_and(|extras| (extras.update)(extras, runner, host, notices)) {
+            runner.frame(host.elapsed(), host.controls_mut());
+        }
+        self.view.update(runner.latest_frame(), host);
+        while let Some(problem) = self.runner.poll() {
+            // The lobby's banner says why a match has ended.
+            if !(self.has_lobby() && matches!(problem, Problem::Match(_))) {
+                self.notices.warn(problem);
+            }
+        }
+        #[cfg(feature = "net")]
+        if let Some(screen) = &mut self.match_screen
+            && !screen.update(&mut self.runner, host, &mut self.notices)
+        {
+            self.match_screen = None;
+            self.runner.resume();
+        }
+        self.notices.update(host.elapsed());
+    }
+
+    fn has_lobby(&self) -> bool {
+        #[cfg(feature = "net")]
+        return self.match_screen.is_some();
+        #[cfg(not(feature = "net"))]
+        false
     }
 }
 
 impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
     fn update(&mut self, host: &mut Host) {
-        if host.is_visible() {
-            let Self { runner, extras, notices, .. } = self;
-            if !extras.as_mut().is_some_and(|extras| (extras.update)(extras, runner, host, notices)) {
-                runner.frame(host.elapsed(), host.controls_mut());
-            }
-            self.view.update(Self::latest_frame(runner, extras), host);
-            notices.update(host.elapsed());
+        if host.is_visible() || self.runner.mode() == Mode::Online {
+            self.play_frame(host);
         }
         if let Some(autosave) = &mut self.autosave {
             autosave.update(&mut self.runner, host, &mut self.notices);
@@ -143,14 +167,19 @@ impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        self.view.draw(Self::latest_frame(&self.runner, &self.extras), canvas);
-        self.extras.iter().for_each(|extras| (extras.draw)(extras, self.theme, canvas));
+        self.view.draw(self.runner.latest_frame(), canvas);
+        if let Some(extras) = &self.extras {
+            (extras.draw)(extras, &self.runner, self.theme, canvas);
+        }
+        #[cfg(feature = "net")]
+        if let Some(screen) = &self.match_screen {
+            screen.draw(&self.runner, self.theme, canvas);
+        }
         self.notices.draw(self.theme, canvas);
     }
 
     fn clock(&mut self) -> Option<&mut Clock> {
-        let viewer = self.extras.as_mut().and_then(|extras| extras.viewer.as_mut());
-        Some(viewer.map_or(self.runner.clock_mut(), |viewer| viewer.clock_mut()))
+        Some(self.runner.clock_mut())
     }
 
     fn exit(&mut self) {
@@ -169,7 +198,7 @@ impl<G: Storable<Input = Pad, Effect: fmt::Debug> + 'static, V: View<G>> crate::
     }
 
     fn playback(&self) -> Option<&tickwright::Playback<G>> {
-        Some(self.extras.as_ref()?.viewer.as_ref()?.playback())
+        self.runner.playback()
     }
 
     fn present(&mut self, frame: Frame<'_, G>, host: &mut Host) {

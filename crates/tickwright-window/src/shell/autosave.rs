@@ -16,7 +16,8 @@ const MOST_DISPLACED: usize = 3;
 /// Where the first release moved a save that it refused.
 const REFUSED: &str = "refused.save";
 
-/// Saves a game every 20 seconds and whenever the window loses focus, and records it.
+/// Saves a game every 20 seconds and whenever the window loses focus, and records it beside any recording of the
+/// game's own.
 ///
 /// - It saves to a [`SaveSlot`], which never loses a save that is refused.
 /// - Of two windows, the one that the player used last is saved. The other one goes on from that save when the

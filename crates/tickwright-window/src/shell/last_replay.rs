@@ -1,12 +1,13 @@
-//! Where a game's replay goes as it is played: into memory, to storage, and to any file that the player named. If
-//! one of them fails, the others go on.
+//! Where a game's replay goes as it is played: into memory, and to storage. If the storage fails, the replay
+//! in memory goes on.
 
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tickwright::file::{GameFile, Join, whole_copy};
-use tickwright::{Runner, Storable};
+use tickwright::file::{GameFile, whole_copy};
+use tickwright::internals::Join;
+use tickwright::{RecordingId, Runner, Storable};
 
 use crate::platform::REPLAY_BYTES;
 use crate::{Error, ErrorKind, Storage};
@@ -27,7 +28,8 @@ struct Reel {
     bytes: Vec<u8>,
     /// How many of those came before the first step.
     start_size: usize,
-    copy: Option<Box<dyn Write + Send + Sync>>,
+    /// Of the recording that the shell has added for it. `None` if it is the runner's own recording.
+    added: Option<RecordingId>,
     storage: Option<Storage>,
     /// Whether the replay that was in storage has been looked at, and kept if it is of a crash.
     may_replace: bool,
@@ -49,11 +51,6 @@ impl LastReplay {
         Self(Arc::new(Mutex::new(Reel { earlier, ..Reel::default() })))
     }
 
-    /// Also writes all that is recorded from now on to `sink`.
-    pub fn copy_to(&self, sink: impl Write + Send + Sync + 'static) {
-        self.reel().copy = Some(Box::new(sink));
-    }
-
     /// From the next write on, which is about once a second, keeps it in storage in place of the former one. So a
     /// crash leaves all but the last second. A former one that ended in a crash is first moved to
     /// [another name](Self::CRASH_NAMES).
@@ -63,11 +60,15 @@ impl LastReplay {
 
     /// The replay up to this moment of the runner that records it, as a whole file.
     pub fn whole<G: Storable>(&self, runner: &mut Runner<G>) -> Result<Vec<u8>, Error> {
-        runner.flush_recording()?;
+        let added = self.reel().added;
+        match added {
+            Some(id) => runner.flush_added_recording(id)?,
+            None => runner.flush_recording()?,
+        }
         Ok(whole_copy(self.reel().joined())?)
     }
 
-    /// Fails once for each destination that has been given up.
+    /// Fails once if the storage has been given up.
     pub fn check(&self) -> Result<(), Error> {
         self.reel().failure.take().map_or(Ok(()), Err)
     }
@@ -103,23 +104,17 @@ impl LastReplay {
     }
 
     /// Ends the recording, and leaves the replay in storage as it is from now on.
-    pub(super) fn stop<G: Storable>(&self, runner: &mut Runner<G>) -> Result<(), Error> {
-        if self.is_copied() {
-            return Ok(());
-        }
-        let stopped = runner.stop_recording();
+    pub(crate) fn stop<G: Storable>(&self, runner: &mut Runner<G>) -> Result<(), Error> {
+        let stopped = self.stop_recording(runner);
         let mut reel = self.reel();
         reel.storage = None;
         reel.may_replace = false;
         Ok(stopped?)
     }
 
-    /// Records anew from this moment, after an `earlier` replay unless that is empty.
-    pub(super) fn restart<G: Storable>(&self, runner: &mut Runner<G>, earlier: Vec<u8>) -> Result<(), Error> {
-        if self.is_copied() {
-            return Ok(());
-        }
-        let stopped = runner.stop_recording();
+    /// Records anew from this moment, after an `earlier` replay unless that is empty. The game's own recording goes on.
+    pub(crate) fn restart<G: Storable>(&self, runner: &mut Runner<G>, earlier: Vec<u8>) -> Result<(), Error> {
+        let stopped = self.stop_recording(runner);
         {
             let mut reel = self.reel();
             reel.earlier = earlier;
@@ -127,7 +122,9 @@ impl LastReplay {
             reel.bytes = Vec::new();
             reel.start_size = 0;
         }
-        Ok(runner.record(self.clone()).and(stopped)?)
+        let id = runner.add_recording(self.clone())?;
+        self.reel().added = Some(id);
+        Ok(stopped?)
     }
 
     /// Keeps it within its limit, by starting another recording when this one is large enough.
@@ -135,16 +132,17 @@ impl LastReplay {
         let reel = self.reel();
         let is_large = reel.bytes.len() - reel.start_size >= PART_BYTES;
         drop(reel);
-        if !is_large || self.is_copied() {
+        if !is_large {
             return Ok(());
         }
         let earlier = self.whole(runner).unwrap_or_default();
         self.restart(runner, earlier)
     }
 
-    /// A copy holds one recording, so that must go on.
-    fn is_copied(&self) -> bool {
-        self.reel().copy.is_some()
+    fn stop_recording<G: Storable>(&self, runner: &mut Runner<G>) -> tickwright::Result<()> {
+        // The runner writes to this as it stops, so no lock may be held.
+        let added = self.reel().added;
+        added.map_or(Ok(()), |id| runner.stop_added_recording(id))
     }
 
     fn reel(&self) -> MutexGuard<'_, Reel> {
@@ -173,7 +171,10 @@ impl Reel {
         });
         match stored {
             Ok(()) => self.storage = Some(storage),
-            Err(cause) => self.fail("this game's replay will not be kept", cause),
+            Err(cause) => {
+                let message = format!("this game's replay will not be kept: {cause}");
+                self.failure = Some(Error::new(ErrorKind::File, message));
+            }
         }
     }
 
@@ -187,10 +188,6 @@ impl Reel {
         self.may_replace = true;
         Ok(())
     }
-
-    fn fail(&mut self, what: &str, cause: impl fmt::Display) {
-        self.failure = Some(Error::new(ErrorKind::File, format!("{what}: {cause}")));
-    }
 }
 
 /// A replay that is merely cut short, as by a kill, never pushes out that of a panic.
@@ -202,14 +199,7 @@ fn keep_crash(storage: &Storage, replay: &[u8]) -> Result<(), Error> {
 
 impl Write for LastReplay {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut reel = self.reel();
-        reel.bytes.extend_from_slice(bytes);
-        if let Err(cause) =
-            reel.copy.iter_mut().try_for_each(|copy| copy.write_all(bytes).and_then(|()| copy.flush()))
-        {
-            reel.copy = None;
-            reel.fail("the recording stopped", cause);
-        }
+        self.reel().bytes.extend_from_slice(bytes);
         Ok(bytes.len())
     }
 

@@ -52,9 +52,10 @@ impl Lobby {
         host: &mut Host,
         notices: &mut Notices,
     ) -> bool {
-        host.set_debug_keys(false);
-        host.set_runs_hidden(true);
-        session.take_warning().into_iter().for_each(|warning| notices.warn(warning));
+        host.is_online = true;
+        if let Some(warning) = session.take_warning() {
+            notices.warn(warning);
+        }
         if presses_leave {
             let is_running = matches!(session.status(), Status::Playing | Status::Waiting { .. });
             let question = format!("NO PAUSE ONLINE: {} AGAIN LEAVES", self.leave_key);

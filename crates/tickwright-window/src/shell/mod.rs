@@ -25,6 +25,7 @@
 //!         if !rewind.update(host.controls().held(Key::R), runner, host, notices) {
 //!             runner.frame(host.elapsed(), host.controls_mut());
 //!         }
+//!         notices.report(runner);
 //!         notices.update(host.elapsed());
 //!     }
 //!

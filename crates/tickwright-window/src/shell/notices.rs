@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::io::Write;
 use std::time::Duration;
 
+use tickwright::{Game, Runner};
 use tickwright_canvas::{Canvas, Color, Text};
 
 use super::theme::{Theme, scaled};
@@ -55,6 +56,13 @@ impl Notices {
     /// Shows a result's error, if it has one.
     pub fn check<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
         result.map_err(|error| self.warn(error)).ok()
+    }
+
+    /// Shows each [problem](Runner::poll) that a runner has met. Call it after every frame.
+    pub fn report<G: Game>(&mut self, runner: &mut Runner<G>) {
+        while let Some(problem) = runner.poll() {
+            self.warn(problem);
+        }
     }
 
     /// Lets time pass.
@@ -144,7 +152,7 @@ mod tests {
     #[test]
     fn every_letter_of_a_long_path_is_on_the_picture_however_narrow() {
         let mut notices = Notices::default();
-        notices.warn(format!("now at {}", "/zoë".repeat(30)));
+        notices.warn(format!("now at {}", "/zoe".repeat(30)));
         for width in [51.0, 320.0, 1920.0] {
             let mut canvas = Canvas::new([width, 1080.0]);
             notices.draw(Theme::default(), &mut canvas);

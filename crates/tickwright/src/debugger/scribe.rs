@@ -112,7 +112,7 @@ impl<G: Storable> Scribe<G> {
         let Some(mut writer) = writer else {
             let stored;
             (stored, *state) = StoredSnapshot::shared(game, &cut.state, cut.timestep)?;
-            return ReplayWriter::start(game, &stored, Box::new(self.file.clone()));
+            return ReplayWriter::start(game, &stored, self.file.clone());
         };
         writer.close_interval(&state.world)?;
         match cut.link.filter(|_| self.head.at < self.first_edit) {

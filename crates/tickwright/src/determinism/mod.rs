@@ -5,7 +5,7 @@ mod twin;
 use std::time::Duration;
 
 use self::twin::{Played, Twin, Way};
-use crate::{Checksum, Clock, Error, Game, InputSource, Result, Rng, Runner, Sim, Storable, Stored};
+use crate::{Checksum, Clock, Error, Game, InputSource, Result, Rng, Runner, Seat, Sim, Storable, Stored};
 
 /// The reference runs this many steps ahead, and a rollback goes this far back.
 const BATCH: u64 = 8;
@@ -81,7 +81,7 @@ fn capture<G: Storable>(world: &G::World) -> Result<(Checksum, Stored)> {
 }
 
 impl<G: Storable, B: FnMut(usize, &G::World) -> G::Input> InputSource<G> for Reference<G, B> {
-    fn input(&mut self, player: usize, world: &G::World, clock: &Clock) -> G::Input {
+    fn input(&mut self, Seat { player, .. }: Seat, world: &G::World, clock: &Clock) -> G::Input {
         if player == 0 {
             self.worlds_before.push(capture::<G>(world));
             let length = clock.game_time() - std::mem::replace(&mut self.game_time, clock.game_time());

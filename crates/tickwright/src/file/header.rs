@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::chunk::{self, ChunkWriter};
 use crate::state::{Stored, decode};
 use crate::{Error, ErrorKind, Game, Result};
 
@@ -42,8 +41,8 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// A new file, written as far as its header.
-    pub(super) fn start_file(kind: FileKind, game: &impl Game, unread: bool) -> Result<ChunkWriter> {
+    /// The payload of a file's first chunk.
+    pub(super) fn encode(kind: FileKind, game: &impl Game, unread: bool) -> Result<Vec<u8>> {
         let header = Self {
             kind,
             game: game.name().into(),
@@ -59,10 +58,7 @@ impl Header {
                 "the game's name is too long: keep it under 4,000 bytes",
             ));
         }
-        // A save has nothing that version 2 lacks, so a player who goes back to an older build can still load it.
-        let mut chunks = ChunkWriter::new(if kind == FileKind::Save { 2 } else { chunk::VERSION });
-        chunks.put(chunk::HEADER, payload);
-        Ok(chunks)
+        Ok(payload.to_vec())
     }
 
     pub(super) fn read(payload: &[u8]) -> Option<Self> {

@@ -12,9 +12,8 @@ pub fn join_replays(first: &[u8], second: &[u8]) -> Result<Vec<u8>> {
     Ok(join.joined.bytes)
 }
 
-/// [`join_replays`] for a `second` that is still being recorded. It reads each chunk once. It is for
-/// `tickwright-window`, and no promise covers it.
-#[doc(hidden)]
+/// [`join_replays`] for a `second` that is still being recorded. It reads each chunk once.
+#[cfg_attr(not(feature = "internals"), allow(unreachable_pub))]
 #[derive(Debug)]
 pub struct Join {
     joined: ChunkWriter,

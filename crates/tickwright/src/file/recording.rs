@@ -1,10 +1,9 @@
 //! A replay made from snapshots, some time after their steps have run.
 
 use std::fmt;
-use std::io::Write;
 use std::marker::PhantomData;
 
-use super::{Change, ReplayWriter, StoredSnapshot};
+use super::{Change, ReplayOutput, ReplayWriter, StoredSnapshot};
 use crate::{Rate, Result, Snapshot, Storable, Timestep};
 
 /// Writes a replay of fixed steps from the snapshot after each. [`Sim::record`](crate::Sim::record) is the
@@ -18,14 +17,9 @@ pub struct Recording<G> {
 impl<G: Storable> Recording<G> {
     /// Begins a replay at `first`. The game must go on from the world that a save of that loads: see
     /// [`Sim::share`](crate::Sim::share).
-    pub fn start(
-        game: &G,
-        rate: Rate,
-        first: &Snapshot<G>,
-        sink: impl Write + Send + Sync + 'static,
-    ) -> Result<Self> {
+    pub fn start(game: &G, rate: Rate, first: &Snapshot<G>, output: impl Into<ReplayOutput>) -> Result<Self> {
         let (first, _) = StoredSnapshot::shared(game, first, Timestep::fixed(rate))?;
-        Ok(Self { writer: ReplayWriter::start(game, &first, Box::new(sink))?, rate, game: PhantomData })
+        Ok(Self { writer: ReplayWriter::start(game, &first, output)?, rate, game: PhantomData })
     }
 
     /// Adds the step that led from the last snapshot to `next`. After an error, drop the recording.
@@ -43,13 +37,18 @@ impl<G: Storable> Recording<G> {
         self.writer.change(Change::Copy, Timestep::fixed(self.rate), &last.roster)
     }
 
+    /// Writes the steps so far. `last` is the snapshot that it was last given.
+    pub fn flush(&mut self, last: &Snapshot<G>) -> Result<()> {
+        self.writer.close_interval(&last.world)
+    }
+
     /// Ends the replay with a step that panicked on these inputs, so that playing it panics too.
     pub fn end_in_panic(mut self, inputs: &[G::Input]) -> Result<()> {
         self.writer.push(self.rate.step_length(), inputs)?;
         self.writer.end_in_panic()
     }
 
-    /// Marks the replay as whole. `last` is the snapshot that it was last given.
+    /// Marks the replay as whole, unless its output is shared. `last` is the snapshot that it was last given.
     pub fn finish(self, last: &Snapshot<G>) -> Result<()> {
         self.writer.end(&last.world)
     }

@@ -1,19 +1,18 @@
 //! Appends a replay as it is played. Whatever has been handed to the sink is a replay that opens.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh64::xxh64;
 
-use super::chunk::{self, ChunkWriter};
+use super::chunk;
 use super::column::{COLUMNS, LENGTHS, columns_in_use};
 use super::header::{FileKind, Header};
 use super::runs::RunWriter;
 use super::tape::Change;
 use super::wire::put_varint;
-use super::{MAX_FILE_BYTES, MAX_INTERVAL_STEPS, MAX_STEPS, StoredSnapshot, snapshot_chunk};
+use super::{MAX_INTERVAL_STEPS, MAX_STEPS, ReplayOutput, StoredSnapshot, snapshot_chunk};
 use crate::roster::Roster;
 use crate::state::{encode_number, round_trip, trace};
 use crate::time::StepLength;
@@ -23,8 +22,10 @@ use crate::{Checksum, Error, ErrorKind, Game, Result, Timestep};
 const INTERVAL_BYTES: usize = 1 << 20;
 
 pub(crate) struct ReplayWriter {
-    sink: Box<dyn Write + Send + Sync>,
-    chunks: ChunkWriter,
+    output: ReplayOutput,
+    header: Vec<u8>,
+    /// Another recording may be writing to the file, so the next snapshot begins a new one.
+    is_paused: bool,
     timestep: Timestep,
     players: usize,
     /// The index of each world that the file has, by its hash.
@@ -36,7 +37,6 @@ pub(crate) struct ReplayWriter {
     /// The steps of an interval share one `per_second`.
     interval_parts: u32,
     total_steps: u32,
-    total_bytes: usize,
 }
 
 /// A column's latest value. Checking that a value comes back is slow, and most steps repeat the last.
@@ -63,35 +63,59 @@ impl ReplayWriter {
     pub(crate) fn start(
         game: &impl Game,
         start: &StoredSnapshot,
-        sink: Box<dyn Write + Send + Sync>,
+        output: impl Into<ReplayOutput>,
     ) -> Result<Self> {
-        let mut writer = Self {
-            sink,
-            chunks: Header::start_file(FileKind::Replay, game, false)?,
-            timestep: start.timestep,
-            players: start.inputs.len(),
-            worlds: BTreeMap::from([(hash_of_world(start), 0)]),
+        let mut writer = Self::paused(game, output.into())?;
+        writer.cut_to(start)?;
+        Ok(writer)
+    }
+
+    /// One that writes nothing until it is given a snapshot.
+    pub(crate) fn paused(game: &impl Game, output: ReplayOutput) -> Result<Self> {
+        Ok(Self {
+            output,
+            header: Header::encode(FileKind::Replay, game, false)?,
+            is_paused: true,
+            timestep: Timestep::default(),
+            players: 0,
+            worlds: BTreeMap::new(),
             cells: Default::default(),
             columns: Default::default(),
             payload: Vec::new(),
             interval_steps: 0,
             interval_parts: 0,
             total_steps: 0,
-            total_bytes: 0,
-        };
-        writer.chunks.put(chunk::SNAPSHOT, &snapshot_chunk::write(start)?);
-        writer.hand_on()?;
-        Ok(writer)
+        })
+    }
+
+    /// Lets another recording use the file, until this one is given a snapshot. No interval may be open.
+    pub(crate) fn pause(&mut self) -> ReplayOutput {
+        self.is_paused = true;
+        self.output.clone()
+    }
+
+    /// Whether the file has failed under another recording.
+    pub(crate) fn has_failed_while_paused(&self) -> bool {
+        self.is_paused && self.output.has_failed()
     }
 
     /// Goes on from another snapshot. No interval may be open.
     pub(crate) fn cut_to(&mut self, snapshot: &StoredSnapshot) -> Result<()> {
-        let (hash, next_index) = (hash_of_world(snapshot), self.worlds.len());
-        self.chunks.put(chunk::LOAD, &snapshot_chunk::write_load(snapshot, self.worlds.get(&hash).copied())?);
+        let hash = hash_of_world(snapshot);
+        if self.is_paused {
+            self.total_steps = self.output.begin(&self.header, &snapshot_chunk::write(snapshot)?)?;
+            self.is_paused = false;
+            self.worlds.clear();
+            self.columns = Default::default();
+        } else {
+            let payload = snapshot_chunk::write_load(snapshot, self.worlds.get(&hash).copied())?;
+            self.output.write(chunk::LOAD, &payload)?;
+        }
+        let next_index = self.worlds.len();
         self.worlds.entry(hash).or_insert(next_index);
         self.timestep = snapshot.timestep;
         self.players = snapshot.inputs.len();
-        self.hand_on()
+        Ok(())
     }
 
     /// Goes on from the present world, changed if need be. No interval may be open.
@@ -100,9 +124,8 @@ impl ReplayWriter {
             return Ok(());
         }
         let payload = snapshot_chunk::write_change(change == Change::Copy, timestep, roster, self.players)?;
-        self.chunks.put(chunk::CHANGE, &payload);
         self.timestep = timestep;
-        self.hand_on()
+        self.output.write(chunk::CHANGE, &payload)
     }
 
     /// Goes on from a step that led here, since the last snapshot. No interval may be open, and a
@@ -110,8 +133,7 @@ impl ReplayWriter {
     pub(crate) fn go_back_to(&mut self, step: u64) -> Result<()> {
         self.payload.clear();
         put_varint(&mut self.payload, step);
-        self.chunks.put(chunk::BACK, &self.payload);
-        self.hand_on()
+        self.output.write(chunk::BACK, &self.payload)
     }
 
     /// Notes a step. On an error, the steps before it stand.
@@ -164,11 +186,10 @@ impl ReplayWriter {
         self.write_interval(chunk::PANICKED, &[])
     }
 
-    /// Marks the file as whole. `world` is what its last step led to.
+    /// Marks the file as whole, unless another recording goes on in it. `world` is what its last step led to.
     pub(crate) fn end(mut self, world: &impl Serialize) -> Result<()> {
         self.close_interval(world)?;
-        self.chunks.put(chunk::END, &[]);
-        self.hand_on()
+        self.output.end()
     }
 
     fn write_interval(&mut self, kind: u8, checksum: &[u8]) -> Result<()> {
@@ -176,20 +197,8 @@ impl ReplayWriter {
         put_varint(&mut self.payload, self.interval_steps.into());
         self.columns.iter_mut().for_each(|column| column.drain_into(&mut self.payload));
         self.payload.extend(checksum);
-        self.chunks.put(kind, &self.payload);
-        (self.interval_steps, self.interval_parts) = (0, 0);
-        self.hand_on()
-    }
-
-    fn hand_on(&mut self) -> Result<()> {
-        self.total_bytes += self.chunks.bytes.len();
-        if self.total_bytes > MAX_FILE_BYTES {
-            let message = format!("the replay has reached the limit of {} MiB", MAX_FILE_BYTES >> 20);
-            return Err(Error::new(ErrorKind::TooLarge, message));
-        }
-        self.sink.write_all(&self.chunks.bytes)?;
-        self.chunks.bytes.clear();
-        Ok(self.sink.flush()?)
+        self.interval_parts = 0;
+        self.output.write_interval(kind, &self.payload, std::mem::take(&mut self.interval_steps))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Writes a save.
 
+use super::chunk::{self, ChunkWriter};
 use super::header::{FileKind, Header};
-use super::{StoredSnapshot, chunk, snapshot_chunk};
+use super::{StoredSnapshot, snapshot_chunk};
 use crate::{Result, Snapshot, Storable, Timestep};
 
 pub(crate) fn write_save<G: Storable>(
@@ -14,7 +15,9 @@ pub(crate) fn write_save<G: Storable>(
 
 pub(crate) fn write_stored_save<G: Storable>(game: &G, snapshot: &StoredSnapshot) -> Result<Vec<u8>> {
     let unread = snapshot.world.read_whole::<G::World>().is_err();
-    let mut chunks = Header::start_file(FileKind::Save, game, unread)?;
+    // A save has nothing that version 2 lacks, so a player who goes back to an older build can still load it.
+    let mut chunks = ChunkWriter::new(2);
+    chunks.put(chunk::HEADER, &Header::encode(FileKind::Save, game, unread)?);
     chunks.put(chunk::SNAPSHOT, &snapshot_chunk::write(snapshot)?);
     chunks.put(chunk::END, &[]);
     Ok(chunks.bytes)

@@ -2,7 +2,8 @@
 
 use std::f32::consts::TAU;
 
-/// A value that can be drawn between two steps. Implement it for your own vector type.
+/// A value that can be drawn between two steps. With the feature `glam`, glam's `f32` vectors and `Quat` are such
+/// values. Implement it for any other vector type.
 ///
 /// ```
 /// use tickwright::Blend;
@@ -30,6 +31,32 @@ blend_float!(f32, f64);
 impl<T: Blend + Copy, const N: usize> Blend for [T; N] {
     fn blend(self, next: Self, alpha: f32) -> Self {
         std::array::from_fn(|axis| self[axis].blend(next[axis], alpha))
+    }
+}
+
+#[cfg(feature = "glam")]
+mod glam_types {
+    use glam::{Quat, Vec2, Vec3, Vec3A, Vec4};
+
+    use super::Blend;
+
+    macro_rules! blend_vector {
+        ($($vector:ty),+) => {$(
+            impl Blend for $vector {
+                fn blend(self, next: Self, alpha: f32) -> Self {
+                    Self::from_array(self.to_array().blend(next.to_array(), alpha))
+                }
+            }
+        )+};
+    }
+
+    blend_vector!(Vec2, Vec3, Vec3A, Vec4);
+
+    /// It turns the shorter way round.
+    impl Blend for Quat {
+        fn blend(self, next: Self, alpha: f32) -> Self {
+            if alpha >= 1.0 || self == next { next } else { self.normalize().slerp(next.normalize(), alpha) }
+        }
     }
 }
 

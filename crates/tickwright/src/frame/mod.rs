@@ -50,6 +50,12 @@ pub struct Frame<'a, G: Game> {
 }
 
 impl<'a, G: Game> Frame<'a, G> {
+    /// The same frame, as the first after a jump.
+    #[cfg(feature = "serde")]
+    pub(crate) fn after_jump(self) -> Self {
+        Self { jumped: true, ..self }
+    }
+
     /// A frame that shows one world as it is, for a picture of a save or in a test.
     pub fn still(world: &'a G::World) -> Self {
         Self {

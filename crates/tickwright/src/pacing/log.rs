@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use super::FrameTiming;
 
-/// Writes a CSV row for each frame. Give it a [`BufWriter`](io::BufWriter) if the target is a file.
+/// Writes a CSV row for each frame. Give it a [`BufWriter`](io::BufWriter) if the target is a file. The last
+/// column is empty in frames that answer no press.
 ///
 /// ```
 /// use std::time::Duration;
@@ -17,8 +18,8 @@ use super::FrameTiming;
 /// log.record(FrameTiming::new(ms(17)).with_work(ms(1), ms(2), ms(4)).with_steps(1))?;
 /// assert_eq!(
 ///     String::from_utf8_lossy(&log.finish()?),
-///     "frame,elapsed_ms,input_ms,update_ms,draw_ms,wait_ms,steps,dropped_ms\n\
-///      1,17.000000,1.000000,2.000000,4.000000,10.000000,1,0.000000\n",
+///     "frame,elapsed_ms,input_ms,update_ms,draw_ms,wait_ms,steps,dropped_ms,latency_ms\n\
+///      1,17.000000,1.000000,2.000000,4.000000,10.000000,1,0.000000,\n",
 /// );
 /// # Ok::<(), std::io::Error>(())
 /// ```
@@ -26,22 +27,15 @@ use super::FrameTiming;
 pub struct FrameLog<W> {
     out: W,
     frames: u64,
-    has_latency: bool,
 }
 
-const COLUMNS: &str = "frame,elapsed_ms,input_ms,update_ms,draw_ms,wait_ms,steps,dropped_ms";
+const COLUMNS: &str = "frame,elapsed_ms,input_ms,update_ms,draw_ms,wait_ms,steps,dropped_ms,latency_ms";
 
 impl<W: Write> FrameLog<W> {
     /// Starts a log by writing its header.
     pub fn new(mut out: W) -> io::Result<Self> {
         writeln!(out, "{COLUMNS}")?;
-        Ok(Self { out, frames: 0, has_latency: false })
-    }
-
-    /// Starts a log with a last column `latency_ms`, which is empty in frames that answer no press.
-    pub fn with_latency(mut out: W) -> io::Result<Self> {
-        writeln!(out, "{COLUMNS},latency_ms")?;
-        Ok(Self { out, frames: 0, has_latency: true })
+        Ok(Self { out, frames: 0 })
     }
 
     /// Writes one frame, without allocating.
@@ -52,10 +46,9 @@ impl<W: Write> FrameLog<W> {
         let [elapsed, input, update, draw, wait, dropped] = times.map(Millis);
         let (number, steps) = (self.frames, frame.steps());
         write!(self.out, "{number},{elapsed},{input},{update},{draw},{wait},{steps},{dropped}")?;
-        match (self.has_latency, frame.latency()) {
-            (false, _) => writeln!(self.out),
-            (true, None) => writeln!(self.out, ","),
-            (true, Some(latency)) => writeln!(self.out, ",{}", Millis(latency)),
+        match frame.latency() {
+            Some(latency) => writeln!(self.out, ",{}", Millis(latency)),
+            None => writeln!(self.out, ","),
         }
     }
 

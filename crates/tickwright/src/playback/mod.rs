@@ -1,5 +1,6 @@
 //! Plays a replay: in real time, by seeking, or as fast as it goes to verify it.
 
+mod clip;
 mod cursor;
 mod old_joins;
 mod rewrite;
@@ -53,6 +54,8 @@ pub struct Playback<G: Game> {
     presenter: Presenter<G>,
     /// In place of the clock's, after a frame at a given time.
     alpha: Option<f32>,
+    /// How far a rewind has gone past the position, which is less than a step.
+    rewound: Duration,
 }
 
 impl<G: Storable> Playback<G> {
@@ -66,7 +69,14 @@ impl<G: Storable> Playback<G> {
         let mut cursor = Cursor::new(replay);
         cursor.find_old_joins(&mut sim.stepper);
         cursor.start(&mut sim.stepper)?;
-        let mut playback = Self { clock, presenter: Presenter::new(sim.world()), sim, cursor, alpha: None };
+        let mut playback = Self {
+            clock,
+            presenter: Presenter::new(sim.world()),
+            sim,
+            cursor,
+            alpha: None,
+            rewound: Duration::ZERO,
+        };
         playback.time_next_step();
         Ok(playback)
     }
@@ -131,6 +141,18 @@ impl<G: Storable> Playback<G> {
         self.land();
     }
 
+    /// Goes back by a `span` of game time. Spans that are shorter than a step add up.
+    pub fn rewind(&mut self, span: impl Span) {
+        let time = self.file().time_at(self.position()).saturating_sub(self.rewound);
+        let goal = time.saturating_sub(span.to_duration());
+        let mut position = self.file().position_at(goal);
+        if self.file().time_at(position) < goal {
+            position += 1;
+        }
+        self.seek(position.min(self.position()));
+        self.rewound = self.file().time_at(self.position()).saturating_sub(goal);
+    }
+
     /// Plays all of the replay from its start. If the world differs from the recording, it stops at the end of the
     /// first interval in which it does, and fails with that. It also fails if the file is not whole, or if its
     /// checksums [cannot be compared](Self::compares_checksums).
@@ -193,7 +215,8 @@ impl<G: Storable> Playback<G> {
 
     fn land(&mut self) {
         self.alpha = None;
-        self.presenter.jump(self.sim.world());
+        self.rewound = Duration::ZERO;
+        self.announce_jump();
         self.clock.cancel_requests();
         self.time_next_step();
     }
@@ -210,6 +233,11 @@ impl<G: Game> Playback<G> {
     /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
     pub fn latest_frame(&self) -> Frame<'_, G> {
         self.presenter.frame(self.sim.world(), self.alpha.unwrap_or(self.clock.alpha()))
+    }
+
+    /// Makes the next frame say that it has jumped.
+    pub(crate) fn announce_jump(&mut self) {
+        self.presenter.jump(self.sim.world());
     }
 
     /// How many steps of the replay have been played.

@@ -22,7 +22,7 @@ impl<G: Storable> Cursor<G> {
         self.go_to(game, 0);
         let (sink, start, end) = (MemoryFile::new(), self.file.tape.cut_before(0), self.file.tape.len());
         let stored = self.stored_anew(&game.game, start)?;
-        let mut writer = ReplayWriter::start(&game.game, &stored, Box::new(sink.clone()))?;
+        let mut writer = ReplayWriter::start(&game.game, &stored, sink.clone())?;
         writer.change(start.change, game.timestep, &game.state.roster)?;
         // New checksums must not hide that the old ones failed.
         while self.position < end && self.divergence.is_none() {

@@ -1,15 +1,24 @@
 //! The loop's body: elapsed time and input go in, and a frame to draw comes out.
 
 #[cfg(feature = "serde")]
+mod modes;
+#[cfg(feature = "serde")]
+mod online;
+#[cfg(feature = "serde")]
 mod stored;
 
 use std::fmt;
 use std::time::Duration;
 
+#[cfg(feature = "serde")]
+pub use self::{modes::Mode, online::Online};
 use crate::stepper::Stepper;
-use crate::{Clock, Frame, Game, InputSource, Presenter, Sim, Snapshot};
+use crate::{Clock, Frame, Game, InputSource, Presenter, Seat, Sim, Snapshot};
 
 /// Runs a [`Sim`] in real time. Call [`frame`](Self::frame) once a frame, from any loop.
+///
+/// With the feature `serde` it can also show a replay or play an online match, while its own game, the *live* one, waits.
+/// Frames, the clock and recording work alike in every mode. See `docs/runner.md`.
 ///
 /// ```
 /// use std::time::Duration;
@@ -30,6 +39,9 @@ use crate::{Clock, Frame, Game, InputSource, Presenter, Sim, Snapshot};
 /// assert_eq!(frame.blend(|y| *y), 0.5); // a step and a half have passed, and the picture is one step late
 /// ```
 pub struct Runner<G: Game> {
+    // Dropped before `sim`, whose recording ends the file that a match also writes to.
+    #[cfg(feature = "serde")]
+    modes: modes::Modes<G>,
     pub(crate) sim: Sim<G>,
     clock: Clock,
     presenter: Presenter<G>,
@@ -39,7 +51,14 @@ pub struct Runner<G: Game> {
 impl<G: Game> Runner<G> {
     /// A runner with a new clock on the simulation's time step.
     pub fn new(sim: Sim<G>) -> Self {
-        Self { clock: Clock::new(sim.timestep()), presenter: Presenter::new(sim.world()), sim, quit: false }
+        Self {
+            #[cfg(feature = "serde")]
+            modes: modes::Modes::new(),
+            clock: Clock::new(sim.timestep()),
+            presenter: Presenter::new(sim.world()),
+            sim,
+            quit: false,
+        }
     }
 
     /// Lets `elapsed` pass, runs the steps that fall due, and returns what to draw.
@@ -47,14 +66,19 @@ impl<G: Game> Runner<G> {
         self.frame_until(u64::MAX, elapsed, input)
     }
 
-    /// Like [`frame`](Self::frame), but runs no step after `last_step`: for tests and headless runs that must
-    /// end on the same step at any frame rate.
+    /// Like [`frame`](Self::frame), but the live game runs no step after `last_step`. It is for tests and headless
+    /// runs that must end on the same step at any frame rate.
     pub fn frame_until(
         &mut self,
         last_step: u64,
         elapsed: Duration,
         input: &mut impl InputSource<G>,
     ) -> Frame<'_, G> {
+        #[cfg(feature = "serde")]
+        if self.modes.other.is_some() {
+            self.advance_other(elapsed, input);
+            return self.latest_frame();
+        }
         self.presenter.begin_frame();
         input.set_paused(self.clock.is_paused());
         self.clock.advance(elapsed);
@@ -67,8 +91,8 @@ impl<G: Game> Runner<G> {
             let Some(time) = self.clock.next_step() else { break };
             let Stepper { inputs, state, .. } = &mut self.sim.stepper;
             inputs.clear();
-            inputs
-                .extend((0..state.inputs.len()).map(|player| input.input(player, &state.world, &self.clock)));
+            let seats = (0..state.inputs.len()).map(Seat::offline);
+            inputs.extend(seats.map(|seat| input.input(seat, &state.world, &self.clock)));
 
             self.presenter.set_previous(self.sim.world());
             let requests = self.sim.run(time.length);
@@ -78,41 +102,58 @@ impl<G: Game> Runner<G> {
         }
         #[cfg(feature = "serde")]
         self.sim.note(crate::timeline::Note::AfterFrame(elapsed));
-        self.latest_frame()
+        self.live_frame()
     }
 
     /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
     pub fn latest_frame(&self) -> Frame<'_, G> {
+        #[cfg(feature = "serde")]
+        if let Some(other) = &self.modes.other {
+            return self.other_frame(other);
+        }
+        self.live_frame()
+    }
+
+    fn live_frame(&self) -> Frame<'_, G> {
         self.presenter.frame(self.sim.world(), self.clock.alpha())
     }
 
-    /// Whether a step has asked to [`quit`](crate::Step::quit). No further step runs.
+    /// Whether a step of the live game has asked to [`quit`](crate::Step::quit). No further step runs.
     pub fn has_quit(&self) -> bool {
         self.quit
     }
 
-    /// The simulation.
+    /// The live game, also while it waits. The world on show is in the [`latest_frame`](Self::latest_frame).
     pub fn sim(&self) -> &Sim<G> {
         &self.sim
     }
 
-    /// The clock, for its figures.
+    /// The clock of what is on show, for its figures.
     pub fn clock(&self) -> &Clock {
+        #[cfg(feature = "serde")]
+        if let Some(other) = &self.modes.other {
+            return other.clock();
+        }
         &self.clock
     }
 
-    /// The clock, to pause it or change its speed, limits or time step.
+    /// The clock of what is on show, to pause it or change its speed, limits or time step. A match sets its own speed,
+    /// pause and time step.
     pub fn clock_mut(&mut self) -> &mut Clock {
+        #[cfg(feature = "serde")]
+        if let Some(other) = &mut self.modes.other {
+            return other.clock_mut();
+        }
         &mut self.clock
     }
 
-    /// Goes to the moment of a snapshot. The next frame says that it [`jumped`](Frame::jumped).
+    /// Takes the live game to the moment of a snapshot. The next frame says that it [`jumped`](Frame::jumped).
     pub fn restore(&mut self, snapshot: &Snapshot<G>) {
         self.sim.restore(snapshot);
         self.land();
     }
 
-    /// Goes on from another world, at the same step and with the same buttons held. It is for a world that lives
+    /// Makes the live game go on from another world, at the same step and with the same buttons held. It is for a world that lives
     /// elsewhere, such as in an engine, and was changed there between two steps. Like a load, it is a cut in a
     /// recording, and starts the history anew.
     pub fn set_world(&mut self, world: G::World) {

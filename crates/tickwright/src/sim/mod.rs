@@ -3,10 +3,16 @@
 #[cfg(feature = "serde")]
 mod past;
 #[cfg(feature = "serde")]
+mod problem;
+#[cfg(feature = "serde")]
+mod recording;
+#[cfg(feature = "serde")]
 mod saves;
 
 use std::fmt;
 
+#[cfg(feature = "serde")]
+pub use self::problem::Problem;
 use crate::roster::Roster;
 use crate::stepper::Stepper;
 use crate::time::StepLength;
@@ -186,7 +192,7 @@ impl<G: Game> Sim<G> {
 impl<G: Game> Drop for Sim<G> {
     fn drop(&mut self) {
         #[cfg(feature = "serde")]
-        self.note(Note::StopRecording);
+        self.note(Note::End);
     }
 }
 

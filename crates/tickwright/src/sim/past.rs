@@ -1,47 +1,13 @@
-//! Recording a simulation, and going back in its history.
+//! Going back in a simulation's history.
 
-use std::io::Write;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::Sim;
-use crate::timeline::{History, Journal, Note};
-use crate::{Error, Result, Storable};
+use crate::timeline::{Clip, History, Journal, Note};
+use crate::{Error, Result, Snapshot, Span, Storable};
 
 impl<G: Storable> Sim<G> {
-    /// Records a replay from this moment on, in place of any recording under way. See
-    /// [`Playback`](crate::Playback) for an example. A world that [`save`](Self::save) refuses is refused here too.
-    ///
-    /// About once a second the steps so far are written to `sink` and flushed, so a crash loses little. If
-    /// update panics and unwinds, the step that caused it is kept. Loads and rewinds are recorded too.
-    ///
-    /// Whenever the replay is given a world, the game goes on from the copy that the replay will load, as after
-    /// [`share`](Self::share).
-    pub fn record(&mut self, sink: impl Write + Send + Sync + 'static) -> Result<()> {
-        self.stop_recording()?;
-        let journal = self.journal.get_or_insert_with(|| Journal::new().into());
-        journal.record(&mut self.stepper, Box::new(sink))
-    }
-
-    /// Writes the last steps and marks the replay as whole. It fails if any write has. Dropping the simulation
-    /// does the same, but cannot report a failure.
-    pub fn stop_recording(&mut self) -> Result<()> {
-        self.note(Note::StopRecording);
-        self.journal.as_mut().and_then(|journal| journal.recorder.error.take()).map_or(Ok(()), Err)
-    }
-
-    /// Writes the steps so far now, and goes on recording. It fails if any write has. Call it before making a
-    /// [whole copy](crate::file::whole_copy).
-    pub fn flush_recording(&mut self) -> Result<()> {
-        self.note(Note::Flush);
-        self.recording_error().cloned().map_or(Ok(()), Err)
-    }
-
-    /// Why the recording has stopped by itself, as it does on a full disk or at an input that cannot be stored.
-    pub fn recording_error(&self) -> Option<&Error> {
-        self.journal.as_ref()?.recorder.error.as_ref()
-    }
-
     /// Keeps the past from now on, in at most `budget` bytes, so that [`seek`](Self::seek) can return to it. It
     /// keeps clones, so a seek gives exactly the world that was played.
     ///
@@ -100,6 +66,39 @@ impl<G: Storable> Sim<G> {
         Ok(())
     }
 
+    /// Like [`restore`](Self::restore), for a snapshot of a step that led to this world. The history before that step
+    /// stays. Netplay's rollbacks use it.
+    pub fn roll_back(&mut self, snapshot: &Snapshot<G>) {
+        let (first, last) = self.history().into_inner();
+        // At the history's start, the game may have other players than the snapshot has.
+        if snapshot.steps <= first || snapshot.steps > last || self.kept_history().is_none() {
+            return self.restore(snapshot);
+        }
+        self.note(Note::Flush);
+        self.stepper.state.clone_from(snapshot);
+        self.stepper.effects.clear();
+        if let Some(history) = self.journal.as_mut().and_then(|journal| journal.history.as_mut()) {
+            history.note_rollback();
+        }
+        self.note(Note::Sought);
+    }
+
+    /// The `span` of game time that leads up to `last_step`, or as much of it as the [`history`](Self::history) holds.
+    /// The simulation stays where it is. For a runner, see [`Runner::clip`](crate::Runner::clip).
+    pub fn clip_until(&mut self, last_step: u64, span: impl Span) -> Result<Clip<G>>
+    where
+        G: Clone,
+    {
+        let (first, last) = self.history().into_inner();
+        let Some(history) = self.journal.as_mut().and_then(|journal| journal.history.as_mut()) else {
+            return Err(Error::invalid("there is nothing to make a clip of: call `keep_history` first"));
+        };
+        history.clip(&mut self.stepper, last_step.clamp(first, last), span.to_duration()).ok_or_else(|| {
+            let loss = history.error.clone().unwrap_or_else(|| Error::invalid("the world no longer loads"));
+            loss.after("there is nothing to make a clip of")
+        })
+    }
+
     fn go_to(&mut self, step: u64) {
         if step == self.steps() {
             return;
@@ -128,6 +127,10 @@ impl<G: Storable> Sim<G> {
             history.scout(&mut self.stepper, from - to);
         }
         Ok(())
+    }
+
+    pub(crate) fn history_budget(&self) -> Option<usize> {
+        self.kept_history().map(|history| history.budget)
     }
 
     fn kept_history(&self) -> Option<&History<G>> {

@@ -25,6 +25,7 @@ mod walk;
 
 pub use checksum::Checksum;
 pub use difference::Difference;
+#[cfg(feature = "internals")]
 pub use slots::may_have_free_list;
 pub use stored::Stored;
 

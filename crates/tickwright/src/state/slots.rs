@@ -32,9 +32,8 @@ pub(crate) fn chose_other_slots<T: Serialize>(before: &T, left: &T, right: &T) -
     })
 }
 
-/// Whether a value holds a collection that is not a standard one. It is for `bevy_tickwright`, and no promise covers
-/// it.
-#[doc(hidden)]
+/// Whether a value holds a collection that is not a standard one.
+#[cfg(feature = "internals")]
 pub fn may_have_free_list<T: Serialize>(value: &T) -> bool {
     !survey(value).is_empty()
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::inputs::Inputs;
 use super::keyframes::{Keyframes, tree_entry};
+use super::{Clip, ClipStep};
 use crate::stepper::Stepper;
 use crate::time::StepLength;
 use crate::{Error, ErrorKind, Game, Result, Snapshot, Storable};
@@ -18,7 +19,7 @@ const LONGEST_STRIDE: u64 = 16;
 const BOOKKEEPING: usize = 4096;
 
 pub(crate) struct History<G: Game> {
-    budget: usize,
+    pub(crate) budget: usize,
     /// `None` while the world cannot be kept. After a rewind the game stands short of the end.
     steps: Option<RangeInclusive<u64>>,
     inputs: Inputs<G::Input>,
@@ -36,6 +37,16 @@ pub(crate) struct History<G: Game> {
     owed: Duration,
     /// Why the past was last lost.
     pub(crate) error: Option<Error>,
+    is_error_reported: bool,
+}
+
+impl<G: Game> History<G> {
+    /// Why the past was last lost, but only once.
+    pub(crate) fn new_error(&mut self) -> Option<Error> {
+        let error = self.error.clone().filter(|_| !self.is_error_reported)?;
+        self.is_error_reported = true;
+        Some(error)
+    }
 }
 
 impl<G: Storable> History<G> {
@@ -51,6 +62,7 @@ impl<G: Storable> History<G> {
             world_size: 0,
             owed: Duration::ZERO,
             error: None,
+            is_error_reported: false,
         };
         history.start_at(now).map(|()| history)
     }
@@ -61,6 +73,8 @@ impl<G: Storable> History<G> {
 
     /// Forgets the past, since no steps lead from it to `now`.
     pub(super) fn restart(&mut self, now: &Snapshot<G>) {
+        // A loss that merely goes on is no news.
+        self.is_error_reported &= self.steps.is_none();
         self.error = self.start_at(now).err().map(|error| lost(error, now));
     }
 
@@ -95,6 +109,7 @@ impl<G: Storable> History<G> {
         if let Err(error) = self.keep_up(stepper, wants_keyframe) {
             self.clear();
             self.error = Some(lost(error, &stepper.state));
+            self.is_error_reported = false;
         }
     }
 
@@ -108,6 +123,46 @@ impl<G: Storable> History<G> {
         }
         self.run_to(stepper, target, target);
         stepper.effects.clear();
+    }
+
+    /// The game has been given the world that a step in the history led to.
+    pub(crate) fn note_rollback(&mut self) {
+        self.new_copies = 0;
+    }
+
+    /// The `span` that leads up to a step in the history, or as much of it as is kept.
+    pub(crate) fn clip(&mut self, stepper: &mut Stepper<G>, last: u64, span: Duration) -> Option<Clip<G>>
+    where
+        G: Clone,
+    {
+        let first = *self.steps.as_ref()?.start();
+        let mut start = last;
+        let mut covered = Duration::ZERO;
+        while start > first && covered < span {
+            covered += self.inputs.length_of(start)?.duration_of(start);
+            start -= 1;
+        }
+        let mut steps = Vec::new();
+        for step in (start..last).map(|done| done + 1) {
+            let mut from = None;
+            if let Some(&copies) = self.copies.get(&step) {
+                let snapshot = from.insert(self.snapshot_at(stepper, step - 1)?);
+                for _ in 0..copies {
+                    snapshot.reload(&stepper.game).ok()?;
+                }
+            }
+            let inputs = self.inputs.of(step).cloned().collect();
+            steps.push(ClipStep { from, is_jump: false, length: self.inputs.length_of(step)?, inputs });
+        }
+        Some(Clip::new(stepper.game.clone(), self.snapshot_at(stepper, start)?, steps))
+    }
+
+    /// A clone of the world that a step led to. The game stays where it is.
+    fn snapshot_at(&mut self, stepper: &mut Stepper<G>, step: u64) -> Option<Snapshot<G>> {
+        let mut snapshot = self.keyframes.at_or_before(step)?.1.clone();
+        let cursor = stepper.state.steps;
+        stepper.lend(&mut snapshot, |stepper| self.run_to(stepper, step, cursor));
+        Some(snapshot)
     }
 
     /// The step that lies `span` of game time back from `step`, or the earliest one.

@@ -1,12 +1,11 @@
-//! Hears of all that happens to a simulation, and keeps its recording and its history in step with it.
+//! Hears of all that happens to a simulation, and keeps its recordings and its history in step with it.
 
-use std::io::Write;
 use std::time::Duration;
 
-use super::History;
 use super::lineage::Lineage;
-use super::recorder::Recorder;
-use crate::file::{Change, StoredSnapshot};
+use super::recorders::Recorders;
+use super::{History, Recorder, RecordingId};
+use crate::file::{Change, ReplayOutput, StoredSnapshot};
 use crate::stepper::Stepper;
 use crate::time::StepLength;
 use crate::{Game, Result, Storable};
@@ -26,14 +25,15 @@ pub(crate) enum Note {
     Copied,
     /// It has gone to another step in its history.
     Sought,
-    StopRecording,
+    /// It is being dropped.
+    End,
 }
 
 pub(crate) struct Journal<G: Game> {
     /// A step has no serde bounds, so the journal carries the function that needs them.
     hear: fn(&mut Self, &mut Stepper<G>, Note),
     pub(crate) history: Option<History<G>>,
-    pub(crate) recorder: Recorder,
+    pub(crate) recorders: Recorders,
     #[cfg(feature = "debugger")]
     pub(crate) run: Option<super::run::Run<G>>,
     /// Still set when the next thing happens only if update panicked.
@@ -52,21 +52,29 @@ impl<G: Storable> Journal<G> {
         Self {
             hear: Self::hear,
             history: None,
-            recorder: Recorder::default(),
+            recorders: Recorders::default(),
             #[cfg(feature = "debugger")]
             run: None,
             in_step: false,
         }
     }
 
-    pub(crate) fn record(
+    pub(crate) fn start_recorder(
         &mut self,
         stepper: &mut Stepper<G>,
-        sink: Box<dyn Write + Send + Sync>,
-    ) -> Result<()> {
-        let start = |game: &G, start: &StoredSnapshot| Recorder::start(game, start, sink);
-        self.recorder = self.share(stepper, start)?;
-        Ok(())
+        output: ReplayOutput,
+    ) -> Result<Recorder> {
+        self.share(stepper, |game, start| Recorder::start(game, start, output))
+    }
+
+    /// `None` names the game's own recording.
+    pub(crate) fn stop_recorder(&mut self, stepper: &mut Stepper<G>, id: Option<RecordingId>) -> Result<()> {
+        if self.in_step {
+            self.hear(stepper, Note::Flush);
+        }
+        let Some(mut recorder) = self.recorders.take(id) else { return Ok(()) };
+        recorder.end(&stepper.state);
+        recorder.into_result()
     }
 
     pub(crate) fn keep_history(&mut self, history: History<G>, step: u64) {
@@ -92,12 +100,12 @@ impl<G: Storable> Journal<G> {
 
     fn hear(&mut self, stepper: &mut Stepper<G>, note: Note) {
         if std::mem::take(&mut self.in_step) && !matches!(note, Note::AfterStep) {
-            self.recorder.end_in_panic();
+            self.recorders.iter_mut().for_each(Recorder::end_in_panic);
         }
         match note {
             Note::BeforeStep(length) => self.before_step(stepper, length),
             Note::AfterStep => {
-                self.recorder.after_step(&stepper.state);
+                self.recorders.iter_mut().for_each(|recorder| recorder.after_step(&stepper.state));
                 if let Some(history) = &mut self.history {
                     history.after_step(stepper);
                 }
@@ -106,8 +114,10 @@ impl<G: Storable> Journal<G> {
                     run.after_step(stepper);
                 }
             }
-            Note::AfterFrame(elapsed) => self.recorder.after_frame(&stepper.state, elapsed),
-            Note::Flush => self.recorder.flush(&stepper.state),
+            Note::AfterFrame(elapsed) => {
+                self.recorders.iter_mut().for_each(|recorder| recorder.after_frame(&stepper.state, elapsed));
+            }
+            Note::Flush => self.recorders.iter_mut().for_each(|recorder| recorder.flush(&stepper.state)),
             Note::Jumped => {
                 self.each_lineage(Lineage::forget);
                 self.restart_history(stepper);
@@ -123,20 +133,17 @@ impl<G: Storable> Journal<G> {
                 }
             }
             Note::Sought => self.each_lineage(Lineage::seek),
-            Note::StopRecording => self.recorder.end(&stepper.state),
+            Note::End => self.recorders.iter_mut().for_each(|recorder| recorder.end(&stepper.state)),
         }
     }
 
     fn before_step(&mut self, stepper: &mut Stepper<G>, length: StepLength) {
-        let is_lacking = self.recorder.lacks(stepper.state.steps);
+        let is_lacking = self.recorders.iter_mut().any(|recorder| recorder.lacks(stepper.state.steps));
         #[cfg(feature = "debugger")]
         let is_lacking = is_lacking || self.run.as_ref().is_some_and(|run| run.lacks(stepper.state.steps));
 
-        let cut = if is_lacking { self.give_world(stepper) } else { Ok(()) };
-        if let Err(error) = cut.and_then(|()| self.recorder.push(stepper, length)) {
-            self.recorder.flush(&stepper.state);
-            self.recorder.stop(error);
-        }
+        let shared = is_lacking.then(|| self.share_with_recorders(stepper));
+        self.recorders.iter_mut().for_each(|recorder| recorder.before_step(stepper, length, shared.as_ref()));
         if let Some(history) = &mut self.history {
             history.before_step(stepper, length);
         }
@@ -147,11 +154,9 @@ impl<G: Storable> Journal<G> {
         self.in_step = true;
     }
 
-    /// Shares the world, and writes it into the recording if that lacks it.
     #[cold]
-    fn give_world(&mut self, stepper: &mut Stepper<G>) -> Result<()> {
-        let shared = self.share(stepper, |_, stored| Ok(stored.clone()));
-        if self.recorder.lacks(stepper.state.steps) { self.recorder.cut_to(&shared?) } else { Ok(()) }
+    fn share_with_recorders(&mut self, stepper: &mut Stepper<G>) -> Result<StoredSnapshot> {
+        self.share(stepper, |_, stored| Ok(stored.clone()))
     }
 
     fn restart_history(&mut self, stepper: &Stepper<G>) {
@@ -161,9 +166,9 @@ impl<G: Storable> Journal<G> {
         self.each_lineage(|lineage| lineage.history_starts_at(stepper.state.steps));
     }
 
-    /// Of the recording, and of the debugger's run.
+    /// Of each recording, and of the debugger's run.
     fn each_lineage(&mut self, tell: impl Fn(&mut Lineage)) {
-        tell(&mut self.recorder.lineage);
+        self.recorders.iter_mut().for_each(|recorder| tell(&mut recorder.lineage));
         #[cfg(feature = "debugger")]
         if let Some(run) = &mut self.run {
             tell(&mut run.lineage);

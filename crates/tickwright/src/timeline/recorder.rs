@@ -1,11 +1,10 @@
 //! Records a live game. A failure to write never stops the game: it ends the recording, and is reported when
 //! asked for.
 
-use std::io::Write;
 use std::time::Duration;
 
 use super::lineage::{Lineage, Link};
-use crate::file::{ReplayWriter, StoredSnapshot};
+use crate::file::{ReplayOutput, ReplayWriter, StoredSnapshot};
 use crate::stepper::Stepper;
 use crate::time::StepLength;
 use crate::{Error, Game, Result, Snapshot, Storable};
@@ -13,20 +12,50 @@ use crate::{Error, Game, Result, Snapshot, Storable};
 #[derive(Default)]
 pub(crate) struct Recorder {
     writer: Option<ReplayWriter>,
-    pub(crate) error: Option<Error>,
+    error: Option<Error>,
+    is_error_reported: bool,
     pub(super) lineage: Lineage,
     /// Real time since the open interval's first step.
     unwritten_for: Option<Duration>,
 }
 
 impl Recorder {
-    pub(super) fn start(
-        game: &impl Game,
-        start: &StoredSnapshot,
-        sink: Box<dyn Write + Send + Sync>,
-    ) -> Result<Self> {
-        let writer = Some(ReplayWriter::start(game, start, sink)?);
+    pub(super) fn start(game: &impl Game, start: &StoredSnapshot, output: ReplayOutput) -> Result<Self> {
+        let writer = Some(ReplayWriter::start(game, start, output)?);
         Ok(Self { writer, lineage: Lineage::at(start.steps), ..Self::default() })
+    }
+
+    /// One that writes nothing before the game's next step. Until then a match may record into `output`.
+    pub(crate) fn paused(game: &impl Game, output: ReplayOutput) -> Result<Self> {
+        Ok(Self { writer: Some(ReplayWriter::paused(game, output)?), ..Self::default() })
+    }
+
+    /// Lets a match record into the same file until the game's next step. It must have been flushed.
+    pub(crate) fn pause(&mut self) -> Option<ReplayOutput> {
+        self.lineage.forget();
+        self.writer.as_mut().map(ReplayWriter::pause)
+    }
+
+    /// Gives the file up, so that a match can finish it. It must have been flushed.
+    pub(crate) fn take_output(&mut self) -> Option<ReplayOutput> {
+        self.writer.take().map(|mut writer| writer.pause())
+    }
+
+    /// Why it has stopped by itself.
+    pub(crate) fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+
+    /// The same, but only once.
+    pub(crate) fn new_error(&mut self) -> Option<Error> {
+        let error = self.error.clone().filter(|_| !self.is_error_reported)?;
+        self.is_error_reported = true;
+        Some(error)
+    }
+
+    /// The outcome of a recording that has ended.
+    pub(crate) fn into_result(self) -> Result<()> {
+        self.error.map_or(Ok(()), Err)
     }
 
     /// Whether the file must be given the world before the game goes on from this step.
@@ -35,13 +64,33 @@ impl Recorder {
         self.writer.is_some() && self.lineage.link_to(step).is_none()
     }
 
-    pub(super) fn cut_to(&mut self, snapshot: &StoredSnapshot) -> Result<()> {
-        self.lineage = Lineage::at(snapshot.steps);
-        self.writer.as_mut().map_or(Ok(()), |writer| writer.cut_to(snapshot))
+    /// Notes the step that the game is about to run. `shared` is its world, if any file lacks that.
+    pub(super) fn before_step<G: Storable>(
+        &mut self,
+        game: &Stepper<G>,
+        length: StepLength,
+        shared: Option<&Result<StoredSnapshot>>,
+    ) {
+        let cut = match shared.filter(|_| self.lacks(game.state.steps)) {
+            Some(Ok(snapshot)) => self.cut_to(snapshot),
+            Some(Err(error)) => Err(error.clone()),
+            None => Ok(()),
+        };
+        if let Err(error) = cut.and_then(|()| self.push(game, length)) {
+            self.flush(&game.state);
+            self.stop(error);
+        }
     }
 
-    /// Notes the step that the game is about to run.
-    pub(super) fn push<G: Storable>(&mut self, game: &Stepper<G>, length: StepLength) -> Result<()> {
+    fn cut_to(&mut self, snapshot: &StoredSnapshot) -> Result<()> {
+        self.lineage = Lineage::at(snapshot.steps);
+        let Some(writer) = &mut self.writer else { return Ok(()) };
+        // The match has reported such a failure.
+        self.is_error_reported = writer.has_failed_while_paused();
+        writer.cut_to(snapshot)
+    }
+
+    fn push<G: Storable>(&mut self, game: &Stepper<G>, length: StepLength) -> Result<()> {
         let (Some(writer), now) = (&mut self.writer, &game.state) else { return Ok(()) };
         if let Some(link) = self.lineage.link_to(now.steps).filter(|link| *link != Link::NONE) {
             if let Some(step) = link.back_to {
@@ -91,7 +140,7 @@ impl Recorder {
     }
 
     /// Leaves the file without its end mark, since the game goes on without it.
-    pub(super) fn stop(&mut self, error: Error) {
+    fn stop(&mut self, error: Error) {
         self.writer = None;
         self.error.get_or_insert(error.after("the recording stopped"));
     }

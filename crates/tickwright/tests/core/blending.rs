@@ -79,3 +79,13 @@ proptest! {
         prop_assert_eq!(drawn(list(&before, 0.0), list(&after, 2.0), 0.5), expected);
     }
 }
+
+#[test]
+fn glams_vectors_blend_and_its_quaternions_turn_the_shorter_way() {
+    use glam::{Quat, Vec2, Vec3};
+
+    assert_eq!(Vec2::ZERO.blend(Vec2::new(4.0, 8.0), 0.25), Vec2::new(1.0, 2.0));
+    assert_eq!(Vec3::X.blend(Vec3::Z, 1.0), Vec3::Z);
+    let halfway = Quat::from_rotation_z(3.0).blend(Quat::from_rotation_z(-3.0), 0.5);
+    assert!((halfway * Vec3::X).abs_diff_eq(-Vec3::X, 1e-4));
+}

@@ -475,7 +475,7 @@ fn an_analog_action_reads_its_deepest_control_past_its_own_dead_zone() {
 
 #[test]
 fn adapted_controls_pause_and_give_the_first_players_pad_online() {
-    use tickwright::InputSource;
+    use tickwright::{InputSource, Seat};
     let game = rules(|count: &mut u32, step| *count += u32::from(*step.input(0)));
     let (mut runner, mut controls) = (Runner::new(Sim::new(game, 0)), Rig::new().0);
     for is_paused in [true, true, false] {
@@ -489,5 +489,9 @@ fn adapted_controls_pause_and_give_the_first_players_pad_online() {
     }
     assert_eq!(*runner.sim().world(), 0);
     controls.handle(DOWN);
-    assert!(controls.adapt::<Rules<u32, bool>>(|pad, _| pad.held(Fire)).local_input(2, &0, runner.clock()));
+    assert!(controls.adapt::<Rules<u32, bool>>(|pad, _| pad.held(Fire)).input(
+        Seat::online(2, 0),
+        &0,
+        runner.clock()
+    ));
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
-use tickwright::{Checksum, Clock, InputSource, Latch, Pad, Rng, Runner, Sim, Timestep};
+use tickwright::{Checksum, Clock, InputSource, Latch, Pad, Rng, Runner, Seat, Sim, Timestep};
 
 use crate::arena::{self, Arena, Button, World, rules, script};
 use crate::{fixed, ms, seeded};
@@ -76,8 +76,8 @@ fn pacing() -> impl Strategy<Value = Pacing> {
 struct Script;
 
 impl InputSource<Arena> for Script {
-    fn input(&mut self, player: usize, _: &World, clock: &Clock) -> Pad {
-        script(player, clock.steps())
+    fn input(&mut self, seat: Seat, _: &World, clock: &Clock) -> Pad {
+        script(seat.player, clock.steps())
     }
 }
 

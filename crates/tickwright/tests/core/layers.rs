@@ -16,8 +16,10 @@ const LAYERS: &[&[&str]] = &[
     &["trial"],
     &["timeline"],
     &["sim"],
-    &["runner", "playback"],
+    &["playback"],
+    &["runner"],
     &["determinism", "explorer", "debugger"],
+    &["internals"],
 ];
 
 /// The source under `path`, without comments.

@@ -36,3 +36,16 @@ fn random_numbers_and_maths_keep_their_values() {
     });
     assert_eq!(Checksum::of(&samples.collect::<Vec<_>>()).unwrap().to_string(), "ae7aa42f468361a2");
 }
+
+#[test]
+fn the_rand_crate_draws_from_the_same_numbers() {
+    use rand::seq::SliceRandom;
+
+    let mut rng = Rng::new(42);
+    assert_eq!(rand::Rng::next_u64(&mut rng), 0x7b47_f409_a15c_02b7);
+    let mut deck = [1, 2, 3, 4, 5, 6, 7, 8];
+    let mut same_deck = deck;
+    deck.shuffle(&mut rng.clone());
+    same_deck.shuffle(&mut rng);
+    assert!(deck == same_deck && !deck.is_sorted());
+}

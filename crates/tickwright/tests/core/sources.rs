@@ -1,4 +1,4 @@
-use tickwright::{Bindings, Clock, Controls, Event, InputSource, Key, Latch, Pad};
+use tickwright::{Bindings, Clock, Controls, Event, InputSource, Key, Latch, Pad, Seat};
 
 use crate::arena::Button::Fire;
 use crate::arena::Rules;
@@ -9,7 +9,7 @@ type Game = Rules<u8, Pad>;
 /// Whether Fire is held for player 1: offline, and as the one player at this machine.
 fn second_player(source: &mut impl InputSource<Game>) -> [bool; 2] {
     let clock = Clock::new(fixed(50));
-    [source.input(1, &7, &clock), source.local_input(1, &7, &clock)].map(|pad| pad.held(Fire))
+    [Seat::offline(1), Seat::online(1, 0)].map(|seat| source.input(seat, &7, &clock).held(Fire))
 }
 
 #[test]

@@ -121,7 +121,10 @@ impl Arcade {
 
     /// The world on the screen: the replay's if one is being watched.
     pub fn world(&self) -> &World {
-        self.watch.as_ref().map_or(self.cabinet.world(), |watch| watch.playback().sim().world())
+        self.watch
+            .as_ref()
+            .and_then(Watch::playback)
+            .map_or(self.cabinet.world(), |replay| replay.sim().world())
     }
 
     /// Whether the menu is open.
@@ -422,7 +425,7 @@ impl tickwright_window::Debuggable for Arcade {
     }
 
     fn playback(&self) -> Option<&tickwright::Playback<Self::Game>> {
-        self.watch.as_ref().map(Watch::playback)
+        self.watch.as_ref().and_then(Watch::playback)
     }
 
     fn present(&mut self, frame: tickwright::Frame<'_, Self::Game>, host: &mut Host) {

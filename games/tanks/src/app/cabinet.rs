@@ -124,11 +124,10 @@ impl Cabinet {
         self.has_just_left_run && self.world().screen_timer.is_some()
     }
 
-    /// Records everything from now on, titles too, and copies it to `sink`.
+    /// Records everything from now on, titles too.
     pub(super) fn record_all(&mut self, sink: impl Write + Send + Sync + 'static) -> Result<()> {
-        self.autosave.replay().copy_to(sink);
         self.records_all = true;
-        Ok(self.runner.record(self.autosave.replay().clone())?)
+        self.runner.record(sink).context("the recording stopped")
     }
 
     /// Leaves the title in the next step.
@@ -183,6 +182,7 @@ impl Cabinet {
             self.autosave.update(&mut self.runner, host, notices);
         }
         notices.check(self.autosave.replay().check());
+        notices.report(&mut self.runner);
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
@@ -206,7 +206,7 @@ impl Cabinet {
             self.enter_score(notices);
         }
         notices.check(self.runner.stop_recording());
-        notices.check(self.autosave.replay().check());
+        self.autosave.end(&mut self.runner, notices);
     }
 
     /// Goes on with the unfinished run, and returns whether there was one. If its save is refused, nothing changes.

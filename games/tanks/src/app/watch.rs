@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use tickwright::file::GameFile;
-use tickwright::{Clock, Control, Playback};
+use tickwright::{Clock, Control, Playback, Runner, Sim};
 use tickwright_canvas::Canvas;
 use tickwright_window::shell::{Notices, Order, Viewer};
 use tickwright_window::{App, Host, Storage, TouchPad, Window};
@@ -14,7 +14,7 @@ use super::{Settings, Show};
 use crate::rules::{Button, Edition, Tanks};
 use crate::view::View;
 
-const SIZE: [f32; 2] = [View::SIZE[0], View::SIZE[1] + Viewer::<Tanks>::BAR_HEIGHT];
+const SIZE: [f32; 2] = [View::SIZE[0], View::SIZE[1] + Viewer::BAR_HEIGHT];
 /// The players' own keys work too.
 const OWN_KEYS: [(Button, Order); 5] = [
     (Button::Left, Order::SkipBack),
@@ -27,7 +27,9 @@ const OWN_KEYS: [(Button, Order); 5] = [
 /// It is an app of its own, and a screen of the [`Arcade`](super::Arcade).
 #[derive(Debug)]
 pub struct Watch {
-    viewer: Viewer<Tanks>,
+    /// Its live game is never played: the replay may be of the other edition.
+    runner: Runner<Tanks>,
+    viewer: Viewer,
     show: Show,
     pub(super) notices: Notices,
     settings: Settings,
@@ -55,7 +57,9 @@ impl Watch {
     fn with(playback: Playback<Tanks>, settings: &Settings, volume: Volume, notices: Notices) -> Self {
         let mut show = Show::new(playback.sim().game());
         show.view_mut().set_hint("");
-        let mut viewer = Viewer::new(playback).bind(Order::Leave, Control::Touch(TOUCH_MENU));
+        let mut runner = Runner::new(Sim::new(playback.sim().game().clone(), playback.sim().world().clone()));
+        runner.play_back(playback);
+        let mut viewer = Viewer::default().bind(Order::Leave, Control::Touch(TOUCH_MENU));
         let bindings = settings.bindings(1);
         for (button, order) in OWN_KEYS {
             // A player who fires with the mouse still means what they click on.
@@ -65,7 +69,7 @@ impl Watch {
         for (purpose, order) in [(Purpose::Pause, Order::PlayOrPause), (Purpose::Rewind, Order::Rewind)] {
             viewer = settings.controls_for(purpose).fold(viewer, |viewer, key| viewer.bind(order, key));
         }
-        Self { viewer, show, notices, settings: settings.clone(), volume }
+        Self { runner, viewer, show, notices, settings: settings.clone(), volume }
     }
 
     /// A window to run it in.
@@ -73,9 +77,9 @@ impl Watch {
         self.settings.window("Tanks: replay", SIZE, 1)
     }
 
-    /// The replay and where it stands.
-    pub fn playback(&self) -> &Playback<Tanks> {
-        self.viewer.playback()
+    /// The replay and where it stands, until the player leaves.
+    pub fn playback(&self) -> Option<&Playback<Tanks>> {
+        self.runner.playback()
     }
 
     /// The messages over the replay.
@@ -85,15 +89,15 @@ impl Watch {
 
     /// Runs a frame, and returns false when the viewer wants to leave.
     pub(super) fn frame(&mut self, host: &mut Host) -> bool {
-        if host.size() != SIZE || self.playback().clock().real_time().is_zero() {
+        if host.size() != SIZE || self.runner.clock().real_time().is_zero() {
             let pad = TouchPad::four_way().button("PLAY", TOUCH_FIRE).small_button("EXIT", TOUCH_MENU);
             host.set_touch_pad(Some(pad.small_button("<<", TOUCH_REWIND)));
             host.set_size(SIZE);
             host.set_volume(self.volume.share());
         }
-        let stays = self.viewer.update(host, &mut self.notices);
+        let stays = self.viewer.update(&mut self.runner, host, &mut self.notices);
         if stays {
-            self.show.present(&self.viewer.playback().latest_frame(), host);
+            self.show.present(&self.runner.latest_frame(), host);
             self.notices.update(host.elapsed());
         }
         stays
@@ -115,12 +119,12 @@ impl App for Watch {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        self.show.draw(&self.playback().latest_frame(), canvas);
-        self.viewer.draw(self.show.theme(), canvas);
+        self.show.draw(&self.runner.latest_frame(), canvas);
+        self.viewer.draw(&self.runner, self.show.theme(), canvas);
         self.notices.draw(self.show.theme(), canvas);
     }
 
     fn clock(&mut self) -> Option<&mut Clock> {
-        Some(self.viewer.clock_mut())
+        Some(self.runner.clock_mut())
     }
 }

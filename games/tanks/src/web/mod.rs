@@ -87,7 +87,7 @@ struct InPage {
 impl InPage {
     /// What a screen reader is told, since it cannot read the canvas.
     fn activity(&self) -> &'static str {
-        if let Some(playback) = self.arcade.watch().map(Watch::playback) {
+        if let Some(playback) = self.arcade.watch().and_then(Watch::playback) {
             return match (playback.divergence(), playback.is_finished()) {
                 (Some(_), _) => "The replay differs from its recording",
                 (None, true) if playback.file().fault().is_some() => "The replay ends early",

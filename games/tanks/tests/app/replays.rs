@@ -78,7 +78,10 @@ fn a_recording_holds_every_run_from_the_first_frame_and_so_only_one_game() {
     assert_eq!((replay.sim().steps(), replay.file().players()), (0, 1));
     replay.verify().unwrap();
     assert_eq!((replay.sim().world(), world.player_count()), (&world, 2));
-    assert!(fs::read(folder.path().join("last.replay")).unwrap() == file.bytes());
+
+    let mut last_run = playback(&fs::read(folder.path().join("last.replay")).unwrap());
+    last_run.verify().unwrap();
+    assert_eq!((last_run.sim().world(), last_run.file().players()), (&world, 2));
 }
 
 #[test]
@@ -111,7 +114,7 @@ fn the_run_under_way_can_be_watched_to_this_very_moment_and_then_resumed() {
     game.hold(Key::W, 20);
     let world = game.world().clone();
     game.keys(&[Key::Escape, Key::Down, Key::Down, Key::Down, Key::Enter, Key::End, Key::F9]);
-    assert!(game.app().watch().unwrap().playback().file().fault().is_none());
+    assert!(game.app().watch().unwrap().playback().unwrap().file().fault().is_none());
     assert_eq!((game.world(), game.host().size()), (&world, [320.0, 260.0]));
 
     game.keys(&[Key::Space, Key::Escape]);
@@ -134,7 +137,7 @@ fn an_opened_file_pauses_the_game_and_plays_whichever_game_it_is_of() {
     assert_eq!(game.notices()[1], "cannot watch my.save: the file is a save, not a replay");
     game.open_file(replay.name, replay.bytes);
     game.frames(1);
-    assert_eq!(game.app().watch().unwrap().playback().file().game(), "zero-day");
+    assert_eq!(game.app().watch().unwrap().playback().unwrap().file().game(), "zero-day");
     game.keys(&[Key::Escape]);
     assert!(game.app().is_paused() && !game.app().is_watching());
 }

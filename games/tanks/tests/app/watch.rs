@@ -30,7 +30,7 @@ fn watch(bytes: &[u8]) -> Rig<Watch> {
 
 impl Rig<Watch> {
     fn position(&self) -> u64 {
-        self.app().playback().position()
+        self.app().playback().unwrap().position()
     }
 
     /// Where it stands after each key.
@@ -46,11 +46,11 @@ impl Rig<Watch> {
 fn it_plays_with_sounds_and_hit_stops_to_the_end_and_again_on_a_press() {
     let mut screen = watch(&REPLAY);
     let (mut frames, mut sounds, mut held) = (0, 0, 0);
-    while !screen.app().playback().is_finished() {
+    while !screen.app().playback().unwrap().is_finished() {
         screen.frames(1);
         frames += 1;
         sounds += screen.sounds().count();
-        held += u32::from(screen.app().playback().clock().is_hit_stopped());
+        held += u32::from(screen.app().playback().unwrap().clock().is_hit_stopped());
     }
     assert!(sounds > 10 && held > 0 && frames > 1200, "{sounds} sounds, {held} held of {frames} frames");
     assert_eq!(screen.positions([Key::Space]), [0]);
@@ -91,7 +91,7 @@ fn backwards_runs_at_the_set_speed_and_stops_at_the_start() {
     screen.frames(121);
     assert_eq!((screen.position(), screen.sounds().count()), (239, 0));
     screen.frames(500);
-    assert_eq!((screen.position(), screen.app().playback().clock().is_paused()), (0, true));
+    assert_eq!((screen.position(), screen.app().playback().unwrap().clock().is_paused()), (0, true));
 
     screen.keys(&[Key::Up, Key::Right]);
     screen.hold(Key::R, 60);
@@ -123,7 +123,7 @@ fn the_buttons_and_a_gamepad_do_what_the_keys_do() {
         screen.click([x, 245.0]);
     }
     screen.send(&[Event::Gamepad(0, GamepadButton::RightBumper, true)]);
-    assert_eq!((screen.position(), screen.app().playback().clock().speed()), (3, 2.0));
+    assert_eq!((screen.position(), screen.app().playback().unwrap().clock().speed()), (3, 2.0));
     screen.click([20.0, 245.0]);
     assert!(screen.has_quit());
 }

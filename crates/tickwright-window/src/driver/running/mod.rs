@@ -171,7 +171,9 @@ impl<A: App> Running<A> {
             (false, true) => self.window.request_redraw(),
             _ => {}
         }
-        if mem::replace(&mut self.is_ticking, self.core.host.runs_hidden && !is_visible) != self.is_ticking {
+        if mem::replace(&mut self.is_ticking, self.core.host.runs_while_hidden() && !is_visible)
+            != self.is_ticking
+        {
             Platform::set_ticking(self.is_ticking);
         }
     }
@@ -181,7 +183,7 @@ impl<A: App> Running<A> {
         if Platform::PACES_ITSELF && self.has_run {
             // The page may never be shown again, so this is the app's last chance to save.
             self.core.update(Duration::ZERO);
-            self.last.take_if(|_| !self.core.host.runs_hidden);
+            self.last.take_if(|_| !self.core.host.runs_while_hidden());
         }
     }
 

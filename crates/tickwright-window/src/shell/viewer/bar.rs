@@ -4,7 +4,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use tickwright::{ErrorKind, Game};
+use tickwright::{ErrorKind, Game, Playback};
 use tickwright_canvas::{Canvas, Color, Text};
 
 use super::{Order, Viewer};
@@ -45,8 +45,14 @@ pub(super) fn share_at([x, _]: [f32; 2], width: f32) -> f64 {
     if share > 0.0 { share.min(1.0) } else { 0.0 }
 }
 
-pub(super) fn draw<G: Game>(viewer: &Viewer<G>, width: f32, theme: Theme, canvas: &mut Canvas) {
-    let (playback, file) = (&viewer.playback, viewer.playback.file());
+pub(super) fn draw<G: Game>(
+    viewer: &Viewer,
+    playback: &Playback<G>,
+    width: f32,
+    theme: Theme,
+    canvas: &mut Canvas,
+) {
+    let file = playback.file();
     let (time, length) = (file.time_at(playback.position()), file.time_at(file.end()));
     let (track, right) = (width - 2.0 * MARGIN, width - MARGIN);
     let played = if length.is_zero() { 0.0 } else { track * time.div_duration_f32(length) };
@@ -69,7 +75,7 @@ pub(super) fn draw<G: Game>(viewer: &Viewer<G>, width: f32, theme: Theme, canvas
             Order::StepBack => ("", "<|"),
             Order::StepOn => ("", "|>"),
             Order::Reverse => ("", "<<"),
-            _ => ("", if viewer.is_moving() { "||" } else { ">" }),
+            _ => ("", if viewer.is_moving(playback) { "||" } else { ">" }),
         };
         canvas.text(word, label(x));
         Theme::symbols(signs, [x, y], 1.0, Color::WHITE, canvas);

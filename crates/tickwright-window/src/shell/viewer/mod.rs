@@ -3,12 +3,11 @@
 mod bar;
 mod orders;
 
-use std::fmt;
 use std::time::Duration;
 
 pub use orders::Order;
 use tickwright::file::GameFile;
-use tickwright::{Clock, Control, Controls, Event, Game, MouseButton, Playback, Storable};
+use tickwright::{Control, Controls, Event, Game, MouseButton, Playback, Runner, Storable};
 use tickwright_canvas::Canvas;
 
 use super::Notices;
@@ -25,10 +24,10 @@ const LONGEST_FRAME: Duration = Duration::from_millis(250);
 const HELP: &str =
     "SPACE PAUSES   B PLAYS BACKWARDS\nLEFT/RIGHT SKIP   UP/DOWN SPEED\nCOMMA/PERIOD STEP   ESC LEAVES";
 
-/// A replay with its controls: keys, a gamepad, and a bar to click and drag. Draw the playback's
-/// [`latest_frame`](Playback::latest_frame) as you would the live game's, then [`draw`](Self::draw) the bar over it.
-pub struct Viewer<G: Game> {
-    playback: Playback<G>,
+/// The controls of the replay that a runner [shows](Runner::watch): keys, a gamepad, and a bar to click and drag. Draw the
+/// runner's [`latest_frame`](Runner::latest_frame) as always, then [`draw`](Self::draw) the bar over it.
+#[derive(Debug)]
+pub struct Viewer {
     controls: Vec<(Order, Control)>,
     is_reversed: bool,
     /// While it runs backwards, the time that it has come to, which may lie between two steps.
@@ -41,12 +40,34 @@ pub struct Viewer<G: Game> {
     /// On the bar, once a mouse has moved.
     pointer: Option<[f32; 2]>,
     has_begun: bool,
-    has_told_of_divergence: bool,
 }
 
-impl<G: Game> Viewer<G> {
+/// One for a replay that the runner has just begun to show.
+impl Default for Viewer {
+    fn default() -> Self {
+        Self {
+            controls: orders::defaults(),
+            is_reversed: false,
+            time_going_back: None,
+            goal: None,
+            furthest: 0,
+            is_dragging: false,
+            repeat: Repeat::PRESSED,
+            pointer: None,
+            has_begun: false,
+        }
+    }
+}
+
+impl Viewer {
     /// The height of the bar on a picture from 320 to 639 wide. On others it is scaled.
     pub const BAR_HEIGHT: f32 = bar::HEIGHT;
+
+    /// Makes the runner show a replay's file. If that is refused, nothing changes.
+    pub fn open<G: Storable + Clone>(runner: &mut Runner<G>, replay: &[u8]) -> Result<Self, Error> {
+        runner.watch(GameFile::from_bytes(replay)?)?;
+        Ok(Self::default())
+    }
 
     /// Adds a control for an order.
     #[must_use]
@@ -55,60 +76,29 @@ impl<G: Game> Viewer<G> {
         self
     }
 
-    /// The replay and where it stands.
-    pub fn playback(&self) -> &Playback<G> {
-        &self.playback
-    }
-
-    /// Its clock, for [`App::clock`](crate::App::clock).
-    pub fn clock_mut(&mut self) -> &mut Clock {
-        self.playback.clock_mut()
-    }
-
-    /// Draws the bar at the foot of the picture.
-    pub fn draw(&self, theme: Theme, canvas: &mut Canvas) {
+    /// Draws the bar at the foot of the picture, if the runner shows a replay.
+    pub fn draw<G: Game>(&self, runner: &Runner<G>, theme: Theme, canvas: &mut Canvas) {
+        let Some(playback) = runner.playback() else { return };
         theme::scaled(canvas, |canvas, [width, height]| {
-            canvas.offset([0.0, height - bar::HEIGHT], |canvas| bar::draw(self, width, theme, canvas));
+            canvas.offset([0.0, height - bar::HEIGHT], |canvas| {
+                bar::draw(self, playback, width, theme, canvas)
+            });
         });
     }
 
-    fn is_playing_backwards(&self) -> bool {
-        self.is_reversed && !self.playback.clock().is_paused()
-    }
-
-    fn is_moving(&self) -> bool {
-        !self.playback.clock().is_paused() && (self.is_reversed || !self.playback.is_finished())
-    }
-}
-
-impl<G: Storable> Viewer<G> {
-    /// Starts to play a replay's file.
-    pub fn open(game: G, replay: &[u8]) -> Result<Self, Error> {
-        Ok(Self::new(Playback::new(game, GameFile::from_bytes(replay)?)?))
-    }
-
-    /// Plays on from where a playback stands.
-    pub fn new(playback: Playback<G>) -> Self {
-        Self {
-            furthest: playback.position(),
-            playback,
-            controls: orders::defaults(),
-            is_reversed: false,
-            time_going_back: None,
-            goal: None,
-            is_dragging: false,
-            repeat: Repeat::PRESSED,
-            pointer: None,
-            has_begun: false,
-            has_told_of_divergence: false,
-        }
-    }
-
-    /// Runs a frame, and returns false when the player leaves. No press that it hears reaches the live game. Its
-    /// help, and whatever is wrong with the replay, go to `notices`.
-    pub fn update(&mut self, host: &mut Host, notices: &mut Notices) -> bool {
+    /// Runs a frame of the replay, in place of the runner's own call. When the player leaves, it resumes the live game
+    /// and returns false. No press that it hears reaches the live game. Its help, and whatever is wrong with the replay,
+    /// go to `notices`.
+    pub fn update<G: Storable>(
+        &mut self,
+        runner: &mut Runner<G>,
+        host: &mut Host,
+        notices: &mut Notices,
+    ) -> bool {
+        notices.report(runner);
+        let Some(playback) = runner.playback_mut() else { return false };
         if !std::mem::replace(&mut self.has_begun, true) {
-            self.playback.file().fault().into_iter().for_each(|fault| notices.warn(fault));
+            self.furthest = playback.position();
             notices.say(if host.is_touch() { "" } else { HELP });
         }
         host.controls_mut().set_paused(true);
@@ -122,34 +112,39 @@ impl<G: Storable> Viewer<G> {
         match self.order(controls, pointer, click, elapsed) {
             Some(Order::Leave) => {
                 host.controls_mut().consume_all();
+                runner.resume();
                 return false;
             }
-            order => order.into_iter().for_each(|order| self.obey(order)),
+            Some(order) => self.obey(order, playback),
+            None => {}
         }
 
         self.is_dragging |= click.is_some_and(bar::is_on_track);
         if self.is_dragging {
-            let file = self.playback.file();
+            let file = playback.file();
             self.goal =
                 Some(file.position_at(file.time_at(file.end()).mul_f64(bar::share_at(pointer, width))));
             self.is_dragging = controls.held(MouseButton::Left);
         }
         let rewinds =
             self.controls.iter().any(|&(order, control)| order == Order::Rewind && controls.held(control));
-        self.go_back(
-            elapsed,
-            (rewinds || self.is_playing_backwards()) && !self.is_dragging && self.goal.is_none(),
-        );
+        let goes_back = rewinds || self.is_playing_backwards(playback);
+        self.go_back(playback, elapsed, goes_back && !self.is_dragging && self.goal.is_none());
 
         let is_held_up = self.is_dragging || self.goal.is_some();
-        self.approach_goal();
-        self.playback.frame(if is_held_up { Duration::ZERO } else { elapsed });
-        self.furthest = self.furthest.max(self.playback.position());
-        if let Some(divergence) = self.playback.divergence().filter(|_| !self.has_told_of_divergence) {
-            self.has_told_of_divergence = true;
-            notices.warn(divergence);
-        }
+        self.approach_goal(playback);
+        playback.frame(if is_held_up { Duration::ZERO } else { elapsed });
+        self.furthest = self.furthest.max(playback.position());
+        notices.report(runner);
         true
+    }
+
+    fn is_playing_backwards<G: Game>(&self, playback: &Playback<G>) -> bool {
+        self.is_reversed && !playback.clock().is_paused()
+    }
+
+    fn is_moving<G: Game>(&self, playback: &Playback<G>) -> bool {
+        !playback.clock().is_paused() && (self.is_reversed || !playback.is_finished())
     }
 
     /// What was asked for in this frame. Stepping and skipping repeat while they are held.
@@ -173,65 +168,61 @@ impl<G: Storable> Viewer<G> {
         (held.repeats() && self.repeat.is_due(elapsed)).then_some(held)
     }
 
-    fn obey(&mut self, order: Order) {
-        let (file, position) = (self.playback.file(), self.goal.unwrap_or(self.playback.position()));
-        let (time, end, speed) = (file.time_at(position), file.end(), self.playback.clock().speed());
+    fn obey<G: Game>(&mut self, order: Order, playback: &mut Playback<G>) {
+        let file = playback.file();
+        let position = self.goal.unwrap_or(playback.position());
+        let (time, end, speed) = (file.time_at(position), file.end(), playback.clock().speed());
         match order {
             Order::Leave | Order::Rewind => {}
-            Order::PlayOrPause if self.is_moving() => self.playback.clock_mut().set_paused(true),
-            Order::PlayOrPause => self.play(false, (position == end).then_some(0)),
-            Order::Reverse if self.is_playing_backwards() => self.playback.clock_mut().set_paused(true),
-            Order::Reverse => self.play(true, (position == 0).then_some(end)),
+            Order::PlayOrPause if self.is_moving(playback) => playback.clock_mut().set_paused(true),
+            Order::PlayOrPause => self.play(playback, false, (position == end).then_some(0)),
+            Order::Reverse if self.is_playing_backwards(playback) => playback.clock_mut().set_paused(true),
+            Order::Reverse => self.play(playback, true, (position == 0).then_some(end)),
             Order::StepBack => {
-                self.playback.clock_mut().set_paused(true);
+                playback.clock_mut().set_paused(true);
                 self.goal = Some(position.saturating_sub(1));
             }
             // Unlike a seek, this has the step's sounds and sparks.
-            Order::StepOn => self.playback.clock_mut().single_step(),
+            Order::StepOn => playback.clock_mut().single_step(),
             Order::SkipBack => self.goal = Some(file.position_at(time.saturating_sub(SKIP))),
             Order::SkipOn => self.goal = Some(file.position_at(time + SKIP)),
             Order::ToStart => self.goal = Some(0),
             Order::ToEnd => self.goal = Some(end),
-            Order::Slower => self.set_speed(SPEEDS.into_iter().rfind(|&slower| slower < speed)),
-            Order::Faster => self.set_speed(SPEEDS.into_iter().find(|&faster| faster > speed)),
+            Order::Slower => set_speed(playback, SPEEDS.into_iter().rfind(|&slower| slower < speed)),
+            Order::Faster => set_speed(playback, SPEEDS.into_iter().find(|&faster| faster > speed)),
         }
     }
 
-    fn play(&mut self, is_reversed: bool, from: Option<u64>) {
-        (self.is_reversed, self.goal) = (is_reversed, from.or(self.goal));
-        self.playback.clock_mut().set_paused(false);
-    }
-
-    fn set_speed(&mut self, speed: Option<f64>) {
-        if let Some(speed) = speed {
-            self.playback.clock_mut().set_speed(speed).expect("every speed in the list is in range");
-        }
+    fn play<G: Game>(&mut self, playback: &mut Playback<G>, is_reversed: bool, from: Option<u64>) {
+        self.is_reversed = is_reversed;
+        self.goal = from.or(self.goal);
+        playback.clock_mut().set_paused(false);
     }
 
     /// A replay can only be simulated forwards, so going back is a seek in every frame.
-    fn go_back(&mut self, elapsed: Duration, is_wanted: bool) {
-        let (file, speed) = (self.playback.file(), self.playback.clock().speed());
-        let from = self.time_going_back.unwrap_or_else(|| file.time_at(self.playback.position()));
+    fn go_back<G: Game>(&mut self, playback: &mut Playback<G>, elapsed: Duration, is_wanted: bool) {
+        let (file, speed) = (playback.file(), playback.clock().speed());
+        let from = self.time_going_back.unwrap_or_else(|| file.time_at(playback.position()));
         let time = from.saturating_sub(elapsed.min(LONGEST_FRAME).mul_f64(speed));
         self.time_going_back = is_wanted.then_some(time);
         if is_wanted {
             self.goal = Some(file.position_at(time));
             if time.is_zero() && self.is_reversed {
-                self.playback.clock_mut().set_paused(true);
+                playback.clock_mut().set_paused(true);
             }
         }
     }
 
-    fn approach_goal(&mut self) {
+    fn approach_goal<G: Storable>(&mut self, playback: &mut Playback<G>) {
         let Some(goal) = self.goal else { return };
         let reach = goal.min(self.furthest + NEW_STEPS_PER_FRAME);
-        self.playback.seek(reach);
+        playback.seek(reach);
         self.goal = (reach < goal).then_some(goal);
     }
 }
 
-impl<G: Game> fmt::Debug for Viewer<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Viewer").field("playback", &self.playback).finish_non_exhaustive()
+fn set_speed<G: Game>(playback: &mut Playback<G>, speed: Option<f64>) {
+    if let Some(speed) = speed {
+        playback.clock_mut().set_speed(speed).expect("every speed in the list is in range");
     }
 }

@@ -20,6 +20,17 @@ impl Clock {
         self.paused
     }
 
+    /// Marks it as the clock of an online match, as netplay does. It changes no step. A window that is given such a
+    /// clock keeps running while it is hidden, and ignores its debug keys.
+    pub fn set_online(&mut self, is_online: bool) {
+        self.is_online = is_online;
+    }
+
+    /// Whether it is the clock of an online match.
+    pub fn is_online(&self) -> bool {
+        self.is_online
+    }
+
     /// Pauses, and lets exactly one more step run and be shown. A variable step lasts 1/60 s, or the cap.
     pub fn single_step(&mut self) {
         self.set_paused(true);

@@ -81,6 +81,7 @@ pub struct Clock {
     slow_left: u64,
     /// Real time that a hit stop has yet to hold, in units.
     hold_left: u64,
+    is_online: bool,
     paused: bool,
     single_step_due: bool,
     /// No further step runs in this frame.
@@ -121,6 +122,7 @@ impl Clock {
             slow_speed: Speed::NORMAL,
             slow_left: 0,
             hold_left: 0,
+            is_online: false,
             paused: false,
             single_step_due: false,
             halted: false,

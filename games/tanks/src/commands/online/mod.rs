@@ -152,7 +152,7 @@ impl Online {
             return self.play(session, false, edition, room.to_string());
         }
         let addresses = self.resolve()?;
-        let session = Match::join(self.games(), Rate::HZ_60, Udp::toward_any(&addresses)?, addresses[0]);
+        let session = Match::join(self.games(), Rate::HZ_60, Udp::toward(&addresses[..])?, addresses[0]);
         let session = session.with_party(self.party()?)?;
         tell(format_args!("calling {}", self.address.as_deref().unwrap_or_default()));
         self.play(session, false, edition, addresses[0].to_string())

@@ -1,13 +1,18 @@
 //! One peer's side of a match, from the first call to the last goodbye.
 
+mod recording;
+mod runner;
+
 use std::fmt;
-use std::io::Write;
 use std::time::Duration;
 
+use tickwright::file::ReplayOutput;
 use tickwright::{
-    Clock, Error, ErrorKind, Frame, InputSource, Rate, Result, Sim, Snapshot, Span, Storable, Timestep,
+    Clock, Error, ErrorKind, Frame, InputSource, Problem, Rate, Result, Sim, Snapshot, Span, Storable,
+    Timestep,
 };
 
+pub use self::runner::Netplay;
 use crate::ending::{Ending, Stop, check_peers};
 use crate::lobby::{Hosting, Joining, Start, gathered};
 use crate::play::Match;
@@ -27,7 +32,7 @@ enum Phase<G: Storable> {
     Abandoned,
 }
 
-/// Runs a game online, as a [`Runner`](tickwright::Runner) does offline.
+/// One peer's side of an online match. Play it in a [`Runner`](tickwright::Runner), as [`Netplay`] shows, or alone:
 ///
 /// ```
 /// use std::time::Duration;
@@ -73,15 +78,25 @@ pub struct Session<G: Storable, T: Transport> {
     glide: Duration,
     // These wait for the match to begin.
     last_step: u64,
-    sink: Option<Box<dyn Write + Send + Sync>>,
+    history_budget: Option<usize>,
+    /// The replay of the next match, which ends with it.
+    next_output: Option<ReplayOutput>,
+    /// A runner's replay, which every match goes into.
+    runners_output: Option<ReplayOutput>,
+    /// Those that no match holds, until they are polled.
+    problems: Vec<Problem>,
 }
 
 impl<G: Storable, T: Transport> Session<G, T> {
     /// Offers a match that starts from `sim`, once all of its 2 to 4 players are there. The host is player 0.
     /// The simulation may be new or loaded from a save, and must run on a fixed step. The host goes on from the copy of
-    /// the world that its guests load: see [`Sim::share`].
+    /// the world that its guests load: see [`Sim::share`]. If the simulation is being recorded, the match goes into
+    /// that replay.
     pub fn host(sim: Sim<G>, options: Options, transport: T) -> Result<Self> {
-        let mut session = Self::new(transport, Phase::Hosting(Hosting::new(sim, options)?));
+        let mut hosting = Hosting::new(sim, options)?;
+        let output = hosting.start.sim.take_recording()?;
+        let mut session = Self::new(transport, Phase::Hosting(hosting));
+        session.next_output = output;
         session.post.host();
         Ok(session)
     }
@@ -119,9 +134,11 @@ impl<G: Storable, T: Transport> Session<G, T> {
         }
         let mut hosting = Hosting::new(sim, options)?;
         hosting.check_party(&self.post.party)?;
+        let output = hosting.start.sim.take_recording()?;
         self.post.peers.sort_by_key(|peer| peer.seats.first());
         hosting.regulars = self.post.peers.iter().map(|peer| peer.party.secret.clone()).collect();
         self.start_over(Phase::Hosting(hosting));
+        self.next_output = output;
         self.post.host();
         Ok(())
     }
@@ -140,34 +157,48 @@ impl<G: Storable, T: Transport> Session<G, T> {
     fn start_over(&mut self, phase: Phase<G>) {
         self.hang_up();
         self.post.transport.reconnect();
-        (self.phase, self.ending, self.last_step, self.sink) = (phase, None, u64::MAX, None);
+        if let Phase::Playing(mut last) = std::mem::replace(&mut self.phase, phase) {
+            self.problems.extend(last.poll());
+        }
+        self.ending = None;
+        self.last_step = u64::MAX;
         self.clock.cancel_hit_stop();
     }
 
     fn hang_up(&mut self) {
         self.leave();
-        self.ending.iter_mut().for_each(|ending| ending.finish(&mut self.post));
+        if let Some(ending) = &mut self.ending {
+            ending.finish(&mut self.post);
+        }
     }
 
     fn new(transport: T, phase: Phase<G>) -> Self {
-        let (post, clock) = (Post::new(transport), Clock::new(Timestep::default()));
+        let mut clock = Clock::new(Timestep::default());
+        clock.set_online(true);
         Self {
-            post,
+            post: Post::new(transport),
             phase,
             ending: None,
             clock,
             packet: Vec::new(),
             glide: Duration::ZERO,
             last_step: u64::MAX,
-            sink: None,
+            history_budget: None,
+            next_output: None,
+            runners_output: None,
+            problems: Vec::new(),
         }
     }
 
     /// Lets `elapsed` pass: reads packets, corrects wrong guesses, runs the steps that fall due and sends
     /// packets. Returns what to draw, once there is a match.
     ///
-    /// `input` is asked once a step for [the local player's input](InputSource::local_input).
-    pub fn frame(&mut self, elapsed: Duration, input: &mut impl InputSource<G>) -> Option<Frame<'_, G>> {
+    /// `input` is asked once a step for each player at this machine.
+    pub fn frame(
+        &mut self,
+        elapsed: Duration,
+        input: &mut (impl InputSource<G> + ?Sized),
+    ) -> Option<Frame<'_, G>> {
         self.post.now += elapsed.min(LONGEST_FRAME);
         self.post.meter.advance(elapsed.min(LONGEST_FRAME));
         if let Phase::Playing(game) = &mut self.phase {
@@ -333,27 +364,6 @@ impl<G: Storable, T: Transport> Session<G, T> {
         }
     }
 
-    /// Records the confirmed steps as an ordinary replay, in place of any recording under way. Called before
-    /// the match, it records all of it. In mid-match it begins a round trip later, or up to a second more, when all
-    /// peers have gone on from the world that it stores. The replay is made whole when the match ends.
-    pub fn record(&mut self, sink: impl Write + Send + Sync + 'static) -> Result<()> {
-        if self.ending.is_some() {
-            return Err(Error::new(ErrorKind::Invalid, "the match is over: start recording before it ends"));
-        }
-        self.stop_recording()?;
-        match &mut self.phase {
-            Phase::Playing(game) => game.record(Box::new(sink)),
-            _ => self.sink = Some(Box::new(sink)),
-        }
-        Ok(())
-    }
-
-    /// Ends any recording on the confirmed step. It fails if any write has, which never stops a match.
-    pub fn stop_recording(&mut self) -> Result<()> {
-        self.sink = None;
-        if let Phase::Playing(game) = &mut self.phase { game.stop_recording() } else { Ok(()) }
-    }
-
     fn game_on(&self) -> Option<&Match<G>> {
         if let Phase::Playing(game) = &self.phase { Some(game) } else { None }
     }
@@ -410,8 +420,11 @@ impl<G: Storable, T: Transport> Session<G, T> {
     fn begin(&mut self, start: Start<G>) {
         let mut game = Box::new(Match::new(start, &self.post));
         game.set_last_step(self.last_step);
-        self.sink.take().into_iter().for_each(|sink| game.record(sink));
+        if let Some(Err(error)) = self.history_budget.map(|budget| game.keep_history(budget)) {
+            self.problems.push(Problem::History(error));
+        }
         self.phase = Phase::Playing(game);
+        self.record_match();
     }
 
     fn stop(&mut self, stop: Stop) {
@@ -425,6 +438,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
                 (0, Duration::ZERO)
             }
         };
+        self.end_waiting_recording();
         self.clock.set_paused(true);
         self.ending = Some(Ending::new(&self.post, stop, agreed, patience));
     }

@@ -1,0 +1,55 @@
+//! What a runner needs of an online match. The core has no netplay of its own.
+
+use std::any::Any;
+use std::time::Duration;
+
+use crate::file::ReplayOutput;
+use crate::{Clip, Clock, Frame, Game, InputSource, Problem, Result};
+
+/// A match that a [`Runner`](crate::Runner) can [play](crate::Runner::play_online). The `Session` of `tickwright-net`
+/// is one. Implement it only for netplay of your own.
+pub trait Online<G: Game>: Send + Sync {
+    /// Itself, so that the runner can hand it back as its own type.
+    fn as_any(&self) -> &dyn Any;
+
+    /// The same, to change it.
+    fn as_any_mut(&mut self) -> &mut dyn Any;
+
+    /// Lets `elapsed` pass, and runs the steps that fall due.
+    fn advance(&mut self, elapsed: Duration, input: &mut dyn InputSource<G>);
+
+    /// The rules, the number of the step on show and its frame, once the match has begun.
+    fn on_show(&self) -> Option<(&G, u64, Frame<'_, G>)>;
+
+    /// Whether it is over.
+    fn has_ended(&self) -> bool;
+
+    /// Ends the match here, and writes its last steps to any recording.
+    fn leave(&mut self);
+
+    /// Its clock.
+    fn clock(&self) -> &Clock;
+
+    /// The same, to change it.
+    fn clock_mut(&mut self) -> &mut Clock;
+
+    /// Records this match and any that follow it into `output`, until it is told to stop.
+    fn record_into(&mut self, output: ReplayOutput) -> Result<()>;
+
+    /// Writes the steps that can no longer change.
+    fn flush_recording(&mut self) -> Result<()>;
+
+    /// Ends the recording, and lets go of its output.
+    fn stop_recording(&mut self) -> Result<()>;
+
+    /// Keeps its past in at most `budget` bytes, for clips.
+    fn keep_history(&mut self, budget: usize) -> Result<()>;
+
+    /// The last `span` before the step on show.
+    fn clip(&mut self, span: Duration) -> Result<Clip<G>>
+    where
+        G: Clone;
+
+    /// The next thing that has gone wrong. Each is given once.
+    fn poll(&mut self) -> Option<Problem>;
+}
