@@ -64,7 +64,8 @@ impl Overlay {
     /// `held_by` names what sets the frame rate.
     pub(crate) fn draw(&mut self, host: &Host, clock: Option<&Clock>, target: Rate, held_by: &str) {
         if self.frames_to_summary == 0 {
-            (self.summary, self.frames_to_summary) = (self.stats.summary(target), FRAMES_PER_SUMMARY);
+            self.summary = self.stats.summary(target);
+            self.frames_to_summary = FRAMES_PER_SUMMARY;
             let latencies = self.stats.frames().filter_map(FrameTiming::latency);
             self.latency = latencies.clone().sum::<Duration>().checked_div(latencies.count() as u32);
         }

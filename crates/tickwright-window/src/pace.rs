@@ -32,7 +32,8 @@ impl Pacer {
 
     /// Forgets what was learned of the display.
     pub(crate) fn reset(&mut self) {
-        (self.vsync, self.late_start) = (VsyncWatch::default(), None);
+        self.vsync = VsyncWatch::default();
+        self.late_start = None;
     }
 
     /// The earliest that the limiter lets the next frame start.
@@ -63,7 +64,9 @@ impl Pacer {
     }
 
     pub(crate) fn end_frame(&mut self, began: Duration, now: Duration, was_shown: bool, host: &Host) {
-        self.late_start.iter_mut().for_each(|late| late.end_frame(now));
+        if let Some(late) = &mut self.late_start {
+            late.end_frame(now);
+        }
         // With nothing shown, nothing blocks.
         let Some(rate) = slower(self.limit(host), (!was_shown).then_some(Rate::HZ_60)) else {
             return self.limiter = None;
@@ -114,7 +117,9 @@ impl VsyncWatch {
         if self.frames == FRAMES_JUDGED {
             self.has_failed |= self.time < refresh.time_of(FRAMES_JUDGED.into()) * 3 / 4;
             self.is_strained |= self.late_frames > FRAMES_JUDGED / 2;
-            (self.frames, self.late_frames, self.time) = (0, 0, Duration::ZERO);
+            self.frames = 0;
+            self.late_frames = 0;
+            self.time = Duration::ZERO;
         }
     }
 }

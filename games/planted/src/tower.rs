@@ -37,7 +37,9 @@ impl Game for Tower {
         *y += world.rise;
         world.is_standing = has_ledge && *y <= floor as f32 * FLOOR_HEIGHT;
         if world.is_standing {
-            (*y, world.rise, world.prize) = (floor as f32 * FLOOR_HEIGHT, 0.0, PRIZES[floor]);
+            *y = floor as f32 * FLOOR_HEIGHT;
+            world.rise = 0.0;
+            world.prize = PRIZES[floor];
         }
     }
 }

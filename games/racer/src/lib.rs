@@ -78,7 +78,9 @@ impl Racer {
 
     fn restart(&mut self) {
         self.runner = Runner::new(Sim::new(Race::LATEST, World::default()));
-        (self.screen, self.is_practice, self.replay) = (Screen::Race, false, LastReplay::default());
+        self.screen = Screen::Race;
+        self.is_practice = false;
+        self.replay = LastReplay::default();
         self.notices.check(self.runner.record(self.replay.clone()).and(self.runner.keep_history(4 << 20)));
         let ghost = (!self.records.ghost.is_empty()).then(|| {
             GameFile::from_bytes(&self.records.ghost).and_then(|lap| Playback::new(Race::of(&lap), lap))

@@ -147,7 +147,8 @@ impl Mix {
             let progress = index as f32 / length as f32;
             phase += from * (to / from).powf(progress) / SAMPLE_RATE as f32;
             if phase >= 1.0 {
-                (phase, noise) = (phase.fract(), rng.between(-1.0, 1.0));
+                phase = phase.fract();
+                noise = rng.between(-1.0, 1.0);
             }
             let level = match wave {
                 Wave::Pulse => (0.5 - phase).signum(),

@@ -51,7 +51,10 @@ impl Desync {
 impl fmt::Display for Desync {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "desync at step {} between the host and player {}", self.step, self.guest + 1)?;
-        self.difference.iter().try_for_each(|difference| write!(f, ": {difference}"))
+        match &self.difference {
+            Some(difference) => write!(f, ": {difference}"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -115,15 +118,18 @@ impl Inquiry {
         now: Duration,
     ) -> Result<Body<'_>, Dropped> {
         if is_other && self.download.is_none() {
-            (self.position, self.download) = (fetch.position, Some(Download::new(fetch.position)));
+            self.position = fetch.position;
+            self.download = Some(Download::new(fetch.position));
         }
         let (position, save, chunks) = &mut self.served;
         if *position != fetch.position {
-            (*position, *save) = (fetch.position, timeline.save(fetch.position).map_err(|_| Dropped::Stale)?);
+            *save = timeline.save(fetch.position).map_err(|_| Dropped::Stale)?;
+            *position = fetch.position;
         }
         let chunk = serve(save, fetch)?;
         if fetch.index >= *chunks {
-            (*chunks, self.progressed_at) = (fetch.index + 1, now);
+            *chunks = fetch.index + 1;
+            self.progressed_at = now;
         }
         Ok(chunk)
     }

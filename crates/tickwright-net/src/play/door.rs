@@ -68,7 +68,9 @@ impl<G: Storable> Match<G> {
         if letter.sender.is_some() && letter.sender != former {
             return Err(post.turn_away(from, letter));
         }
-        former.into_iter().for_each(|former| self.see_off(post, former, Reason::Silent));
+        if let Some(former) = former {
+            self.see_off(post, former, Reason::Silent);
+        }
 
         let seats = self.seats_for(post, &party.secret, party.players);
         let Some(seats) = seats.filter(|_| party.players > 0 || has_room_to_watch(post, self.options)) else {
@@ -167,10 +169,11 @@ impl<G: Storable> Match<G> {
                     // The news has to reach the guest, and its first input the host, before that step is due.
                     let taken = peer.seats.iter().map(|seat| self.log.through(seat)).max().unwrap_or(0);
                     let arrival = taken.max(self.log.through(HOST)) + trips;
-                    peer.seats.iter().for_each(|seat| {
-                        _ = self.log.push(seat, arrival, Change::Arrive(peer.party.data[..].into()))
-                    });
-                    (peer.stage, peer.link.ahead) = (Stage::Arrived(arrival), 0.0);
+                    for seat in peer.seats.iter() {
+                        self.log.push(seat, arrival, Change::Arrive(peer.party.data[..].into()));
+                    }
+                    peer.stage = Stage::Arrived(arrival);
+                    peer.link.ahead = 0.0;
                 }
                 _ => {}
             }

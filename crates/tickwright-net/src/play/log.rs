@@ -170,7 +170,8 @@ impl<G: Storable> Log<G> {
     pub(super) fn skip_to(&mut self, game: &G, position: u32) {
         for Own { pending, latest, .. } in self.seats.iter_mut().filter_map(|seat| seat.own.as_mut()) {
             while pending.through < position {
-                (*latest, pending.through) = (game.predict(latest), pending.through + 1);
+                *latest = game.predict(latest);
+                pending.through = pending.through + 1;
             }
         }
     }
@@ -257,7 +258,8 @@ impl<G: Storable> Log<G> {
     /// Logs a coming or going at `position`, or at the next free one, and returns which.
     pub(super) fn push(&mut self, seat: usize, position: u32, change: Change<G::Input>) -> u32 {
         let seat = &mut self.seats[seat];
-        (seat.heard, self.has_news) = (seat.log.push(position, change), true);
+        seat.heard = seat.log.push(position, change);
+        self.has_news = true;
         seat.heard
     }
 
@@ -301,13 +303,15 @@ impl<G: Storable> Log<G> {
                         return Err(Dropped::Damaged);
                     }
                     (position, Item::End) => {
-                        (*heard, log.through) = (position.max(*heard), position.max(log.through));
+                        *heard = position.max(*heard);
+                        log.through = position.max(log.through);
                         break;
                     }
                     (position, Item::Input(_)) if position <= *heard => {}
                     (position, Item::Input(bytes)) => {
                         log.push(position, decode(bytes).ok_or(Dropped::Damaged)?);
-                        (*heard, self.has_news) = (position, true);
+                        *heard = position;
+                        self.has_news = true;
                     }
                     _ => return Err(Dropped::Damaged),
                 }

@@ -29,7 +29,9 @@ impl<G: Game> Picture<G> {
     pub(super) fn note(&mut self, position: u32, sim: &Sim<G>, requests: Requests) {
         let reversible = sim.effects().iter().filter(|effect| !sim.game().is_irreversible(effect));
         reversible.for_each(|effect| self.effects.note(position, effect));
-        requests.hit_stop().into_iter().for_each(|span| self.hit_stops.note(position, &(position, span)));
+        if let Some(span) = requests.hit_stop() {
+            self.hit_stops.note(position, &(position, span));
+        }
     }
 
     /// Shows what is new in the steps that were noted.
@@ -61,7 +63,9 @@ impl<G: Game> Picture<G> {
 
     /// Those steps have run again, and led here.
     pub(super) fn correct(&mut self, right: &G::World) {
-        self.wrong.iter().for_each(|wrong| self.presenter.correct(wrong, right, self.glide));
+        if let Some(wrong) = &self.wrong {
+            self.presenter.correct(wrong, right, self.glide);
+        }
     }
 
     pub(super) fn confirm(&mut self, position: u32) {

@@ -164,7 +164,9 @@ impl<G: Storable> Timeline<G> {
         // The agreed moment, and the one before it, stay in the ring.
         self.agree((self.current + 3).saturating_sub(self.ring.len() as u32));
         self.step(log, clock.is_some())?;
-        clock.into_iter().for_each(|clock| self.picture.settle(self.sim.game(), clock));
+        if let Some(clock) = clock {
+            self.picture.settle(self.sim.game(), clock);
+        }
         Ok(())
     }
 
@@ -183,16 +185,19 @@ impl<G: Storable> Timeline<G> {
                 }));
             }
             let index = self.index(position);
-            (self.ring[index].cut, self.is_in_step) = (cut, true);
+            self.ring[index].cut = cut;
+            self.is_in_step = true;
             requests = self.sim.step(&self.inputs);
             self.is_in_step = false;
         }
-        (self.current, self.is_previous_stale) = (position, true);
+        self.current = position;
+        self.is_previous_stale = true;
 
         let index = self.index(position);
         let slot = &mut self.ring[index];
         slot.snapshot.clone_from(self.sim.snapshot());
-        (slot.requests, slot.has_quit) = (requests, has_quit || requests.quit());
+        slot.requests = requests;
+        slot.has_quit = has_quit || requests.quit();
         slot.cut.take_if(|_| has_quit);
         slot.irreversible.clear();
         if !has_quit && position <= self.end {
@@ -343,7 +348,10 @@ impl<G: Storable> Timeline<G> {
     }
 
     fn record_cut(&self, recording: &mut Recording<G>, position: u32) -> Result<()> {
-        self.slot(position).cut.iter().try_for_each(|cut| recording.cut(self.sim.game(), &cut.saved))
+        match &self.slot(position).cut {
+            Some(cut) => recording.cut(self.sim.game(), &cut.saved),
+            None => Ok(()),
+        }
     }
 
     fn keep_recording(&mut self, outcome: Result<Option<Recording<G>>>) {

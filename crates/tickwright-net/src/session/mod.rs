@@ -382,7 +382,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
         let post = &mut self.post;
         let letter = post.open(from, packet)?;
         if let (Body::Goodbye(goodbye), Some(sender)) = (letter.body, letter.sender) {
-            (post.peers[sender].heard, post.peers[sender].goodbye) = (Some(post.now), Some(goodbye));
+            post.peers[sender].heard = Some(post.now);
+            post.peers[sender].goodbye = Some(goodbye);
             return Ok(());
         }
         match &mut self.phase {

@@ -64,7 +64,8 @@ impl Link {
 
     fn is_fresh(&mut self, number: u32) -> bool {
         if number > self.newest {
-            (self.seen, self.newest) = (self.seen.unbounded_shl(number - self.newest), number);
+            self.seen = self.seen.unbounded_shl(number - self.newest);
+            self.newest = number;
         }
         let bit = 1_u64.unbounded_shl(self.newest - number);
         let is_fresh = bit & !self.seen != 0;

@@ -58,8 +58,10 @@ impl<T: Transport> Post<T> {
     }
 
     pub(crate) fn host(&mut self) {
-        (self.is_host, self.match_id) = (true, random().max(NO_MATCH + 1));
-        (self.seats, self.peers) = ((0..self.party.players).collect(), Vec::new());
+        self.is_host = true;
+        self.match_id = random().max(NO_MATCH + 1);
+        self.seats = (0..self.party.players).collect();
+        self.peers = Vec::new();
     }
 
     pub(crate) fn call(&mut self, host: T::Address) {
@@ -67,8 +69,10 @@ impl<T: Transport> Post<T> {
             seats: Seats::from_iter([HOST]),
             ..Peer::new(host, random() as u32, Party::default(), None)
         };
-        (self.match_id, self.host_version, self.seats, self.peers) =
-            (NO_MATCH, None, Seats::default(), vec![host]);
+        self.match_id = NO_MATCH;
+        self.host_version = None;
+        self.seats = Seats::default();
+        self.peers = vec![host];
     }
 
     pub(crate) fn send(&mut self, peer: usize, body: &Body<'_>) {

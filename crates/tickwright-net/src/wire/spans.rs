@@ -64,7 +64,8 @@ impl SpanWriter {
                 whole = (self.length, last);
             }
             if self.write_item(position - last, item, END_BYTES).is_none() {
-                ((self.length, last), through) = (whole, position - 1);
+                (self.length, last) = whole;
+                through = position - 1;
                 break;
             }
             last = position;

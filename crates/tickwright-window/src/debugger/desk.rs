@@ -79,7 +79,8 @@ impl<G: Storable> Desk<G> {
     pub(super) fn close(self, host: &mut Host) -> (Model<G>, Result<(), Error>) {
         host.controls.consume_all();
         host.controls.set_typing(false);
-        (host.size, host.touch_pad) = (self.game_size, self.touch_pad);
+        host.size = self.game_size;
+        host.touch_pad = self.touch_pad;
         (self.model, self.shelf.clear())
     }
 
@@ -100,7 +101,9 @@ impl<G: Storable> Desk<G> {
         host.controls.set_typing(self.typed.is_some());
 
         self.model.update(game, host.elapsed, &|| now() < deadline);
-        self.model.news.take().into_iter().for_each(|news| self.say(news));
+        if let Some(news) = self.model.news.take() {
+            self.say(news);
+        }
         self.keep_position_in_view();
         // Another window may have been used while this one was not.
         let was_away = std::mem::replace(&mut self.is_away, host.lost_focus || !host.is_visible);
@@ -131,15 +134,19 @@ impl<G: Storable> Desk<G> {
     }
 
     fn say(&mut self, text: impl Display) {
-        (self.message, self.is_warning) = (text.to_string(), false);
+        self.message = text.to_string();
+        self.is_warning = false;
     }
 
     pub(super) fn warn(&mut self, error: impl Display) {
-        (self.message, self.is_warning) = (error.to_string(), true);
+        self.message = error.to_string();
+        self.is_warning = true;
     }
 
     fn type_value(&mut self, game: &G, controls: &Controls) {
-        self.typed.iter_mut().for_each(|typed| controls.edit(typed, 200));
+        if let Some(typed) = &mut self.typed {
+            controls.edit(typed, 200);
+        }
         let is_entered = controls.pressed(Key::Enter) || controls.pressed(Key::NumpadEnter);
         if controls.pressed(Key::Escape) || controls.click().is_some() {
             self.typed = None;
@@ -253,7 +260,9 @@ impl<G: Storable> Desk<G> {
             },
             Order::ToDifference => match model.difference().cloned() {
                 Some(difference) => {
-                    difference.field.into_iter().for_each(|field| model.tree.reveal(field));
+                    if let Some(field) = difference.field {
+                        model.tree.reveal(field);
+                    }
                     self.stop_at(difference.position);
                     self.say(difference.account);
                 }

@@ -98,7 +98,8 @@ impl Shelf {
             }
             let trail = trail.and_then(|trail| Written::checked_trail(&replay, &trail));
             let mut model = Model::of_replay(runner, GameFile::from_bytes(&replay)?, trail)?;
-            (self.origin, self.is_resumed) = (bookmark.origin, true);
+            self.origin = bookmark.origin;
+            self.is_resumed = true;
             model.return_to(bookmark);
             Ok(Some(model))
         };

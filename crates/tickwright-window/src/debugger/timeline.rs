@@ -225,6 +225,8 @@ fn plot<G: Storable>(
         }
         let [from, to] = [points[0], points[points.len() - 1]].map(|point| [x + 0.5, y(point.number) + 0.5]);
         // A line to an absent number has a NaN in it, and is left out.
-        pen.replace(to).into_iter().for_each(|last| canvas.line(last, from, 1.0, theme.accent));
+        if let Some(last) = pen.replace(to) {
+            canvas.line(last, from, 1.0, theme.accent);
+        }
     }
 }

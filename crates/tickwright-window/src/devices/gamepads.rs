@@ -107,7 +107,8 @@ impl Seats {
         let event = match change {
             Change::Plugged => None,
             Change::Unplugged => {
-                (self.pads[player], self.sticks[player]) = Default::default();
+                self.pads[player] = Default::default();
+                self.sticks[player] = Default::default();
                 Some(Event::GamepadLost(player))
             }
             Change::Button(button, down) => {

@@ -70,7 +70,11 @@ impl<A: App> ApplicationHandler for Driver<A> {
         match self.waiting.take().map(|(settings, app)| Self::open(events, settings, app)) {
             Some(Ok(running)) => self.running = Some(running),
             Some(Err(error)) => self.fail(events, error),
-            None => self.running.iter().for_each(|running| running.window.request_redraw()),
+            None => {
+                if let Some(running) = &self.running {
+                    running.window.request_redraw();
+                }
+            }
         }
     }
 

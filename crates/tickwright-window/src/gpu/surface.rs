@@ -78,7 +78,8 @@ impl Screen {
         if (config.width, config.height, config.present_mode, config.desired_maximum_frame_latency) != wanted
         {
             (config.width, config.height, config.present_mode, config.desired_maximum_frame_latency) = wanted;
-            (self.buffer, self.is_configured) = (None, false);
+            self.buffer = None;
+            self.is_configured = false;
         }
         if self.buffer.is_some() {
             return;

@@ -143,7 +143,9 @@ impl SaveSlot {
             return Err(not_saved(former.refusal.as_ref().map(Error::to_string).unwrap_or_default()));
         };
         let write = || {
-            former.save.iter().try_for_each(|former| self.back_up(former))?;
+            if let Some(save) = &former.save {
+                self.back_up(save)?;
+            }
             self.storage.write(place, save)
         };
         write().or_else(|error| self.write_in_place_of_replays(place, write).ok_or(error)).map_err(not_saved)

@@ -46,7 +46,8 @@ impl Player {
         let wishes = {
             let mut wishes = self.voice.wishes();
             let now = *wishes;
-            (wishes.fade_seconds, wishes.jump_to) = ((now.fade_seconds - seconds).max(0.0), None);
+            wishes.fade_seconds = (now.fade_seconds - seconds).max(0.0);
+            wishes.jump_to = None;
             now
         };
         self.volume = wishes.jump_to.unwrap_or(self.volume);

@@ -79,8 +79,8 @@ impl Voice {
     pub fn fade_to(&self, volume: f32, span: impl Span) {
         let mut wishes = self.wishes();
         if !wishes.is_over {
-            (wishes.volume, wishes.fade_seconds) =
-                (within(volume, 0.0, 4.0), span.to_duration().as_secs_f32());
+            wishes.volume = within(volume, 0.0, 4.0);
+            wishes.fade_seconds = span.to_duration().as_secs_f32();
         }
     }
 
@@ -88,7 +88,9 @@ impl Voice {
     /// not click.
     pub fn fade_out(&self, span: impl Span) {
         let mut wishes = self.wishes();
-        (wishes.volume, wishes.fade_seconds, wishes.is_over) = (0.0, span.to_duration().as_secs_f32(), true);
+        wishes.volume = 0.0;
+        wishes.fade_seconds = span.to_duration().as_secs_f32();
+        wishes.is_over = true;
     }
 
     /// Sets its speed, and so its pitch, from 1/16 to 16. At 2 it is an octave higher.

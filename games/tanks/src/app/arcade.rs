@@ -365,7 +365,8 @@ impl App for Arcade {
             if watch.frame(host) {
                 return;
             }
-            (self.watch, self.fitted) = (None, None);
+            self.watch = None;
+            self.fitted = None;
             return self.fit(host);
         }
 

@@ -172,7 +172,9 @@ impl<T: Transport + 'static> App for Online<T> {
 
     fn exit(&mut self) {
         self.session.leave();
-        self.sequel.iter_mut().for_each(|sequel| sequel.end(&mut self.session));
+        if let Some(sequel) = &mut self.sequel {
+            sequel.end(&mut self.session);
+        }
     }
 }
 

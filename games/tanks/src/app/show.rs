@@ -48,8 +48,11 @@ impl Show {
     pub fn theme(&self) -> Theme {
         let (mut theme, Palette { backdrop, trim, faint, accent, danger }) =
             (Theme::default(), self.view.palette());
-        (theme.backdrop, theme.trim, theme.faint, theme.accent, theme.danger) =
-            (backdrop, trim, faint, accent, danger);
+        theme.backdrop = backdrop;
+        theme.trim = trim;
+        theme.faint = faint;
+        theme.accent = accent;
+        theme.danger = danger;
         theme.width = 2.0 * MIDDLE / View::SIZE[0];
         theme
     }

@@ -55,7 +55,8 @@ fn advance(world: &mut World, enemy: &mut Enemy, step: &Step) {
     if junction(enemy.position) != junction(before) {
         steer(world, enemy);
     } else if enemy.position == before && !has_something_to_shoot(world, enemy) {
-        (enemy.goal, enemy.rethink) = (Goal::Roam, Some(Timer::once(0.7)));
+        enemy.goal = Goal::Roam;
+        enemy.rethink = Some(Timer::once(0.7));
         turn_at_random(world, enemy);
     }
 }

@@ -117,7 +117,8 @@ impl Square {
             let closing = velocity[axis] - other_velocity[axis];
             if closing != 0.0 {
                 let (middle, half) = (apart[axis] / closing, reach / closing.abs());
-                (from, until) = (from.max(middle - half), until.min(middle + half));
+                from = from.max(middle - half);
+                until = until.min(middle + half);
             } else if apart[axis].abs() >= reach {
                 return None;
             }

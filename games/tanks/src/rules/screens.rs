@@ -71,7 +71,9 @@ pub(super) fn set_stage(game: &Tanks, world: &mut World, number: usize) {
     world.spawner = Spawner::new(stage.interval);
     world.enemies.clear();
     world.shots.clear();
-    (world.item, world.breakpoint, world.firewall) = (None, None, None);
+    world.item = None;
+    world.breakpoint = None;
+    world.firewall = None;
     for number in 0..world.players.len() {
         let Player { lives, overclocked, .. } = world.players[number];
         world.players[number] = Player { lives: lives.max(1), overclocked, ..Player::NEW };

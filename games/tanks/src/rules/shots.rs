@@ -69,7 +69,8 @@ fn first_collision(world: &World, seconds_left: f32) -> Option<Collision> {
     for (index, shot) in world.shots.iter().enumerate() {
         let mut consider = |target, seconds: Option<f32>| {
             if let Some(seconds) = seconds.filter(|&seconds| seconds < within) {
-                (first, within) = (Some(Collision { seconds, shot: index, target }), seconds);
+                first = Some(Collision { seconds, shot: index, target });
+                within = seconds;
             }
         };
         let meets = |body, velocity| shot.body().time_to_meet(shot.velocity(), body, velocity);

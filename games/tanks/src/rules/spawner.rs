@@ -22,7 +22,8 @@ pub(super) fn update(game: &Tanks, world: &mut World, step: &mut Step) {
     if let Some(&gate) = gates.find(is_free) {
         let enemy = Enemy::new(world.next_id(), kind, gate);
         world.enemies.push(Enemy { carrier: entered % CARRIER_EVERY == FIRST_CARRIER, ..enemy });
-        (world.spawner.entered, world.spawner.is_due) = (entered + 1, false);
+        world.spawner.entered = entered + 1;
+        world.spawner.is_due = false;
         step.emit(Effect::EnemyEntered { at: gate.into() });
     }
 }

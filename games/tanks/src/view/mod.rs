@@ -131,7 +131,8 @@ impl View {
         if frame.current().screen == Screen::Title {
             if !self.demo.sim().world().screen.is_live() {
                 self.demos_played += 1;
-                (self.demo, self.demo_bursts) = (demo(&self.game, self.demos_played), Bursts::new());
+                self.demo = demo(&self.game, self.demos_played);
+                self.demo_bursts = Bursts::new();
             }
             self.demo_bursts.update(&self.demo.frame(elapsed, &mut bot::decide));
         }

@@ -113,7 +113,8 @@ fn the_table_keeps_the_five_highest_scores_in_order() {
 fn a_score_is_a_new_best_only_if_no_other_is_as_high() {
     let game = Tanks::new(Edition::Reboot);
     let (mut view, mut world) = (View::new(&game), game.world_at_stage(1, 1, 1));
-    (world.screen, world.score) = (Screen::GameOver, 500);
+    world.screen = Screen::GameOver;
+    world.score = 500;
     let [beaten, tied, higher] = [400, 500, 600].map(|other| {
         view.set_high_scores(&[500, other].map(|score| HighScore { score, stage: 1 }));
         let image = picture(&view, &Frame::still(&world));

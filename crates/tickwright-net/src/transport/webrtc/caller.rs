@@ -90,7 +90,9 @@ impl Caller {
     /// Returns when the server has gone or, for a guest, is of no more use. Links that are made live on without it.
     async fn attend(&mut self, mut server: Server, ice: &RtcIceServerConfig, host: Option<PeerId>) {
         let (outbox, mut requests) = mpsc::unbounded();
-        host.into_iter().for_each(|host| self.link(host, HOST, ice, &outbox));
+        if let Some(host) = host {
+            self.link(host, HOST, ice, &outbox);
+        }
         // A guest's requests end with its only link, and it then gives up its place in the room.
         let outbox = self.is_host.then_some(outbox);
         let mut silence = Delay::new(SERVER_SILENCE);
@@ -113,7 +115,9 @@ impl Caller {
                     self.link(guest, self.guests, ice, outbox);
                 }
                 (Some(Event::PeerLeft(peer)), _) => {
-                    self.links.get_mut(&peer).into_iter().for_each(Handle::cut_off)
+                    if let Some(link) = self.links.get_mut(&peer) {
+                        link.cut_off();
+                    }
                 }
                 (Some(Event::Signal { sender, data }), _) => {
                     if let Some(link) = self.links.get_mut(&sender) {

@@ -63,7 +63,9 @@ impl<A: App> Running<A> {
         let timing = FrameTiming::new(elapsed).with_work(work.input, work.update, work.draw);
         let timing = timing.with_steps(work.steps).with_dropped(work.dropped).with_latency(work.latency);
         self.overlay.record(timing);
-        self.log.iter_mut().for_each(|log| log.record(timing));
+        if let Some(log) = &mut self.log {
+            log.record(timing);
+        }
         if work.was_shown && !Platform::PACES_ITSELF {
             self.pacer.observe(elapsed, &self.core.host);
         }
@@ -89,7 +91,8 @@ impl<A: App> Running<A> {
         // A clock that stood idle, as behind a menu, still holds an earlier frame's figures.
         let clock = self.core.app.clock().filter(|clock| Some(clock.real_time()) != time_before);
         let awaits_step = clock.is_some_and(|clock| {
-            (work.steps, work.dropped) = (clock.frame_steps(), clock.dropped());
+            work.steps = clock.frame_steps();
+            work.dropped = clock.dropped();
             work.steps == 0 && !clock.is_paused()
         });
 

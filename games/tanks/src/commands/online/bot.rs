@@ -27,7 +27,9 @@ pub(super) fn play(
         thread::sleep(FRAME);
         let now = Instant::now();
         session.frame(now - std::mem::replace(&mut last_frame, now), &mut crate::bot::decide);
-        session.take_warning().into_iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+        if let Some(warning) = session.take_warning() {
+            tell(format_args!("warning: {warning}"));
+        }
         match (std::mem::replace(&mut status, session.status()), status) {
             (_, Status::Connecting | Status::Gathering { .. }) => {
                 if let Some(wait) = wait.filter(|wait| now - start >= *wait) {

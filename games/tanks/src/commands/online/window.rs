@@ -40,7 +40,9 @@ impl<T: Transport> Sequel<T> for Rematches {
     }
 
     fn again(&mut self, session: &mut Match<T>) -> Result<()> {
-        self.failure.take().into_iter().for_each(|failure| tell(format_args!("{failure:#}")));
+        if let Some(failure) = self.failure.take() {
+            tell(format_args!("{failure:#}"));
+        }
         self.series.play_again(session)
     }
 }

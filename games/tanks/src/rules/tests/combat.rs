@@ -74,7 +74,8 @@ fn ransomware_takes_four_hits_and_scores_400() {
 fn players_cannot_harm_each_other_or_the_core() {
     for friend in [at(120.0, 150.0), at(8.0, 8.0)] {
         let mut arena = Arena::of(Edition::Reboot, 2);
-        (arena.world.players[0].facing, arena.world.players[1].position) = (Direction::Down, friend);
+        arena.world.players[0].facing = Direction::Down;
+        arena.world.players[1].position = friend;
         let mut sim = arena.start(hz(60));
         fire_once(&mut sim);
         let world = sim.world();
