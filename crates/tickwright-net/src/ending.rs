@@ -5,7 +5,7 @@ use std::time::Duration;
 use tickwright::{Error, ErrorKind, MAX_PLAYERS};
 
 use crate::Transport;
-use crate::wire::{Body, Every, Goodbye, HOST, Peer, Post, Reason};
+use crate::wire::{Body, Connections, Goodbye, HOST, Peer, Reason, Retry};
 
 /// A neighbour that is silent for this long after a goodbye has gone, or will find it waiting.
 pub(crate) const LINGER: Duration = Duration::from_secs(1);
@@ -52,10 +52,10 @@ impl From<Error> for Stop {
 }
 
 /// Stops a session whose neighbour has said goodbye or been silent too long.
-pub(crate) fn check_peers<T: Transport>(post: &Post<T>, timeout: Duration) -> Result<(), Stop> {
-    post.peers.iter().try_for_each(|peer| match peer.goodbye {
+pub(crate) fn check_peers<T: Transport>(connections: &Connections<T>, timeout: Duration) -> Result<(), Stop> {
+    connections.peers.iter().try_for_each(|peer| match peer.goodbye {
         Some(Goodbye { player, reason, .. }) => Err(Stop::because_of(player.into(), reason)),
-        None if peer.silence(post.now) >= timeout => {
+        None if peer.silence(connections.now) >= timeout => {
             Err(Stop::because_of(peer.player().unwrap_or(HOST), Reason::Silent))
         }
         None => Ok(()),
@@ -69,21 +69,26 @@ pub(crate) struct Ending {
     goodbye: Goodbye,
     began: Duration,
     patience: Duration,
-    retry: Every,
+    retry: Retry,
 }
 
 impl Ending {
     /// It waits for answers for `patience` at most.
-    pub(crate) fn new<T: Transport>(post: &Post<T>, stop: Stop, agreed: u32, patience: Duration) -> Self {
-        let player = stop.player.or(post.seats.first()).unwrap_or(MAX_PLAYERS) as u8;
+    pub(crate) fn new<T: Transport>(
+        connections: &Connections<T>,
+        stop: Stop,
+        agreed: u32,
+        patience: Duration,
+    ) -> Self {
+        let player = stop.player.or(connections.seats.first()).unwrap_or(MAX_PLAYERS) as u8;
         Self {
             error: stop.error,
             is_error_reported: false,
             is_over: false,
             goodbye: Goodbye { agreed, player, reason: stop.reason },
-            began: post.now,
+            began: connections.now,
             patience,
-            retry: Every::default(),
+            retry: Retry::default(),
         }
     }
 
@@ -95,19 +100,24 @@ impl Ending {
     }
 
     /// Its patience runs from when it was `last_needed`.
-    pub(crate) fn poll<T: Transport>(&mut self, post: &mut Post<T>, last_needed: Option<Duration>) {
-        let is_quiet = |peer: &Peer<_>| peer.silence(post.now).min(post.now - self.began) >= LINGER;
-        let all_know = post.peers.iter().all(|peer| peer.goodbye.is_some() || is_quiet(peer));
-        if all_know || post.now >= self.began.max(last_needed.unwrap_or_default()) + self.patience {
-            self.finish(post);
-        } else if !self.is_over && self.retry.is_due(post.now) {
-            post.send_to_all(&Body::Goodbye(self.goodbye));
+    pub(crate) fn poll<T: Transport>(
+        &mut self,
+        connections: &mut Connections<T>,
+        last_needed: Option<Duration>,
+    ) {
+        let is_quiet =
+            |peer: &Peer<_>| peer.silence(connections.now).min(connections.now - self.began) >= LINGER;
+        let all_know = connections.peers.iter().all(|peer| peer.goodbye.is_some() || is_quiet(peer));
+        if all_know || connections.now >= self.began.max(last_needed.unwrap_or_default()) + self.patience {
+            self.finish(connections);
+        } else if !self.is_over && self.retry.is_due(connections.now) {
+            connections.send_to_all(&Body::Goodbye(self.goodbye));
         }
     }
 
-    pub(crate) fn finish<T: Transport>(&mut self, post: &mut Post<T>) {
+    pub(crate) fn finish<T: Transport>(&mut self, connections: &mut Connections<T>) {
         if !std::mem::replace(&mut self.is_over, true) {
-            (0..LAST_COPIES).for_each(|_| post.send_to_all(&Body::Goodbye(self.goodbye)));
+            (0..LAST_COPIES).for_each(|_| connections.send_to_all(&Body::Goodbye(self.goodbye)));
         }
     }
 }

@@ -9,7 +9,7 @@ use tickwright::{Error, ErrorKind, Rate, Result, Sim, Storable};
 
 use crate::options::Terms;
 use crate::wire::{
-    Body, Download, Dropped, Every, HOST, Letter, Peer, Post, Ready, Seat, Stage, check_size, serve,
+    Body, Connections, Download, Dropped, HOST, Packet, Peer, Ready, Retry, Seat, Stage, check_size, serve,
 };
 use crate::{Options, Party, Status, Transport};
 
@@ -25,34 +25,39 @@ pub(crate) struct Start<G: Storable> {
 }
 
 /// Tells a guest its seats. The guest asks again until it hears where to start.
-pub(crate) fn send_seat<T: Transport>(post: &mut Post<T>, guest: usize, missing: usize, options: Options) {
-    let Peer { call, seats, ref stage, .. } = post.peers[guest];
+pub(crate) fn send_seat<T: Transport>(
+    connections: &mut Connections<T>,
+    guest: usize,
+    missing: usize,
+    options: Options,
+) {
+    let Peer { call, seats, ref stage, .. } = connections.peers[guest];
     let start = match *stage {
         Stage::CatchingUp(position, _) => Some(position),
         Stage::Arrived(1) if missing == 0 => Some(0),
         _ => None,
     };
-    post.peers[guest].heard = Some(post.now);
-    post.send(
+    connections.peers[guest].heard = Some(connections.now);
+    connections.send(
         guest,
         &Body::Seat(Seat { call, seats, missing: missing as u8, start, terms: Terms::of(options) }),
     );
 }
 
-pub(crate) fn has_room_to_watch<T: Transport>(post: &Post<T>, options: Options) -> bool {
-    post.peers.iter().filter(|peer| peer.party.players == 0).count() < options.spectators()
+pub(crate) fn has_room_to_watch<T: Transport>(connections: &Connections<T>, options: Options) -> bool {
+    connections.peers.iter().filter(|peer| peer.party.players == 0).count() < options.spectators()
 }
 
 /// The data of each player who is with a host before its match.
-pub(crate) fn gathered<T: Transport>(post: &Post<T>) -> impl Iterator<Item = &[u8]> {
-    let parties = iter::once(&post.party).chain(post.peers.iter().map(|peer| &peer.party));
+pub(crate) fn gathered<T: Transport>(connections: &Connections<T>) -> impl Iterator<Item = &[u8]> {
+    let parties = iter::once(&connections.party).chain(connections.peers.iter().map(|peer| &peer.party));
     parties.flat_map(|party| iter::repeat_n(&party.data[..], party.players))
 }
 
 pub(crate) struct Hosting<G: Storable> {
     pub(crate) start: Start<G>,
     /// The secrets of the last match's guests, in the order of their seats.
-    pub(crate) regulars: Vec<String>,
+    pub(crate) last_guests: Vec<String>,
 }
 
 impl<G: Storable> Hosting<G> {
@@ -69,7 +74,7 @@ impl<G: Storable> Hosting<G> {
         }
         let save = sim.share()?;
         check_size(&save)?;
-        Ok(Self { start: Start { sim, rate, options, position: 0, save }, regulars: Vec::new() })
+        Ok(Self { start: Start { sim, rate, options, position: 0, save }, last_guests: Vec::new() })
     }
 
     pub(crate) fn check_party(&self, party: &Party) -> Result<()> {
@@ -82,33 +87,33 @@ impl<G: Storable> Hosting<G> {
         Ok(())
     }
 
-    pub(crate) fn missing<T: Transport>(&self, post: &Post<T>) -> usize {
+    pub(crate) fn missing<T: Transport>(&self, connections: &Connections<T>) -> usize {
         let seats = self.start.sim.players();
-        seats.min(self.start.options.drop_in().unwrap_or(seats)).saturating_sub(gathered(post).count())
+        seats.min(self.start.options.drop_in().unwrap_or(seats)).saturating_sub(gathered(connections).count())
     }
 
     pub(crate) fn receive<T: Transport>(
         &self,
-        post: &mut Post<T>,
+        connections: &mut Connections<T>,
         from: &T::Address,
-        letter: &Letter<'_>,
+        packet: &Packet<'_>,
     ) -> Result<(), Dropped> {
-        match (letter.body, letter.sender) {
-            (Body::Fetch(fetch), _) => post.reply(from, &serve(&self.start.save, &fetch)?),
-            (Body::Ready(ready), Some(guest)) if post.peers[guest].call == ready.call => {
-                post.peers[guest].heard = Some(post.now)
+        match (packet.body, packet.sender) {
+            (Body::Fetch(fetch), _) => connections.reply(from, &serve(&self.start.save, &fetch)?),
+            (Body::Ready(ready), Some(guest)) if connections.peers[guest].call == ready.call => {
+                connections.peers[guest].heard = Some(connections.now)
             }
             (Body::Ready(ready), _) => {
                 let party = ready.party()?;
-                post.peers.retain(|peer| peer.address != *from && !peer.is_replaced_by(&party));
+                connections.peers.retain(|peer| peer.address != *from && !peer.is_replaced_by(&party));
                 let has_room = match party.players {
-                    0 => has_room_to_watch(post, self.start.options),
-                    players => gathered(post).count() + players <= self.start.sim.players(),
+                    0 => has_room_to_watch(connections, self.start.options),
+                    players => gathered(connections).count() + players <= self.start.sim.players(),
                 };
                 if !has_room {
-                    return Err(post.turn_away(from, letter));
+                    return Err(connections.refuse(from, packet));
                 }
-                post.peers.push(Peer::new(from.clone(), ready.call, party, Some(post.now)));
+                connections.peers.push(Peer::new(from.clone(), ready.call, party, Some(connections.now)));
             }
             (_, Some(_)) => return Err(Dropped::Stale),
             (_, None) => return Err(Dropped::Stranger),
@@ -117,20 +122,20 @@ impl<G: Storable> Hosting<G> {
     }
 
     /// Whether the match can begin.
-    pub(crate) fn poll<T: Transport>(&self, post: &mut Post<T>) -> bool {
-        let (now, options) = (post.now, self.start.options);
-        post.peers.retain(|peer| peer.goodbye.is_none() && peer.silence(now) < options.timeout());
-        let rank = |peer: &Peer<_>| self.regulars.iter().position(|regular| *regular == peer.party.secret);
-        post.peers.sort_by_key(|peer| rank(peer).unwrap_or(usize::MAX));
-        let (missing, mut free) = (self.missing(post), post.party.players..);
-        for guest in 0..post.peers.len() {
-            let peer = &mut post.peers[guest];
+    pub(crate) fn poll<T: Transport>(&self, connections: &mut Connections<T>) -> bool {
+        let (now, options) = (connections.now, self.start.options);
+        connections.peers.retain(|peer| peer.goodbye.is_none() && peer.silence(now) < options.timeout());
+        let rank = |peer: &Peer<_>| self.last_guests.iter().position(|guest| *guest == peer.party.secret);
+        connections.peers.sort_by_key(|peer| rank(peer).unwrap_or(usize::MAX));
+        let (missing, mut free) = (self.missing(connections), connections.party.players..);
+        for guest in 0..connections.peers.len() {
+            let peer = &mut connections.peers[guest];
             peer.seats = free.by_ref().take(peer.party.players).collect();
             if missing == 0 || peer.heard == Some(now) {
-                send_seat(post, guest, missing, options);
+                send_seat(connections, guest, missing, options);
                 if missing > 0 {
-                    let there: Vec<_> = gathered(post).map(<[u8]>::to_vec).collect();
-                    post.send(
+                    let there: Vec<_> = gathered(connections).map(<[u8]>::to_vec).collect();
+                    connections.send(
                         guest,
                         &Body::Gathered(array::from_fn(|seat| there.get(seat).map(Vec::as_slice))),
                     );
@@ -149,8 +154,8 @@ pub(crate) struct Joining<G: Storable> {
     sim: Option<Sim<G>>,
     seat: Option<(Seat, Options)>,
     pub(crate) gathered: Vec<Vec<u8>>,
-    is_turned_away: bool,
-    retry: Every,
+    is_refused: bool,
+    retry: Retry,
 }
 
 impl<G: Storable> Joining<G> {
@@ -163,8 +168,8 @@ impl<G: Storable> Joining<G> {
             sim: None,
             seat: None,
             gathered: Vec::new(),
-            is_turned_away: false,
-            retry: Every::default(),
+            is_refused: false,
+            retry: Retry::default(),
         }
     }
 
@@ -181,11 +186,11 @@ impl<G: Storable> Joining<G> {
 
     pub(crate) fn receive<T: Transport>(
         &mut self,
-        post: &mut Post<T>,
+        connections: &mut Connections<T>,
         body: Body<'_>,
     ) -> Result<(), Dropped> {
         let fits = |seat: Seat, sim: &Sim<G>| {
-            seat.call == post.peers[HOST].call
+            seat.call == connections.peers[HOST].call
                 && seat.seats.iter().all(|player| (1..sim.players()).contains(&player))
                 && seat.start.is_none_or(|start| start < u32::MAX / 2)
         };
@@ -199,20 +204,23 @@ impl<G: Storable> Joining<G> {
             (Body::Gathered(there), _) => {
                 self.gathered = there.into_iter().flatten().map(Vec::from).collect()
             }
-            (Body::Full, _) => self.is_turned_away = true,
+            (Body::Full, _) => self.is_refused = true,
             // Answers to questions asked twice, and play that has overtaken the seat.
             (Body::Chunk(_) | Body::Seat(_) | Body::Play(_), _) => {}
             _ => return Err(Dropped::Stale),
         }
-        post.peers[HOST].heard = Some(post.now);
+        connections.peers[HOST].heard = Some(connections.now);
         Ok(())
     }
 
-    pub(crate) fn poll<T: Transport>(&mut self, post: &mut Post<T>) -> Result<Option<Start<G>>> {
-        if let Some(theirs) = post.host_version {
-            return Err(mismatch("protocol version", theirs, Post::<T>::VERSION));
+    pub(crate) fn poll<T: Transport>(
+        &mut self,
+        connections: &mut Connections<T>,
+    ) -> Result<Option<Start<G>>> {
+        if let Some(theirs) = connections.host_version {
+            return Err(mismatch("protocol version", theirs, Connections::<T>::VERSION));
         }
-        if self.is_turned_away {
+        if self.is_refused {
             return Err(Error::new(ErrorKind::Disconnected, "the host's match is full or has begun"));
         }
         let start = self.seat.and_then(|(seat, options)| Some((seat.seats, seat.start?, options)));
@@ -221,7 +229,7 @@ impl<G: Storable> Joining<G> {
             self.download = Download::new(position);
         }
         if self.sim.is_none() || position > 0 {
-            let Some(save) = self.download.poll(post, HOST) else { return Ok(None) };
+            let Some(save) = self.download.poll(connections, HOST) else { return Ok(None) };
             let save = GameFile::from_bytes(save).map_err(unplayable)?;
             match &mut self.sim {
                 Some(sim) if save.players() == sim.players() => {
@@ -239,13 +247,13 @@ impl<G: Storable> Joining<G> {
         if let Some((seats, position, options)) = start
             && let Some(sim) = self.sim.take()
         {
-            post.seats = seats;
+            connections.seats = seats;
             return Ok(Some(Start { sim, rate: self.rate, options, position, save: Vec::new() }));
         }
-        if self.retry.is_due(post.now) {
-            let Party { players, data, secret } = &post.party.clone();
-            let ready = Ready { call: post.peers[HOST].call, players: *players as u8, secret, data };
-            post.send(HOST, &Body::Ready(ready));
+        if self.retry.is_due(connections.now) {
+            let Party { players, data, secret } = &connections.party.clone();
+            let ready = Ready { call: connections.peers[HOST].call, players: *players as u8, secret, data };
+            connections.send(HOST, &Body::Ready(ready));
         }
         Ok(None)
     }

@@ -64,7 +64,7 @@ impl<A: App> Headless<A> {
     pub fn update(&mut self, elapsed: Duration) {
         let host = &mut self.host;
         host.elapsed = elapsed;
-        host.desk.begin_update();
+        host.sound_requests.begin_update();
         host.notes.clear();
         host.overlay ^= host.controls.pressed(Key::F3);
         host.fullscreen ^= host.controls.pressed(Key::F11);
@@ -76,7 +76,7 @@ impl<A: App> Headless<A> {
         self.app.update(host);
         host.is_online |= self.app.clock().is_some_and(|clock| clock.is_online());
 
-        host.desk.end_update(host.is_visible);
+        host.sound_requests.end_update(host.is_visible);
         host.controls.end_frame();
         host.opened.clear();
         host.lost_focus = false;
@@ -91,7 +91,7 @@ impl<A: App> Headless<A> {
 
     /// The sounds that the last update started, and the volume of each.
     pub fn sounds(&self) -> impl Iterator<Item = (&Sound, f32)> {
-        self.host.desk.effects.iter().map(|(sound, volume)| (sound, *volume))
+        self.host.sound_requests.effects.iter().map(|(sound, volume)| (sound, *volume))
     }
 
     /// Whether the app has asked to close the window.

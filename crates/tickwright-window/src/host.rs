@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tickwright::{Controls, Event, Rate};
 
-use crate::sound::{Bus, MixingDesk};
+use crate::sound::{Bus, SoundRequests};
 use crate::{Error, Sound, TouchPad, Voice};
 
 /// An app's window during one update. See [`App`](crate::App) for an example.
@@ -40,7 +40,7 @@ pub struct Host {
     /// Whether the last update played a match.
     pub(crate) is_online: bool,
     pub(crate) notes: String,
-    pub(crate) desk: MixingDesk,
+    pub(crate) sound_requests: SoundRequests,
     pub(crate) quit: bool,
 }
 
@@ -80,7 +80,7 @@ impl Host {
             runs_hidden: false,
             is_online: false,
             notes: String::new(),
-            desk: MixingDesk::new(),
+            sound_requests: SoundRequests::new(),
             quit: false,
         }
     }
@@ -186,40 +186,40 @@ impl Host {
 
     /// Starts a sound. With no sound device, nothing happens.
     pub fn play(&mut self, sound: &Sound) {
-        self.desk.play(sound);
+        self.sound_requests.play(sound);
     }
 
     /// Starts a sound that can be looped, stopped, faded, pitched and panned. It follows the volume as that changes,
     /// and is silent while the window is hidden.
     pub fn start(&mut self, sound: &Sound) -> Voice {
-        self.desk.start_effect(sound)
+        self.sound_requests.start_effect(sound)
     }
 
     /// Starts music, which loops until it is stopped. It follows the music's volume, and is silent while the window
     /// is hidden. If there is no sound yet, as before a browser's first key press, it starts when there is.
     #[cfg(feature = "ogg")]
     pub fn play_music(&mut self, music: &crate::Music) -> Voice {
-        self.desk.start(music.0.clone(), Bus::Music).looping()
+        self.sound_requests.start(music.0.clone(), Bus::Music).looping()
     }
 
     /// What every sound's samples are multiplied by. Music has a volume of its own.
     pub fn volume(&self) -> f32 {
-        self.desk.volume(Bus::Effects)
+        self.sound_requests.volume(Bus::Effects)
     }
 
     /// Sets the volume of the sounds to come, and of those that have a [`Voice`], from 0 to 1.
     pub fn set_volume(&mut self, volume: f32) {
-        self.desk.set_volume(Bus::Effects, volume);
+        self.sound_requests.set_volume(Bus::Effects, volume);
     }
 
     /// What the samples of music are multiplied by.
     pub fn music_volume(&self) -> f32 {
-        self.desk.volume(Bus::Music)
+        self.sound_requests.volume(Bus::Music)
     }
 
     /// Sets the volume of music, from 0 to 1.
     pub fn set_music_volume(&mut self, volume: f32) {
-        self.desk.set_volume(Bus::Music, volume);
+        self.sound_requests.set_volume(Bus::Music, volume);
     }
 
     /// The next file that was opened since the last update, or why it could not be read.

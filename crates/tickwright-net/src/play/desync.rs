@@ -10,9 +10,9 @@ use std::time::Duration;
 use tickwright::file::GameFile;
 use tickwright::{Difference, Result, Storable};
 
-use super::timeline::Timeline;
+use super::rollback::Rollback;
 use crate::Transport;
-use crate::wire::{Body, Chunk, Download, Dropped, Every, Fetch, HOST, Post, Reason, serve};
+use crate::wire::{Body, Chunk, Connections, Download, Dropped, Fetch, HOST, Reason, Retry, serve};
 
 /// Where a guest's world parted from the host's. It prints as a line for people.
 #[derive(Clone, Debug)]
@@ -71,7 +71,7 @@ pub(super) struct Inquiry {
     served: (u32, Vec<u8>, u32),
     /// The host's, from the agreed position on.
     sums: Vec<u8>,
-    retry: Every,
+    retry: Retry,
 }
 
 impl Inquiry {
@@ -84,35 +84,35 @@ impl Inquiry {
             progressed_at: now,
             served: Default::default(),
             sums: Vec::new(),
-            retry: Every::default(),
+            retry: Retry::default(),
         }
     }
 
     /// Begins on a guest, if one of the host's checksums is not its own.
     pub(super) fn from_sums<G: Storable>(
-        timeline: &Timeline<G>,
+        rollback: &Rollback<G>,
         guest: usize,
         (first, sums): (u32, &[u8]),
         now: Duration,
     ) -> Option<Self> {
-        let known = timeline.agreed..=timeline.confirmed;
+        let known = rollback.agreed..=rollback.confirmed;
         let theirs =
-            (first..=timeline.confirmed).zip(sums.as_chunks().0).filter(|(at, _)| known.contains(at));
+            (first..=rollback.confirmed).zip(sums.as_chunks().0).filter(|(at, _)| known.contains(at));
         let mut differing =
-            theirs.filter(|(at, sum)| timeline.sum(*at).ok() != Some(u32::from_le_bytes(**sum)));
+            theirs.filter(|(at, sum)| rollback.sum(*at).ok() != Some(u32::from_le_bytes(**sum)));
         let (position, _) = differing.next()?;
         Some(Self { download: Some(Download::new(position)), ..Self::suspect(guest, position, now) })
     }
 
     /// The peer whose world is compared with this one.
-    pub(super) fn other<T: Transport>(&self, post: &Post<T>) -> Option<usize> {
-        post.peers.iter().position(|peer| !post.is_host || peer.seats.contains(self.guest))
+    pub(super) fn other<T: Transport>(&self, connections: &Connections<T>) -> Option<usize> {
+        connections.peers.iter().position(|peer| !connections.is_host || peer.seats.contains(self.guest))
     }
 
     /// Answers a request for a save. The host learns the position from the other's.
     pub(super) fn serve<G: Storable>(
         &mut self,
-        timeline: &mut Timeline<G>,
+        rollback: &mut Rollback<G>,
         fetch: &Fetch<'_>,
         is_other: bool,
         now: Duration,
@@ -123,7 +123,7 @@ impl Inquiry {
         }
         let (position, save, chunks) = &mut self.served;
         if *position != fetch.position {
-            *save = timeline.save(fetch.position).map_err(|_| Dropped::Stale)?;
+            *save = rollback.save(fetch.position).map_err(|_| Dropped::Stale)?;
             *position = fetch.position;
         }
         let chunk = serve(save, fetch)?;
@@ -144,51 +144,52 @@ impl Inquiry {
     /// The report, once the other's save is here or will never be.
     pub(super) fn poll<G: Storable, T: Transport>(
         &mut self,
-        timeline: &mut Timeline<G>,
-        post: &mut Post<T>,
+        rollback: &mut Rollback<G>,
+        connections: &mut Connections<T>,
         timeout: Duration,
     ) -> Result<Option<Desync>> {
         // The worlds of a guest that was far behind are no longer kept.
-        let Some(other) = self.other(post).filter(|_| self.position >= timeline.agreed) else {
-            return Ok(Some(self.report(timeline, post.seats.first(), None)));
+        let Some(other) = self.other(connections).filter(|_| self.position >= rollback.agreed) else {
+            return Ok(Some(self.report(rollback, connections.seats.first(), None)));
         };
-        if post.is_host && self.retry.is_due(post.now) {
+        if connections.is_host && self.retry.is_due(connections.now) {
             if self.sums.is_empty() {
-                for position in timeline.agreed..=self.position {
-                    self.sums.extend(timeline.sum(position)?.to_le_bytes());
+                for position in rollback.agreed..=self.position {
+                    self.sums.extend(rollback.sum(position)?.to_le_bytes());
                 }
             }
-            post.send_to_all(&Body::Sums { first: timeline.agreed, sums: &self.sums });
+            connections.send_to_all(&Body::Sums { first: rollback.agreed, sums: &self.sums });
         }
         let theirs =
-            self.download.as_mut().and_then(|download| download.poll(post, other).map(<[u8]>::to_vec));
+            self.download.as_mut().and_then(|download| download.poll(connections, other).map(<[u8]>::to_vec));
         // A peer that has its own report stays to answer for as long as it is asked.
-        let has_gone =
-            post.peers[other].goodbye.is_some_and(|goodbye| !matches!(goodbye.reason, Reason::Desync { .. }));
-        if theirs.is_none() && !has_gone && post.now - self.progressed_at < timeout {
+        let has_gone = connections.peers[other]
+            .goodbye
+            .is_some_and(|goodbye| !matches!(goodbye.reason, Reason::Desync { .. }));
+        if theirs.is_none() && !has_gone && connections.now - self.progressed_at < timeout {
             return Ok(None);
         }
-        let theirs = theirs.map(|save| (if post.is_host { self.guest } else { HOST }, save));
-        Ok(Some(self.report(timeline, post.seats.first(), theirs)))
+        let theirs = theirs.map(|save| (if connections.is_host { self.guest } else { HOST }, save));
+        Ok(Some(self.report(rollback, connections.seats.first(), theirs)))
     }
 
     pub(super) fn report<G: Storable>(
         &self,
-        timeline: &mut Timeline<G>,
+        rollback: &mut Rollback<G>,
         player: Option<usize>,
         theirs: Option<(usize, Vec<u8>)>,
     ) -> Desync {
-        let nearest = self.position.clamp(timeline.agreed, timeline.confirmed);
-        timeline.end_at(nearest);
+        let nearest = self.position.clamp(rollback.agreed, rollback.confirmed);
+        rollback.end_at(nearest);
         // A world that has gone wrong may be one that cannot be saved, and the desync is still the news.
-        let ours = player.zip(timeline.save(nearest).ok());
+        let ours = player.zip(rollback.save(nearest).ok());
         let mut saves: Vec<_> = theirs.into_iter().chain(ours).collect();
         saves.sort_by_key(|(player, _)| *player);
         let difference = match &saves[..] {
             [(_, host), (_, guest)] => first_difference(host, guest).ok().flatten(),
             _ => None,
         };
-        Desync { step: timeline.step_number(self.position), guest: self.guest, difference, saves }
+        Desync { step: rollback.step_number(self.position), guest: self.guest, difference, saves }
     }
 }
 

@@ -171,7 +171,7 @@ impl<G: Storable> Log<G> {
         for Own { pending, latest, .. } in self.seats.iter_mut().filter_map(|seat| seat.own.as_mut()) {
             while pending.through < position {
                 *latest = game.predict(latest);
-                pending.through = pending.through + 1;
+                pending.through += 1;
             }
         }
     }

@@ -1,13 +1,13 @@
 //! A match under way.
 
+mod admission;
 mod desync;
-mod door;
 mod exchange;
 mod log;
 mod pace;
 mod picture;
+mod rollback;
 mod shown;
-mod timeline;
 
 use std::time::Duration;
 
@@ -20,12 +20,12 @@ pub use desync::Desync;
 
 use crate::ending::{LINGER, Stop, check_peers};
 use crate::lobby::Start;
-use crate::wire::{Goodbye, HOST, News, Post, Reason};
+use crate::wire::{Connections, Goodbye, HOST, News, Reason};
 use crate::{Options, Status, Transport};
+use admission::Admission;
 use desync::Inquiry;
-use door::Door;
 use log::Log;
-use timeline::Timeline;
+use rollback::Rollback;
 
 const WAITING_AFTER: Duration = Duration::from_millis(500);
 /// A guest that has fallen this many steps behind what is certain runs extra steps, up to so many a frame. It shows
@@ -38,8 +38,8 @@ pub(crate) struct Match<G: Storable> {
     pub(crate) rate: Rate,
     pub(crate) desync: Option<Desync>,
     log: Log<G>,
-    timeline: Timeline<G>,
-    door: Door,
+    rollback: Rollback<G>,
+    admission: Admission,
     /// What the host tells, or last told.
     news: News,
     starts_at: Option<Duration>,
@@ -55,15 +55,15 @@ pub(crate) struct Match<G: Storable> {
 impl<G: Storable> Match<G> {
     pub(crate) fn new<T: Transport>(
         Start { sim, rate, options, position, save }: Start<G>,
-        post: &Post<T>,
+        connections: &Connections<T>,
     ) -> Self {
         let mut game = Self {
             options,
             rate,
             desync: None,
             log: Log::new(sim.players(), position, options.patience().is_none()),
-            timeline: Timeline::new(sim, position, rate, options),
-            door: Door::new(if options.takes_late_guests() { save } else { Vec::new() }),
+            rollback: Rollback::new(sim, position, rate, options),
+            admission: Admission::new(if options.takes_late_guests() { save } else { Vec::new() }),
             news: News::default(),
             starts_at: None,
             next_delay_change: Duration::ZERO,
@@ -72,26 +72,26 @@ impl<G: Storable> Match<G> {
             inquiry: None,
             is_closed: false,
         };
-        if post.is_host {
-            game.open_seats(post);
+        if connections.is_host {
+            game.open_seats(connections);
         }
         game
     }
 
     pub(crate) fn game(&self) -> &G {
-        self.timeline.sim().game()
+        self.rollback.sim().game()
     }
 
     pub(crate) fn confirmed(&self) -> &Snapshot<G> {
-        self.timeline.snapshot(self.timeline.confirmed)
+        self.rollback.snapshot(self.rollback.confirmed)
     }
 
     pub(crate) fn steps(&self) -> u64 {
-        self.timeline.snapshot(self.timeline.current).steps()
+        self.rollback.snapshot(self.rollback.current).steps()
     }
 
     pub(crate) fn agreed(&self) -> u32 {
-        self.timeline.agreed
+        self.rollback.agreed
     }
 
     /// When a peer last took evidence of a desync from here.
@@ -100,29 +100,29 @@ impl<G: Storable> Match<G> {
     }
 
     pub(crate) fn set_last_step(&mut self, step: u64) {
-        self.timeline.set_last_step(step);
+        self.rollback.set_last_step(step);
     }
 
     pub(crate) fn record(&mut self, output: ReplayOutput) {
-        self.timeline.record(output);
+        self.rollback.record(output);
     }
 
     pub(crate) fn is_recording(&self) -> bool {
-        self.timeline.is_recording()
+        self.rollback.is_recording()
     }
 
     pub(crate) fn flush_recording(&mut self) -> Result<()> {
-        self.timeline.flush_recording();
-        self.timeline.recording_error.clone().map_or(Ok(()), Err)
+        self.rollback.flush_recording();
+        self.rollback.recording_error.clone().map_or(Ok(()), Err)
     }
 
     pub(crate) fn stop_recording(&mut self) -> Result<()> {
-        self.timeline.finish_recording();
-        self.timeline.recording_error.take().map_or(Ok(()), Err)
+        self.rollback.finish_recording();
+        self.rollback.recording_error.take().map_or(Ok(()), Err)
     }
 
     pub(crate) fn keep_history(&mut self, budget: usize) -> Result<()> {
-        self.timeline.sim_mut().keep_history(budget)
+        self.rollback.sim_mut().keep_history(budget)
     }
 
     pub(crate) fn clip(&mut self, span: Duration) -> Result<Clip<G>>
@@ -130,20 +130,20 @@ impl<G: Storable> Match<G> {
         G: Clone,
     {
         let on_show = self.steps();
-        self.timeline.sim_mut().clip_until(on_show, span)
+        self.rollback.sim_mut().clip_until(on_show, span)
     }
 
     /// The next failure of its recording or its history.
     pub(crate) fn poll(&mut self) -> Option<Problem> {
-        self.timeline.new_recording_error().map(Problem::Recording).or_else(|| self.timeline.sim_mut().poll())
+        self.rollback.new_recording_error().map(Problem::Recording).or_else(|| self.rollback.sim_mut().poll())
     }
 
     /// Leaves the picture and the replay on the confirmed step.
     pub(crate) fn close(&mut self) {
         self.is_closed = true;
-        self.timeline.finish_recording();
-        self.timeline.end_at(self.timeline.confirmed);
-        self.timeline.end_frame();
+        self.rollback.finish_recording();
+        self.rollback.end_at(self.rollback.confirmed);
+        self.rollback.end_frame();
     }
 
     pub(crate) fn is_stepping(&self, now: Duration) -> bool {
@@ -155,72 +155,79 @@ impl<G: Storable> Match<G> {
         self.log.has_own()
     }
 
-    pub(crate) fn status<T: Transport>(&self, post: &Post<T>) -> Status {
-        let is_arriving = post.seats.first().is_some() && !self.takes_input();
-        match self.silent_player(post).or(self.news.silent.map(usize::from).filter(|_| !post.is_host)) {
+    pub(crate) fn status<T: Transport>(&self, connections: &Connections<T>) -> Status {
+        let is_arriving = connections.seats.first().is_some() && !self.takes_input();
+        match self.silent_player(connections).or(self
+            .news
+            .silent
+            .map(usize::from)
+            .filter(|_| !connections.is_host))
+        {
             _ if self.inquiry.is_some() => Status::Ending,
-            _ if !self.is_stepping(post.now) || is_arriving => Status::Connecting,
-            Some(player) if !post.seats.contains(player) => Status::Waiting { player },
+            _ if !self.is_stepping(connections.now) || is_arriving => Status::Connecting,
+            Some(player) if !connections.seats.contains(player) => Status::Waiting { player },
             _ => Status::Playing,
         }
     }
 
     /// A neighbour for whom the match waits.
-    fn silent_player<T: Transport>(&self, post: &Post<T>) -> Option<usize> {
-        let silent = post.peers.iter().filter(|peer| peer.silence(post.now) >= WAITING_AFTER);
-        silent.filter(|_| !post.is_host || self.options.patience().is_none()).find_map(|peer| peer.player())
+    fn silent_player<T: Transport>(&self, connections: &Connections<T>) -> Option<usize> {
+        let silent = connections.peers.iter().filter(|peer| peer.silence(connections.now) >= WAITING_AFTER);
+        silent
+            .filter(|_| !connections.is_host || self.options.patience().is_none())
+            .find_map(|peer| peer.player())
     }
 
     pub(crate) fn begin_frame(&mut self, elapsed: Duration, glide: Duration) {
-        let picture = &mut self.timeline.picture;
+        let picture = &mut self.rollback.picture;
         picture.presenter.begin_frame();
         picture.presenter.glide(elapsed);
         picture.glide = glide;
     }
 
     pub(crate) fn latest_frame(&self, clock: &Clock) -> Frame<'_, G> {
-        self.timeline.frame(if self.is_step_owed || clock.is_paused() { 1.0 } else { clock.alpha() })
+        self.rollback.frame(if self.is_step_owed || clock.is_paused() { 1.0 } else { clock.alpha() })
     }
 
     /// Acts on what has been heard, and stops if the match is over.
-    pub(crate) fn review<T: Transport>(&mut self, post: &mut Post<T>) -> Result<(), Stop> {
+    pub(crate) fn review<T: Transport>(&mut self, connections: &mut Connections<T>) -> Result<(), Stop> {
         if let Some(inquiry) = &mut self.inquiry {
-            let Some(desync) = inquiry.poll(&mut self.timeline, post, self.options.timeout())? else {
+            let Some(desync) = inquiry.poll(&mut self.rollback, connections, self.options.timeout())? else {
                 return Ok(());
             };
             let position = inquiry.position;
             return Err(self.stop_for(desync, position));
         }
-        while let Some((index, position)) = self.compare(post) {
-            let Some(player) = post.peers[index].player() else {
-                self.see_off(post, index, Reason::Desync { position });
+        while let Some((index, position)) = self.compare(connections) {
+            let Some(player) = connections.peers[index].player() else {
+                self.disconnect(connections, index, Reason::Desync { position });
                 continue;
             };
-            self.inquiry = Some(Inquiry::suspect(player, position, post.now));
+            self.inquiry = Some(Inquiry::suspect(player, position, connections.now));
             return Ok(());
         }
-        if self.timeline.is_over() {
+        if self.rollback.is_over() {
             return Err(Stop::AS_PLANNED);
         }
-        self.begin_when_ready(post);
-        if post.is_host {
-            self.see_off_the_gone(post);
+        self.begin_when_ready(connections);
+        if connections.is_host {
+            self.disconnect_lost_guests(connections);
         }
-        match post.peers.iter().find_map(|peer| Some((peer.goodbye?, peer.silence(post.now)))) {
+        match connections.peers.iter().find_map(|peer| Some((peer.goodbye?, peer.silence(connections.now)))) {
             // A guest that is behind may yet see the end.
             Some((Goodbye { agreed, .. }, silence))
-                if !post.is_host && self.timeline.confirmed < agreed && silence < LINGER =>
+                if !connections.is_host && self.rollback.confirmed < agreed && silence < LINGER =>
             {
                 Ok(())
             }
             Some((Goodbye { player, reason: Reason::Desync { position }, .. }, _))
                 if usize::from(player) < MAX_PLAYERS =>
             {
-                let hearsay = self.inquiry.insert(Inquiry::suspect(player.into(), position, post.now));
-                let desync = hearsay.report(&mut self.timeline, post.seats.first(), None);
+                let inquiry = self.inquiry.insert(Inquiry::suspect(player.into(), position, connections.now));
+                let desync = inquiry.report(&mut self.rollback, connections.seats.first(), None);
                 Err(self.stop_for(desync, position))
             }
-            _ => check_peers(post, self.options.timeout()),
+            _ => check_peers(connections, self.options.timeout()),
         }
     }
 
@@ -232,22 +239,23 @@ impl<G: Storable> Match<G> {
     /// Corrects wrong guesses, and runs the steps that the clock has due.
     pub(crate) fn play<T: Transport>(
         &mut self,
-        post: &mut Post<T>,
+        connections: &mut Connections<T>,
         clock: &mut Clock,
         source: &mut (impl InputSource<G> + ?Sized),
     ) -> Result<()> {
-        if !self.is_stepping(post.now) {
+        if !self.is_stepping(connections.now) {
             return Ok(());
         }
         if std::mem::take(&mut self.log.has_news) {
-            post.meter.count_rollback(self.timeline.correct(&self.log, clock)?);
+            connections.meter.count_rollback(self.rollback.correct(&self.log, clock)?);
         }
-        self.run_due_steps(post, clock, source)?;
-        self.timeline.confirm(self.log.known(), Some(clock))?;
-        if post.is_host {
-            self.let_in(post);
-            self.follow_ping(post);
-            let (Timeline { confirmed, agreed, .. }, silent) = (&self.timeline, self.silent_player(post));
+        self.run_due_steps(connections, clock, source)?;
+        self.rollback.confirm(self.log.known(), Some(clock))?;
+        if connections.is_host {
+            self.admit_late_guests(connections);
+            self.follow_ping(connections);
+            let (Rollback { confirmed, agreed, .. }, silent) =
+                (&self.rollback, self.silent_player(connections));
             self.news = News {
                 confirmed: *confirmed,
                 agreed: *agreed,
@@ -255,46 +263,46 @@ impl<G: Storable> Match<G> {
                 ..self.news
             };
         } else if !self.takes_input() || self.options.patience().is_some() {
-            self.catch_up(post.peers[HOST].link.position, clock)?;
+            self.catch_up(connections.peers[HOST].link.position, clock)?;
         }
-        let guests = if post.is_host { &post.peers[..] } else { &[] };
+        let guests = if connections.is_host { &connections.peers[..] } else { &[] };
         self.log.forget(|seat| {
-            guests.iter().fold(self.timeline.confirmed, |all, guest| all.min(guest.has[seat]))
+            guests.iter().fold(self.rollback.confirmed, |all, guest| all.min(guest.has[seat]))
         });
-        self.timeline.end_frame();
-        clock.set_speed(self.speed(post))
+        self.rollback.end_frame();
+        clock.set_speed(self.speed(connections))
     }
 
     fn run_due_steps<T: Transport>(
         &mut self,
-        post: &mut Post<T>,
+        connections: &mut Connections<T>,
         clock: &mut Clock,
         source: &mut (impl InputSource<G> + ?Sized),
     ) -> Result<()> {
-        while !self.timeline.is_over() && (self.is_step_owed || clock.next_step().is_some()) {
+        while !self.rollback.is_over() && (self.is_step_owed || clock.next_step().is_some()) {
             // The source is asked once for each step, however long that step then waits: so a stall loses no press.
             if !std::mem::replace(&mut self.is_step_owed, true) {
                 self.take_input(source, clock)?;
             }
-            let next = self.timeline.current + 1;
-            if post.is_host {
-                self.close_logs(post, next);
+            let next = self.rollback.current + 1;
+            if connections.is_host {
+                self.close_logs(connections, next);
             }
-            self.timeline.confirm(self.log.known(), Some(clock))?;
+            self.rollback.confirm(self.log.known(), Some(clock))?;
             if next > self.log.known() + self.options.prediction() {
-                post.meter.stats.stalls += 1;
+                connections.meter.stats.stalls += 1;
                 clock.stall();
                 break;
             }
-            self.timeline.advance(&self.log, Some(clock))?;
+            self.rollback.advance(&self.log, Some(clock))?;
             self.is_step_owed = false;
         }
         Ok(())
     }
 
     fn take_input(&mut self, source: &mut (impl InputSource<G> + ?Sized), clock: &Clock) -> Result<()> {
-        let (sim, leads_to) = (self.timeline.sim(), self.timeline.current + self.delay() + 1);
-        self.log.skip_to(sim.game(), leads_to - u32::from(leads_to <= self.timeline.end));
+        let (sim, leads_to) = (self.rollback.sim(), self.rollback.current + self.delay() + 1);
+        self.log.skip_to(sim.game(), leads_to - u32::from(leads_to <= self.rollback.end));
         self.log.give(sim.game(), leads_to, |local, player| {
             source.input(Seat::online(player, local), sim.world(), clock)
         })
@@ -302,11 +310,11 @@ impl<G: Storable> Match<G> {
 
     /// For a guest that the match has not waited for.
     fn catch_up(&mut self, host_position: u32, clock: &mut Clock) -> Result<()> {
-        let behind = self.log.known().min(host_position).saturating_sub(self.timeline.current);
+        let behind = self.log.known().min(host_position).saturating_sub(self.rollback.current);
         for _ in 0..if behind > CATCH_UP_FROM { behind.min(CATCH_UP_STEPS) } else { 0 } {
-            if !self.timeline.is_over() {
-                self.timeline.advance(&self.log, (behind <= CATCH_UP_STEPS).then_some(clock))?;
-                self.timeline.confirm(self.log.known(), None)?;
+            if !self.rollback.is_over() {
+                self.rollback.advance(&self.log, (behind <= CATCH_UP_STEPS).then_some(clock))?;
+                self.rollback.confirm(self.log.known(), None)?;
             }
         }
         Ok(())

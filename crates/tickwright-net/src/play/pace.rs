@@ -6,7 +6,7 @@ use tickwright::Storable;
 
 use super::Match;
 use crate::Transport;
-use crate::wire::{Peer, Post};
+use crate::wire::{Connections, Peer};
 
 /// A peer slows by this share for each step that it is ahead, and hurries likewise. The measure lags by about
 /// half a second, so a firmer hand would overshoot.
@@ -16,8 +16,8 @@ const MOST_NUDGES: f32 = 6.0;
 const GUESSED_STEPS: u32 = 4;
 const DELAY_CHANGES_EVERY: Duration = Duration::from_millis(500);
 
-fn players<T: Transport>(post: &Post<T>) -> impl Iterator<Item = &Peer<T::Address>> + Clone {
-    post.peers.iter().filter(|peer| peer.player().is_some())
+fn players<T: Transport>(connections: &Connections<T>) -> impl Iterator<Item = &Peer<T::Address>> + Clone {
+    connections.peers.iter().filter(|peer| peer.player().is_some())
 }
 
 impl<G: Storable> Match<G> {
@@ -26,33 +26,34 @@ impl<G: Storable> Match<G> {
     }
 
     /// Once all players answer, the host tells them to begin, and does so itself as they hear of it.
-    pub(super) fn begin_when_ready<T: Transport>(&mut self, post: &Post<T>) {
+    pub(super) fn begin_when_ready<T: Transport>(&mut self, connections: &Connections<T>) {
         if self.starts_at.is_some() {
             return;
         }
-        self.starts_at = if post.is_host {
-            let trips: Option<Duration> = players(post).map(|peer| peer.link.ping).sum();
-            trips.map(|trips| post.now + trips / (2 * players(post).count().max(1) as u32))
+        self.starts_at = if connections.is_host {
+            let trips: Option<Duration> = players(connections).map(|peer| peer.link.ping).sum();
+            trips.map(|trips| connections.now + trips / (2 * players(connections).count().max(1) as u32))
         } else {
-            (self.news.arrival > 0 || self.timeline.current > 0).then_some(post.now)
+            (self.news.arrival > 0 || self.rollback.current > 0).then_some(connections.now)
         };
     }
 
     /// A host that does not wait for late input does not slow down for its sender either.
-    pub(super) fn speed<T: Transport>(&self, post: &Post<T>) -> f64 {
-        let followed = players(post).filter(|_| !post.is_host || self.options.patience().is_none());
+    pub(super) fn speed<T: Transport>(&self, connections: &Connections<T>) -> f64 {
+        let followed =
+            players(connections).filter(|_| !connections.is_host || self.options.patience().is_none());
         let ahead =
             followed.clone().map(|peer| peer.link.ahead).sum::<f32>() / followed.count().max(1) as f32;
         1.0 - NUDGE * f64::from(ahead.round().clamp(-MOST_NUDGES, MOST_NUDGES))
     }
 
     /// On the host: moves the delay a step towards the longest way that an input has to go.
-    pub(super) fn follow_ping<T: Transport>(&mut self, post: &Post<T>) {
-        if post.now < self.next_delay_change {
+    pub(super) fn follow_ping<T: Transport>(&mut self, connections: &Connections<T>) {
+        if connections.now < self.next_delay_change {
             return;
         }
-        self.next_delay_change = post.now + DELAY_CHANGES_EVERY;
-        let (longest, next) = players(post)
+        self.next_delay_change = connections.now + DELAY_CHANGES_EVERY;
+        let (longest, next) = players(connections)
             .map(|peer| peer.link.mean_ping)
             .fold((Duration::ZERO, Duration::ZERO), |(longest, next), ping| {
                 (longest.max(ping), next.max(longest.min(ping)))

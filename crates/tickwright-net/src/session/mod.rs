@@ -16,7 +16,7 @@ pub use self::runner::Netplay;
 use crate::ending::{Ending, Stop, check_peers};
 use crate::lobby::{Hosting, Joining, Start, gathered};
 use crate::play::Match;
-use crate::wire::{Body, Dropped, HOST, Post};
+use crate::wire::{Body, Connections, Dropped, HOST};
 use crate::{Desync, Options, Party, Stats, Status, Transport};
 
 /// A flood of packets must not keep a frame from ending.
@@ -70,7 +70,7 @@ enum Phase<G: Storable> {
 /// # Ok::<(), tickwright::Error>(())
 /// ```
 pub struct Session<G: Storable, T: Transport> {
-    post: Post<T>,
+    connections: Connections<T>,
     phase: Phase<G>,
     ending: Option<Ending>,
     clock: Clock,
@@ -97,7 +97,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
         let output = hosting.start.sim.take_recording()?;
         let mut session = Self::new(transport, Phase::Hosting(hosting));
         session.next_output = output;
-        session.post.host();
+        session.connections.host();
         Ok(session)
     }
 
@@ -106,19 +106,19 @@ impl<G: Storable, T: Transport> Session<G, T> {
     pub fn join(games: impl IntoIterator<Item = G>, rate: Rate, transport: T, host: T::Address) -> Self {
         let mut session =
             Self::new(transport, Phase::Joining(Joining::new(games.into_iter().collect(), rate)));
-        session.post.call(host);
+        session.connections.call(host);
         session
     }
 
     /// Says who is at this machine, before the first frame. A host needs at least one player.
     pub fn with_party(mut self, party: Party) -> Result<Self> {
-        if !self.post.now.is_zero() {
+        if !self.connections.now.is_zero() {
             return Err(Error::new(ErrorKind::Invalid, "the party must be set before the first frame"));
         }
-        self.post.party = party;
+        self.connections.party = party;
         if let Phase::Hosting(hosting) = &self.phase {
-            hosting.check_party(&self.post.party)?;
-            self.post.host();
+            hosting.check_party(&self.connections.party)?;
+            self.connections.host();
         }
         Ok(self)
     }
@@ -126,37 +126,37 @@ impl<G: Storable, T: Transport> Session<G, T> {
     /// Ends this match if it is still on, and offers another on the same transport. Guests who
     /// [`rejoin`](Self::rejoin) sit in the same order.
     pub fn rematch(&mut self, sim: Sim<G>, options: Options) -> Result<()> {
-        if !self.post.is_host {
+        if !self.connections.is_host {
             return Err(Error::new(
                 ErrorKind::Invalid,
                 "only the host offers a rematch: a guest calls `rejoin`",
             ));
         }
         let mut hosting = Hosting::new(sim, options)?;
-        hosting.check_party(&self.post.party)?;
+        hosting.check_party(&self.connections.party)?;
         let output = hosting.start.sim.take_recording()?;
-        self.post.peers.sort_by_key(|peer| peer.seats.first());
-        hosting.regulars = self.post.peers.iter().map(|peer| peer.party.secret.clone()).collect();
+        self.connections.peers.sort_by_key(|peer| peer.seats.first());
+        hosting.last_guests = self.connections.peers.iter().map(|peer| peer.party.secret.clone()).collect();
         self.start_over(Phase::Hosting(hosting));
         self.next_output = output;
-        self.post.host();
+        self.connections.host();
         Ok(())
     }
 
     /// Leaves this match if it is still on, and calls the same host again: for its [`rematch`](Self::rematch), or
     /// to take the same seats after a drop.
     pub fn rejoin(&mut self, games: impl IntoIterator<Item = G>, rate: Rate) -> Result<()> {
-        if self.post.is_host {
+        if self.connections.is_host {
             return Err(Error::new(ErrorKind::Invalid, "only a guest can rejoin: the host calls `rematch`"));
         }
         self.start_over(Phase::Joining(Joining::new(games.into_iter().collect(), rate)));
-        self.post.call(self.post.peers[HOST].address.clone());
+        self.connections.call(self.connections.peers[HOST].address.clone());
         Ok(())
     }
 
     fn start_over(&mut self, phase: Phase<G>) {
-        self.hang_up();
-        self.post.transport.reconnect();
+        self.close();
+        self.connections.transport.reconnect();
         if let Phase::Playing(mut last) = std::mem::replace(&mut self.phase, phase) {
             self.problems.extend(last.poll());
         }
@@ -165,10 +165,10 @@ impl<G: Storable, T: Transport> Session<G, T> {
         self.clock.cancel_hit_stop();
     }
 
-    fn hang_up(&mut self) {
+    fn close(&mut self) {
         self.leave();
         if let Some(ending) = &mut self.ending {
-            ending.finish(&mut self.post);
+            ending.finish(&mut self.connections);
         }
     }
 
@@ -176,7 +176,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
         let mut clock = Clock::new(Timestep::default());
         clock.set_online(true);
         Self {
-            post: Post::new(transport),
+            connections: Connections::new(transport),
             phase,
             ending: None,
             clock,
@@ -199,8 +199,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
         elapsed: Duration,
         input: &mut (impl InputSource<G> + ?Sized),
     ) -> Option<Frame<'_, G>> {
-        self.post.now += elapsed.min(LONGEST_FRAME);
-        self.post.meter.advance(elapsed.min(LONGEST_FRAME));
+        self.connections.now += elapsed.min(LONGEST_FRAME);
+        self.connections.meter.advance(elapsed.min(LONGEST_FRAME));
         if let Phase::Playing(game) = &mut self.phase {
             game.begin_frame(elapsed, self.glide);
             self.clock.set_timestep(Timestep::fixed(game.rate));
@@ -212,24 +212,25 @@ impl<G: Storable, T: Transport> Session<G, T> {
             self.stop(stop);
         }
 
-        let is_stepping =
-            self.ending.is_none() && self.game_on().is_some_and(|game| game.is_stepping(self.post.now));
+        let is_stepping = self.ending.is_none()
+            && self.game_on().is_some_and(|game| game.is_stepping(self.connections.now));
         input.set_paused(!(is_stepping && self.game_on().is_some_and(Match::takes_input)));
         self.clock.set_paused(!is_stepping);
         self.clock.advance(elapsed);
         if let (Phase::Playing(game), None) = (&mut self.phase, &self.ending) {
-            game.play(&mut self.post, &mut self.clock, input).unwrap_or_else(|error| self.stop(error.into()));
+            game.play(&mut self.connections, &mut self.clock, input)
+                .unwrap_or_else(|error| self.stop(error.into()));
         }
         let mut last_needed = None;
         // A host that has ended goes on sending, for a guest that is behind.
         if let Phase::Playing(game) = &mut self.phase {
-            if self.ending.as_ref().is_none_or(|ending| self.post.is_host && !ending.is_over) {
-                game.send(&mut self.post);
+            if self.ending.as_ref().is_none_or(|ending| self.connections.is_host && !ending.is_over) {
+                game.send(&mut self.connections);
             }
             last_needed = game.last_served();
         }
         if let Some(ending) = &mut self.ending {
-            ending.poll(&mut self.post, last_needed);
+            ending.poll(&mut self.connections, last_needed);
         }
         self.latest_frame()
     }
@@ -244,9 +245,11 @@ impl<G: Storable, T: Transport> Session<G, T> {
         match (&self.ending, &self.phase) {
             (Some(Ending { is_over: false, .. }), _) => Status::Ending,
             (Some(_), _) | (_, Phase::Abandoned) => Status::Ended,
-            (None, Phase::Hosting(hosting)) => Status::Gathering { missing: hosting.missing(&self.post) },
+            (None, Phase::Hosting(hosting)) => {
+                Status::Gathering { missing: hosting.missing(&self.connections) }
+            }
             (None, Phase::Joining(joining)) => joining.status(),
-            (None, Phase::Playing(game)) => game.status(&self.post),
+            (None, Phase::Playing(game)) => game.status(&self.connections),
         }
     }
 
@@ -257,14 +260,14 @@ impl<G: Storable, T: Transport> Session<G, T> {
 
     /// Trouble that the session outlives, such as a guest who could not connect. Each is given once.
     pub fn take_warning(&mut self) -> Option<Error> {
-        self.post.transport.take_warning()
+        self.connections.transport.take_warning()
     }
 
     /// While the match is [gathering](Status::Gathering): the [data](Party::with_data) of each player who is there,
     /// in the order of their seats.
     pub fn gathered(&self) -> Vec<&[u8]> {
         match &self.phase {
-            Phase::Hosting(_) => gathered(&self.post).collect(),
+            Phase::Hosting(_) => gathered(&self.connections).collect(),
             Phase::Joining(joining) => joining.gathered.iter().map(Vec::as_slice).collect(),
             _ => Vec::new(),
         }
@@ -282,17 +285,17 @@ impl<G: Storable, T: Transport> Session<G, T> {
 
     /// The first local player's number, counting from 0. A guest has one once there is a match, and a spectator never.
     pub fn player(&self) -> Option<usize> {
-        self.post.seats.first()
+        self.connections.seats.first()
     }
 
     /// The numbers of all the players at this machine.
     pub fn local_players(&self) -> impl Iterator<Item = usize> + use<G, T> {
-        self.post.seats.iter()
+        self.connections.seats.iter()
     }
 
     /// Who is at this machine.
     pub fn party(&self) -> &Party {
-        &self.post.party
+        &self.connections.party
     }
 
     /// Lets what a rollback moves glide to its place over a `span`, in place of jumping there. A tenth of a second
@@ -324,7 +327,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
     /// Ping, rollbacks, bandwidth and dropped packets.
     pub fn stats(&self) -> Stats {
         let ping = self
-            .post
+            .connections
             .peers
             .iter()
             .filter(|peer| peer.player().is_some())
@@ -333,7 +336,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
         Stats {
             ping: ping.unwrap_or_default(),
             delay: self.game_on().map_or(0, Match::delay),
-            ..self.post.meter.stats
+            ..self.connections.meter.stats
         }
     }
 
@@ -372,46 +375,46 @@ impl<G: Storable, T: Transport> Session<G, T> {
         let mut packet = std::mem::take(&mut self.packet);
         for _ in 0..PACKETS_PER_FRAME {
             packet.clear();
-            let Some(from) = self.post.transport.receive(&mut packet) else { break };
-            self.receive(&from, &packet).unwrap_or_else(|dropped| self.post.count(dropped));
+            let Some(from) = self.connections.transport.receive(&mut packet) else { break };
+            self.receive(&from, &packet).unwrap_or_else(|dropped| self.connections.count(dropped));
         }
         self.packet = packet;
     }
 
-    fn receive(&mut self, from: &T::Address, packet: &[u8]) -> Result<(), Dropped> {
-        let post = &mut self.post;
-        let letter = post.open(from, packet)?;
-        if let (Body::Goodbye(goodbye), Some(sender)) = (letter.body, letter.sender) {
-            post.peers[sender].heard = Some(post.now);
-            post.peers[sender].goodbye = Some(goodbye);
+    fn receive(&mut self, from: &T::Address, bytes: &[u8]) -> Result<(), Dropped> {
+        let connections = &mut self.connections;
+        let packet = connections.open(from, bytes)?;
+        if let (Body::Goodbye(goodbye), Some(sender)) = (packet.body, packet.sender) {
+            connections.peers[sender].heard = Some(connections.now);
+            connections.peers[sender].goodbye = Some(goodbye);
             return Ok(());
         }
         match &mut self.phase {
-            Phase::Hosting(hosting) => hosting.receive(post, from, &letter),
-            Phase::Joining(joining) => joining.receive(post, letter.body),
-            Phase::Playing(game) => game.receive(post, from, &letter),
+            Phase::Hosting(hosting) => hosting.receive(connections, from, &packet),
+            Phase::Joining(joining) => joining.receive(connections, packet.body),
+            Phase::Playing(game) => game.receive(connections, from, &packet),
             Phase::Abandoned => Ok(()),
         }
     }
 
     fn review(&mut self) -> Result<(), Stop> {
         match &mut self.phase {
-            Phase::Hosting(hosting) if hosting.poll(&mut self.post) => {
+            Phase::Hosting(hosting) if hosting.poll(&mut self.connections) => {
                 if let Phase::Hosting(hosting) = std::mem::replace(&mut self.phase, Phase::Abandoned) {
                     self.begin(hosting.start);
                 }
             }
             Phase::Joining(joining) => {
-                check_peers(&self.post, joining.options().unwrap_or_default().timeout())?;
-                if let Some(start) = joining.poll(&mut self.post)? {
+                check_peers(&self.connections, joining.options().unwrap_or_default().timeout())?;
+                if let Some(start) = joining.poll(&mut self.connections)? {
                     self.begin(start);
                 }
             }
-            Phase::Playing(game) => game.review(&mut self.post)?,
+            Phase::Playing(game) => game.review(&mut self.connections)?,
             _ => {}
         }
         // In a match, silence tells of it.
-        self.post
+        self.connections
             .transport
             .failure()
             .filter(|_| self.game_on().is_none())
@@ -419,7 +422,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
     }
 
     fn begin(&mut self, start: Start<G>) {
-        let mut game = Box::new(Match::new(start, &self.post));
+        let mut game = Box::new(Match::new(start, &self.connections));
         game.set_last_step(self.last_step);
         if let Some(Err(error)) = self.history_budget.map(|budget| game.keep_history(budget)) {
             self.problems.push(Problem::History(error));
@@ -441,14 +444,14 @@ impl<G: Storable, T: Transport> Session<G, T> {
         };
         self.end_waiting_recording();
         self.clock.set_paused(true);
-        self.ending = Some(Ending::new(&self.post, stop, agreed, patience));
+        self.ending = Some(Ending::new(&self.connections, stop, agreed, patience));
     }
 }
 
 /// Says goodbye, and ends any recording.
 impl<G: Storable, T: Transport> Drop for Session<G, T> {
     fn drop(&mut self) {
-        self.hang_up();
+        self.close();
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Udp {
     /// For a guest of a host with several addresses: the one that names it, and the one that this socket calls.
     alias: Option<[SocketAddr; 2]>,
     /// Sockets that call its other addresses, until one is answered.
-    rivals: Vec<Self>,
+    other_sockets: Vec<Self>,
 }
 
 impl Udp {
@@ -31,7 +31,7 @@ impl Udp {
             let socket = UdpSocket::bind(address)?;
             socket.set_nonblocking(true)?;
             let buffer = vec![0; LONGEST_DATAGRAM].into();
-            Ok(Self { address: socket.local_addr()?, socket, buffer, alias: None, rivals: Vec::new() })
+            Ok(Self { address: socket.local_addr()?, socket, buffer, alias: None, other_sockets: Vec::new() })
         };
         open().map_err(|error| Error::new(ErrorKind::Io, format!("cannot listen on {address}: {error}")))
     }
@@ -52,7 +52,7 @@ impl Udp {
             Some(Self { alias: Some([first, address]), ..Self::for_address(address).ok()? })
         });
         match sockets.next() {
-            Some(socket) => Ok(Self { rivals: sockets.collect(), ..socket }),
+            Some(socket) => Ok(Self { other_sockets: sockets.collect(), ..socket }),
             // It fails again, and says why.
             None => Self::for_address(first),
         }
@@ -82,17 +82,17 @@ impl Transport for Udp {
     type Address = SocketAddr;
 
     fn send(&mut self, to: &SocketAddr, packet: &[u8]) {
-        self.rivals.iter_mut().for_each(|rival| rival.send(to, packet));
+        self.other_sockets.iter_mut().for_each(|socket| socket.send(to, packet));
         let to = self.alias.filter(|[name, _]| name == to).map_or(*to, |[_, real]| real);
         // A network that is down for a moment is an outage like any other.
         self.socket.send_to(packet, to).ok();
     }
 
     fn receive(&mut self, packet: &mut Vec<u8>) -> Option<SocketAddr> {
-        for index in 0..self.rivals.len() {
-            if let Some(from) = self.rivals[index].receive(packet) {
+        for index in 0..self.other_sockets.len() {
+            if let Some(from) = self.other_sockets[index].receive(packet) {
                 if self.alias.is_some_and(|[name, _]| name == from) {
-                    *self = self.rivals.swap_remove(index);
+                    *self = self.other_sockets.swap_remove(index);
                 }
                 return Some(from);
             }
@@ -102,7 +102,7 @@ impl Transport for Udp {
                 Ok((length, from)) => {
                     packet.extend_from_slice(&self.buffer[..length]);
                     let name = self.alias.filter(|[_, real]| *real == from).map(|[name, _]| name);
-                    return Some(name.inspect(|_| self.rivals.clear()).unwrap_or(from));
+                    return Some(name.inspect(|_| self.other_sockets.clear()).unwrap_or(from));
                 }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
                 Err(_) => {}

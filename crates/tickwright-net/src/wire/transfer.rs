@@ -2,7 +2,7 @@
 
 use tickwright::{Error, ErrorKind, Result};
 
-use super::{Body, Chunk, Dropped, Every, Fetch, Post};
+use super::{Body, Chunk, Connections, Dropped, Fetch, Retry};
 use crate::Transport;
 
 /// The largest save that a match can start from, in bytes.
@@ -42,12 +42,12 @@ pub(crate) struct Download {
     /// For each chunk. Until the first tells the length, there is taken to be one.
     missing: Vec<bool>,
     awaited: usize,
-    retry: Every,
+    retry: Retry,
 }
 
 impl Download {
     pub(crate) fn new(position: u32) -> Self {
-        Self { position, bytes: Vec::new(), missing: vec![true], awaited: 0, retry: Every::default() }
+        Self { position, bytes: Vec::new(), missing: vec![true], awaited: 0, retry: Retry::default() }
     }
 
     /// Returns whether the chunk was new.
@@ -69,11 +69,16 @@ impl Download {
     }
 
     /// The whole save, once it is here. Until then, asks `peer` for more of it.
-    pub(crate) fn poll<T: Transport>(&mut self, post: &mut Post<T>, peer: usize) -> Option<&[u8]> {
-        if self.retry.is_due(post.now) || self.awaited == 0 {
+    pub(crate) fn poll<T: Transport>(
+        &mut self,
+        connections: &mut Connections<T>,
+        peer: usize,
+    ) -> Option<&[u8]> {
+        if self.retry.is_due(connections.now) || self.awaited == 0 {
             self.awaited = 0;
             for (index, _) in (0..).zip(&self.missing).filter(|(_, missing)| **missing).take(BATCH) {
-                post.send(peer, &Body::Fetch(Fetch { position: self.position, index, padding: &PADDING }));
+                connections
+                    .send(peer, &Body::Fetch(Fetch { position: self.position, index, padding: &PADDING }));
                 self.awaited += 1;
             }
         }

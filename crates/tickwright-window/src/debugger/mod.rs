@@ -1,10 +1,10 @@
 //! The debugger: it wraps an app, and takes the window over while it is open.
 
-mod desk;
 mod draw;
 mod orders;
-mod shelf;
-mod timeline;
+mod screen;
+mod stored_run;
+mod track;
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -15,9 +15,9 @@ use tickwright::internals::debugger::{Model, follow, has_stopped, is_in_update};
 use tickwright::{Checksum, Clock, Frame, Game, Key, Mode, Playback, Runner, Storable};
 use tickwright_canvas::Canvas;
 
-use self::desk::{Desk, Leaving};
-use self::shelf::Shelf;
-pub(crate) use self::shelf::plain_name;
+use self::screen::{DebuggerScreen, Leaving};
+use self::stored_run::StoredRun;
+pub(crate) use self::stored_run::plain_name;
 use crate::shell::{Notices, Theme};
 use crate::{App, Error, Host, Storage, platform};
 
@@ -60,11 +60,11 @@ pub trait Debuggable: App {
 pub struct Debugger<A: Debuggable> {
     app: A,
     storage: Storage,
-    desk: Option<Box<Desk<A::Game>>>,
+    screen: Option<Box<DebuggerScreen<A::Game>>>,
     /// The replay that the environment names, until it has been opened.
     named: Option<PathBuf>,
     /// Holds a run that could not be returned to, which the next one replaces.
-    used_shelf: Option<Shelf>,
+    used_run: Option<StoredRun>,
     notices: Notices,
 }
 
@@ -72,7 +72,7 @@ impl<A: Debuggable> Debugger<A> {
     /// It keeps an open run in `storage`, so that the next launch returns to it.
     pub fn new(app: A, storage: Storage) -> Self {
         let named = std::env::var_os("TICKWRIGHT_REPLAY").filter(|path| !path.is_empty()).map(PathBuf::from);
-        Self { app, storage, desk: None, named, used_shelf: None, notices: Notices::default() }
+        Self { app, storage, screen: None, named, used_run: None, notices: Notices::default() }
     }
 
     /// The app.
@@ -82,28 +82,28 @@ impl<A: Debuggable> Debugger<A> {
 
     /// The step on show. `None` while it is closed, or still on its way to what was asked for.
     pub fn step(&self) -> Option<u64> {
-        let model = &self.desk.as_ref().filter(|desk| desk.model.is_ready())?.model;
+        let model = &self.screen.as_ref().filter(|screen| screen.model.is_ready())?.model;
         Some(model.step_at(model.position()))
     }
 
     /// What it last had to say, such as when a field changed.
     pub fn message(&self) -> &str {
-        self.desk.as_ref().map_or("", |desk| &desk.message)
+        self.screen.as_ref().map_or("", |screen| &screen.message)
     }
 
-    fn shelf(&mut self) -> Shelf {
+    fn stored_run(&mut self) -> StoredRun {
         let game = self.app.runner_mut().sim().game();
-        self.used_shelf.take().unwrap_or_else(|| Shelf::new(&self.storage, game.name()))
+        self.used_run.take().unwrap_or_else(|| StoredRun::new(&self.storage, game.name()))
     }
 
-    fn open(&mut self, model: Model<A::Game>, shelf: Shelf, host: &mut Host) {
+    fn open(&mut self, model: Model<A::Game>, stored_run: StoredRun, host: &mut Host) {
         self.close(Leaving::Cancel, host);
-        self.desk = Some(Desk::new(model, shelf, host).into());
+        self.screen = Some(DebuggerScreen::new(model, stored_run, host).into());
     }
 
-    fn open_replay(&mut self, bytes: &[u8], shelf: Shelf, host: &mut Host) -> Result<(), Error> {
+    fn open_replay(&mut self, bytes: &[u8], stored_run: StoredRun, host: &mut Host) -> Result<(), Error> {
         let model = Model::of_replay(self.app.runner_mut(), GameFile::from_bytes(bytes)?, None)?;
-        self.open(model, shelf.with_origin(Checksum::of(bytes)?), host);
+        self.open(model, stored_run.with_origin(Checksum::of(bytes)?), host);
         Ok(())
     }
 
@@ -114,13 +114,13 @@ impl<A: Debuggable> Debugger<A> {
                 platform::read(path).and_then(|bytes| bytes.ok_or_else(|| "there is no such file".into()));
             bytes.map_err(|cause| Error::file("open", path.display(), cause))
         };
-        let (named, mut shelf) = (self.named.as_ref().map(read).transpose()?, self.shelf());
+        let (named, mut stored_run) = (self.named.as_ref().map(read).transpose()?, self.stored_run());
         let origin = named.as_deref().map(Checksum::of).transpose()?;
-        let kept = shelf.take_down(self.app.runner_mut(), origin);
+        let kept = stored_run.load(self.app.runner_mut(), origin);
         match (self.notices.check(kept).flatten(), named) {
-            (Some(model), _) => self.open(model, shelf, host),
-            (None, Some(bytes)) => self.open_replay(&bytes, shelf, host)?,
-            (None, None) => self.used_shelf = Some(shelf),
+            (Some(model), _) => self.open(model, stored_run, host),
+            (None, Some(bytes)) => self.open_replay(&bytes, stored_run, host)?,
+            (None, None) => self.used_run = Some(stored_run),
         }
         self.named = None;
         Ok(())
@@ -133,7 +133,7 @@ impl<A: Debuggable> Debugger<A> {
             return Ok(());
         }
         let watched = self.app.playback().map(|playback| (playback.file().clone(), playback.position()));
-        let (shelf, runner) = (self.shelf(), self.app.runner_mut());
+        let (stored_run, runner) = (self.stored_run(), self.app.runner_mut());
         let model = match watched {
             Some((file, position)) => {
                 let mut model = Model::of_replay(runner, file, None)?;
@@ -142,13 +142,13 @@ impl<A: Debuggable> Debugger<A> {
             }
             None => Model::of_live(runner, None),
         };
-        self.open(model, shelf, host);
+        self.open(model, stored_run, host);
         Ok(())
     }
 
     fn close(&mut self, leaving: Leaving, host: &mut Host) {
-        let Some(desk) = self.desk.take() else { return };
-        let (model, cleared) = desk.close(host);
+        let Some(screen) = self.screen.take() else { return };
+        let (model, cleared) = screen.close(host);
         self.notices.check(cleared);
         match leaving {
             Leaving::PlayOn if self.app.playback().is_none() => model.play_on(self.app.runner_mut()),
@@ -163,26 +163,26 @@ impl<A: Debuggable> Debugger<A> {
             Some(panic) if !is_in_update(runner) => resume_unwind(panic),
             None if !has_stopped(runner) => {}
             _ => {
-                let (model, shelf) = (Model::of_live(runner, panic.as_deref()), self.shelf());
-                self.open(model, shelf, host);
+                let (model, stored_run) = (Model::of_live(runner, panic.as_deref()), self.stored_run());
+                self.open(model, stored_run, host);
             }
         }
     }
 
-    fn update_desk(&mut self, host: &mut Host) {
+    fn update_screen(&mut self, host: &mut Host) {
         let dropped = host.take_file().map(|file| {
-            let shelf = self.shelf();
-            self.open_replay(&file?.bytes, shelf, host)
+            let stored_run = self.stored_run();
+            self.open_replay(&file?.bytes, stored_run, host)
         });
-        let Some(desk) = &mut self.desk else { return };
+        let Some(screen) = &mut self.screen else { return };
         if let Some(Err(error)) = dropped {
-            desk.warn(error);
+            screen.warn(error);
         }
-        match desk.update(self.app.runner_mut().sim().game(), host) {
+        match screen.update(self.app.runner_mut().sim().game(), host) {
             Some(leaving) => self.close(leaving, host),
             None => {
-                let size = std::mem::replace(&mut host.size, desk.game_size);
-                self.app.present(desk.model.frame(), host);
+                let size = std::mem::replace(&mut host.size, screen.game_size);
+                self.app.present(screen.model.frame(), host);
                 host.size = size;
             }
         }
@@ -191,7 +191,7 @@ impl<A: Debuggable> Debugger<A> {
 
 impl<A: Debuggable> App for Debugger<A> {
     fn update(&mut self, host: &mut Host) {
-        if self.desk.is_none() {
+        if self.screen.is_none() {
             if self.app.runner_mut().mode() != Mode::Online && follow(self.app.runner_mut()) {
                 let resumed = self.resume(host);
                 self.notices.check(resumed);
@@ -200,18 +200,20 @@ impl<A: Debuggable> App for Debugger<A> {
                 self.notices.check(opened);
             }
         }
-        if self.desk.is_none() {
+        if self.screen.is_none() {
             self.update_app(host);
             self.notices.update(host.elapsed());
         }
-        if self.desk.is_some() {
-            self.update_desk(host);
+        if self.screen.is_some() {
+            self.update_screen(host);
         }
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        match &self.desk {
-            Some(desk) => draw::all(desk, canvas, |canvas| self.app.draw_frame(desk.model.frame(), canvas)),
+        match &self.screen {
+            Some(screen) => {
+                draw::all(screen, canvas, |canvas| self.app.draw_frame(screen.model.frame(), canvas))
+            }
             None => {
                 self.app.draw(canvas);
                 self.notices.draw(Theme::default(), canvas);
@@ -220,15 +222,15 @@ impl<A: Debuggable> App for Debugger<A> {
     }
 
     fn clock(&mut self) -> Option<&mut Clock> {
-        self.app.clock().filter(|_| self.desk.is_none())
+        self.app.clock().filter(|_| self.screen.is_none())
     }
 
     fn exit(&mut self) {
-        if let Some(desk) = &mut self.desk {
-            self.notices.check(desk.keep_now(self.app.runner_mut().sim().game()));
+        if let Some(screen) = &mut self.screen {
+            self.notices.check(screen.keep_now(self.app.runner_mut().sim().game()));
         }
         // An autosave tries a step, and so meets the panic that is on show again.
-        let is_at_fault = self.desk.as_ref().is_some_and(|desk| desk.model.fault().is_some());
+        let is_at_fault = self.screen.as_ref().is_some_and(|screen| screen.model.fault().is_some());
         match catch_unwind(AssertUnwindSafe(|| self.app.exit())) {
             Err(panic) if !is_at_fault => resume_unwind(panic),
             _ => {}

@@ -17,10 +17,10 @@ const PART_BYTES: usize = REPLAY_BYTES / 4;
 
 /// The replay of the game under way. Clones share it: [record](Runner::record) into one, and keep another.
 #[derive(Clone, Default)]
-pub struct LastReplay(Arc<Mutex<Reel>>);
+pub struct LastReplay(Arc<Mutex<ReplayState>>);
 
 #[derive(Default)]
-struct Reel {
+struct ReplayState {
     /// What was played before the save that this game went on from.
     earlier: Vec<u8>,
     /// Takes that in once this game has begun its own replay.
@@ -48,67 +48,67 @@ impl LastReplay {
     /// One that begins with an earlier replay, for a game that goes on from a save. That is left out if it is not
     /// whole, or is of other rules. Of a very long one, only the later sittings are taken.
     pub fn after(earlier: Vec<u8>) -> Self {
-        Self(Arc::new(Mutex::new(Reel { earlier, ..Reel::default() })))
+        Self(Arc::new(Mutex::new(ReplayState { earlier, ..ReplayState::default() })))
     }
 
     /// From the next write on, which is about once a second, keeps it in storage in place of the former one. So a
     /// crash leaves all but the last second. A former one that ended in a crash is first moved to
     /// [another name](Self::CRASH_NAMES).
     pub fn keep_in(&self, storage: &Storage) {
-        self.reel().storage = Some(storage.clone());
+        self.state().storage = Some(storage.clone());
     }
 
     /// The replay up to this moment of the runner that records it, as a whole file.
     pub fn whole<G: Storable>(&self, runner: &mut Runner<G>) -> Result<Vec<u8>, Error> {
-        let added = self.reel().added;
+        let added = self.state().added;
         match added {
             Some(id) => runner.flush_added_recording(id)?,
             None => runner.flush_recording()?,
         }
-        Ok(whole_copy(self.reel().joined())?)
+        Ok(whole_copy(self.state().joined())?)
     }
 
     /// Fails once if the storage has been given up.
     pub fn check(&self) -> Result<(), Error> {
-        self.reel().failure.take().map_or(Ok(()), Err)
+        self.state().failure.take().map_or(Ok(()), Err)
     }
 
     /// Whether nothing has been recorded, as when the world could not be.
     pub(super) fn is_empty(&self) -> bool {
-        self.reel().bytes.is_empty()
+        self.state().bytes.is_empty()
     }
 
     /// Writes it to storage as a whole file, if it is kept there.
     pub(super) fn store_whole<G: Storable>(&self, runner: &mut Runner<G>) -> Result<(), Error> {
-        if self.is_empty() || self.reel().storage.is_none() {
+        if self.is_empty() || self.state().storage.is_none() {
             return Ok(());
         }
         let whole = self.whole(runner)?;
-        self.reel().store(Some(&whole));
+        self.state().store(Some(&whole));
         Ok(())
     }
 
     pub(super) fn hold_back(&self, is_held_back: bool) {
-        self.reel().is_held_back = is_held_back;
+        self.state().is_held_back = is_held_back;
     }
 
     /// Keeps the replay of a panic, which has ended its recording.
     pub(super) fn store_crash(&self, storage: &Storage) -> Result<(), Error> {
-        let mut reel = self.reel();
-        if reel.bytes.is_empty() {
+        let mut state = self.state();
+        if state.bytes.is_empty() {
             return Ok(());
         }
-        reel.storage = Some(storage.clone());
-        reel.store(None);
-        keep_crash(storage, reel.joined())
+        state.storage = Some(storage.clone());
+        state.store(None);
+        keep_crash(storage, state.joined())
     }
 
     /// Ends the recording, and leaves the replay in storage as it is from now on.
     pub(crate) fn stop<G: Storable>(&self, runner: &mut Runner<G>) -> Result<(), Error> {
         let stopped = self.stop_recording(runner);
-        let mut reel = self.reel();
-        reel.storage = None;
-        reel.may_replace = false;
+        let mut state = self.state();
+        state.storage = None;
+        state.may_replace = false;
         Ok(stopped?)
     }
 
@@ -116,22 +116,22 @@ impl LastReplay {
     pub(crate) fn restart<G: Storable>(&self, runner: &mut Runner<G>, earlier: Vec<u8>) -> Result<(), Error> {
         let stopped = self.stop_recording(runner);
         {
-            let mut reel = self.reel();
-            reel.earlier = earlier;
-            reel.join = None;
-            reel.bytes = Vec::new();
-            reel.start_size = 0;
+            let mut state = self.state();
+            state.earlier = earlier;
+            state.join = None;
+            state.bytes = Vec::new();
+            state.start_size = 0;
         }
         let id = runner.add_recording(self.clone())?;
-        self.reel().added = Some(id);
+        self.state().added = Some(id);
         Ok(stopped?)
     }
 
     /// Keeps it within its limit, by starting another recording when this one is large enough.
     pub(super) fn keep_short<G: Storable>(&self, runner: &mut Runner<G>) -> Result<(), Error> {
-        let reel = self.reel();
-        let is_large = reel.bytes.len() - reel.start_size >= PART_BYTES;
-        drop(reel);
+        let state = self.state();
+        let is_large = state.bytes.len() - state.start_size >= PART_BYTES;
+        drop(state);
         if !is_large {
             return Ok(());
         }
@@ -141,16 +141,16 @@ impl LastReplay {
 
     fn stop_recording<G: Storable>(&self, runner: &mut Runner<G>) -> tickwright::Result<()> {
         // The runner writes to this as it stops, so no lock may be held.
-        let added = self.reel().added;
+        let added = self.state().added;
         added.map_or(Ok(()), |id| runner.stop_added_recording(id))
     }
 
-    fn reel(&self) -> MutexGuard<'_, Reel> {
+    fn state(&self) -> MutexGuard<'_, ReplayState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Reel {
+impl ReplayState {
     fn joined(&mut self) -> &[u8] {
         if !self.earlier.is_empty() && !self.bytes.is_empty() {
             let (earlier, room) = (std::mem::take(&mut self.earlier), REPLAY_BYTES - PART_BYTES);
@@ -199,22 +199,22 @@ fn keep_crash(storage: &Storage, replay: &[u8]) -> Result<(), Error> {
 
 impl Write for LastReplay {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.reel().bytes.extend_from_slice(bytes);
+        self.state().bytes.extend_from_slice(bytes);
         Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let mut reel = self.reel();
-        if reel.start_size == 0 {
-            reel.start_size = reel.bytes.len();
+        let mut state = self.state();
+        if state.start_size == 0 {
+            state.start_size = state.bytes.len();
         }
-        reel.store(None);
+        state.store(None);
         Ok(())
     }
 }
 
 impl fmt::Debug for LastReplay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LastReplay").field("bytes", &self.reel().bytes.len()).finish_non_exhaustive()
+        f.debug_struct("LastReplay").field("bytes", &self.state().bytes.len()).finish_non_exhaustive()
     }
 }

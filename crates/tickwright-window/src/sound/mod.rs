@@ -2,11 +2,11 @@
 // With no speaker, nothing reads the samples.
 #![cfg_attr(all(target_os = "linux", not(feature = "sound")), allow(dead_code))]
 
-mod desk;
 #[cfg(feature = "ogg")]
 mod ogg;
 #[cfg(any(feature = "sound", not(target_os = "linux")))]
 mod player;
+mod requests;
 #[cfg_attr(all(target_os = "linux", not(feature = "sound")), path = "silence.rs")]
 mod speaker;
 mod voice;
@@ -14,9 +14,9 @@ mod voice;
 use std::{fmt, sync::Arc};
 
 use crate::{Error, ErrorKind};
-pub(crate) use desk::{Bus, MixingDesk};
 #[cfg(feature = "ogg")]
 pub use ogg::Music;
+pub(crate) use requests::{Bus, SoundRequests};
 pub(crate) use speaker::Speaker;
 pub use voice::Voice;
 

@@ -108,12 +108,12 @@ impl kira::sound::SoundData for Player {
 mod tests {
     use super::*;
     use crate::Sound;
-    use crate::sound::{Bus, MixingDesk};
+    use crate::sound::{Bus, SoundRequests};
 
-    fn start(samples: &[f32]) -> (MixingDesk, Voice) {
-        let mut desk = MixingDesk::new();
-        let voice = desk.start_effect(&Sound::from_samples(1000, samples).unwrap());
-        (desk, voice)
+    fn start(samples: &[f32]) -> (SoundRequests, Voice) {
+        let mut requests = SoundRequests::new();
+        let voice = requests.start_effect(&Sound::from_samples(1000, samples).unwrap());
+        (requests, voice)
     }
 
     /// Plays so many milliseconds, ten at a time.
@@ -159,7 +159,7 @@ mod tests {
 
     #[test]
     fn it_is_panned_at_equal_power_and_follows_its_own_bus() {
-        let (mut desk, voice) = start(&[0.5]);
+        let (mut requests, voice) = start(&[0.5]);
         let mut player = Player::new(voice.clone().looping());
         voice.set_pan(1.0);
         assert_eq!(listen(&mut player, 10)[9], [0.0, 0.71]);
@@ -167,8 +167,8 @@ mod tests {
         for (bus, is_visible, heard) in
             [(Bus::Music, true, 0.5), (Bus::Effects, true, 0.25), (Bus::Effects, false, 0.0)]
         {
-            desk.set_volume(bus, 0.5);
-            desk.end_update(is_visible);
+            requests.set_volume(bus, 0.5);
+            requests.end_update(is_visible);
             assert_eq!(listen(&mut player, 10)[9], [heard; 2]);
         }
     }

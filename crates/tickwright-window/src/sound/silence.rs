@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::MixingDesk;
+use super::SoundRequests;
 
 pub(crate) struct Speaker;
 
@@ -11,5 +11,5 @@ impl Speaker {
         Self
     }
 
-    pub(crate) fn play(&mut self, _: &MixingDesk, _now: Duration) {}
+    pub(crate) fn play(&mut self, _: &SoundRequests, _now: Duration) {}
 }

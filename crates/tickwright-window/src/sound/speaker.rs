@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use kira::AudioManager;
 
-use super::MixingDesk;
+use super::SoundRequests;
 use super::player::Player;
 
 /// A device that has taken no samples for this long is gone, and another is looked for.
@@ -24,18 +24,18 @@ impl Speaker {
     }
 
     /// Call it after every update.
-    pub(crate) fn play(&mut self, desk: &MixingDesk, now: Duration) {
+    pub(crate) fn play(&mut self, requests: &SoundRequests, now: Duration) {
         if self.mixer.as_mut().is_some_and(has_mixed) {
             self.heard_at = now;
         }
         // kira moves to another device by itself, but gives up for good if there is none at that moment.
-        if now > self.heard_at + PATIENCE && !desk.voices.is_empty() {
+        if now > self.heard_at + PATIENCE && !requests.voices.is_empty() {
             self.mixer = None;
             *self = Self::open(now);
         }
         let Some(mixer) = &mut self.mixer else { return };
-        let playing = if std::mem::replace(&mut self.has_loops, true) { desk.loops } else { 0 };
-        for voice in &desk.voices[playing..] {
+        let playing = if std::mem::replace(&mut self.has_loops, true) { requests.loops } else { 0 };
+        for voice in &requests.voices[playing..] {
             // It fails when 128 sounds are playing, and then one more is not missed.
             mixer.play(Player::new(voice.clone())).ok();
         }

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::{Deserialize, Serialize};
 
-use super::scribe::Scribe;
+use super::run_saver::RunSaver;
 use super::{Field, Model};
 use crate::file::GameFile;
 use crate::playback::{Cursor, follow_cut};
@@ -65,8 +65,8 @@ impl<G: Storable> Model<G> {
         } else {
             run.catch_up(&runner.sim.stepper);
         }
-        let (alarm, end, scribe) = (run.alarm.take(), run.end(), Scribe::new(&run));
-        let mut model = Self { live_at: Some(end), ..Self::new(run, alarm.unwrap_or(end), scribe) };
+        let (alarm, end, saver) = (run.alarm.take(), run.end(), RunSaver::new(&run));
+        let mut model = Self { live_at: Some(end), ..Self::new(run, alarm.unwrap_or(end), saver) };
         if let Some(field) = model.watched().cloned() {
             model.tree.reveal(field);
         }
@@ -88,9 +88,9 @@ impl<G: Storable> Model<G> {
         });
         let (game, file) = (runner.sim.game(), cursor.file);
         let (run, news) = (read(game, &file)?, file.fault().map(Error::to_string));
-        let mut scribe = Scribe::new(&run);
-        scribe.compare_with((file.schema_version() == game.schema_version()).then_some(file), trail);
-        Ok(Self { news, ..Self::new(run, u64::MAX, scribe) })
+        let mut saver = RunSaver::new(&run);
+        saver.compare_with((file.schema_version() == game.schema_version()).then_some(file), trail);
+        Ok(Self { news, ..Self::new(run, u64::MAX, saver) })
     }
 
     /// The position, the selected field and the loop, with a mark of the caller's own.

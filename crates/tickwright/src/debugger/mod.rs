@@ -6,7 +6,7 @@
 #![allow(missing_docs, reason = "it is no API")]
 
 mod ends;
-mod scribe;
+mod run_saver;
 mod track;
 mod trail;
 mod tree;
@@ -16,8 +16,8 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub use self::ends::{Bookmark, follow, has_stopped, is_in_update};
-use self::scribe::Scribe;
-pub use self::scribe::{Difference, Written};
+use self::run_saver::RunSaver;
+pub use self::run_saver::{Difference, Written};
 pub use self::track::Point;
 use self::track::Track;
 pub use self::tree::{Row, Tree};
@@ -48,7 +48,7 @@ pub struct Model<G: Game> {
     /// Whether a change is being looked for, and if so whether backwards.
     seeks_change: Option<bool>,
     last_change_found: Option<(u64, u64)>,
-    scribe: Scribe<G>,
+    saver: RunSaver<G>,
     /// In order of position, each with the cut that it replaced.
     edits: Vec<(u64, Option<Cut<G>>)>,
     /// What a person should be told next.
@@ -56,7 +56,7 @@ pub struct Model<G: Game> {
 }
 
 impl<G: Storable> Model<G> {
-    fn new(run: Run<G>, goal: u64, scribe: Scribe<G>) -> Self {
+    fn new(run: Run<G>, goal: u64, saver: RunSaver<G>) -> Self {
         let head = run.start();
         Self {
             presenter: Presenter::new(&head.trial.state.world),
@@ -71,7 +71,7 @@ impl<G: Storable> Model<G> {
             track: None,
             seeks_change: None,
             last_change_found: None,
-            scribe,
+            saver,
             edits: Vec::new(),
             news: None,
         }
@@ -92,8 +92,8 @@ impl<G: Storable> Model<G> {
             while track.work(game, &mut self.run) && has_time() {}
             self.answer();
         }
-        while self.scribe.work(game, &mut self.run) && has_time() {}
-        self.news = self.scribe.news.take().or(self.news.take());
+        while self.saver.work(game, &mut self.run) && has_time() {}
+        self.news = self.saver.news.take().or(self.news.take());
         // A job may have met a panic.
         self.go_to(self.goal);
     }
@@ -219,8 +219,8 @@ impl<G: Storable> Model<G> {
     /// Forgets all that was worked out from the run.
     fn start_over(&mut self) {
         (self.head, self.has_arrived, self.track) = (self.run.start(), false, None);
-        self.scribe = Scribe::new(&self.run);
-        self.scribe.first_edit = self.edits.first().map_or(u64::MAX, |(at, _)| *at);
+        self.saver = RunSaver::new(&self.run);
+        self.saver.first_edit = self.edits.first().map_or(u64::MAX, |(at, _)| *at);
     }
 
     /// Starts to stop play whenever the selected field changes, here and in the live game. If it did, it ends that.
@@ -232,13 +232,13 @@ impl<G: Storable> Model<G> {
 
     /// The run as a replay, and what the next build needs to compare itself with it. `None` until it is written.
     pub fn written(&self) -> Option<&Result<Written>> {
-        self.scribe.written.as_ref()
+        self.saver.written.as_ref()
     }
 
     /// Writes it now, with a trail only as far as it had got.
     pub fn finish_writing(&mut self, game: &G) {
-        self.scribe.is_hurried = true;
-        while self.scribe.work(game, &mut self.run) {}
+        self.saver.is_hurried = true;
+        while self.saver.work(game, &mut self.run) {}
     }
 }
 
@@ -294,7 +294,7 @@ impl<G: Game> Model<G> {
 
     /// Where the run first differs from the build that stored it.
     pub fn difference(&self) -> Option<&Difference> {
-        self.scribe.difference.as_ref()
+        self.saver.difference.as_ref()
     }
 
     pub fn frame(&self) -> Frame<'_, G> {

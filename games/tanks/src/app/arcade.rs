@@ -7,9 +7,9 @@ use tickwright::{Clock, Timestep};
 use tickwright_canvas::Canvas;
 use tickwright_window::{App, Host, Storage, Window};
 
-use super::cabinet::Cabinet;
 use super::intent::{self, Intent};
 use super::menu::{self, Item, Menu};
+use super::runs::Runs;
 use super::settings::Purpose;
 use super::volume::Volume;
 use super::{Notices, Replay, Settings, Watch, show, title};
@@ -59,7 +59,7 @@ impl Options {
 
 /// Both games, with all that is around them. See the [module's example](super).
 pub struct Arcade {
-    cabinet: Cabinet,
+    runs: Runs,
     menu: Option<Menu>,
     watch: Option<Watch>,
     notices: Notices,
@@ -79,7 +79,7 @@ impl Arcade {
         let Options { edition, players, seed, timestep, settings, storage, resumes, record } = options;
         let mut notices = Notices::default();
         let mut arcade = Self {
-            cabinet: Cabinet::new(edition, players, seed, timestep, storage.clone(), &mut notices),
+            runs: Runs::new(edition, players, seed, timestep, storage.clone(), &mut notices),
             menu: None,
             watch: None,
             volume: Volume::load(&storage, &settings, &mut notices),
@@ -91,7 +91,7 @@ impl Arcade {
             fitted: None,
         };
         if resumes {
-            let resumed = arcade.cabinet.resume(&mut arcade.notices);
+            let resumed = arcade.runs.resume(&mut arcade.notices);
             arcade.notices.check(resumed);
         } else {
             arcade.mention_unfinished_run();
@@ -106,7 +106,7 @@ impl Arcade {
 
     /// The run under way, or else the last one, as a whole file. If there is none, a notice says so.
     pub fn replay(&mut self) -> Option<Replay> {
-        let replay = self.cabinet.replay();
+        let replay = self.runs.replay();
         let replay = self.notices_on_top().check(replay)?;
         if replay.is_none() {
             self.notices_on_top().say("NO REPLAY YET: PLAY A GAME FIRST");
@@ -116,15 +116,12 @@ impl Arcade {
 
     /// The game being played.
     pub fn edition(&self) -> Edition {
-        self.cabinet.edition()
+        self.runs.edition()
     }
 
     /// The world on the screen: the replay's if one is being watched.
     pub fn world(&self) -> &World {
-        self.watch
-            .as_ref()
-            .and_then(Watch::playback)
-            .map_or(self.cabinet.world(), |replay| replay.sim().world())
+        self.watch.as_ref().and_then(Watch::playback).map_or(self.runs.world(), |replay| replay.sim().world())
     }
 
     /// Whether the menu is open.
@@ -155,22 +152,22 @@ impl Arcade {
         if self.world().screen() == Screen::Title {
             match title::update(self.edition(), players, host) {
                 Some(title::Choice::Game(edition)) => self.change_game(edition),
-                Some(title::Choice::Players(count)) => self.cabinet.go_to_title(count, &mut self.notices),
+                Some(title::Choice::Players(count)) => self.runs.go_to_title(count, &mut self.notices),
                 Some(title::Choice::Menu) => return self.open_menu(host),
-                Some(title::Choice::Play) if self.cabinet.ignores_fire() => {}
+                Some(title::Choice::Play) if self.runs.ignores_fire() => {}
                 // A new run would take the place of the unfinished one, so the menu asks which is meant.
                 Some(title::Choice::Play) if self.can_continue() => return self.open_menu(host),
                 Some(title::Choice::Play) => self.start(host),
                 None => {}
             }
-        } else if self.cabinet.awaits_farewell()
+        } else if self.runs.awaits_farewell()
             && (Intent::Confirm.is_pressed(controls) || controls.click().is_some())
         {
             // The rules would do this too, but the run's replay would then end on the title.
-            self.cabinet.go_to_title(players, &mut self.notices);
+            self.runs.go_to_title(players, &mut self.notices);
         }
         let wants_rewind = self.settings.is_held(Purpose::Rewind, controls);
-        self.cabinet.update(wants_rewind, host, &mut self.notices);
+        self.runs.update(wants_rewind, host, &mut self.notices);
     }
 
     fn update_menu(&mut self, host: &mut Host) {
@@ -198,7 +195,7 @@ impl Arcade {
                 self.close_menu();
             }
             Item::Continue => {
-                let resumed = self.cabinet.resume(&mut self.notices);
+                let resumed = self.runs.resume(&mut self.notices);
                 self.report_load(resumed);
             }
             Item::QuickSave => self.quick_save(),
@@ -214,7 +211,7 @@ impl Arcade {
             Item::Volume => self.set_volume(self.volume.level() + VOLUME_NOTCH, host),
             Item::Fullscreen => host.set_fullscreen(!host.is_fullscreen()),
             Item::QuitToTitle => {
-                self.cabinet.go_to_title(self.world().player_count(), &mut self.notices);
+                self.runs.go_to_title(self.world().player_count(), &mut self.notices);
                 self.close_menu();
             }
             Item::Quit => host.quit(),
@@ -222,13 +219,13 @@ impl Arcade {
     }
 
     fn start(&mut self, host: &Host) {
-        self.cabinet.start();
+        self.runs.start();
         self.notices.say(self.settings.tip(host.is_touch()));
     }
 
     fn open_menu(&mut self, host: &Host) {
-        self.cabinet.suspend(&mut self.notices);
-        self.menu = Some(match self.cabinet.world().screen() {
+        self.runs.suspend(&mut self.notices);
+        self.menu = Some(match self.runs.world().screen() {
             Screen::Title => Menu::at_title(self.can_continue(), &self.settings, host),
             _ => Menu::paused(&self.settings, host),
         });
@@ -237,15 +234,15 @@ impl Arcade {
     fn close_menu(&mut self) {
         self.menu = None;
         // The overlay's keys may have paused the clock itself.
-        self.cabinet.runner.clock_mut().set_paused(false);
+        self.runs.runner.clock_mut().set_paused(false);
     }
 
     /// Opens the menu over a run that the player has turned away from.
     fn step_aside(&mut self, host: &Host) {
         match self.menu {
             Some(_) => {}
-            None if self.cabinet.is_unfinished() => self.open_menu(host),
-            None => self.cabinet.suspend(&mut self.notices),
+            None if self.runs.is_unfinished() => self.open_menu(host),
+            None => self.runs.suspend(&mut self.notices),
         }
     }
 
@@ -261,19 +258,18 @@ impl Arcade {
     }
 
     fn change_game(&mut self, edition: Edition) {
-        if self.cabinet.records_all() {
+        if self.runs.records_all() {
             return self.notices.say("A RECORDING HOLDS ONE GAME: USE --game");
         }
-        let (players, seed) = (self.world().player_count(), self.cabinet.seed());
+        let (players, seed) = (self.world().player_count(), self.runs.seed());
         self.notices = Notices::default();
-        self.cabinet =
-            Cabinet::new(edition, players, seed, self.timestep, self.storage.clone(), &mut self.notices);
+        self.runs = Runs::new(edition, players, seed, self.timestep, self.storage.clone(), &mut self.notices);
         self.fitted = None;
         self.mention_unfinished_run();
     }
 
     fn mention_unfinished_run(&mut self) {
-        match self.cabinet.unfinished_run() {
+        match self.runs.unfinished_run() {
             Ok(Some(_)) => self.notices.say("CONTINUE YOUR LAST GAME FROM THE MENU"),
             Ok(None) => {}
             Err(refusal) => self.notices.warn(format_args!("{refusal}. The save is kept")),
@@ -281,21 +277,21 @@ impl Arcade {
     }
 
     fn can_continue(&self) -> bool {
-        matches!(self.cabinet.unfinished_run(), Ok(Some(_)))
+        matches!(self.runs.unfinished_run(), Ok(Some(_)))
     }
 
     fn quick_save(&mut self) {
         // A stray press must not trade a good save for a lost run.
-        if !self.cabinet.is_unfinished() || self.world().screen() == Screen::Lost {
+        if !self.runs.is_unfinished() || self.world().screen() == Screen::Lost {
             self.notices.say("NO GAME TO SAVE");
-        } else if self.notices.check(self.cabinet.quick_save.save(&self.cabinet.runner)).is_some() {
+        } else if self.notices.check(self.runs.quick_save.save(&self.runs.runner)).is_some() {
             self.notices.say("SAVED");
         }
     }
 
     fn ask_to_quick_load(&mut self, host: &Host) {
-        if self.cabinet.would_quick_load_lose_run() {
-            self.cabinet.suspend(&mut self.notices);
+        if self.runs.would_quick_load_lose_run() {
+            self.runs.suspend(&mut self.notices);
             self.menu = Some(Menu::before_quick_load(&self.settings, host));
         } else {
             self.quick_load();
@@ -303,7 +299,7 @@ impl Arcade {
     }
 
     fn quick_load(&mut self) {
-        let loaded = self.cabinet.quick_load(&mut self.notices);
+        let loaded = self.runs.quick_load(&mut self.notices);
         self.report_load(loaded);
     }
 
@@ -338,17 +334,17 @@ impl Arcade {
         host.set_size(View::SIZE);
         host.set_touch_pad(Some(Settings::touch_pad().small_button("<<", intent::TOUCH_REWIND)));
         host.set_volume(self.volume.share());
-        self.cabinet.show.view_mut().set_hint(&(self.settings.hint(players, is_touch) + title::ROOM));
+        self.runs.show.view_mut().set_hint(&(self.settings.hint(players, is_touch) + title::ROOM));
     }
 }
 
 impl App for Arcade {
     fn update(&mut self, host: &mut Host) {
         if let Some(sink) = self.record.take() {
-            self.notices.check(self.cabinet.record_all(sink));
+            self.notices.check(self.runs.record_all(sink));
         }
         let is_first = self.fitted.is_none();
-        if host.lost_focus() || (is_first || !host.is_visible()) && self.cabinet.is_unfinished() {
+        if host.lost_focus() || (is_first || !host.is_visible()) && self.runs.is_unfinished() {
             self.step_aside(host);
         }
         while let Some(file) = host.take_file() {
@@ -359,7 +355,7 @@ impl App for Arcade {
             }
         }
 
-        self.cabinet.keep_run(host, &mut self.notices);
+        self.runs.keep_run(host, &mut self.notices);
 
         if let Some(watch) = &mut self.watch {
             if watch.frame(host) {
@@ -388,8 +384,8 @@ impl App for Arcade {
         if let Some(watch) = &self.watch {
             return watch.draw(canvas);
         }
-        let (world, theme) = (self.world(), self.cabinet.show.theme());
-        self.cabinet.draw(canvas);
+        let (world, theme) = (self.world(), self.runs.show.theme());
+        self.runs.draw(canvas);
         if world.screen() == Screen::Title {
             title::draw(
                 self.edition(),
@@ -408,12 +404,12 @@ impl App for Arcade {
     fn clock(&mut self) -> Option<&mut Clock> {
         match &mut self.watch {
             Some(watch) => watch.clock(),
-            None => Some(self.cabinet.runner.clock_mut()),
+            None => Some(self.runs.runner.clock_mut()),
         }
     }
 
     fn exit(&mut self) {
-        self.cabinet.close(&mut self.notices);
+        self.runs.close(&mut self.notices);
     }
 }
 
@@ -422,7 +418,7 @@ impl tickwright_window::Debuggable for Arcade {
     type Game = crate::rules::Tanks;
 
     fn runner_mut(&mut self) -> &mut tickwright::Runner<Self::Game> {
-        &mut self.cabinet.runner
+        &mut self.runs.runner
     }
 
     fn playback(&self) -> Option<&tickwright::Playback<Self::Game>> {
@@ -430,11 +426,11 @@ impl tickwright_window::Debuggable for Arcade {
     }
 
     fn present(&mut self, frame: tickwright::Frame<'_, Self::Game>, host: &mut Host) {
-        self.cabinet.show.present(&frame, host);
+        self.runs.show.present(&frame, host);
     }
 
     fn draw_frame(&self, frame: tickwright::Frame<'_, Self::Game>, canvas: &mut Canvas) {
-        self.cabinet.show.draw(&frame, canvas);
+        self.runs.show.draw(&frame, canvas);
     }
 }
 
@@ -449,6 +445,6 @@ impl fmt::Debug for Options {
 
 impl fmt::Debug for Arcade {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Arcade").field("cabinet", &self.cabinet).finish_non_exhaustive()
+        f.debug_struct("Arcade").field("runs", &self.runs).finish_non_exhaustive()
     }
 }

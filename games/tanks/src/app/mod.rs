@@ -11,12 +11,12 @@
 //! ```
 
 mod arcade;
-mod cabinet;
 mod documents;
 mod intent;
 mod menu;
 mod online;
 mod replay;
+mod runs;
 mod scores;
 mod settings;
 mod show;
@@ -39,8 +39,8 @@ pub(crate) fn stored_names() -> impl Iterator<Item = String> {
     use tickwright_window::shell::LastReplay;
 
     let of_each_game = crate::rules::Edition::ALL.map(|edition| {
-        let own = [cabinet::QUICK_SAVE, "auto.save", "auto.replay", "finished.save"];
-        own.map(|kind| cabinet::file_name(edition, kind)).into_iter().chain([scores::file_name(edition)])
+        let own = [runs::QUICK_SAVE, "auto.save", "auto.replay", "finished.save"];
+        own.map(|kind| runs::file_name(edition, kind)).into_iter().chain([scores::file_name(edition)])
     });
     let shared = [LastReplay::NAME, volume::FILE_NAME].into_iter().chain(LastReplay::CRASH_NAMES);
     of_each_game.into_iter().flatten().chain(shared.map(String::from))

@@ -33,7 +33,7 @@ fn explain(panic: Option<&String>) -> Error {
     let panic = panic
         .map_or("no reason is given", |text| text.split_once(" value: ").map_or(text, |(_, cause)| cause));
     // It may quote a peer.
-    let cause: String = panic.chars().filter(|letter| !letter.is_control()).take(120).collect();
+    let cause: String = panic.chars().filter(|packet| !packet.is_control()).take(120).collect();
     Error::new(ErrorKind::Io, format!("WebRTC has failed: {cause}"))
 }
 

@@ -35,7 +35,7 @@ impl Room {
         let (scheme, place) = server.trim().split_once("://").unwrap_or_default();
         let place = place.trim_end_matches('/');
         let is_place = place.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '[')
-            && place.chars().all(|letter| letter.is_ascii_graphic() && !"?#@\\".contains(letter));
+            && place.chars().all(|packet| packet.is_ascii_graphic() && !"?#@\\".contains(packet));
         let scheme = match &*scheme.to_ascii_lowercase() {
             "ws" | "http" if is_place => "ws",
             "wss" | "https" if is_place => "wss",
@@ -51,7 +51,7 @@ impl Room {
     /// The room with this code: 8 to 32 letters and digits. Case, spaces and dashes do not count.
     pub fn with_code(self, code: &str) -> Result<Self> {
         let is_gap =
-            |letter: char| letter.is_whitespace() || matches!(letter, '-' | '_' | '\u{2010}'..='\u{2015}');
+            |packet: char| packet.is_whitespace() || matches!(packet, '-' | '_' | '\u{2010}'..='\u{2015}');
         let symbols = code.replace(is_gap, "").to_ascii_uppercase();
         let fits = (SHORTEST_CODE..=LONGEST_CODE).contains(&symbols.len());
         if !fits || !symbols.bytes().all(|byte| byte.is_ascii_alphanumeric()) {

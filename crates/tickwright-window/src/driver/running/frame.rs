@@ -97,7 +97,7 @@ impl<A: App> Running<A> {
         });
 
         if let Some(speaker) = &mut self.speaker {
-            speaker.play(&self.core.host.desk, start);
+            speaker.play(&self.core.host.sound_requests, start);
         }
         let host = &mut self.core.host;
         if mem::replace(&mut self.is_typing, host.controls.is_typing()) != self.is_typing {

@@ -33,7 +33,7 @@ struct Cut<G: Storable> {
     save: Vec<u8>,
 }
 
-pub(super) struct Timeline<G: Storable> {
+pub(super) struct Rollback<G: Storable> {
     sim: Sim<G>,
     rate: Rate,
     /// The number of steps before the match.
@@ -63,7 +63,7 @@ pub(super) struct Timeline<G: Storable> {
     is_recording_error_reported: bool,
 }
 
-impl<G: Storable> Timeline<G> {
+impl<G: Storable> Rollback<G> {
     pub(super) fn new(sim: Sim<G>, start: u32, rate: Rate, options: Options) -> Self {
         let slot = |_| Slot {
             snapshot: sim.snapshot().clone(),
@@ -271,11 +271,11 @@ impl<G: Storable> Timeline<G> {
 }
 
 /// The replay. A failure to write ends it, never the match.
-impl<G: Storable> Timeline<G> {
+impl<G: Storable> Rollback<G> {
     pub(super) fn record(&mut self, output: ReplayOutput) {
         self.waiting_output = Some(output);
         if self.agreed == self.start {
-            self.start_recording(|timeline| timeline.snapshot(timeline.agreed));
+            self.start_recording(|rollback| rollback.snapshot(rollback.agreed));
         }
     }
 
@@ -308,7 +308,7 @@ impl<G: Storable> Timeline<G> {
         let has_panicked = self.is_in_step && self.current < self.end;
         let last = if has_panicked { self.current } else { self.confirmed };
         self.record_up_to(last);
-        self.start_recording(|timeline| timeline.snapshot(last));
+        self.start_recording(|rollback| rollback.snapshot(last));
         if let Some(mut recording) = self.recording.take() {
             let finished = match has_panicked {
                 true => self
@@ -335,8 +335,8 @@ impl<G: Storable> Timeline<G> {
         for position in self.agreed + 1..=last.min(self.end) {
             let is_first = self.waiting_output.is_some() && self.slot(position).cut.is_some();
             if is_first {
-                self.start_recording(|timeline| {
-                    &timeline.slot(position).cut.as_ref().expect("it has a cut").saved
+                self.start_recording(|rollback| {
+                    &rollback.slot(position).cut.as_ref().expect("it has a cut").saved
                 });
             }
             if let Some(mut recording) = self.recording.take() {

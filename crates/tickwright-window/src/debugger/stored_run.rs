@@ -1,6 +1,6 @@
 //! Where an open run is kept from one build to the next. A bookmark says that there is one.
 //!
-//! Each window that has the debugger open has a shelf of its own. A launch returns to the one that was written last.
+//! Each window that has the debugger open stores a run of its own. A launch returns to the one that was written last.
 
 use tickwright::file::GameFile;
 use tickwright::internals::debugger::{Bookmark, Model, Written};
@@ -10,7 +10,7 @@ use crate::{Error, Storage};
 
 const SHELVES: u8 = 4;
 
-pub(super) struct Shelf {
+pub(super) struct StoredRun {
     storage: Storage,
     game: String,
     /// From 1.
@@ -32,7 +32,7 @@ pub(crate) fn plain_name(text: &str) -> String {
     if text.is_empty() { "game".into() } else { plain.collect() }
 }
 
-impl Shelf {
+impl StoredRun {
     pub(super) fn new(storage: &Storage, game: &str) -> Self {
         let (storage, game) = (storage.clone(), plain_name(game));
         Self {
@@ -66,7 +66,7 @@ impl Shelf {
         matches!(self.storage.read(&self.name_on(number, "bookmark")), Ok(Some(_)))
     }
 
-    /// Whether the shelf holds this window's run, which another window may have removed or replaced.
+    /// Whether the storage holds this window's run, which another window may have removed or replaced.
     fn is_own(&self) -> bool {
         let replay = self.storage.read(&self.name("replay")).ok().flatten();
         self.own_replay.is_some() && replay.and_then(|replay| Checksum::of(&replay).ok()) == self.own_replay
@@ -77,7 +77,7 @@ impl Shelf {
     }
 
     /// The run that was left open, if there is one, and if it has the `origin` that is asked for.
-    pub(super) fn take_down<G: Storable>(
+    pub(super) fn load<G: Storable>(
         &mut self,
         runner: &mut Runner<G>,
         origin: Option<Checksum>,
@@ -123,7 +123,7 @@ impl Shelf {
         }
     }
 
-    /// Has the run written again if another window has taken it off the shelf, and makes it the latest.
+    /// Has the run written again if another window has removed it, and makes it the latest.
     pub(super) fn reclaim(&mut self) {
         if self.bookmark.is_none() {
             return;
@@ -172,7 +172,7 @@ impl Shelf {
     }
 
     /// Gives the user a replay, and says where it is.
-    pub(super) fn hand_over(&self, replay: &[u8]) -> Result<String, Error> {
+    pub(super) fn export(&self, replay: &[u8]) -> Result<String, Error> {
         let name = format!("{}-{:.8}.replay", self.game, Checksum::of(replay)?.to_string());
         #[cfg(target_arch = "wasm32")]
         {

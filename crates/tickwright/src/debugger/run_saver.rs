@@ -33,7 +33,7 @@ pub struct Difference {
     pub account: String,
 }
 
-pub(super) struct Scribe<G: Game> {
+pub(super) struct RunSaver<G: Game> {
     head: Head<G>,
     file: MemoryFile,
     writer: Option<ReplayWriter>,
@@ -51,7 +51,7 @@ pub(super) struct Scribe<G: Game> {
     pub(super) written: Option<Result<Written>>,
 }
 
-impl<G: Storable> Scribe<G> {
+impl<G: Storable> RunSaver<G> {
     pub(super) fn new(run: &Run<G>) -> Self {
         Self {
             head: run.start(),

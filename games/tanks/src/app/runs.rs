@@ -23,7 +23,7 @@ pub(super) fn file_name(edition: Edition, kind: &str) -> String {
 }
 
 #[derive(Debug)]
-pub(super) struct Cabinet {
+pub(super) struct Runs {
     // Dropped before `autosave`, so that the step in which update panicked is in the replay.
     pub(super) runner: Runner<Tanks>,
     pub(super) show: Show,
@@ -45,7 +45,7 @@ pub(super) struct Cabinet {
     rewind: Rewind,
 }
 
-impl Cabinet {
+impl Runs {
     /// Stands at the title.
     pub(super) fn new(
         edition: Edition,

@@ -12,7 +12,7 @@ pub(crate) enum Bus {
 }
 
 #[derive(Debug)]
-pub(crate) struct MixingDesk {
+pub(crate) struct SoundRequests {
     volumes: [f32; 2],
     /// The volumes as voices hear them.
     buses: [Arc<Mutex<f32>>; 2],
@@ -23,7 +23,7 @@ pub(crate) struct MixingDesk {
     pub(super) loops: usize,
 }
 
-impl MixingDesk {
+impl SoundRequests {
     pub(crate) fn new() -> Self {
         let buses = [(); 2].map(|()| Arc::new(Mutex::new(1.0)));
         Self { volumes: [1.0; 2], buses, effects: Vec::new(), voices: Vec::new(), loops: 0 }

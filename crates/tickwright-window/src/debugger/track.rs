@@ -8,8 +8,8 @@ use tickwright::internals::debugger::{Model, Point, brief};
 use tickwright::{Action, Bindings, Control, MAX_PLAYERS, Pad, Stick, Storable};
 use tickwright_canvas::{Canvas, Color, Text};
 
-use super::desk::Desk;
 use super::orders::TIMELINE;
+use super::screen::DebuggerScreen;
 use crate::shell::Theme;
 
 const WIDTH: usize = TIMELINE.size[0] as usize;
@@ -106,8 +106,8 @@ impl Scale {
     }
 }
 
-pub(super) fn draw<G: Storable + 'static>(desk: &Desk<G>, theme: Theme, canvas: &mut Canvas) {
-    let (model, scale) = (&desk.model, Scale(desk.in_view()));
+pub(super) fn draw<G: Storable + 'static>(screen: &DebuggerScreen<G>, theme: Theme, canvas: &mut Canvas) {
+    let (model, scale) = (&screen.model, Scale(screen.in_view()));
     let ([left, top], [width, height]) = (TIMELINE.corner, TIMELINE.size);
     canvas.rect(TIMELINE.corner, TIMELINE.size, theme.backdrop.mix(theme.trim, 0.4));
     if let Some(looped) = &model.looped {
@@ -118,7 +118,7 @@ pub(super) fn draw<G: Storable + 'static>(desk: &Desk<G>, theme: Theme, canvas: 
     canvas.text(model.step_at(*scale.0.start()), faint(left + 2.0, top + 1.0));
     canvas.text(model.step_at(model.end().min(*scale.0.end())), faint(left + width - 2.0, top + 1.0).right());
 
-    let (lanes, effects_y) = (lanes(desk, &scale), top + height - LANE);
+    let (lanes, effects_y) = (lanes(screen, &scale), top + height - LANE);
     let lanes_y = effects_y - LANE * lanes.len() as f32;
     plot(model, &scale, [top + 11.0, lanes_y - 4.0], theme, canvas);
     for (index, (name, cells)) in lanes.iter().enumerate() {
@@ -152,11 +152,11 @@ pub(super) fn draw<G: Storable + 'static>(desk: &Desk<G>, theme: Theme, canvas: 
 }
 
 /// Each with its name. Where the buttons are too many, a player has one lane.
-fn lanes<G: Storable + 'static>(desk: &Desk<G>, scale: &Scale) -> Vec<(String, Vec<bool>)> {
+fn lanes<G: Storable + 'static>(screen: &DebuggerScreen<G>, scale: &Scale) -> Vec<(String, Vec<bool>)> {
     let mut columns = [[0_u64; WIDTH]; MAX_PLAYERS];
     for (player, columns) in columns.iter_mut().enumerate() {
-        let changes = desk.model.inputs(player);
-        let ends = changes.clone().skip(1).map(|(position, _)| position - 1).chain([desk.model.end()]);
+        let changes = screen.model.inputs(player);
+        let ends = changes.clone().skip(1).map(|(position, _)| position - 1).chain([screen.model.end()]);
         for ((first, input), last) in changes.zip(ends) {
             if last > *scale.0.start() && first <= *scale.0.end().min(&last) {
                 let marks = marks(input);
@@ -177,7 +177,7 @@ fn lanes<G: Storable + 'static>(desk: &Desk<G>, scale: &Scale) -> Vec<(String, V
             lanes.push(lane(player, "input".into(), !0));
             continue;
         }
-        let name = |slot| if slot == OTHER { "axes".into() } else { name_of(slot, player, &desk.bindings) };
+        let name = |slot| if slot == OTHER { "axes".into() } else { name_of(slot, player, &screen.bindings) };
         lanes.extend(
             (0..=OTHER).filter(|slot| used >> slot & 1 == 1).map(|slot| lane(player, name(slot), 1 << slot)),
         );

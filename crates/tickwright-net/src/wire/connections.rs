@@ -15,14 +15,14 @@ pub(crate) const HOST: usize = 0;
 const NO_MATCH: u64 = 0;
 
 /// A sound packet of this match.
-pub(crate) struct Letter<'a> {
+pub(crate) struct Packet<'a> {
     /// Its place among the peers; `None` for someone who has none yet.
     pub(crate) sender: Option<usize>,
     pub(crate) match_id: u64,
     pub(crate) body: Body<'a>,
 }
 
-pub(crate) struct Post<T: Transport> {
+pub(crate) struct Connections<T: Transport> {
     pub(crate) transport: T,
     pub(crate) now: Duration,
     pub(crate) meter: Meter,
@@ -38,7 +38,7 @@ pub(crate) struct Post<T: Transport> {
     buffer: Box<[u8; MAX_PACKET_BYTES]>,
 }
 
-impl<T: Transport> Post<T> {
+impl<T: Transport> Connections<T> {
     pub(crate) const VERSION: u8 = packet::VERSION;
 
     /// It is no one's until it has hosted or called.
@@ -88,8 +88,8 @@ impl<T: Transport> Post<T> {
     }
 
     /// Says that the match is full, under the id that was asked for: a stranger must not learn the real one.
-    pub(crate) fn turn_away(&mut self, stranger: &T::Address, letter: &Letter<'_>) -> Dropped {
-        self.send_sealed(stranger, Some((letter.match_id, &Body::Full)));
+    pub(crate) fn refuse(&mut self, stranger: &T::Address, packet: &Packet<'_>) -> Dropped {
+        self.send_sealed(stranger, Some((packet.match_id, &Body::Full)));
         Dropped::Stranger
     }
 
@@ -99,9 +99,9 @@ impl<T: Transport> Post<T> {
         self.transport.send(to, packet);
     }
 
-    pub(crate) fn open<'a>(&mut self, from: &T::Address, packet: &'a [u8]) -> Result<Letter<'a>, Dropped> {
-        self.meter.received += packet.len() as u64;
-        if packet.len() > MAX_PACKET_BYTES {
+    pub(crate) fn open<'a>(&mut self, from: &T::Address, bytes: &'a [u8]) -> Result<Packet<'a>, Dropped> {
+        self.meter.received += bytes.len() as u64;
+        if bytes.len() > MAX_PACKET_BYTES {
             return Err(Dropped::Oversized);
         }
         let sender = self.peers.iter().position(|peer| peer.address == *from);
@@ -109,7 +109,7 @@ impl<T: Transport> Post<T> {
         if sender.is_none() && !self.is_host {
             return Err(foreign);
         }
-        match packet::open(packet) {
+        match packet::open(bytes) {
             None => Err(sender.map_or(foreign, |_| Dropped::Damaged)),
             Some(Opened::OtherVersion { version, has_body }) => {
                 if self.match_id == NO_MATCH {
@@ -126,7 +126,7 @@ impl<T: Transport> Post<T> {
                 let is_first_call =
                     match_id == NO_MATCH && matches!(body, Body::Fetch(Fetch { position: 0, .. }));
                 (match_id == self.match_id || is_first_call)
-                    .then_some(Letter { sender, match_id, body })
+                    .then_some(Packet { sender, match_id, body })
                     .ok_or(foreign)
             }
         }
@@ -145,11 +145,11 @@ impl<T: Transport> Post<T> {
 
 /// Says when to repeat something that may have been lost: at once, then every 100 ms.
 #[derive(Debug, Default)]
-pub(crate) struct Every {
+pub(crate) struct Retry {
     next: Duration,
 }
 
-impl Every {
+impl Retry {
     pub(crate) fn is_due(&mut self, now: Duration) -> bool {
         let due = now >= self.next;
         if due {

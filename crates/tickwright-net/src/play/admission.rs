@@ -13,7 +13,9 @@ use super::log::{Change, MAX_LAG};
 use crate::Transport;
 use crate::lobby::{has_room_to_watch, send_seat};
 use crate::party::Seats;
-use crate::wire::{Body, Dropped, Goodbye, HOST, Letter, Peer, Post, Ready, Reason, Stage, check_size};
+use crate::wire::{
+    Body, Connections, Dropped, Goodbye, HOST, Packet, Peer, Ready, Reason, Stage, check_size,
+};
 
 /// Each save costs every peer some time.
 const SHARE_EVERY: Duration = Duration::from_secs(1);
@@ -21,7 +23,7 @@ const SHARE_EVERY: Duration = Duration::from_secs(1);
 const NO_PLAYER: u8 = MAX_PLAYERS as u8;
 
 #[derive(Default)]
-pub(super) struct Door {
+pub(super) struct Admission {
     /// What the match began from. A caller loads it to learn whether it can play.
     pub(super) first_save: Vec<u8>,
     /// The secret of each seat's last guest, and whether that guest dropped, so that the seat is kept.
@@ -29,7 +31,7 @@ pub(super) struct Door {
     next_share: Duration,
 }
 
-impl Door {
+impl Admission {
     pub(super) fn new(first_save: Vec<u8>) -> Self {
         Self { first_save, ..Self::default() }
     }
@@ -37,66 +39,77 @@ impl Door {
 
 impl<G: Storable> Match<G> {
     /// Logs who is there for the first step.
-    pub(super) fn open_seats<T: Transport>(&mut self, post: &Post<T>) {
-        for seat in 0..self.timeline.sim().players() {
-            let guest = post.peers.iter().find(|peer| peer.seats.contains(seat)).map(|peer| &peer.party);
-            let data =
-                guest.or(post.seats.contains(seat).then_some(&post.party)).map(|party| &party.data[..]);
-            let before = self.timeline.sim().snapshot();
+    pub(super) fn open_seats<T: Transport>(&mut self, connections: &Connections<T>) {
+        for seat in 0..self.rollback.sim().players() {
+            let guest =
+                connections.peers.iter().find(|peer| peer.seats.contains(seat)).map(|peer| &peer.party);
+            let data = guest
+                .or(connections.seats.contains(seat).then_some(&connections.party))
+                .map(|party| &party.data[..]);
+            let before = self.rollback.sim().snapshot();
             match data {
                 _ if data == before.is_present(seat).then(|| before.data(seat)) => self.log.close(seat, 1),
                 Some(data) => drop(self.log.push(seat, 1, Change::Arrive(data.into()))),
                 None => drop(self.log.push(seat, 1, Change::Leave)),
             }
         }
-        self.log.own(post.seats, 1);
+        self.log.own(connections.seats, 1);
     }
 
-    pub(super) fn knock<T: Transport>(
+    pub(super) fn handle_join<T: Transport>(
         &mut self,
-        post: &mut Post<T>,
+        connections: &mut Connections<T>,
         from: &T::Address,
-        (letter, ready): (&Letter<'_>, Ready<'_>),
+        (packet, ready): (&Packet<'_>, Ready<'_>),
     ) -> Result<(), Dropped> {
-        if let Some(known) = letter.sender.filter(|known| post.peers[*known].call == ready.call) {
-            send_seat(post, known, 0, self.options);
+        if let Some(known) = packet.sender.filter(|known| connections.peers[*known].call == ready.call) {
+            send_seat(connections, known, 0, self.options);
             return Ok(());
         }
         let party = ready.party()?;
-        let former =
-            post.peers.iter().position(|peer| peer.is_replaced_by(&party) && self.goes_on_without(peer));
-        if letter.sender.is_some() && letter.sender != former {
-            return Err(post.turn_away(from, letter));
+        let former = connections
+            .peers
+            .iter()
+            .position(|peer| peer.is_replaced_by(&party) && self.goes_on_without(peer));
+        if packet.sender.is_some() && packet.sender != former {
+            return Err(connections.refuse(from, packet));
         }
         if let Some(former) = former {
-            self.see_off(post, former, Reason::Silent);
+            self.disconnect(connections, former, Reason::Silent);
         }
 
-        let seats = self.seats_for(post, &party.secret, party.players);
-        let Some(seats) = seats.filter(|_| party.players > 0 || has_room_to_watch(post, self.options)) else {
-            return Err(post.turn_away(from, letter));
+        let seats = self.seats_for(connections, &party.secret, party.players);
+        let Some(seats) = seats.filter(|_| party.players > 0 || has_room_to_watch(connections, self.options))
+        else {
+            return Err(connections.refuse(from, packet));
         };
-        let peer = Peer::new(from.clone(), ready.call, party, Some(post.now));
-        post.peers.push(Peer {
+        let peer = Peer::new(from.clone(), ready.call, party, Some(connections.now));
+        connections.peers.push(Peer {
             seats,
             stage: Stage::AwaitingSave,
-            has: [self.timeline.confirmed; MAX_PLAYERS],
+            has: [self.rollback.confirmed; MAX_PLAYERS],
             ..peer
         });
         Ok(())
     }
 
     /// The seats that this secret had before, and then others that are free.
-    fn seats_for<T: Transport>(&self, post: &Post<T>, secret: &str, players: usize) -> Option<Seats> {
-        let is_own = |seat: usize| self.door.claims[seat].as_ref().is_some_and(|(owner, _)| owner == secret);
+    fn seats_for<T: Transport>(
+        &self,
+        connections: &Connections<T>,
+        secret: &str,
+        players: usize,
+    ) -> Option<Seats> {
+        let is_own =
+            |seat: usize| self.admission.claims[seat].as_ref().is_some_and(|(owner, _)| owner == secret);
         let is_free = |&seat: &usize| {
             let is_kept =
-                self.door.claims[seat].as_ref().is_some_and(|(_, is_kept)| *is_kept) && !is_own(seat);
-            let is_taken =
-                post.seats.contains(seat) || post.peers.iter().any(|peer| peer.seats.contains(seat));
+                self.admission.claims[seat].as_ref().is_some_and(|(_, is_kept)| *is_kept) && !is_own(seat);
+            let is_taken = connections.seats.contains(seat)
+                || connections.peers.iter().any(|peer| peer.seats.contains(seat));
             self.options.drop_in().is_some() && !is_kept && !is_taken
         };
-        let mut free: Vec<usize> = (0..self.timeline.sim().players()).filter(is_free).collect();
+        let mut free: Vec<usize> = (0..self.rollback.sim().players()).filter(is_free).collect();
         free.sort_by_key(|seat| !is_own(*seat));
         Some(free.get(..players)?.iter().copied().collect())
     }
@@ -106,30 +119,36 @@ impl<G: Storable> Match<G> {
     }
 
     /// Lets go of the guests that have gone or fallen too far behind, unless the match cannot go on without them.
-    pub(super) fn see_off_the_gone<T: Transport>(&mut self, post: &mut Post<T>) {
-        for index in (0..post.peers.len()).rev() {
-            let peer = &post.peers[index];
-            let has = peer.has[..self.timeline.sim().players()].iter().min().copied().unwrap_or(0);
-            let is_lost =
-                peer.silence(post.now) >= self.options.timeout() || has + MAX_LAG < self.timeline.confirmed;
+    pub(super) fn disconnect_lost_guests<T: Transport>(&mut self, connections: &mut Connections<T>) {
+        for index in (0..connections.peers.len()).rev() {
+            let peer = &connections.peers[index];
+            let has = peer.has[..self.rollback.sim().players()].iter().min().copied().unwrap_or(0);
+            let is_lost = peer.silence(connections.now) >= self.options.timeout()
+                || has + MAX_LAG < self.rollback.confirmed;
             match peer.goodbye.map(|goodbye| goodbye.reason).or(is_lost.then_some(Reason::Silent)) {
-                Some(reason) if self.goes_on_without(peer) => self.see_off(post, index, reason),
+                Some(reason) if self.goes_on_without(peer) => self.disconnect(connections, index, reason),
                 Some(reason) => {
                     let player = peer.player().unwrap_or(HOST) as u8;
-                    post.peers[index].goodbye.get_or_insert(Goodbye { agreed: 0, player, reason });
+                    connections.peers[index].goodbye.get_or_insert(Goodbye { agreed: 0, player, reason });
                 }
                 None => {}
             }
         }
     }
 
-    pub(super) fn see_off<T: Transport>(&mut self, post: &mut Post<T>, index: usize, reason: Reason) {
-        post.send(index, &Body::Goodbye(Goodbye { agreed: 0, player: NO_PLAYER, reason }));
-        let peer = post.peers.remove(index);
+    pub(super) fn disconnect<T: Transport>(
+        &mut self,
+        connections: &mut Connections<T>,
+        index: usize,
+        reason: Reason,
+    ) {
+        connections.send(index, &Body::Goodbye(Goodbye { agreed: 0, player: NO_PLAYER, reason }));
+        let peer = connections.peers.remove(index);
         for seat in peer.seats.iter() {
             // One who never played keeps only a seat that was kept for them.
             if peer.arrival().is_some() {
-                self.door.claims[seat] = Some((peer.party.secret.clone(), !matches!(reason, Reason::Left)));
+                self.admission.claims[seat] =
+                    Some((peer.party.secret.clone(), !matches!(reason, Reason::Left)));
                 self.log.push(seat, 0, Change::Leave);
             }
         }
@@ -137,34 +156,34 @@ impl<G: Storable> Match<G> {
 
     /// Has every peer go on from a save soon, unless they have just done so.
     pub(super) fn share(&mut self, now: Duration) {
-        if now >= self.door.next_share {
-            self.door.next_share = now + SHARE_EVERY;
+        if now >= self.admission.next_share {
+            self.admission.next_share = now + SHARE_EVERY;
             self.log.share();
         }
     }
 
     /// Brings each late guest a stage further, if it is ready for that.
-    pub(super) fn let_in<T: Transport>(&mut self, post: &mut Post<T>) {
+    pub(super) fn admit_late_guests<T: Transport>(&mut self, connections: &mut Connections<T>) {
         // Position 0 names the first save, which is another.
-        let shared = self.timeline.shared.take().filter(|(position, _)| *position > 0);
+        let shared = self.rollback.shared.take().filter(|(position, _)| *position > 0);
         let shared = shared.map(|(position, save)| (position, Arc::<[u8]>::from(save)));
-        for index in (0..post.peers.len()).rev() {
-            let peer = &mut post.peers[index];
+        for index in (0..connections.peers.len()).rev() {
+            let peer = &mut connections.peers[index];
             let trips = self.steps_in(peer.link.mean_ping).min(self.options.lead()) + 4;
             match (&peer.stage, &shared) {
                 (Stage::AwaitingSave, Some((_, save))) if check_size(save).is_err() => {
-                    self.see_off(post, index, Reason::Failed)
+                    self.disconnect(connections, index, Reason::Failed)
                 }
                 (Stage::AwaitingSave, Some((position, save))) => {
                     (peer.stage, peer.has) =
                         (Stage::CatchingUp(*position, save.clone()), [*position; MAX_PLAYERS]);
-                    send_seat(post, index, 0, self.options);
+                    send_seat(connections, index, 0, self.options);
                 }
-                (Stage::AwaitingSave, None) => self.share(post.now),
+                (Stage::AwaitingSave, None) => self.share(connections.now),
                 (Stage::CatchingUp(..), _)
                     if peer.link.ping.is_some()
                         && peer.link.position.saturating_add(self.options.lead() + trips)
-                            >= self.timeline.confirmed =>
+                            >= self.rollback.confirmed =>
                 {
                     // The news has to reach the guest, and its first input the host, before that step is due.
                     let taken = peer.seats.iter().map(|seat| self.log.through(seat)).max().unwrap_or(0);
@@ -182,12 +201,12 @@ impl<G: Storable> Match<G> {
 
     /// Logs the host's own input, and waits no longer for empty seats, or for input that is too late for the step
     /// that leads to `position`.
-    pub(super) fn close_logs<T: Transport>(&mut self, post: &Post<T>, position: u32) {
+    pub(super) fn close_logs<T: Transport>(&mut self, connections: &Connections<T>, position: u32) {
         self.log.log_own();
         let too_late = self.options.patience().map_or(0, |patience| position.saturating_sub(patience));
-        for seat in 0..self.timeline.sim().players() {
+        for seat in 0..self.rollback.sim().players() {
             let is_played =
-                post.peers.iter().any(|peer| peer.arrival().is_some() && peer.seats.contains(seat));
+                connections.peers.iter().any(|peer| peer.arrival().is_some() && peer.seats.contains(seat));
             self.log.close(seat, if is_played { too_late } else { self.log.through(HOST) });
         }
     }

@@ -8,7 +8,7 @@ use tickwright::internals::debugger::{Model, Tree};
 use tickwright::{Bindings, Controls, Event, Game, Key, MouseButton, Storable};
 
 use super::orders::{self, INDENT, Order, SCROLL_BAR, SIZE, TIMELINE, TREE};
-use super::shelf::Shelf;
+use super::stored_run::StoredRun;
 use crate::platform::now;
 use crate::shell::repeat::Repeat;
 use crate::{Error, Host, TouchPad};
@@ -32,9 +32,9 @@ enum Drag {
     ScrollBar,
 }
 
-pub(super) struct Desk<G: Game> {
+pub(super) struct DebuggerScreen<G: Game> {
     pub(super) model: Model<G>,
-    shelf: Shelf,
+    stored_run: StoredRun,
     pub(super) game_size: [f32; 2],
     touch_pad: Option<TouchPad>,
     /// They name a pad's buttons.
@@ -51,15 +51,15 @@ pub(super) struct Desk<G: Game> {
     is_away: bool,
 }
 
-impl<G: Storable> Desk<G> {
-    pub(super) fn new(model: Model<G>, shelf: Shelf, host: &mut Host) -> Self {
+impl<G: Storable> DebuggerScreen<G> {
+    pub(super) fn new(model: Model<G>, stored_run: StoredRun, host: &mut Host) -> Self {
         // Keys that were held for the game count as up until they are pressed anew.
         host.controls.set_typing(true);
         host.controls.set_typing(false);
         host.controls.consume_all();
         Self {
             model,
-            shelf,
+            stored_run,
             game_size: std::mem::replace(&mut host.size, SIZE),
             touch_pad: host.touch_pad.take(),
             bindings: host.controls.bindings().clone(),
@@ -81,7 +81,7 @@ impl<G: Storable> Desk<G> {
         host.controls.set_typing(false);
         host.size = self.game_size;
         host.touch_pad = self.touch_pad;
-        (self.model, self.shelf.clear())
+        (self.model, self.stored_run.clear())
     }
 
     pub(super) fn update(&mut self, game: &G, host: &mut Host) -> Option<Leaving> {
@@ -108,7 +108,7 @@ impl<G: Storable> Desk<G> {
         // Another window may have been used while this one was not.
         let was_away = std::mem::replace(&mut self.is_away, host.lost_focus || !host.is_visible);
         if was_away != self.is_away {
-            self.shelf.reclaim();
+            self.stored_run.reclaim();
         }
         let is_settled = self.settled_for >= SETTLING && self.drag.is_none() && !self.model.is_playing();
         if let Err(error) = self.store(is_settled || host.lost_focus) {
@@ -121,15 +121,15 @@ impl<G: Storable> Desk<G> {
         if let Some(written) = self.model.written()
             && std::mem::take(&mut self.is_saving)
         {
-            let place = self.shelf.hand_over(&written.as_ref().map_err(Clone::clone)?.replay)?;
+            let place = self.stored_run.export(&written.as_ref().map_err(Clone::clone)?.replay)?;
             self.say(format_args!("Saved {place}"));
         }
-        if is_due { self.shelf.keep(&self.model) } else { Ok(()) }
+        if is_due { self.stored_run.keep(&self.model) } else { Ok(()) }
     }
 
     pub(super) fn keep_now(&mut self, game: &G) -> Result<(), Error> {
         self.model.finish_writing(game);
-        self.shelf.reclaim();
+        self.stored_run.reclaim();
         self.store(true)
     }
 
@@ -154,7 +154,7 @@ impl<G: Storable> Desk<G> {
         } else if let Some(text) = self.typed.take_if(|_| is_entered) {
             let (edited, field) = (self.model.edit(game, &text), self.model.tree.selected().clone());
             let step = self.model.step_at(self.model.position());
-            self.shelf.forget_run();
+            self.stored_run.forget_run();
             match edited {
                 Ok(()) => self.say(format_args!("{field} is set at step {step}.")),
                 Err(error) => self.warn(format_args!("{field} cannot be {text:?}: {error}")),
@@ -255,7 +255,7 @@ impl<G: Storable> Desk<G> {
                 self.say("Type a number, true, false, None, a variant's name or text. Enter sets it, and Esc does not.");
             }
             Order::Undo => match model.undo() {
-                true => self.shelf.forget_run(),
+                true => self.stored_run.forget_run(),
                 false => self.say("There is no edit to undo."),
             },
             Order::ToDifference => match model.difference().cloned() {
