@@ -101,8 +101,8 @@ firefoxTest("the racer starts, draws, drives by the keys and keeps a setting", a
   await play(page, 0.3);
   assert.equal(await isMoving(), true);
   await page.keyboard.up("ArrowUp");
-  await press(page, "Escape", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowLeft");
-  assert.match(await stored(page, "tickwright-racer/records.cbor"), /volumes/);
+  await press(page, "Escape", "ArrowDown", "ArrowDown", "ArrowDown", "Enter", "ArrowLeft");
+  assert.match(await stored(page, "tickwright-racer/settings.cbor"), /volume/);
 });
 
 /** Waits for the box's run to end, and returns what it printed and its complaint. */

@@ -6,8 +6,8 @@ use tickwright_canvas::Canvas;
 use crate::Host;
 
 /// All that is around a game: menus, sound, saves, a replay, a connection. Each frame the window reads
-/// its devices, calls [`update`](Self::update), then [`draw`](Self::draw). For a game with no menus,
-/// [`Play`](crate::Play) is one ready-made.
+/// its devices, calls [`update`](Self::update), then [`draw`](Self::draw). [`Play`](crate::Play) is one
+/// ready-made.
 ///
 /// ```
 /// use tickwright::{Clock, Key, Runner};

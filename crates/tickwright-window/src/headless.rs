@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwright::{Event, Key, Rate};
+use tickwright::{Event, Key, MouseButton, Rate};
 use tickwright_canvas::Canvas;
 
 use crate::debug_keys::DebugKeys;
@@ -53,6 +53,14 @@ impl<A: App> Headless<A> {
     pub fn tap(&mut self, key: Key) {
         self.handle(Event::Key(key, true));
         self.handle(Event::Key(key, false));
+    }
+
+    /// Clicks on a point of the picture with the mouse or, if `is_touch`, taps it with a finger.
+    pub fn click(&mut self, point: [f32; 2], is_touch: bool) {
+        self.handle(Event::Pointer(point));
+        self.handle(Event::Mouse(MouseButton::Left, true));
+        self.handle(Event::Mouse(MouseButton::Left, false));
+        self.host.is_touch = is_touch;
     }
 
     /// Drops a file on the window.

@@ -5,7 +5,8 @@
 //! | get all the usual names with one `use` | [`prelude`] |
 //! | show a [`Runner`](tickwright::Runner) with a draw function | [`Window::play`] |
 //! | add sound, particles, a save and a replay | [`Play`], [`View`] |
-//! | add menus, rewind or netplay | [`App`], [`Host`], [`Window::run`] |
+//! | add a title, a pause menu and options | [`Menus`], [`Shell`] |
+//! | run a loop of your own | [`App`], [`Host`], [`Window::run`] |
 //! | add notices, saves, rewind and a replay viewer to an app | [`shell`] |
 //! | loop, fade, pitch and pan a sound | [`Voice`], and `Music` with the feature `ogg` |
 //! | play on a phone | [`TouchPad`] |
@@ -50,7 +51,7 @@ pub use debugger::{Debuggable, Debugger};
 pub use error::{Error, ErrorKind};
 pub use headless::Headless;
 pub use host::{Host, OpenedFile};
-pub use play::{Play, View};
+pub use play::{Menus, Play, Screen, Shell, View};
 #[cfg(feature = "ogg")]
 pub use sound::Music;
 pub use sound::{Sound, Voice};

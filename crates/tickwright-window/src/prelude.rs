@@ -37,4 +37,5 @@ pub use tickwright_canvas::{self, Atlas, Camera, Canvas, Color, Image, Sprite, T
 #[cfg(feature = "net")]
 pub use tickwright_net::{self, Netplay, Options, Session, Udp};
 
-pub use crate::{App, Host, Play, Sound, Storage, View, Window};
+pub use crate::shell::Menu;
+pub use crate::{App, Host, Menus, Play, Screen, Shell, Sound, Storage, View, Window};

@@ -7,7 +7,7 @@ use tickwright::file::{GameFile, MemoryFile};
 use tickwright::{Bindings, Event, Frame, Game, Key, Mode, Pad, Playback, Rate, Runner, Sim, Step, actions};
 use tickwright_canvas::Canvas;
 use tickwright_net::{Conditions, LinkEnd, Options, Session, SimulatedLink};
-use tickwright_window::{Headless, Play, Storage, View, Window};
+use tickwright_window::{Headless, Menus, Play, Screen, Storage, View, Window};
 
 const FRAME: Duration = Duration::from_millis(17);
 
@@ -106,9 +106,7 @@ fn a_match_is_played_with_every_piece_in_place_and_then_the_offline_game_goes_on
         ([(); 2].map(|()| tempfile::tempdir().unwrap()), [(); 2].map(|()| MemoryFile::new()));
     let peers = sessions.into_iter().zip(folders.iter().zip(&files));
     let mut windows: Vec<App> = peers
-        .map(|(session, (folder, file))| {
-            open(play(folder.path(), file).online(session, "THE HOST", Key::Escape))
-        })
+        .map(|(session, (folder, file))| open(play(folder.path(), file).online(session, "THE HOST")))
         .collect();
     run(&link, &mut windows, 100);
 
@@ -140,5 +138,41 @@ fn a_match_is_played_with_every_piece_in_place_and_then_the_offline_game_goes_on
         assert!(replay.sim().world().iter().all(|pulls| *pulls > 1090));
         let save = GameFile::open(folder.path().join("auto.save")).unwrap();
         assert_eq!(save.world().read::<[u32; 2]>().unwrap(), world);
+    }
+}
+
+#[test]
+fn behind_the_menu_a_match_goes_on_with_idle_input_and_leaving_it_leads_to_the_title() {
+    let link = SimulatedLink::new(1, Conditions::perfect().with_delay(0.05));
+    let (here, there) = (link.add_end(), link.add_end());
+    let guest = Session::join([Tug], Rate::HZ_60, there, here.address());
+    let host =
+        Session::host(Sim::new(Tug, [0, 0]).with_players(2).unwrap(), Options::rollback(), here).unwrap();
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let mut windows = Vec::new();
+    for (session, folder) in [host, guest].into_iter().zip(&folders) {
+        let menus = Menus::new(&Storage::folder(folder.path())).title("TUG");
+        windows.push(open(play(folder.path(), &MemoryFile::new()).menus(menus).online(session, "THE HOST")));
+    }
+    let screen = |window: &App| window.app().shell().screen().map(|(screen, _)| screen);
+    run(&link, &mut windows, 100);
+    windows[1].tap(Key::Escape);
+    run(&link, &mut windows, 20);
+    let before = on_show(&windows[0]);
+    run(&link, &mut windows, 60);
+    let after = on_show(&windows[0]);
+    assert!(after[0] >= before[0] + 58 && after[1] == before[1] && before[1] > 50, "{before:?} {after:?}");
+
+    let rows: Vec<_> = windows[1].app().shell().screen().unwrap().1.rows().map(|(label, _)| label).collect();
+    assert_eq!(rows, ["RESUME", "OPTIONS", "LEAVE THE MATCH"]);
+    for key in [Key::Up, Key::Enter] {
+        windows[1].tap(key);
+        run(&link, &mut windows, 100);
+    }
+    windows[0].tap(Key::Escape);
+    run(&link, &mut windows, 5);
+    for window in &windows {
+        assert_eq!((screen(window), on_show(window)), (Some(Screen::Title), [0, 0]));
+        assert_eq!(window.app().shell().notices().texts().count(), 0);
     }
 }

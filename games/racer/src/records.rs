@@ -5,6 +5,7 @@ use std::error::Error;
 use serde::{Deserialize, Serialize};
 use tickwright::{Checksum, Stored};
 use tickwright_window::Storage;
+use tickwright_window::shell::Settings;
 
 const FILE: &str = "records.cbor";
 const PLACES: usize = 5;
@@ -15,9 +16,10 @@ pub struct Records {
     pub times: Vec<(f64, String)>,
     /// The best lap's replay.
     pub ghost: Vec<u8>,
-    pub bindings: String,
+    /// The first release kept its settings here.
+    bindings: String,
     /// Of the music, and of the effects.
-    pub volumes: Option<[f32; 2]>,
+    volumes: Option<[f32; 2]>,
 }
 
 impl Records {
@@ -32,6 +34,23 @@ impl Records {
             storage.remove(FILE)?;
             Err(format!("{FILE} is damaged, and is kept as {name}: {damage}").into())
         })
+    }
+
+    /// Takes the first release's keys and volumes over, unless the player has chosen others since.
+    pub fn copy_settings_to(&self, settings: &mut Settings) -> Result<(), tickwright_window::Error> {
+        let Some([music, effects]) = self.volumes else { return Ok(()) };
+        settings.load()?;
+        let values = [
+            (Settings::MUSIC_VOLUME, music.to_string()),
+            (Settings::VOLUME, effects.to_string()),
+            (Settings::BINDINGS, self.bindings.clone()),
+        ];
+        for (name, value) in values {
+            if settings.get::<String>(name).is_none() {
+                settings.set(name, value)?;
+            }
+        }
+        Ok(())
     }
 
     /// Takes in the laps that another window has stored.

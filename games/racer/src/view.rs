@@ -17,8 +17,8 @@ const TREE: [u32; 4] = [32, 0, 96, 96];
 /// From the car, nothing further than this is on the picture.
 const SIGHT: f32 = 700.0;
 
-pub struct View {
-    pub font: Font,
+pub struct Scene {
+    font: Font,
     atlas: Atlas,
     music: Music,
     hum: Sound,
@@ -27,7 +27,7 @@ pub struct View {
     engines: Option<[Voice; 2]>,
 }
 
-impl View {
+impl Scene {
     pub fn new() -> Result<Self, Box<dyn Error>> {
         let saw = |n: u32| (n % 400) as f32 / 1600.0 + (n % 100) as f32 / 800.0 - 0.19;
         let ping = |n: u32| (n as f32 / 8.0).sin() * (1.0 - n as f32 / 5000.0) * 0.3;

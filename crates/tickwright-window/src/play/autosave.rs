@@ -1,4 +1,4 @@
-//! An [`Autosave`] for a game with no title screen. It needs serde, which a game that is only played need not have,
+//! The [`Autosave`] of a `Play`. It needs serde, which a game that is only played need not have,
 //! so `Play` reaches it through function pointers.
 
 use tickwright::{Game, Runner, Storable};
@@ -9,10 +9,11 @@ use crate::{Host, Storage};
 pub(super) struct Saving<G: Game> {
     autosave: Autosave,
     storage: Storage,
-    /// The step at which the window opened, until another has run.
+    /// The step at which the window opened or a new game began, until another has run.
     unplayed_at: Option<u64>,
     update: fn(&mut Autosave, &mut Runner<G>, &Host, &mut Notices),
     save: fn(&mut Autosave, &mut Runner<G>, &mut Notices),
+    begin: fn(&mut Autosave, &mut Runner<G>, &mut Notices),
 }
 
 impl<G: Storable> Saving<G> {
@@ -27,7 +28,14 @@ impl<G: Storable> Saving<G> {
             }
         }
         let unplayed_at = Some(runner.sim().steps());
-        Self { autosave, storage, unplayed_at, update: Autosave::update, save: Autosave::save }
+        Self {
+            autosave,
+            storage,
+            unplayed_at,
+            update: Autosave::update,
+            save: Autosave::save,
+            begin: Autosave::begin,
+        }
     }
 }
 
@@ -42,6 +50,11 @@ impl<G: Game> Saving<G> {
             self.replay().keep_in(&self.storage);
         }
         (self.update)(&mut self.autosave, runner, host, notices);
+    }
+
+    pub(super) fn begin(&mut self, runner: &mut Runner<G>, notices: &mut Notices) {
+        (self.begin)(&mut self.autosave, runner, notices);
+        self.unplayed_at = Some(runner.sim().steps());
     }
 
     pub(super) fn save(&mut self, runner: &mut Runner<G>, notices: &mut Notices) {

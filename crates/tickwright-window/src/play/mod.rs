@@ -1,19 +1,24 @@
-//! The app of a game that has no menus: one runner, and a view of its frames.
+//! The ready-made app: one runner, a view of its frames, and the shell around them.
 
 mod autosave;
 mod extras;
+mod menus;
 #[cfg(feature = "net")]
 mod online;
+mod rebinding;
+mod screens;
+mod shell;
 
 use std::fmt;
 
-use tickwright::{Clock, Frame, Game, Mode, Pad, Problem, Runner, Storable};
+use tickwright::{Clock, Frame, Game, Pad, Runner, Storable};
 use tickwright_canvas::Canvas;
 
-use crate::shell::{Notices, Theme};
+use self::autosave::Saving;
+pub use self::menus::{Menus, Screen};
+pub use self::shell::Shell;
+use crate::shell::{Menu, Theme};
 use crate::{App, Host, Storage};
-use autosave::Saving;
-use extras::Extras;
 
 /// What the player sees and hears of a game. It keeps what cannot change the future, such as particles and
 /// sounds. See [`Play`] for an example.
@@ -23,6 +28,19 @@ pub trait View<G: Game>: 'static {
 
     /// Draws on a canvas that starts black and empty.
     fn draw(&self, frame: Frame<'_, G>, canvas: &mut Canvas);
+
+    /// Called after [`update`](Self::update), for whatever needs more than the frame: a notice, a clip or a new game.
+    /// The debugger does not call it for the frames that it shows.
+    fn after_frame(&mut self, _shell: &mut Shell<G>, _host: &mut Host) {}
+
+    /// Adds the game's own rows to the screen that is open, in every frame. They come after the screen's first rows,
+    /// and before those that lead away from it.
+    fn menu(&mut self, _screen: Screen, _menu: &mut Menu, _shell: &mut Shell<G>, _host: &mut Host) {}
+
+    /// Changes a player's input before a step gets it, as to turn the pointer into a place in the world.
+    fn input(&mut self, pad: Pad, _world: &G::World) -> Pad {
+        pad
+    }
 }
 
 /// The view that [`Window::play`](crate::Window::play) makes of a draw function.
@@ -37,7 +55,7 @@ impl<G: Game, F: Fn(Frame<'_, G>, &mut Canvas) + 'static> View<G> for Draw<F> {
 /// A ready-made [`App`] that plays a game on the window's controls and shows it through a [`View`], until a
 /// step quits or the player closes the window. The game stands still while the window is hidden, unless it is online.
 ///
-/// A line each adds an [`autosave`](Self::autosave), a [`quick_save`](Self::quick_save), [`rewind`](Self::rewind) and
+/// A line each adds [`menus`](Self::menus), an [`autosave`](Self::autosave), a [`quick_save`](Self::quick_save), [`rewind`](Self::rewind) and
 /// a replay [`viewer`](Self::viewer). With the feature `net`, `online` adds a match.
 ///
 /// ```no_run
@@ -70,36 +88,29 @@ impl<G: Game, F: Fn(Frame<'_, G>, &mut Canvas) + 'static> View<G> for Draw<F> {
 /// # Ok::<(), tickwright_window::Error>(())
 /// ```
 pub struct Play<G: Game, V> {
-    // Dropped before `autosave`, so that the step in which update panicked is in the replay.
-    runner: Runner<G>,
+    shell: Shell<G>,
     view: V,
-    autosave: Option<Saving<G>>,
-    extras: Option<Extras<G>>,
-    #[cfg(feature = "net")]
-    match_screen: Option<online::MatchScreen<G>>,
-    notices: Notices,
-    theme: Theme,
 }
 
 impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     /// Plays on from where `runner` stands, and keeps nothing.
     pub fn new(runner: Runner<G>, view: V) -> Self {
-        Self {
-            runner,
-            view,
-            autosave: None,
-            extras: None,
-            #[cfg(feature = "net")]
-            match_screen: None,
-            notices: Notices::default(),
-            theme: Theme::default(),
-        }
+        Self { shell: Shell::new(runner), view }
     }
 
-    /// Restyles its notices, its rewind sign and its viewer.
+    /// Adds a pause menu, options and perhaps a title. Escape, Start on a gamepad or a button on a touch screen then
+    /// pauses the game, and so does turning to another window.
     #[must_use]
-    pub fn theme(self, theme: Theme) -> Self {
-        Self { theme, ..self }
+    pub fn menus(mut self, menus: Menus) -> Self {
+        self.shell.menus = Some(menus);
+        self
+    }
+
+    /// Restyles its notices, its menus, its rewind sign and its viewer.
+    #[must_use]
+    pub fn theme(mut self, theme: Theme) -> Self {
+        self.shell.theme = theme;
+        self
     }
 
     /// Adds an [`Autosave`](crate::shell::Autosave) in `storage`: it goes on from the last launch, and records from
@@ -110,82 +121,47 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     where
         G: Storable,
     {
-        let saving = Saving::start(storage, &mut self.runner, &mut self.notices);
-        if let Some(extras) = &mut self.extras {
-            self.notices.check((extras.use_replay)(extras, &mut self.runner, saving.replay().clone()));
+        let Shell { runner, notices, extras, autosave, .. } = &mut self.shell;
+        let saving = Saving::start(storage, runner, notices);
+        if let Some(extras) = extras {
+            notices.check((extras.use_replay)(extras, runner, saving.replay().clone()));
         }
-        self.autosave = Some(saving);
+        *autosave = Some(saving);
         self
     }
 
     /// The runner, for a test to look at.
     pub fn runner(&self) -> &Runner<G> {
-        &self.runner
+        self.shell.runner()
     }
 
-    fn play_frame(&mut self, host: &mut Host) {
-        let Self { runner, extras, notices, .. } = self;
-        if !extras.as_mut().is_some_and(|extras| (extras.update)(extras, runner, host, notices)) {
-            runner.frame(host.elapsed(), host.controls_mut());
-        }
-        self.view.update(runner.latest_frame(), host);
-        while let Some(problem) = self.runner.poll() {
-            // The lobby's banner says why a match has ended.
-            if !(self.has_lobby() && matches!(problem, Problem::Match(_))) {
-                self.notices.warn(problem);
-            }
-        }
-        #[cfg(feature = "net")]
-        if let Some(screen) = &mut self.match_screen
-            && !screen.update(&mut self.runner, host, &mut self.notices)
-        {
-            self.match_screen = None;
-            self.runner.resume();
-        }
-        self.notices.update(host.elapsed());
+    /// The shell, likewise.
+    pub fn shell(&self) -> &Shell<G> {
+        &self.shell
     }
 
-    fn has_lobby(&self) -> bool {
-        #[cfg(feature = "net")]
-        return self.match_screen.is_some();
-        #[cfg(not(feature = "net"))]
-        false
+    /// The view, likewise.
+    pub fn view(&self) -> &V {
+        &self.view
     }
 }
 
 impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
     fn update(&mut self, host: &mut Host) {
-        if host.is_visible() || self.runner.mode() == Mode::Online {
-            self.play_frame(host);
-        }
-        if let Some(autosave) = &mut self.autosave {
-            autosave.update(&mut self.runner, host, &mut self.notices);
-        }
-        if self.runner.has_quit() {
-            host.quit();
-        }
+        self.shell.update(&mut self.view, host);
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        self.view.draw(self.runner.latest_frame(), canvas);
-        if let Some(extras) = &self.extras {
-            (extras.draw)(extras, &self.runner, self.theme, canvas);
-        }
-        #[cfg(feature = "net")]
-        if let Some(screen) = &self.match_screen {
-            screen.draw(&self.runner, self.theme, canvas);
-        }
-        self.notices.draw(self.theme, canvas);
+        self.view.draw(self.shell.runner.latest_frame(), canvas);
+        self.shell.draw(canvas);
     }
 
     fn clock(&mut self) -> Option<&mut Clock> {
-        Some(self.runner.clock_mut())
+        Some(self.shell.runner.clock_mut())
     }
 
     fn exit(&mut self) {
-        if let Some(autosave) = &mut self.autosave {
-            autosave.save(&mut self.runner, &mut self.notices);
-        }
+        self.shell.save();
     }
 }
 
@@ -194,11 +170,11 @@ impl<G: Storable<Input = Pad, Effect: fmt::Debug> + 'static, V: View<G>> crate::
     type Game = G;
 
     fn runner_mut(&mut self) -> &mut Runner<G> {
-        &mut self.runner
+        &mut self.shell.runner
     }
 
     fn playback(&self) -> Option<&tickwright::Playback<G>> {
-        self.runner.playback()
+        self.shell.runner.playback()
     }
 
     fn present(&mut self, frame: Frame<'_, G>, host: &mut Host) {
@@ -212,6 +188,6 @@ impl<G: Storable<Input = Pad, Effect: fmt::Debug> + 'static, V: View<G>> crate::
 
 impl<G: Game, V> fmt::Debug for Play<G, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Play").field("runner", &self.runner).finish_non_exhaustive()
+        f.debug_struct("Play").field("shell", &self.shell).finish_non_exhaustive()
     }
 }

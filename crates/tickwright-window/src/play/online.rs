@@ -1,39 +1,44 @@
 //! The [`Lobby`] around a match that a [`Play`] shows.
 
-use tickwright::{Control, Game, Online, Pad, Runner, Storable};
+use tickwright::{Game, GamepadButton, Key, Online, Pad, Runner, Storable};
 use tickwright_canvas::Canvas;
-use tickwright_net::{Netplay, Session, Transport};
+use tickwright_net::{Netplay, Session, Status, Transport};
 
-use super::{Play, View};
+use super::{Play, Screen, Shell, View};
 use crate::Host;
 use crate::shell::{Lobby, Notices, Theme};
 
 /// `Play` does not know the type of the transport, so it reaches the session through function pointers.
 pub(super) struct MatchScreen<G: Game> {
     lobby: Lobby,
-    leave: Control,
     update: fn(&mut Lobby, bool, &mut Runner<G>, &mut Host, &mut Notices) -> bool,
     draw: fn(&Lobby, &Runner<G>, Theme, &mut Canvas),
+    status: fn(&Runner<G>) -> Option<Status>,
+    leave: fn(&mut Lobby, &mut Runner<G>),
 }
 
 impl<G: Storable<Input = Pad> + 'static, V: View<G>> Play<G, V> {
-    /// Plays an online match, with a [`Lobby`] that shows the host's `address`. When the player leaves, by the control
-    /// `leave`, the offline game goes on as it was.
+    /// Starts with an online match: see [`Shell::play_online`].
     #[must_use]
-    pub fn online<T: Transport>(
-        mut self,
-        session: Session<G, T>,
-        address: impl ToString,
-        leave: impl Into<Control>,
-    ) -> Self
+    pub fn online<T: Transport>(mut self, session: Session<G, T>, address: impl ToString) -> Self
     where
         Session<G, T>: Online<G> + 'static,
     {
-        let leave = leave.into();
+        self.shell.play_online(session, address);
+        self
+    }
+}
+
+impl<G: Storable<Input = Pad> + 'static> Shell<G> {
+    /// Plays an online match, with a [`Lobby`] that shows the host's `address`. When the player leaves, the offline game
+    /// is there as it was.
+    pub fn play_online<T: Transport>(&mut self, session: Session<G, T>, address: impl ToString)
+    where
+        Session<G, T>: Online<G> + 'static,
+    {
         self.runner.play_online(session);
         self.match_screen = Some(MatchScreen {
-            lobby: Lobby::new(address.to_string(), leave.to_string().to_uppercase()),
-            leave,
+            lobby: Lobby::new(address.to_string(), "ESC"),
             update: |lobby, presses_leave, runner, host, notices| {
                 runner
                     .session_mut::<T>()
@@ -44,18 +49,50 @@ impl<G: Storable<Input = Pad> + 'static, V: View<G>> Play<G, V> {
                     lobby.draw(session, theme, canvas);
                 }
             },
+            status: |runner| runner.session::<T>().map(Session::status),
+            leave: |lobby, runner| {
+                if let Some(session) = runner.session_mut::<T>() {
+                    lobby.leave(session);
+                }
+            },
         });
-        self
+    }
+}
+
+impl<G: Game<Input = Pad>> Shell<G> {
+    /// Whether the lobby stands in place of a match that has yet to begin, or is over.
+    pub(super) fn shows_banner(&self) -> bool {
+        let status = self.match_screen.as_ref().and_then(|screen| (screen.status)(&self.runner));
+        !matches!(status, None | Some(Status::Playing | Status::Waiting { .. }))
+    }
+
+    pub(super) fn leave_match(&mut self) {
+        match &mut self.match_screen {
+            Some(screen) => (screen.leave)(&mut screen.lobby, &mut self.runner),
+            None => self.runner.resume(),
+        }
+    }
+
+    pub(super) fn update_lobby(&mut self, host: &mut Host) {
+        // In play, a game's pause menu has used these presses.
+        let controls = host.controls();
+        let is_tapped = host.is_touch() && controls.click().is_some() && self.shows_banner();
+        let presses_leave =
+            controls.pressed(Key::Escape) || controls.pressed(GamepadButton::Start) || is_tapped;
+        let Some(screen) = &mut self.match_screen else { return };
+        screen.lobby.leave_key = if host.is_touch() { "A TAP" } else { "ESC" }.into();
+        if (screen.update)(&mut screen.lobby, presses_leave, &mut self.runner, host, &mut self.notices) {
+            return;
+        }
+        self.match_screen = None;
+        self.runner.resume();
+        let has_title = self.menus.as_ref().is_some_and(|menus| menus.title.is_some());
+        self.close_menus(host);
+        self.open(if has_title { Screen::Title } else { Screen::Pause });
     }
 }
 
 impl<G: Game> MatchScreen<G> {
-    /// Returns false once the player has left.
-    pub(super) fn update(&mut self, runner: &mut Runner<G>, host: &mut Host, notices: &mut Notices) -> bool {
-        let presses_leave = host.controls().pressed(self.leave);
-        (self.update)(&mut self.lobby, presses_leave, runner, host, notices)
-    }
-
     pub(super) fn draw(&self, runner: &Runner<G>, theme: Theme, canvas: &mut Canvas) {
         (self.draw)(&self.lobby, runner, theme, canvas);
     }

@@ -15,7 +15,7 @@ const NAME_LETTERS: usize = 16;
 #[derive(Debug)]
 pub struct Lobby {
     address: String,
-    leave_key: String,
+    pub(crate) leave_key: String,
     again_key: Option<String>,
     is_leaving: bool,
     /// The name of each player who is present, once there is a match.
@@ -62,8 +62,7 @@ impl Lobby {
             if is_running && !notices.texts().any(|text| text == question) {
                 notices.say(question);
             } else {
-                self.is_leaving = true;
-                session.leave();
+                self.leave(session);
             }
         }
         self.greet(session, notices);
@@ -71,6 +70,12 @@ impl Lobby {
             note_figures(session.stats(), host);
         }
         !(self.is_leaving && session.status() == Status::Ended)
+    }
+
+    /// Leaves without asking, as for a row of a menu.
+    pub fn leave<G: Storable, T: Transport>(&mut self, session: &mut Session<G, T>) {
+        self.is_leaving = true;
+        session.leave();
     }
 
     /// The heading and the lines of the banner, while play is not going on. For a game that draws its own.

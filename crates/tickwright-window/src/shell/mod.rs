@@ -1,7 +1,7 @@
-//! What surrounds most games: notices, saves, an autosave, the last replay, hold-to-rewind, a replay viewer and a lobby.
+//! What surrounds most games: notices, menus, settings, saves, an autosave, the last replay, hold-to-rewind, a replay viewer and a lobby.
 //!
-//! Each piece stands alone, and draws only when it is asked to, in a [`Theme`]. [`Play`](crate::Play) joins them for
-//! a game that has no menus. In an [`App`](crate::App) of your own:
+//! Each piece stands alone, and draws only when it is asked to, in a [`Theme`]. [`Play`](crate::Play) joins them.
+//! In an [`App`](crate::App) of your own:
 //!
 //! ```
 //! # use tickwright::{Game, Key, Pad, Runner, Step};
@@ -40,10 +40,13 @@ mod autosave;
 mod last_replay;
 #[cfg(feature = "net")]
 mod lobby;
+mod menu;
+pub(crate) mod menu_layout;
 mod notices;
 pub(crate) mod repeat;
 mod rewind;
 mod save_slot;
+mod settings;
 mod theme;
 mod viewer;
 
@@ -51,8 +54,10 @@ pub use autosave::Autosave;
 pub use last_replay::LastReplay;
 #[cfg(feature = "net")]
 pub use lobby::Lobby;
+pub use menu::Menu;
 pub use notices::Notices;
 pub use rewind::Rewind;
 pub use save_slot::SaveSlot;
+pub use settings::Settings;
 pub use theme::Theme;
 pub use viewer::{Order, Viewer};

@@ -8,7 +8,7 @@ import { browserAt, play } from "../../../tanks/web/tests/player.mjs";
 const open = browserAt(1);
 const device = { viewport: { width: 320, height: 180 } };
 
-/** The stored records as text. Names and bindings are plain UTF-8 in them. */
+/** The stored records as text. Names are plain UTF-8 in them. */
 function records(page) {
   return page.evaluate(() => {
     const stored = localStorage.getItem("tickwright-racer/records.cbor") ?? "";
@@ -37,7 +37,7 @@ test("music that was started before the first key is heard after it, and has its
   // In the menu the engines are silent.
   await press(page, "Escape");
   await page.waitForFunction(() => window.peak > 0.1);
-  await press(page, ...Array(3).fill("ArrowDown"), ...Array(10).fill("ArrowLeft"));
+  await press(page, ...Array(3).fill("ArrowDown"), "Enter", "ArrowDown", ...Array(10).fill("ArrowLeft"));
   await page.waitForFunction(() => window.peak < 1e-4);
 });
 

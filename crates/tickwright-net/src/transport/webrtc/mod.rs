@@ -74,6 +74,12 @@ impl WebRtc {
     }
 }
 
+// A runner takes only such a transport, in a browser too.
+const _: () = {
+    const fn is_send_and_sync<T: Send + Sync>() {}
+    is_send_and_sync::<WebRtc>();
+};
+
 impl Transport for WebRtc {
     type Address = usize;
 

@@ -1,0 +1,239 @@
+//! All that a `Play` has but its view, so that the view can be handed it.
+
+use std::fmt;
+
+use tickwright::{Game, Mode, Pad, Problem, Runner, Snapshot, Storable};
+use tickwright_canvas::Canvas;
+
+use super::autosave::Saving;
+use super::extras::Extras;
+#[cfg(feature = "net")]
+use super::online::MatchScreen;
+use super::{Menus, Screen, View};
+use crate::shell::{Menu, Notices, Settings, Theme};
+use crate::{Error, ErrorKind, Host};
+
+/// The runner, the notices and the menus of a [`Play`](crate::Play), as its [`View`] is given them.
+pub struct Shell<G: Game> {
+    // Dropped before `autosave`, so that the step in which update panicked is in the replay.
+    pub(super) runner: Runner<G>,
+    pub(super) autosave: Option<Saving<G>>,
+    pub(super) extras: Option<Extras<G>>,
+    #[cfg(feature = "net")]
+    pub(super) match_screen: Option<MatchScreen<G>>,
+    pub(super) menus: Option<Menus>,
+    /// Whether the screen on show has changed since its rows were listed.
+    pub(super) is_screen_stale: bool,
+    pub(super) notices: Notices,
+    pub(super) theme: Theme,
+    /// What a new game starts from.
+    start: Snapshot<G>,
+}
+
+impl<G: Game<Input = Pad>> Shell<G> {
+    pub(super) fn new(runner: Runner<G>) -> Self {
+        Self {
+            start: runner.sim().snapshot().clone(),
+            runner,
+            autosave: None,
+            extras: None,
+            #[cfg(feature = "net")]
+            match_screen: None,
+            menus: None,
+            is_screen_stale: false,
+            notices: Notices::default(),
+            theme: Theme::default(),
+        }
+    }
+
+    /// The runner.
+    pub fn runner(&self) -> &Runner<G> {
+        &self.runner
+    }
+
+    /// The runner, as to take a [clip](Runner::clip). Leave its frames to the shell.
+    pub fn runner_mut(&mut self) -> &mut Runner<G> {
+        &mut self.runner
+    }
+
+    /// The messages over the picture.
+    pub fn notices(&self) -> &Notices {
+        &self.notices
+    }
+
+    /// The same, to add one.
+    pub fn notices_mut(&mut self) -> &mut Notices {
+        &mut self.notices
+    }
+
+    /// The player's settings, if the game has menus. Keep the values of your own rows here.
+    pub fn settings(&mut self) -> Option<&mut Settings> {
+        self.menus.as_mut().map(|menus| &mut menus.settings)
+    }
+
+    /// The screen that is open, and its menu. The live game stands still behind it, and a match goes on.
+    pub fn screen(&self) -> Option<(Screen, &Menu)> {
+        let (screen, menu) = self.menus.as_ref()?.open.last()?;
+        (self.runner.mode() != Mode::Replay).then_some((*screen, menu))
+    }
+
+    /// Whether the game is being run backwards.
+    pub fn is_rewinding(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.rewind.is_under_way())
+    }
+
+    /// Opens a screen over any that is open. Without [menus](crate::Play::menus) it does nothing.
+    pub fn open(&mut self, screen: Screen) {
+        if let Some(menus) = &mut self.menus {
+            menus.open.push((screen, Menu::default()));
+            self.is_screen_stale = true;
+        }
+    }
+
+    /// Closes the screen that is on show.
+    pub fn go_back(&mut self) {
+        if let Some(menus) = &mut self.menus {
+            menus.open.pop();
+            self.is_screen_stale = true;
+        }
+    }
+
+    /// Closes every screen, so that the game goes on.
+    pub fn close_menus(&mut self, host: &mut Host) {
+        let Some(menus) = self.menus.as_mut().filter(|menus| !menus.open.is_empty()) else { return };
+        menus.open.clear();
+        if let Some(rebinding) = &mut menus.rebinding {
+            rebinding.cancel(host);
+        }
+    }
+
+    /// Closes the menus, leaves any replay or match, and starts again from the world that the `Play` was made with.
+    /// The autosave, the replay and the history start anew too.
+    pub fn new_game(&mut self, host: &mut Host) {
+        self.close_menus(host);
+        #[cfg(feature = "net")]
+        {
+            self.match_screen = None;
+        }
+        self.runner.resume();
+        self.runner.restore(&self.start);
+        match (&mut self.autosave, &mut self.extras) {
+            (Some(autosave), _) => autosave.begin(&mut self.runner, &mut self.notices),
+            (None, Some(extras)) => _ = self.notices.check((extras.restart_replay)(extras, &mut self.runner)),
+            (None, None) => {}
+        }
+    }
+
+    /// The replay of the live game so far, as a whole file. The game must have an [autosave](crate::Play::autosave) or a
+    /// [viewer](crate::Play::viewer), which record it.
+    pub fn replay(&mut self) -> Result<Vec<u8>, Error>
+    where
+        G: Storable,
+    {
+        let replay = match (&self.autosave, &self.extras) {
+            (Some(autosave), _) => Some(autosave.replay()),
+            (None, extras) => extras.as_ref().and_then(Extras::replay),
+        };
+        let missing =
+            || Error::new(ErrorKind::File, "there is no replay: the game has no autosave and no viewer");
+        replay.ok_or_else(missing)?.whole(&mut self.runner)
+    }
+
+    pub(super) fn is_game_under_way(&self) -> bool {
+        self.runner.sim().steps() != self.start.steps()
+    }
+
+    pub(super) fn save(&mut self) {
+        if let Some(autosave) = &mut self.autosave {
+            autosave.save(&mut self.runner, &mut self.notices);
+        }
+    }
+
+    pub(super) fn update(&mut self, view: &mut impl View<G>, host: &mut Host) {
+        // A hidden window's last update is the one that opens the pause menu.
+        self.update_menus(view, host);
+        if host.is_visible() || self.runner.mode() == Mode::Online {
+            self.run_frame(view, host);
+            view.update(self.runner.latest_frame(), host);
+            view.after_frame(self, host);
+            self.report_problems();
+            #[cfg(feature = "net")]
+            self.update_lobby(host);
+            self.notices.update(host.elapsed());
+        }
+        if let Some(autosave) = &mut self.autosave {
+            autosave.update(&mut self.runner, host, &mut self.notices);
+        }
+        if self.runner.has_quit() {
+            host.quit();
+        }
+    }
+
+    fn run_frame(&mut self, view: &mut impl View<G>, host: &mut Host) {
+        let is_menu_open = self.screen().is_some();
+        if let Some(extras) = &mut self.extras
+            && (extras.update)(extras, &mut self.runner, is_menu_open, host, &mut self.notices)
+        {
+            return;
+        }
+        // The viewer may have just closed over a menu.
+        if self.screen().is_none() {
+            self.runner
+                .frame(host.elapsed(), &mut host.controls_mut().adapt(|pad, world| view.input(pad, world)));
+            return;
+        }
+        // A match sets its own pause, so it goes on.
+        host.controls_mut().set_paused(true);
+        let was_paused = self.runner.clock().is_paused();
+        self.runner.clock_mut().set_paused(true);
+        self.runner.frame(host.elapsed(), &mut |_, _: &G::World| Pad::default());
+        if self.runner.mode() == Mode::Live {
+            self.runner.clock_mut().set_paused(was_paused);
+        }
+    }
+
+    fn report_problems(&mut self) {
+        while let Some(problem) = self.runner.poll() {
+            // The lobby's banner says why a match has ended.
+            if !(self.shows_banner() && matches!(problem, Problem::Match(_))) {
+                self.notices.warn(problem);
+            }
+        }
+    }
+
+    /// Draws what lies over the game.
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
+        if let Some(extras) = &self.extras {
+            (extras.draw)(extras, &self.runner, self.theme, canvas);
+        }
+        #[cfg(feature = "net")]
+        if let Some(screen) = &self.match_screen {
+            screen.draw(&self.runner, self.theme, canvas);
+        }
+        if let Some(menus) = self.menus.as_ref().filter(|_| self.runner.mode() != Mode::Replay) {
+            menus.draw(self.theme, canvas);
+        }
+        self.notices.draw(self.theme, canvas);
+    }
+}
+
+/// Without the feature `net` there is no lobby.
+#[cfg(not(feature = "net"))]
+impl<G: Game> Shell<G> {
+    pub(super) fn shows_banner(&self) -> bool {
+        false
+    }
+
+    pub(super) fn leave_match(&mut self) {
+        self.runner.resume();
+    }
+}
+
+impl<G: Game> fmt::Debug for Shell<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Shell")
+            .field("runner", &self.runner)
+            .field("menus", &self.menus)
+            .finish_non_exhaustive()
+    }
+}

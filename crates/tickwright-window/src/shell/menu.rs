@@ -1,0 +1,347 @@
+//! A list to choose from by keys, gamepad, mouse or touch.
+
+use std::fmt::Display;
+
+use tickwright::{Control, Event, GamepadButton, Key, MouseButton};
+use tickwright_canvas::{Camera, Canvas, Color, Text};
+
+use super::Theme;
+use super::menu_layout::Layout;
+use super::repeat::Repeat;
+use crate::Host;
+
+const UP: [Control; 4] = [
+    Control::Key(Key::Up),
+    Control::Gamepad(GamepadButton::Up),
+    Control::Gamepad(GamepadButton::StickUp),
+    Control::Mouse(MouseButton::WheelUp),
+];
+const DOWN: [Control; 4] = [
+    Control::Key(Key::Down),
+    Control::Gamepad(GamepadButton::Down),
+    Control::Gamepad(GamepadButton::StickDown),
+    Control::Mouse(MouseButton::WheelDown),
+];
+const LEFT: [Control; 3] = [
+    Control::Key(Key::Left),
+    Control::Gamepad(GamepadButton::Left),
+    Control::Gamepad(GamepadButton::StickLeft),
+];
+const RIGHT: [Control; 3] = [
+    Control::Key(Key::Right),
+    Control::Gamepad(GamepadButton::Right),
+    Control::Gamepad(GamepadButton::StickRight),
+];
+const CHOOSE: [Control; 3] =
+    [Control::Key(Key::Enter), Control::Key(Key::Space), Control::Gamepad(GamepadButton::South)];
+const BACK: [Control; 3] = [
+    Control::Key(Key::Escape),
+    Control::Gamepad(GamepadButton::East),
+    Control::Gamepad(GamepadButton::Start),
+];
+
+/// A slider moves in tenths.
+const NOTCHES: f32 = 10.0;
+/// The middle of a slider's figure, from its row's right edge. A click on either side moves it that way.
+const SLIDER_INSET: f32 = 44.0;
+const ARROW_OFFSET: f32 = 26.0;
+const LETTER_WIDTH: f32 = 6.0;
+const PADDING: f32 = 8.0;
+
+/// A menu whose rows are listed anew in every frame. Each call that adds a row returns whether the player has just
+/// used it. Rows that do not fit go on further pages.
+///
+/// ```
+/// # use tickwright_window::{Host, shell::Menu};
+/// # fn update(menu: &mut Menu, host: &mut Host, is_hard: &mut bool) {
+/// menu.begin("SETTINGS", host);
+/// menu.toggle("HARD MODE", is_hard);
+/// if menu.button("QUIT") {
+///     host.quit();
+/// }
+/// # }
+/// ```
+#[derive(Debug)]
+pub struct Menu {
+    heading: String,
+    rows: Vec<Row>,
+    selected: usize,
+    action: Option<Action>,
+    repeat: Repeat,
+    is_touch: bool,
+    /// Of the picture.
+    size: [f32; 2],
+}
+
+#[derive(Debug)]
+struct Row {
+    label: String,
+    value: String,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Button,
+    Warning,
+    Slider,
+    Text,
+}
+
+/// What the player has done in this frame. All but `Back` are done to the selected row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Action {
+    Choose,
+    Less,
+    More,
+    Back,
+}
+
+impl Default for Menu {
+    fn default() -> Self {
+        Self {
+            heading: String::new(),
+            rows: Vec::new(),
+            selected: 0,
+            action: None,
+            repeat: Repeat::PRESSED,
+            is_touch: false,
+            size: [0.0; 2],
+        }
+    }
+}
+
+impl Menu {
+    /// Reads this frame's input, and starts the list anew. Call it once a frame, before the rows. No press that the
+    /// menu uses reaches the game.
+    pub fn begin(&mut self, heading: impl Display, host: &mut Host) {
+        self.action = if self.rows.is_empty() { None } else { self.read_input(host) };
+        if self.action.is_some() {
+            host.controls_mut().consume_all();
+        }
+        self.heading = heading.to_string();
+        self.is_touch = host.is_touch();
+        self.size = host.size();
+        self.rows.clear();
+    }
+
+    /// Whether the player has just pressed Escape, or East or Start on a gamepad.
+    pub fn goes_back(&self) -> bool {
+        self.action == Some(Action::Back)
+    }
+
+    /// Adds a row, and returns whether it was chosen.
+    pub fn button(&mut self, label: impl Display) -> bool {
+        self.button_with(label, "")
+    }
+
+    /// The same, with a value at its right.
+    pub fn button_with(&mut self, label: impl Display, value: impl Display) -> bool {
+        self.add(label, value, Kind::Button) == Some(Action::Choose)
+    }
+
+    /// The same, with the value in the colour of a warning.
+    pub fn warning_button(&mut self, label: impl Display, value: impl Display) -> bool {
+        self.add(label, value, Kind::Warning) == Some(Action::Choose)
+    }
+
+    /// Adds a switch, and returns whether it was changed.
+    pub fn toggle(&mut self, label: impl Display, is_on: &mut bool) -> bool {
+        let is_changed = self.next_action().is_some();
+        *is_on ^= is_changed;
+        self.add(label, if *is_on { "ON" } else { "OFF" }, Kind::Button);
+        is_changed
+    }
+
+    /// Adds a share from 0 to 1, which moves in tenths, and returns whether it was changed.
+    pub fn slider(&mut self, label: impl Display, share: &mut f32) -> bool {
+        let notch = (*share * NOTCHES).round();
+        let moved = match self.next_action() {
+            Some(Action::Less) => Some(notch - 1.0),
+            Some(Action::Choose) if notch >= NOTCHES => Some(0.0),
+            Some(_) => Some(notch + 1.0),
+            None => None,
+        };
+        let before = *share;
+        if let Some(notch) = moved {
+            *share = notch.clamp(0.0, NOTCHES) / NOTCHES;
+        }
+        self.add(label, format_args!("{:.0}%", *share * 100.0), Kind::Slider);
+        moved.is_some() && *share != before
+    }
+
+    /// Adds a line that cannot be chosen.
+    pub fn text(&mut self, text: impl Display) {
+        self.add(text, "", Kind::Text);
+    }
+
+    /// The heading, for a test or a drawing of your own.
+    pub fn heading(&self) -> &str {
+        &self.heading
+    }
+
+    /// Each row's label and value, likewise.
+    pub fn rows(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.rows.iter().map(|row| (row.label.as_str(), row.value.as_str()))
+    }
+
+    /// The index of the row that is selected.
+    pub fn selected(&self) -> usize {
+        self.first_stop(self.selected.min(self.rows.len().saturating_sub(1)), 1)
+    }
+
+    /// The middle of a row on the picture, if it is on the page that is showing.
+    pub fn position_of(&self, index: usize) -> Option<[f32; 2]> {
+        let layout = self.layout();
+        layout.page().contains(&index).then(|| layout.row(index).middle().map(|side| side * layout.scale))
+    }
+
+    /// The row under a point of the picture.
+    pub(crate) fn row_at(&self, point: [f32; 2]) -> Option<usize> {
+        let layout = self.layout();
+        let point = point.map(|side| side / layout.scale);
+        layout.page().find(|&index| layout.row(index).contains(point) && self.rows[index].kind != Kind::Text)
+    }
+
+    /// Dims the picture, and draws the menu in its middle.
+    pub fn draw(&self, theme: Theme, canvas: &mut Canvas) {
+        if self.rows.is_empty() && self.heading.is_empty() {
+            return;
+        }
+        let layout = self.layout();
+        canvas.rect([0.0; 2], canvas.size(), Color::BLACK.faded(0.55));
+        canvas.camera(Camera::at([0.0; 2]).zoom(layout.scale), |canvas| {
+            let panel = layout.panel();
+            canvas.rect(panel.corner, panel.size, theme.backdrop);
+            canvas.outline(panel.corner, panel.size, 1.0, theme.trim);
+            let [x, y] = layout.heading().middle();
+            let room = layout.heading().size[0];
+            let scale =
+                if Text::at([0.0; 2]).scale(2.0).measure(&self.heading)[0] <= room { 2.0 } else { 1.0 };
+            let style = Text::at([x, y - (3.5_f32 * scale).floor()]).centered().scale(scale);
+            canvas.text(shortened(&self.heading, room / scale), style.color(theme.accent));
+            for (button, sign) in layout.page_buttons().into_iter().flatten().zip(["<", ">"]) {
+                let ink = theme.button(button.corner, button.size, false, canvas);
+                Theme::symbols(sign, button.middle(), 1.0, ink, canvas);
+            }
+            for index in layout.page() {
+                self.draw_row(index, &layout, theme, canvas);
+            }
+        });
+    }
+
+    fn draw_row(&self, index: usize, layout: &Layout, theme: Theme, canvas: &mut Canvas) {
+        let (row, area) = (&self.rows[index], layout.row(index));
+        let is_selected = index == self.selected() && row.kind != Kind::Text;
+        if is_selected || (self.is_touch && row.kind != Kind::Text) {
+            theme.button(area.corner, area.size, is_selected, canvas);
+        }
+        let ink = match row.kind {
+            Kind::Text => theme.faint,
+            _ if is_selected => theme.accent,
+            _ => Color::WHITE,
+        };
+        let (left, right, y) = (area.corner[0] + PADDING, area.right() - PADDING, area.middle()[1]);
+        let label = shortened(&row.label, right - left);
+        let label_style = Text::at([left, y - 3.0]).color(ink);
+        let room = right - left - label_style.measure(&label)[0] - LETTER_WIDTH;
+        canvas.text(label, label_style);
+        if row.kind == Kind::Slider {
+            let x = area.right() - SLIDER_INSET;
+            canvas.text(&row.value, Text::at([x, y - 3.0]).centered().color(ink));
+            Theme::symbols("<", [x - ARROW_OFFSET, y], 1.0, ink, canvas);
+            Theme::symbols(">", [x + ARROW_OFFSET, y], 1.0, ink, canvas);
+        } else {
+            let color = if row.kind == Kind::Warning { theme.danger } else { theme.faint };
+            canvas.text(shortened(&row.value, room), Text::at([right, y - 3.0]).right().color(color));
+        }
+    }
+
+    fn layout(&self) -> Layout {
+        Layout::new(self.size, self.rows.len(), self.selected(), self.is_touch)
+    }
+
+    /// What is done to the row that comes next.
+    fn next_action(&self) -> Option<Action> {
+        self.action.filter(|action| self.rows.len() == self.selected && *action != Action::Back)
+    }
+
+    fn add(&mut self, label: impl Display, value: impl Display, kind: Kind) -> Option<Action> {
+        let action = self.next_action();
+        self.rows.push(Row { label: label.to_string(), value: value.to_string(), kind });
+        action.filter(|_| kind != Kind::Text)
+    }
+
+    /// Acts on the rows of the last frame, which are what the player saw.
+    fn read_input(&mut self, host: &Host) -> Option<Action> {
+        self.selected = self.selected();
+        let controls = host.controls();
+        if let Some(point) = controls.click() {
+            return self.click(point);
+        }
+        let has_moved = controls.events().iter().any(|event| matches!(event, Event::Pointer(_)));
+        if has_moved && let Some(index) = self.row_at(controls.pointer()) {
+            self.selected = index;
+        }
+
+        let is_pressed = |group: &[Control]| group.iter().any(|&control| controls.pressed(control));
+        let is_held = |group: &[Control]| group.iter().any(|&control| controls.held(control));
+        let directions: [&[Control]; 4] = [&UP, &DOWN, &LEFT, &RIGHT];
+        let mut direction = directions.into_iter().position(is_pressed);
+        if direction.is_some() {
+            self.repeat = Repeat::PRESSED;
+        } else if let Some(held) = directions.into_iter().position(is_held) {
+            // A switch must not flicker while a key is held.
+            let repeats = held < 2 || self.rows[self.selected].kind == Kind::Slider;
+            direction = (repeats && self.repeat.is_due(host.elapsed())).then_some(held);
+        }
+        match direction {
+            Some(0) => {
+                self.selected = self.first_stop(self.selected + self.rows.len() - 1, self.rows.len() - 1)
+            }
+            Some(1) => self.selected = self.first_stop(self.selected + 1, 1),
+            Some(2) => return Some(Action::Less),
+            Some(_) => return Some(Action::More),
+            None => {}
+        }
+        if is_pressed(&CHOOSE) { Some(Action::Choose) } else { is_pressed(&BACK).then_some(Action::Back) }
+    }
+
+    fn click(&mut self, point: [f32; 2]) -> Option<Action> {
+        let layout = self.layout();
+        let on_menu = point.map(|side| side / layout.scale);
+        if let Some(buttons) = layout.page_buttons()
+            && let Some(button) = buttons.iter().position(|button| button.contains(on_menu))
+        {
+            self.selected = layout.first_of_other_page(button == 1);
+            return None;
+        }
+        self.selected = self.row_at(point)?;
+        let middle = layout.row(self.selected).right() - SLIDER_INSET;
+        match self.rows[self.selected].kind {
+            // A tap on the label must not turn the sound off.
+            Kind::Slider if on_menu[0] < middle - 2.0 * ARROW_OFFSET => None,
+            Kind::Slider if on_menu[0] < middle => Some(Action::Less),
+            Kind::Slider => Some(Action::More),
+            _ => Some(Action::Choose),
+        }
+    }
+
+    /// The first row that the selection can stop on, going round from `first` in strides. It stops on text only at the
+    /// top of a page, so that keys reach every page.
+    fn first_stop(&self, first: usize, stride: usize) -> usize {
+        let count = self.rows.len();
+        let layout = Layout::new(self.size, count, 0, self.is_touch);
+        let mut indexes = (0..count).map(|tries| (first + tries * stride) % count);
+        indexes.find(|&index| self.rows[index].kind != Kind::Text || layout.turns_page_at(index)).unwrap_or(0)
+    }
+}
+
+/// Ends a text in dots if it is wider than `room`.
+fn shortened(text: &str, room: f32) -> String {
+    let letters = ((room + 1.0) / LETTER_WIDTH) as usize;
+    if text.chars().count() <= letters {
+        return text.to_owned();
+    }
+    text.chars().take(letters.saturating_sub(2)).chain("..".chars()).take(letters).collect()
+}
