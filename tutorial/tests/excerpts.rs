@@ -17,6 +17,14 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
     lines(page).split(&fence).skip(1).map(|rest| lines(rest.split("```").next().unwrap())).collect()
 }
 
+fn assert_quotes(page: &str, language: &str, source: &str) {
+    let excerpts = blocks(page, language);
+    assert!(!excerpts.is_empty(), "the page has no {language}");
+    for excerpt in excerpts {
+        assert!(lines(source).contains(&excerpt), "not in the source:{excerpt}");
+    }
+}
+
 #[test]
 fn every_excerpt_in_the_tutorial_is_in_the_source() {
     // The tutorial's crate stands beside the clone, and this one inside it.
@@ -28,12 +36,16 @@ fn every_excerpt_in_the_tutorial_is_in_the_source() {
         ("html", read("tutorial/index.html")),
     ];
     for (language, source) in sources {
-        let excerpts = blocks(&page, language);
-        assert!(!excerpts.is_empty(), "the tutorial has no {language}");
-        for excerpt in excerpts {
-            assert!(lines(&source).contains(&excerpt), "not in the source:{excerpt}");
-        }
+        assert_quotes(&page, language, &source);
     }
+}
+
+#[test]
+fn so_is_every_one_in_its_second_part() {
+    let page = read("docs/tutorial-party.md").replace("\"../tickwright/crates/", "\"../../crates/");
+    let code = ["main", "rules", "view", "party"].map(|name| read(&format!("tutorial/party/src/{name}.rs")));
+    assert_quotes(&page, "rust", &code.concat());
+    assert_quotes(&page, "toml", &read("tutorial/party/Cargo.toml"));
 }
 
 #[test]

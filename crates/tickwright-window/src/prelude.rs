@@ -30,8 +30,8 @@
 //! It also has the names `tickwright` and `tickwright_canvas`, through which everything else in those crates is reached.
 
 pub use tickwright::{
-    self, Action, Bindings, Frame, Game, GamepadButton, Key, MouseButton, Pad, Rng, Runner, Sim, Step, Stick,
-    Timer, actions,
+    self, Action, Bindings, Clip, Frame, Game, GamepadButton, Key, MouseButton, Pad, Rate, Rng, Runner, Sim,
+    Step, Stick, Timer, actions, math,
 };
 pub use tickwright_canvas::{self, Atlas, Camera, Canvas, Color, Image, Sprite, Text};
 #[cfg(feature = "net")]
