@@ -59,7 +59,7 @@ impl Settings {
         self.values.get(name)?.parse().ok()
     }
 
-    /// Sets a value and stores it. If that fails, the value still holds for this launch.
+    /// Sets a value and stores it.
     pub fn set(&mut self, name: &str, value: impl Display) -> Result<(), Error> {
         let loaded = self.load();
         self.values.insert(name.to_owned(), value.to_string());

@@ -3,7 +3,7 @@
 use tickwright_canvas::{Camera, Canvas, Color};
 
 /// The shell is laid out for a picture at least this large, and is scaled to fit the real one.
-const DESIGN: [f32; 2] = [320.0, 240.0];
+const DESIGN: [f32; 2] = [320.0, 180.0];
 
 /// The shell's colours and place. Start from the default, and change what you like.
 #[derive(Clone, Copy, Debug, PartialEq)]

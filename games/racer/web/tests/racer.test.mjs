@@ -80,3 +80,23 @@ test("a lap is driven with the pointer, and named with dead keys and Backspace",
   assert.match(await records(page), /fZoë R/);
   await page.waitForSelector("canvas:focus");
 });
+
+test("on a phone the menu is worked by touch alone, and a tap binds nothing", { skip }, async (t) => {
+  const phone = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
+  const page = await open(t, "", { folder: "racer", device: phone });
+  await page.waitForSelector("canvas:focus");
+  const settings = () => page.evaluate(() => localStorage.getItem("tickwright-racer/settings.cbor") ?? "");
+  const tap = async (...places) => {
+    for (const place of places) {
+      await page.touchscreen.tap(...place);
+      await play(page, 0.1);
+    }
+  };
+  // Where a player sees these, in CSS pixels.
+  const [pause, options, controls, brake, soundLess] = [[376, 101], [195, 253], [195, 238], [195, 169], [270, 154]];
+  const [nextPage, back] = [[325, 111], [195, 141]];
+  await tap([195, 200], pause, options, controls, brake, [195, 141]);
+  assert.equal(await settings(), "");
+  await tap(nextPage, back, soundLess);
+  assert.match(await settings(), /^.fvolumec0\.9$/);
+});

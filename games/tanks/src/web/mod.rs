@@ -112,7 +112,8 @@ impl App for InPage {
         if !self.arcade.is_watching() && self.remembered.replace(choice) != Some(choice) {
             self.page.remember(choice.0.name(), choice.1);
         }
-        let watched = self.arcade.watch().map(|watch| watch.playback().sim().game().edition());
+        let watched =
+            self.arcade.watch().and_then(Watch::playback).map(|replay| replay.sim().game().edition());
         let news @ (edition, activity, stage, score) =
             (watched.unwrap_or(self.arcade.edition()), self.activity(), world.stage(), world.score());
         if self.told.replace(news) != Some(news) {
