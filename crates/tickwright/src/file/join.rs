@@ -1,5 +1,7 @@
 //! Two replays as one. Each CRC covers all before it, so the second one's chunks are written anew.
 
+#![cfg_attr(not(feature = "internals"), allow(unreachable_pub))]
+
 use super::chunk::{self, ChunkReader, ChunkWriter, END, JOIN, PANICKED, Place, SNAPSHOT, damaged};
 use super::header::{FileKind, Header};
 use crate::{Error, Result};
@@ -13,7 +15,6 @@ pub fn join_replays(first: &[u8], second: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// [`join_replays`] for a `second` that is still being recorded. It reads each chunk once.
-#[cfg_attr(not(feature = "internals"), allow(unreachable_pub))]
 #[derive(Debug)]
 pub struct Join {
     joined: ChunkWriter,
