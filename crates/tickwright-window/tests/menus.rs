@@ -182,7 +182,7 @@ fn a_pause_stops_the_game_repeats_no_effect_and_keeps_its_presses() {
 fn the_pause_menu_saves_loads_and_comes_back_after_the_replay() {
     let folder = tempfile::tempdir().unwrap();
     let mut player = Player::open(folder.path());
-    player.keys(&[Key::Enter, Key::Space, Key::Escape]);
+    player.keys(&[Key::NumpadEnter, Key::Space, Key::Escape]);
     player.click(&["QUICK SAVE", "RESUME"], false);
     player.keys(&[Key::Space, Key::Escape]);
     player.click(&["QUICK LOAD", "WATCH REPLAY"], false);

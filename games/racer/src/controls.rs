@@ -42,6 +42,6 @@ pub fn hint(controls: &Controls) -> String {
     };
     let [throttle, brake, left, right, rewind] = REBINDABLE.map(key);
     format!(
-        "{throttle}, {brake}, {left} AND {right}, OR THE POINTER, DRIVE\nHOLD {rewind} TO REWIND   ESC FOR THE MENU"
+        "{throttle}, {brake}, {left} AND {right} DRIVE\nAND SO DOES THE POINTER\n{rewind} REWINDS   ESC PAUSES"
     )
 }

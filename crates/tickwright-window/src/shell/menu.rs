@@ -32,8 +32,12 @@ const RIGHT: [Control; 3] = [
     Control::Gamepad(GamepadButton::Right),
     Control::Gamepad(GamepadButton::StickRight),
 ];
-const CHOOSE: [Control; 3] =
-    [Control::Key(Key::Enter), Control::Key(Key::Space), Control::Gamepad(GamepadButton::South)];
+const CHOOSE: [Control; 4] = [
+    Control::Key(Key::Enter),
+    Control::Key(Key::NumpadEnter),
+    Control::Key(Key::Space),
+    Control::Gamepad(GamepadButton::South),
+];
 const BACK: [Control; 3] = [
     Control::Key(Key::Escape),
     Control::Gamepad(GamepadButton::East),
