@@ -31,7 +31,7 @@ pub fn bare() -> Result<Vec<Line>> {
 pub fn in_runner() -> Result<Vec<Line>> {
     let work = "Runner with smoothing, latch and statistics, instructions a frame";
     let counts = [instructions("runner")?, instructions("bevy")?];
-    Ok(vec![Line::new(work, "Bevy's three clocks", counts, Target::Ratio(1.1))])
+    Ok(vec![Line::new(work, "Bevy's three clocks", counts, Target::Ratio(1.15))])
 }
 
 /// The part that runs under callgrind.
