@@ -1,6 +1,6 @@
 //! Where the picture and the touch pad go in a window. They never overlap.
 
-/// A rectangle, in screen pixels.
+/// A rectangle: of the window in screen pixels, or of a menu in its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Area {
     pub(crate) corner: [f32; 2],
@@ -8,6 +8,19 @@ pub(crate) struct Area {
 }
 
 impl Area {
+    pub(crate) fn contains(self, point: [f32; 2]) -> bool {
+        (0..2).all(|axis| (0.0..self.size[axis]).contains(&(point[axis] - self.corner[axis])))
+    }
+
+    /// A whole number of pixels from its corner.
+    pub(crate) fn middle(self) -> [f32; 2] {
+        [0, 1].map(|axis| self.corner[axis] + (self.size[axis] / 2.0).floor())
+    }
+
+    pub(crate) fn right(self) -> f32 {
+        self.corner[0] + self.size[0]
+    }
+
     /// The point at these shares of the width and the height.
     pub(crate) fn point(self, shares: [f32; 2]) -> [f32; 2] {
         [0, 1].map(|i| self.corner[i] + self.size[i] * shares[i])

@@ -6,7 +6,8 @@ use tickwright::{Action, GamepadButton, Key};
 use tickwright_canvas::{Camera, Canvas};
 
 use super::rebinding::{AnyRebinding, Rebinding};
-use crate::shell::menu_layout::{Area, scale};
+use crate::layout::Area;
+use crate::shell::menu_layout::scale;
 use crate::shell::{Menu, Notices, Settings, Theme};
 use crate::{Host, Storage};
 

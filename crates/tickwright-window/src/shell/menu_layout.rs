@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::layout::Area;
+
 /// A menu is laid out for a picture at least this large, and is scaled to fit the real one.
 const DESIGN: [f32; 2] = [280.0, 170.0];
 const WIDTH: f32 = 264.0;
@@ -10,26 +12,6 @@ const ROW_HEIGHT: f32 = 15.0;
 const THUMB_ROW_HEIGHT: f32 = 23.0;
 const PADDING: f32 = 4.0;
 const PAGE_BUTTON_WIDTH: f32 = 36.0;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Area {
-    pub(crate) corner: [f32; 2],
-    pub(crate) size: [f32; 2],
-}
-
-impl Area {
-    pub(crate) fn contains(self, point: [f32; 2]) -> bool {
-        (0..2).all(|axis| (0.0..self.size[axis]).contains(&(point[axis] - self.corner[axis])))
-    }
-
-    pub(crate) fn middle(self) -> [f32; 2] {
-        [0, 1].map(|axis| self.corner[axis] + (self.size[axis] / 2.0).floor())
-    }
-
-    pub(super) fn right(self) -> f32 {
-        self.corner[0] + self.size[0]
-    }
-}
 
 /// The picture's pixels to each of a menu's: a whole number, unless the picture is too small.
 pub(crate) fn scale([width, height]: [f32; 2]) -> f32 {
