@@ -94,7 +94,7 @@ impl Ending {
 
     /// Its error, but only once.
     pub(crate) fn new_error(&mut self) -> Option<Error> {
-        let error = self.error.clone().filter(|_| !self.is_error_reported)?;
+        let error = self.error.as_ref().filter(|_| !self.is_error_reported)?.clone();
         self.is_error_reported = true;
         Some(error)
     }

@@ -292,7 +292,7 @@ impl<G: Storable> Rollback<G> {
 
     /// Why the recording has stopped by itself, but only once.
     pub(super) fn new_recording_error(&mut self) -> Option<Error> {
-        let error = self.recording_error.clone().filter(|_| !self.is_recording_error_reported)?;
+        let error = self.recording_error.as_ref().filter(|_| !self.is_recording_error_reported)?.clone();
         self.is_recording_error_reported = true;
         Some(error)
     }

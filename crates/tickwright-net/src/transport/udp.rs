@@ -82,7 +82,9 @@ impl Transport for Udp {
     type Address = SocketAddr;
 
     fn send(&mut self, to: &SocketAddr, packet: &[u8]) {
-        self.other_sockets.iter_mut().for_each(|socket| socket.send(to, packet));
+        for socket in &mut self.other_sockets {
+            socket.send(to, packet);
+        }
         let to = self.alias.filter(|[name, _]| name == to).map_or(*to, |[_, real]| real);
         // A network that is down for a moment is an outage like any other.
         self.socket.send_to(packet, to).ok();

@@ -43,7 +43,7 @@ pub(crate) struct History<G: Game> {
 impl<G: Game> History<G> {
     /// Why the past was last lost, but only once.
     pub(crate) fn new_error(&mut self) -> Option<Error> {
-        let error = self.error.clone().filter(|_| !self.is_error_reported)?;
+        let error = self.error.as_ref().filter(|_| !self.is_error_reported)?.clone();
         self.is_error_reported = true;
         Some(error)
     }

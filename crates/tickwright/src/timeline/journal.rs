@@ -100,12 +100,16 @@ impl<G: Storable> Journal<G> {
 
     fn hear(&mut self, stepper: &mut Stepper<G>, note: Note) {
         if std::mem::take(&mut self.in_step) && !matches!(note, Note::AfterStep) {
-            self.recorders.iter_mut().for_each(Recorder::end_in_panic);
+            for recorder in self.recorders.iter_mut() {
+                recorder.end_in_panic();
+            }
         }
         match note {
             Note::BeforeStep(length) => self.before_step(stepper, length),
             Note::AfterStep => {
-                self.recorders.iter_mut().for_each(|recorder| recorder.after_step(&stepper.state));
+                for recorder in self.recorders.iter_mut() {
+                    recorder.after_step(&stepper.state);
+                }
                 if let Some(history) = &mut self.history {
                     history.after_step(stepper);
                 }
@@ -115,9 +119,15 @@ impl<G: Storable> Journal<G> {
                 }
             }
             Note::AfterFrame(elapsed) => {
-                self.recorders.iter_mut().for_each(|recorder| recorder.after_frame(&stepper.state, elapsed));
+                for recorder in self.recorders.iter_mut() {
+                    recorder.after_frame(&stepper.state, elapsed);
+                }
             }
-            Note::Flush => self.recorders.iter_mut().for_each(|recorder| recorder.flush(&stepper.state)),
+            Note::Flush => {
+                for recorder in self.recorders.iter_mut() {
+                    recorder.flush(&stepper.state);
+                }
+            }
             Note::Jumped => {
                 self.each_lineage(Lineage::forget);
                 self.restart_history(stepper);
@@ -133,7 +143,11 @@ impl<G: Storable> Journal<G> {
                 }
             }
             Note::Sought => self.each_lineage(Lineage::seek),
-            Note::End => self.recorders.iter_mut().for_each(|recorder| recorder.end(&stepper.state)),
+            Note::End => {
+                for recorder in self.recorders.iter_mut() {
+                    recorder.end(&stepper.state);
+                }
+            }
         }
     }
 
@@ -143,7 +157,9 @@ impl<G: Storable> Journal<G> {
         let is_lacking = is_lacking || self.run.as_ref().is_some_and(|run| run.lacks(stepper.state.steps));
 
         let shared = is_lacking.then(|| self.share_with_recorders(stepper));
-        self.recorders.iter_mut().for_each(|recorder| recorder.before_step(stepper, length, shared.as_ref()));
+        for recorder in self.recorders.iter_mut() {
+            recorder.before_step(stepper, length, shared.as_ref());
+        }
         if let Some(history) = &mut self.history {
             history.before_step(stepper, length);
         }
@@ -168,7 +184,9 @@ impl<G: Storable> Journal<G> {
 
     /// Of each recording, and of the debugger's run.
     fn each_lineage(&mut self, tell: impl Fn(&mut Lineage)) {
-        self.recorders.iter_mut().for_each(|recorder| tell(&mut recorder.lineage));
+        for recorder in self.recorders.iter_mut() {
+            tell(&mut recorder.lineage);
+        }
         #[cfg(feature = "debugger")]
         if let Some(run) = &mut self.run {
             tell(&mut run.lineage);

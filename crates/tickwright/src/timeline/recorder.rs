@@ -48,7 +48,7 @@ impl Recorder {
 
     /// The same, but only once.
     pub(crate) fn new_error(&mut self) -> Option<Error> {
-        let error = self.error.clone().filter(|_| !self.is_error_reported)?;
+        let error = self.error.as_ref().filter(|_| !self.is_error_reported)?.clone();
         self.is_error_reported = true;
         Some(error)
     }

@@ -112,7 +112,9 @@ impl Controls {
             .collect();
         self.release_where(|held| changed.contains(&held));
         for &(button, _) in &self.bindings.analog {
-            self.latches.iter_mut().for_each(|latch| latch.set_partial(button, None));
+            for latch in &mut self.latches {
+                latch.set_partial(button, None);
+            }
         }
         self.bindings = bindings;
         self.weigh_analog_actions();

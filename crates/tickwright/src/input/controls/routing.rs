@@ -34,7 +34,9 @@ impl Controls {
             Event::GamepadLost(gamepad) => self.unplug(gamepad, at),
             Event::Touch { finger, zones } => self.touch(finger, zones, at),
             Event::FocusLost => {
-                self.latches.iter_mut().for_each(Latch::release_all);
+                for latch in &mut self.latches {
+                    latch.release_all();
+                }
                 // Their releases will not be reported.
                 self.held.clear();
                 self.fingers.clear();
