@@ -16,7 +16,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use tickwright::ErrorKind;
-use tickwright::pacing::FrameList;
+use tickwright_cli::FrameList;
 
 use crate::terminal;
 use header::Header;

@@ -10,12 +10,10 @@
 //! | watch the latest frames while playing | [`FrameStats`] |
 //! | judge a list of frame times | [`Summary`], [`hitches`] |
 //! | write frames for `tickwright frames` | [`FrameLog`] |
-//! | read a plain list of frame times | [`FrameList`] |
 
 mod hitches;
 mod late_start;
 mod limiter;
-mod list;
 mod log;
 #[cfg(feature = "sleep")]
 mod sleep;
@@ -25,7 +23,6 @@ mod summary;
 pub use hitches::hitches;
 pub use late_start::LateStart;
 pub use limiter::Limiter;
-pub use list::FrameList;
 pub use log::FrameLog;
 #[cfg(feature = "sleep")]
 pub use sleep::SleepingLimiter;

@@ -8,8 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde_json::json;
-use tickwright::pacing::FrameList;
 use tickwright::{Checksum, Runner};
+use tickwright_cli::FrameList;
 
 use super::Setup;
 use super::output::{print, tell};

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 use std::time::Duration;
 
-use crate::{Error, ErrorKind, Result};
+use tickwright::{Error, ErrorKind, Result};
 
 const FORM: &str = "write one frame time a line, in milliseconds";
 const MAX_LINE_BYTES: usize = 1000;
@@ -17,7 +17,7 @@ const QUOTED_CHARS: usize = 40;
 /// `frame time`, quotes, a trailing `ms` or separator, and decimal commas.
 ///
 /// ```
-/// use tickwright::pacing::FrameList;
+/// use tickwright_cli::FrameList;
 ///
 /// let list = FrameList::read("Frame time (ms)\r\n16,5\r\n\r\n17\r\n".as_bytes())?;
 /// assert_eq!(list.ms(), [16.5, 17.0]);
@@ -142,7 +142,9 @@ impl Reader {
         let doubtful = self.points > 0 || (!self.decimal_comma && self.commas * 2 < self.ms.len());
         match self.first_comma {
             Some((line, cell)) if doubtful => Err(Fault::Comma(cell).at(line)),
-            _ if self.ms.is_empty() => Err(Error::invalid(format!("the list is empty; {FORM}"))),
+            _ if self.ms.is_empty() => {
+                Err(Error::new(ErrorKind::Invalid, format!("the list is empty; {FORM}")))
+            }
             _ => Ok(FrameList { ms: self.ms, cut_line }),
         }
     }
