@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use tickwright::file::ReplayOutput;
 use tickwright::{
-    Clip, Clock, Frame, InputSource, MAX_PLAYERS, Problem, Rate, Result, Seat, Snapshot, Storable,
+    Clock, Frame, InputSource, MAX_PLAYERS, Problem, Rate, Result, Seat, Sim, Snapshot, Storable,
 };
 
 pub use desync::Desync;
@@ -125,12 +125,10 @@ impl<G: Storable> Match<G> {
         self.rollback.sim_mut().keep_history(budget)
     }
 
-    pub(crate) fn clip(&mut self, span: Duration) -> Result<Clip<G>>
-    where
-        G: Clone,
-    {
-        let on_show = self.steps();
-        self.rollback.sim_mut().clip_until(on_show, span)
+    /// The simulation that holds the history, and the confirmed step.
+    pub(crate) fn past(&mut self) -> (&mut Sim<G>, u64) {
+        let confirmed = self.confirmed().steps();
+        (self.rollback.sim_mut(), confirmed)
     }
 
     /// The next failure of its recording or its history.

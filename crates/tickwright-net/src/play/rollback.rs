@@ -252,7 +252,8 @@ impl<G: Storable> Rollback<G> {
     /// A save of a position from `agreed` to `confirmed`. No step may run after it.
     pub(super) fn save(&mut self, position: u32) -> Result<Vec<u8>> {
         let index = self.index(position);
-        self.sim.restore(&self.ring[index].snapshot);
+        // This keeps the history, in which a desync can be looked for.
+        self.sim.roll_back(&self.ring[index].snapshot);
         self.sim.save()
     }
 

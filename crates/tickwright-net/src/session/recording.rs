@@ -57,7 +57,10 @@ impl<G: Storable, T: Transport> Session<G, T> {
         G: Clone,
     {
         match &mut self.phase {
-            Phase::Playing(game) => game.clip(span.to_duration()),
+            Phase::Playing(game) => {
+                let on_show = game.steps();
+                game.past().0.clip_until(on_show, span)
+            }
             _ => Err(Error::new(
                 ErrorKind::Invalid,
                 "there is nothing to make a clip of: the match has not begun",

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tickwright::file::ReplayOutput;
 use tickwright::{
-    Clip, Clock, Error, ErrorKind, Frame, InputSource, Online, Problem, Result, Runner, Storable,
+    Clock, Error, ErrorKind, Frame, InputSource, Online, Problem, Result, Runner, Sim, Storable,
 };
 
 use super::{Phase, Session};
@@ -181,11 +181,11 @@ where
         self.keep_history(budget)
     }
 
-    fn clip(&mut self, span: Duration) -> Result<Clip<G>>
-    where
-        G: Clone,
-    {
-        self.clip(span)
+    fn past(&mut self) -> Option<(&mut Sim<G>, u64)> {
+        match &mut self.phase {
+            Phase::Playing(game) => Some(game.past()),
+            _ => None,
+        }
     }
 
     fn poll(&mut self) -> Option<Problem> {

@@ -1,8 +1,9 @@
-//! How a run comes to the debugger, from a live game or a replay, and how it goes back.
+//! How a run comes to the debugger, from a live game, a replay or a match, and how it goes back.
 
 use std::any::Any;
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,10 @@ use crate::timeline::Journal;
 use crate::timeline::lineage::Link;
 use crate::timeline::run::{MOST_STEPS, Run};
 use crate::trial::message_of;
-use crate::{Error, ErrorKind, Game, Result, Runner, Storable};
+use crate::{Error, ErrorKind, Game, Mode, Online, Result, Runner, Storable};
+
+/// For the past of a match whose runner keeps no history of its own.
+const MATCH_HISTORY_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark {
@@ -24,9 +28,16 @@ pub struct Bookmark {
     looped: Option<(u64, u64)>,
 }
 
-/// Keeps a game's run from now on. Returns whether it did not before.
+/// Keeps the live game's run from now on, and returns whether it did not before. In a match, it keeps that one's past.
 #[inline]
 pub fn follow<G: Storable>(runner: &mut Runner<G>) -> bool {
+    if runner.mode() == Mode::Online {
+        if runner.lacks_match_history() {
+            // Opening the debugger then says that there is no past.
+            runner.keep_match_history(MATCH_HISTORY_BYTES).ok();
+        }
+        return false;
+    }
     let is_new = run_of(runner).is_none();
     if is_new {
         *run_of(runner) = Some(Run::new(runner.sim.snapshot().clone(), runner.sim.timestep()));
@@ -50,7 +61,40 @@ fn run_of<G: Storable>(runner: &mut Runner<G>) -> &mut Option<Run<G>> {
 }
 
 impl<G: Storable> Model<G> {
-    /// Takes a game's run until [`cancel`](Self::cancel) or [`play_on`](Self::play_on). After a `panic` in update,
+    /// Opens whatever the runner shows: its live game, its replay, or the confirmed past of its match. The model must
+    /// be given the rules [on show](Runner::game).
+    pub fn of_runner(runner: &mut Runner<G>) -> Result<Self> {
+        if let Some(playback) = runner.playback() {
+            let mut model = Self::of_file(runner.game(), playback.file().clone(), None)?;
+            model.go_to(playback.position());
+            return Ok(model);
+        }
+        match runner.match_mut() {
+            Some(session) => {
+                Self::of_match(session).map_err(|cause| cause.after("there is no past to debug"))
+            }
+            None => Ok(Self::of_live(runner, None)),
+        }
+    }
+
+    fn of_match(session: &mut dyn Online<G>) -> Result<Self> {
+        let (sim, confirmed) = session.past().ok_or_else(|| Error::invalid("the match has not begun"))?;
+        if confirmed < *sim.history().start() {
+            return Err(Error::invalid("no step has been confirmed since a player came or went"));
+        }
+        let (start, steps) = sim.steps_until(confirmed, Duration::MAX)?;
+        let mut run = Run::new(start, sim.timestep());
+        for step in steps {
+            if let Some(copy) = step.from {
+                run.cut(run.len(), copy, sim.timestep(), None);
+            }
+            run.push(step.length, &step.inputs);
+        }
+        let saver = RunSaver::new(&run);
+        Ok(Self::new(run, u64::MAX, saver))
+    }
+
+    /// Takes the live game's run until [`cancel`](Self::cancel) or [`play_on`](Self::play_on). After a `panic` in update,
     /// it puts the game back on the step before.
     pub fn of_live(runner: &mut Runner<G>, panic: Option<&(dyn Any + Send)>) -> Self {
         follow(runner);
@@ -70,23 +114,32 @@ impl<G: Storable> Model<G> {
         if let Some(field) = model.watched().cloned() {
             model.tree.reveal(field);
         }
-        alarm.into_iter().for_each(|_| model.stop_for_watched());
+        if alarm.is_some() {
+            model.stop_for_watched();
+        }
         model
     }
 
     /// Opens a replay at its end, even one of other rules. With the `trail` that was written beside it, a difference is traced
-    /// to its step and field.
+    /// to its step and field. It is played by the live game's rules, so the runner goes back to that game.
     pub fn of_replay(runner: &mut Runner<G>, file: GameFile, trail: Option<Vec<u8>>) -> Result<Self> {
         file.expect_any_replay_of(runner.sim.game())?;
-        if file.end() >= MOST_STEPS {
-            return Err(too_large());
+        if runner.mode() == Mode::Online {
+            return Err(Error::invalid("cannot debug a replay in an online match"));
         }
+        check_length(&file)?;
         let (mut cursor, mut scratch) = (Cursor::new(file), runner.sim.snapshot().clone());
         runner.sim.stepper.lend(&mut scratch, |game| {
             // The run will meet such a panic again, and show it.
             catch_unwind(AssertUnwindSafe(|| cursor.find_old_joins(game))).ok();
         });
-        let (game, file) = (runner.sim.game(), cursor.file);
+        let model = Self::of_file(runner.sim.game(), cursor.file, trail)?;
+        runner.resume();
+        Ok(model)
+    }
+
+    fn of_file(game: &G, file: GameFile, trail: Option<Vec<u8>>) -> Result<Self> {
+        check_length(&file)?;
         let (run, news) = (read(game, &file)?, file.fault().map(Error::to_string));
         let mut saver = RunSaver::new(&run);
         saver.compare_with((file.schema_version() == game.schema_version()).then_some(file), trail);
@@ -107,16 +160,16 @@ impl<G: Storable> Model<G> {
 
     /// Leaves the game as it was.
     pub fn cancel(mut self, runner: &mut Runner<G>) {
+        runner.announce_jump();
         let Some(live_at) = self.live_at else { return };
         while self.undo() {}
-        // It goes nowhere, but tells the view that its particles are of another moment.
-        runner.seek(runner.sim.steps()).ok();
         self.give_back(runner, live_at);
     }
 
-    /// Makes the game go on from the moment on show. Its own recording holds that as a cut.
+    /// Makes the live game go on from the moment on show. Its own recording holds that as a cut. A replay or a match
+    /// is left as it was.
     pub fn play_on(mut self, runner: &mut Runner<G>) {
-        if self.edits.is_empty() && self.live_at == Some(self.goal) {
+        if runner.mode() != Mode::Live || (self.edits.is_empty() && self.live_at == Some(self.goal)) {
             return self.cancel(runner);
         }
         loop {
@@ -165,6 +218,10 @@ fn read<G: Storable>(game: &G, file: &GameFile) -> Result<Run<G>> {
         }
     }
     Ok(run)
+}
+
+fn check_length(file: &GameFile) -> Result<()> {
+    if file.end() < MOST_STEPS { Ok(()) } else { Err(too_large()) }
 }
 
 fn too_large() -> Error {

@@ -49,6 +49,7 @@ pub(super) struct Match<G: Game> {
     is_on_show: bool,
     /// Whether that changed in the last frame.
     has_jumped: bool,
+    keeps_history: bool,
 }
 
 impl<G: Game> Modes<G> {
@@ -92,11 +93,12 @@ impl<G: Storable> Runner<G> {
         if let Some(Err(error)) = self.sim.pause_recording().map(|output| session.record_into(output)) {
             self.modes.report(Problem::Recording(error));
         }
-        if let Some(Err(error)) = self.sim.history_budget().map(|budget| session.keep_history(budget)) {
+        let session = Box::new(session);
+        let online = Match { session, is_on_show: false, has_jumped: false, keeps_history: false };
+        self.switch(Some(Other::Online(online)));
+        if let Some(Err(error)) = self.sim.history_budget().map(|budget| self.keep_match_history(budget)) {
             self.modes.report(Problem::History(error));
         }
-        let session = Box::new(session);
-        self.switch(Some(Other::Online(Match { session, is_on_show: false, has_jumped: false })));
         self.online_mut().expect("it has just begun")
     }
 }
@@ -191,7 +193,28 @@ impl<G: Game> Runner<G> {
             .or_else(|| self.modes.other.as_mut()?.poll())
     }
 
-    pub(super) fn match_mut(&mut self) -> Option<&mut dyn Online<G>> {
+    pub(crate) fn keep_match_history(&mut self, budget: usize) -> Result<()> {
+        let Some(Other::Online(online)) = &mut self.modes.other else { return Ok(()) };
+        online.keeps_history = true;
+        online.session.keep_history(budget)
+    }
+
+    #[cfg(feature = "debugger")]
+    pub(crate) fn lacks_match_history(&self) -> bool {
+        matches!(&self.modes.other, Some(Other::Online(online)) if !online.keeps_history)
+    }
+
+    /// Makes the next frame say that it jumped, for a view that has been shown other moments meanwhile.
+    #[cfg(feature = "debugger")]
+    pub(crate) fn announce_jump(&mut self) {
+        match &mut self.modes.other {
+            None => self.presenter.jump(self.sim.world()),
+            Some(Other::Replay(replay)) => replay.playback.announce_jump(),
+            Some(Other::Online(online)) => online.is_on_show = false,
+        }
+    }
+
+    pub(crate) fn match_mut(&mut self) -> Option<&mut dyn Online<G>> {
         match &mut self.modes.other {
             Some(Other::Online(online)) => Some(&mut *online.session),
             _ => None,

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::time::Duration;
 
 use crate::file::ReplayOutput;
-use crate::{Clip, Clock, Frame, Game, InputSource, Problem, Result};
+use crate::{Clock, Frame, Game, InputSource, Problem, Result, Sim};
 
 /// A match that a [`Runner`](crate::Runner) can [play](crate::Runner::play_online). The `Session` of `tickwright-net`
 /// is one. Implement it only for netplay of your own.
@@ -42,13 +42,12 @@ pub trait Online<G: Game>: Send + Sync {
     /// Ends the recording, and lets go of its output.
     fn stop_recording(&mut self) -> Result<()>;
 
-    /// Keeps its past in at most `budget` bytes, for clips.
+    /// Keeps its past in at most `budget` bytes, for clips and the debugger.
     fn keep_history(&mut self, budget: usize) -> Result<()>;
 
-    /// The last `span` before the step on show.
-    fn clip(&mut self, span: Duration) -> Result<Clip<G>>
-    where
-        G: Clone;
+    /// Once the match has begun: the simulation that holds that past, and the last step that no rollback can change.
+    /// The runner only reads its history. Running a step on it would break the match.
+    fn past(&mut self) -> Option<(&mut Sim<G>, u64)>;
 
     /// The next thing that has gone wrong. Each is given once.
     fn poll(&mut self) -> Option<Problem>;

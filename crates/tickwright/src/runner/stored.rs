@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Mode, Runner};
+use super::{Mode, Online, Runner};
 use crate::file::{GameFile, ReplayOutput, write_save};
 use crate::{Clip, Error, RecordingId, Result, Snapshot, Span, Storable};
 
@@ -87,7 +87,7 @@ impl<G: Storable> Runner<G> {
     /// [`Sim::keep_history`](crate::Sim::keep_history). A match gets as much again.
     pub fn keep_history(&mut self, budget: usize) -> Result<()> {
         self.sim.keep_history(budget)?;
-        self.match_mut().map_or(Ok(()), |session| session.keep_history(budget))
+        self.keep_match_history(budget)
     }
 
     /// Goes to the world after a step in the [history](crate::Sim::history). Play goes on from there. It fails in a
@@ -145,9 +145,11 @@ impl<G: Storable> Runner<G> {
         if let Some(playback) = self.playback_mut() {
             return playback.clip(span);
         }
-        match self.match_mut() {
-            Some(session) => session.clip(span.to_duration()),
-            None => self.sim.clip_until(self.sim.steps(), span),
+        let on_show = self.steps();
+        match self.match_mut().map(Online::past) {
+            Some(Some((sim, _))) => sim.clip_until(on_show, span),
+            Some(None) => Err(Error::invalid("there is nothing to make a clip of: the match has not begun")),
+            None => self.sim.clip_until(on_show, span),
         }
     }
 

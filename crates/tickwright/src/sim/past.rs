@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::Sim;
-use crate::timeline::{Clip, History, Journal, Note};
+use crate::timeline::{Clip, ClipStep, History, Journal, Note};
 use crate::{Error, Result, Snapshot, Span, Storable};
 
 impl<G: Storable> Sim<G> {
@@ -89,13 +89,24 @@ impl<G: Storable> Sim<G> {
     where
         G: Clone,
     {
+        let (start, steps) = self
+            .steps_until(last_step, span.to_duration())
+            .map_err(|cause| cause.after("there is nothing to make a clip of"))?;
+        Ok(Clip::new(self.game().clone(), start, steps))
+    }
+
+    /// The start and the steps of such a span.
+    pub(crate) fn steps_until(
+        &mut self,
+        last_step: u64,
+        span: Duration,
+    ) -> Result<(Snapshot<G>, Vec<ClipStep<G>>)> {
         let (first, last) = self.history().into_inner();
         let Some(history) = self.journal.as_mut().and_then(|journal| journal.history.as_mut()) else {
-            return Err(Error::invalid("there is nothing to make a clip of: call `keep_history` first"));
+            return Err(Error::invalid("call `keep_history` first"));
         };
-        history.clip(&mut self.stepper, last_step.clamp(first, last), span.to_duration()).ok_or_else(|| {
-            let loss = history.error.clone().unwrap_or_else(|| Error::invalid("the world no longer loads"));
-            loss.after("there is nothing to make a clip of")
+        history.steps_until(&mut self.stepper, last_step.clamp(first, last), span).ok_or_else(|| {
+            history.error.clone().unwrap_or_else(|| Error::invalid("the world no longer loads"))
         })
     }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::ClipStep;
 use super::inputs::Inputs;
 use super::keyframes::{Keyframes, tree_entry};
-use super::{Clip, ClipStep};
 use crate::stepper::Stepper;
 use crate::time::StepLength;
 use crate::{Error, ErrorKind, Game, Result, Snapshot, Storable};
@@ -130,11 +130,13 @@ impl<G: Storable> History<G> {
         self.new_copies = 0;
     }
 
-    /// The `span` that leads up to a step in the history, or as much of it as is kept.
-    pub(crate) fn clip(&mut self, stepper: &mut Stepper<G>, last: u64, span: Duration) -> Option<Clip<G>>
-    where
-        G: Clone,
-    {
+    /// The start and the steps of the `span` that leads up to a step in the history, or as much of it as is kept.
+    pub(crate) fn steps_until(
+        &mut self,
+        stepper: &mut Stepper<G>,
+        last: u64,
+        span: Duration,
+    ) -> Option<(Snapshot<G>, Vec<ClipStep<G>>)> {
         let first = *self.steps.as_ref()?.start();
         let mut start = last;
         let mut covered = Duration::ZERO;
@@ -154,7 +156,7 @@ impl<G: Storable> History<G> {
             let inputs = self.inputs.of(step).cloned().collect();
             steps.push(ClipStep { from, is_jump: false, length: self.inputs.length_of(step)?, inputs });
         }
-        Some(Clip::new(stepper.game.clone(), self.snapshot_at(stepper, start)?, steps))
+        Some((self.snapshot_at(stepper, start)?, steps))
     }
 
     /// A clone of the world that a step led to. The game stays where it is.
