@@ -45,6 +45,19 @@ impl Font {
         Ok(Self { outlines, line_height, sheets: Arc::default() })
     }
 
+    /// The same font at another size. It shares the letters that have been drawn.
+    #[must_use]
+    pub fn with_line_height(&self, line_height: f32) -> Self {
+        Self { line_height, ..self.clone() }
+    }
+
+    /// The width of a text's longest line, and the height of all its lines.
+    pub fn measure(&self, text: &str, style: Text) -> [f32; 2] {
+        let font = self.scaled(style);
+        let width = text.lines().map(|line| pen_positions(&font, line).1).fold(0.0, f32::max);
+        [width, text.lines().count() as f32 * font.scale.y]
+    }
+
     fn scaled(&self, style: Text) -> PxScaleFont<&FontArc> {
         self.outlines.as_scaled(self.line_height * style.scale)
     }
@@ -144,6 +157,13 @@ impl Canvas {
     /// Letters are sharp at the canvas's [resolution](Self::set_resolution).
     pub fn text_in(&mut self, font: &Font, text: impl Display, style: Text) {
         self.with_formatted(text, |text, canvas| font.write(text, style, canvas));
+    }
+}
+
+/// A font equals its clones.
+impl PartialEq for Font {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.sheets, &other.sheets) && self.line_height == other.line_height
     }
 }
 

@@ -112,6 +112,11 @@ impl<A: App> Headless<A> {
         &self.app
     }
 
+    /// The app, to change it between two updates.
+    pub fn app_mut(&mut self) -> &mut A {
+        &mut self.app
+    }
+
     /// The window as the app has set it.
     pub fn host(&self) -> &Host {
         &self.host

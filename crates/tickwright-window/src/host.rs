@@ -13,6 +13,12 @@ use crate::{Error, Sound, TouchPad, Voice};
 /// An app's window during one update. See [`App`](crate::App) for an example.
 #[derive(Debug)]
 pub struct Host {
+    pub(crate) title: String,
+    /// Whether a test drives it.
+    pub(crate) is_headless: bool,
+    /// Whether the app is wrapped in a `Debugger`, so that a `Play` in it needs none of its own.
+    #[cfg(feature = "debugger")]
+    pub(crate) is_in_debugger: bool,
     pub(crate) elapsed: Duration,
     pub(crate) controls: Controls,
     pub(crate) lost_focus: bool,
@@ -55,8 +61,12 @@ pub struct OpenedFile {
 }
 
 impl Host {
-    pub(crate) fn new(size: [f32; 2]) -> Self {
+    pub(crate) fn new(title: String, size: [f32; 2]) -> Self {
         Self {
+            title,
+            is_headless: false,
+            #[cfg(feature = "debugger")]
+            is_in_debugger: false,
             elapsed: Duration::ZERO,
             controls: Controls::default(),
             lost_focus: false,
@@ -134,6 +144,11 @@ impl Host {
     /// Turns vsync on or off. In a browser it is always in effect.
     pub fn set_vsync(&mut self, vsync: bool) {
         self.vsync = vsync;
+    }
+
+    /// Whether [low latency](Self::set_low_latency) is on.
+    pub fn low_latency(&self) -> bool {
+        self.low_latency
     }
 
     /// Starts each frame just before the refresh that shows it, so that its input is up to a refresh newer. A

@@ -1,6 +1,6 @@
 //! Where the picture and the touch pad go in a window. They never overlap.
 
-/// A rectangle: of the window in screen pixels, or of a menu in its own.
+/// A rectangle: of the window in screen pixels, or of a menu or the debugger in its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Area {
     pub(crate) corner: [f32; 2],
@@ -19,6 +19,12 @@ impl Area {
 
     pub(crate) fn right(self) -> f32 {
         self.corner[0] + self.size[0]
+    }
+
+    /// Where a point lies, as shares of the width and the height.
+    #[cfg(feature = "debugger")]
+    pub(crate) fn shares(self, point: [f32; 2]) -> [f32; 2] {
+        [0, 1].map(|i| (point[i] - self.corner[i]) / self.size[i])
     }
 
     /// The point at these shares of the width and the height.

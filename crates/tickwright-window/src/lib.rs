@@ -11,7 +11,7 @@
 //! | loop, fade, pitch and pan a sound | [`Voice`], and `Music` with the feature `ogg` |
 //! | play on a phone | [`TouchPad`] |
 //! | keep saves and settings | [`Storage`] |
-//! | scrub, inspect and edit a run | `Debugger`, with the feature `debugger` |
+//! | scrub, inspect and edit a run | The feature `debugger`, and F2 |
 //! | test an app with no display | [`Window::headless`] |
 //!
 //! ```no_run

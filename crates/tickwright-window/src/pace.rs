@@ -134,7 +134,7 @@ mod tests {
     use super::*;
 
     fn host() -> Host {
-        Host::new([1.0; 2])
+        Host::new(String::new(), [1.0; 2])
     }
 
     fn after(frames_micros: impl IntoIterator<Item = u64>, host: &Host) -> Pacer {

@@ -37,7 +37,7 @@ pub struct Window {
 impl Window {
     /// A window for a picture of this logical size, with vsync on and nothing bound.
     pub fn new(title: impl Into<String>, size: [f32; 2]) -> Self {
-        Self { settings: Settings { title: title.into(), frame_log: None, host: Host::new(size) } }
+        Self { settings: Settings { frame_log: None, host: Host::new(title.into(), size) } }
     }
 
     /// Says which keys and buttons mean which actions.
@@ -94,9 +94,8 @@ impl Window {
         self.run(Play::new(runner, Draw(draw)))
     }
 
-    /// Like [`play`](Self::play), with a [`Debugger`](crate::Debugger). That keeps its files in the user's
-    /// [data](crate::Storage::data), under the window's title.
-    #[cfg(feature = "debugger")]
+    /// Like [`play`](Self::play), with a [debugger](Play::debugger) if the feature `debugger` is on. That keeps its
+    /// files in the user's [data](crate::Storage::data), under the window's title.
     pub fn debug<G>(
         self,
         runner: Runner<G>,
@@ -105,8 +104,11 @@ impl Window {
     where
         G: tickwright::Storable<Input = Pad, Effect: std::fmt::Debug> + 'static,
     {
-        let storage = crate::Storage::data(&crate::debugger::plain_name(&self.settings.title))?;
-        self.run(crate::Debugger::new(Play::new(runner, Draw(draw)), storage))
+        let play = Play::new(runner, Draw(draw));
+        #[cfg(feature = "debugger")]
+        let play =
+            play.debugger(crate::Storage::data(&crate::debugger::plain_name(&self.settings.host.title))?);
+        self.run(play)
     }
 
     /// Opens the window and runs an app in it. Call it once, on the main thread.
@@ -123,7 +125,8 @@ impl Window {
     }
 
     /// Runs an app with no window, on events and times of your choosing.
-    pub fn headless<A: App>(self, app: A) -> Headless<A> {
+    pub fn headless<A: App>(mut self, app: A) -> Headless<A> {
+        self.settings.host.is_headless = true;
         Headless::new(self.settings.host, app)
     }
 }

@@ -12,8 +12,8 @@ use records::Records;
 use tickwright::Playback;
 use tickwright::file::GameFile;
 use tickwright_window::prelude::*;
-use tickwright_window::shell::Settings;
-use view::{GOLD, SIZE, Scene};
+use tickwright_window::shell::{Settings, Theme};
+use view::{FONT, GOLD, SIZE, Scene};
 
 const NAME_LENGTH: usize = 14;
 
@@ -31,7 +31,10 @@ pub fn start() -> Result<(), wasm_bindgen::JsError> {
 /// The game, and a window to run it in.
 pub fn open(storage: Storage) -> Result<(Window, Play<Race, Racer>), Box<dyn Error>> {
     let window = Window::new("Racer", SIZE).bindings(controls::bindings()).touch_pad(controls::touch_pad());
+    let mut theme = Theme::default();
+    theme.font = Some(&FONT);
     let play = Play::new(Runner::new(Sim::new(Race::LATEST, World::default())), Racer::new(&storage)?)
+        .theme(theme)
         .menus(Menus::new(&storage).rebind(&controls::REBINDABLE))
         .rewind_on_action(Act::Rewind)
         .viewer(Key::V);

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::fmt::Display;
+use std::sync::LazyLock;
 
 use glam::Vec2;
 use tickwright::Frame;
@@ -17,8 +18,11 @@ const TREE: [u32; 4] = [32, 0, 96, 96];
 /// From the car, nothing further than this is on the picture.
 const SIGHT: f32 = 700.0;
 
+pub static FONT: LazyLock<Font> = LazyLock::new(|| {
+    Font::from_ttf(dejavu::sans_condensed::bold(), 18.0).expect("DejaVu is a TrueType font")
+});
+
 pub struct Scene {
-    font: Font,
     atlas: Atlas,
     music: Music,
     hum: Sound,
@@ -32,7 +36,6 @@ impl Scene {
         let saw = |n: u32| (n % 400) as f32 / 1600.0 + (n % 100) as f32 / 800.0 - 0.19;
         let ping = |n: u32| (n as f32 / 8.0).sin() * (1.0 - n as f32 / 5000.0) * 0.3;
         Ok(Self {
-            font: Font::from_ttf(dejavu::sans_condensed::bold(), 18.0)?,
             atlas: Atlas::from_png(include_bytes!("../assets/atlas.png"))?,
             music: Music::from_ogg(&include_bytes!("../assets/music.ogg")[..])?,
             hum: Sound::from_samples(22_050, &(0..400).map(saw).collect::<Vec<_>>())?,
@@ -105,10 +108,8 @@ impl Scene {
 
     /// Writes with a shadow.
     pub fn write(&self, text: impl Display, style: Text, canvas: &mut Canvas) {
-        canvas.offset([1.0; 2], |canvas| {
-            canvas.text_in(&self.font, &text, style.color(Color::BLACK.faded(0.6)))
-        });
-        canvas.text_in(&self.font, text, style);
+        canvas.offset([1.0; 2], |canvas| canvas.text_in(&FONT, &text, style.color(Color::BLACK.faded(0.6))));
+        canvas.text_in(&FONT, text, style);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The debugger's picture: the game, the tree, the buttons and the words.
 
-use std::fmt::{Debug, Write};
+use std::fmt::Write;
 
 use tickwright::Storable;
 use tickwright::internals::debugger::Tree;
@@ -11,8 +11,9 @@ use super::screen::DebuggerScreen;
 use super::track;
 use crate::shell::Theme;
 
-pub(super) fn all<G: Storable<Effect: Debug> + 'static>(
+pub(super) fn all<G: Storable<Input: 'static>>(
     screen: &DebuggerScreen<G>,
+    effect_name: Option<fn(&G::Effect) -> String>,
     canvas: &mut Canvas,
     draw_game: impl FnOnce(&mut Canvas),
 ) {
@@ -24,13 +25,13 @@ pub(super) fn all<G: Storable<Effect: Debug> + 'static>(
     canvas.outline(corner.map(|at| at - 1.0), size.map(|side| side * scale + 2.0), 1.0, theme.trim);
     canvas.clip(TREE.corner, TREE.size, |canvas| tree(screen, theme, canvas));
     scroll_bar(&screen.model.tree, theme, canvas);
-    status(screen, theme, canvas);
+    status(screen, effect_name, theme, canvas);
     track::draw(screen, theme, canvas);
     buttons(screen, theme, canvas);
     message(screen, theme, canvas);
 }
 
-/// The font has only ASCII.
+/// The font has no ellipsis.
 fn plain(text: &str) -> String {
     text.replace('…', "...").replace(char::is_control, " ")
 }
@@ -71,8 +72,9 @@ fn scroll_bar(tree: &Tree, theme: Theme, canvas: &mut Canvas) {
     }
 }
 
-fn status<G: Storable<Effect: Debug> + 'static>(
+fn status<G: Storable<Input: 'static>>(
     screen: &DebuggerScreen<G>,
+    effect_name: Option<fn(&G::Effect) -> String>,
     theme: Theme,
     canvas: &mut Canvas,
 ) {
@@ -85,8 +87,11 @@ fn status<G: Storable<Effect: Debug> + 'static>(
         write!(line, "P{}: {}   ", player + 1, track::describe::<G>(input, player, &screen.bindings)).ok();
     }
     let mut x = orders::TIMELINE.corner[0];
-    let effects =
-        effects.iter().take(8).map(|effect| (format!("{effect:?}  "), track::color_of(effect, model)));
+    let effects = effects.iter().take(8).map(|effect| {
+        let kind = track::kind_of(effect, model);
+        let name = effect_name.map_or_else(|| format!("effect {}", kind + 1), |name| name(effect));
+        (name + "  ", track::kind_color(kind))
+    });
     for (text, color) in [(line, theme.faint)].into_iter().chain(effects) {
         canvas.text(plain(&text), Text::at([x, STATUS_Y]).color(color));
         x += LETTER * text.len() as f32;

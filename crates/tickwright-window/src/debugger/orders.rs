@@ -2,6 +2,8 @@
 
 use tickwright::Key;
 
+use crate::layout::Area;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Order {
     ToStart,
@@ -73,34 +75,16 @@ pub(super) fn keys() -> impl Iterator<Item = (Order, Key)> {
     BUTTONS.into_iter().flatten().map(|&(order, key, ..)| (order, key)).chain(TREE_KEYS)
 }
 
-/// A rectangle of the debugger's picture.
-#[derive(Clone, Copy)]
-pub(super) struct Area {
-    pub(super) corner: [f32; 2],
-    pub(super) size: [f32; 2],
-}
-
-impl Area {
-    const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
-        Self { corner: [x, y], size: [width, height] }
-    }
-
-    /// Where a point lies, as shares of the width and the height.
-    pub(super) fn shares(self, point: [f32; 2]) -> [f32; 2] {
-        [0, 1].map(|i| (point[i] - self.corner[i]) / self.size[i])
-    }
-
-    pub(super) fn holds(self, point: [f32; 2]) -> bool {
-        self.shares(point).iter().all(|share| (0.0..1.0).contains(share))
-    }
+const fn area(x: f32, y: f32, width: f32, height: f32) -> Area {
+    Area { corner: [x, y], size: [width, height] }
 }
 
 pub(super) const SIZE: [f32; 2] = [800.0, 500.0];
-pub(super) const PICTURE: Area = Area::new(4.0, 4.0, 400.0, 280.0);
-pub(super) const TREE: Area = Area::new(410.0, 4.0, 376.0, 280.0);
-pub(super) const SCROLL_BAR: Area = Area::new(788.0, 4.0, 8.0, 280.0);
+pub(super) const PICTURE: Area = area(4.0, 4.0, 400.0, 280.0);
+pub(super) const TREE: Area = area(410.0, 4.0, 376.0, 280.0);
+pub(super) const SCROLL_BAR: Area = area(788.0, 4.0, 8.0, 280.0);
 pub(super) const STATUS_Y: f32 = 290.0;
-pub(super) const TIMELINE: Area = Area::new(100.0, 302.0, 696.0, 136.0);
+pub(super) const TIMELINE: Area = area(100.0, 302.0, 696.0, 136.0);
 const BUTTONS_Y: f32 = 442.0;
 pub(super) const MESSAGE_Y: f32 = 478.0;
 pub(super) const LETTER: f32 = 6.0;
@@ -114,7 +98,7 @@ pub(super) fn buttons() -> impl Iterator<Item = (Order, Area, &'static str, &'st
         row.iter().scan(4.0, move |x: &mut f32, &(order, _, key, label)| {
             let left = x.round();
             *x += width(key, label) + spare / row.len() as f32;
-            Some((order, Area::new(left, y, x.round() - left - 2.0, 14.0), key, label))
+            Some((order, area(left, y, x.round() - left - 2.0, 14.0), key, label))
         })
     })
 }

@@ -164,7 +164,7 @@ impl<G: Storable> DebuggerScreen<G> {
 
     fn order(&mut self, controls: &Controls, elapsed: Duration) -> Option<Order> {
         let keyed = |is_on: &dyn Fn(Key) -> bool| orders::keys().find(|(_, key)| is_on(*key)).map(|it| it.0);
-        let under = |point| orders::buttons().find(|(_, area, ..)| area.holds(point)).map(|it| it.0);
+        let under = |point| orders::buttons().find(|(_, area, ..)| area.contains(point)).map(|it| it.0);
         if let Some(pressed) = keyed(&|key| controls.pressed(key)).or(controls.click().and_then(under)) {
             self.repeat = Repeat::PRESSED;
             return Some(pressed);
@@ -179,9 +179,9 @@ impl<G: Storable> DebuggerScreen<G> {
         let (top, lines) = tree.extent();
         if let Some(click) = controls.click() {
             let areas = [(TIMELINE, Drag::Timeline), (SCROLL_BAR, Drag::ScrollBar)];
-            self.drag = areas.into_iter().find(|(area, _)| area.holds(click)).map(|(_, drag)| drag);
+            self.drag = areas.into_iter().find(|(area, _)| area.contains(click)).map(|(_, drag)| drag);
             let index = (TREE.shares(click)[1] * Tree::HEIGHT as f32) as usize;
-            if let Some(row) = tree.rows().get(index).filter(|_| TREE.holds(click)).cloned() {
+            if let Some(row) = tree.rows().get(index).filter(|_| TREE.contains(click)).cloned() {
                 let is_on_arrow = click[0] < TREE.corner[0] + INDENT * row.depth as f32 + 12.0;
                 if let Some(is_open) = row.is_open.filter(|_| is_on_arrow || row.field == *tree.selected()) {
                     tree.set_open(&row.field, !is_open);
@@ -206,7 +206,9 @@ impl<G: Storable> DebuggerScreen<G> {
                 );
             }
             (None, 0) => {}
-            (None, notches) if TREE.holds(pointer) => tree.scroll_to(top.saturating_add_signed(3 * notches)),
+            (None, notches) if TREE.contains(pointer) => {
+                tree.scroll_to(top.saturating_add_signed(3 * notches))
+            }
             (None, notches) => self.stop_at(self.model.position().saturating_add_signed(notches as i64)),
         }
         self.drag.take_if(|_| !controls.held(MouseButton::Left));

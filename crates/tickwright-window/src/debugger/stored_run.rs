@@ -8,7 +8,7 @@ use tickwright::{Checksum, Runner, Storable, Stored};
 
 use crate::{Error, Storage};
 
-const SHELVES: u8 = 4;
+const MOST_RUNS: u8 = 4;
 
 pub(super) struct StoredRun {
     storage: Storage,
@@ -47,6 +47,10 @@ impl StoredRun {
         }
     }
 
+    pub(super) fn is_of(&self, game: &str) -> bool {
+        self.game == plain_name(game)
+    }
+
     pub(super) fn with_origin(self, origin: Checksum) -> Self {
         Self { origin: origin.to_u64(), ..self }
     }
@@ -82,7 +86,7 @@ impl StoredRun {
         runner: &mut Runner<G>,
         origin: Option<Checksum>,
     ) -> Result<Option<Model<G>>, Error> {
-        let mut numbers = self.latest().into_iter().chain(1..=SHELVES);
+        let mut numbers = self.latest().into_iter().chain(1..=MOST_RUNS);
         self.number = numbers.find(|number| self.is_taken(*number)).unwrap_or(1);
         let Some(bookmark) = self.storage.read(&self.name("bookmark"))? else { return Ok(None) };
         let (replay, trail) =
@@ -137,7 +141,7 @@ impl StoredRun {
 
     fn write_run(&mut self, written: &Written, bookmark: Bookmark) -> Result<(), Error> {
         if !self.is_own() {
-            let free = (1..=SHELVES).find(|number| !self.is_taken(*number));
+            let free = (1..=MOST_RUNS).find(|number| !self.is_taken(*number));
             self.number =
                 free.ok_or_else(|| Error::file("keep", "this run", "four others are kept already"))?;
         }

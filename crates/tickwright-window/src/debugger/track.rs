@@ -60,7 +60,7 @@ fn name_of(slot: u8, player: usize, bindings: &Bindings) -> String {
         .map_or_else(|| format!("button {slot}"), |control| control.to_string())
 }
 
-pub(super) fn describe<G: Storable + 'static>(
+pub(super) fn describe<G: Storable<Input: 'static>>(
     input: &G::Input,
     player: usize,
     bindings: &Bindings,
@@ -71,14 +71,13 @@ pub(super) fn describe<G: Storable + 'static>(
     if parts.is_empty() { "nothing".into() } else { parts.join(" + ") }
 }
 
-fn kind_color(kind: usize) -> Color {
+pub(super) fn kind_color(kind: usize) -> Color {
     Color::hex(KINDS[kind % KINDS.len()])
 }
 
-pub(super) fn color_of<G: Storable>(effect: &G::Effect, model: &Model<G>) -> Color {
-    kind_color(
-        model.effects().0.iter().position(|kind| discriminant(kind) == discriminant(effect)).unwrap_or(0),
-    )
+/// Kinds are numbered in the order in which they first came.
+pub(super) fn kind_of<G: Storable>(effect: &G::Effect, model: &Model<G>) -> usize {
+    model.effects().0.iter().position(|kind| discriminant(kind) == discriminant(effect)).unwrap_or(0)
 }
 
 /// Which positions lie in which column of pixels.
@@ -106,7 +105,11 @@ impl Scale {
     }
 }
 
-pub(super) fn draw<G: Storable + 'static>(screen: &DebuggerScreen<G>, theme: Theme, canvas: &mut Canvas) {
+pub(super) fn draw<G: Storable<Input: 'static>>(
+    screen: &DebuggerScreen<G>,
+    theme: Theme,
+    canvas: &mut Canvas,
+) {
     let (model, scale) = (&screen.model, Scale(screen.in_view()));
     let ([left, top], [width, height]) = (TIMELINE.corner, TIMELINE.size);
     canvas.rect(TIMELINE.corner, TIMELINE.size, theme.backdrop.mix(theme.trim, 0.4));
@@ -152,7 +155,7 @@ pub(super) fn draw<G: Storable + 'static>(screen: &DebuggerScreen<G>, theme: The
 }
 
 /// Each with its name. Where the buttons are too many, a player has one lane.
-fn lanes<G: Storable + 'static>(screen: &DebuggerScreen<G>, scale: &Scale) -> Vec<(String, Vec<bool>)> {
+fn lanes<G: Storable<Input: 'static>>(screen: &DebuggerScreen<G>, scale: &Scale) -> Vec<(String, Vec<bool>)> {
     let mut columns = [[0_u64; WIDTH]; MAX_PLAYERS];
     for (player, columns) in columns.iter_mut().enumerate() {
         let changes = screen.model.inputs(player);
@@ -160,9 +163,9 @@ fn lanes<G: Storable + 'static>(screen: &DebuggerScreen<G>, scale: &Scale) -> Ve
         for ((first, input), last) in changes.zip(ends) {
             if last > *scale.0.start() && first <= *scale.0.end().min(&last) {
                 let marks = marks(input);
-                columns[scale.column(first - 1)..=scale.column(last)]
-                    .iter_mut()
-                    .for_each(|column| *column |= marks);
+                for column in &mut columns[scale.column(first - 1)..=scale.column(last)] {
+                    *column |= marks;
+                }
             }
         }
     }

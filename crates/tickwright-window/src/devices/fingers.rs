@@ -80,7 +80,7 @@ mod tests {
     use super::*;
 
     fn phone(pad: TouchPad, size: [f32; 2]) -> (Fingers, Layout, Host) {
-        let mut host = Host::new([240.0, 200.0]);
+        let mut host = Host::new(String::new(), [240.0, 200.0]);
         host.set_touch_pad(Some(pad));
         (Fingers::default(), Layout::new(size, 1.0, true), host)
     }

@@ -18,7 +18,6 @@ use running::Running;
 /// What a window opens with.
 #[derive(Debug)]
 pub(crate) struct Settings {
-    pub(crate) title: String,
     pub(crate) frame_log: Option<PathBuf>,
     pub(crate) host: Host,
 }
@@ -39,7 +38,7 @@ struct Driver<A> {
 impl<A: App> Driver<A> {
     fn open(events: &ActiveEventLoop, mut settings: Settings, app: A) -> Result<Running<A>, Error> {
         let attributes = Platform::window(events, &mut settings.host)
-            .with_title(&settings.title)
+            .with_title(&settings.host.title)
             .with_fullscreen(settings.host.fullscreen.then_some(Fullscreen::Borderless(None)));
         let window = events.create_window(attributes).map(Arc::new);
         let window = window

@@ -1,10 +1,11 @@
-//! The pieces of the shell that a [`Play`] can be given. They need serde, and a game that takes none of them should
-//! not carry their code, so `Play` reaches them through function pointers.
+//! Rewind, quick saves and the viewer of a [`Play`]. They need serde, and a game that takes none of them should not
+//! carry their code, so `Play` reaches them through function pointers.
 
-use tickwright::{Action, Control, Controls, Game, Mode, Pad, Runner, Storable};
+use tickwright::{Action, Control, Controls, Game, Mode, Pad, Playback, Runner, Storable};
 use tickwright_canvas::Canvas;
 
-use super::{Play, View};
+use super::keeper::Keeper;
+use super::{Play, Shell, View};
 use crate::shell::{LastReplay, Notices, Order, Rewind, SaveSlot, Theme, Viewer};
 use crate::{Error, Host, Storage};
 
@@ -12,19 +13,24 @@ const HISTORY_BYTES: usize = 16 << 20;
 
 pub(super) struct Extras<G: Game> {
     /// Returns whether they took the frame from the game.
-    pub(super) update: fn(&mut Self, &mut Runner<G>, bool, &mut Host, &mut Notices) -> bool,
-    pub(super) restart_replay: fn(&Self, &mut Runner<G>) -> Result<(), Error>,
+    pub(super) update: fn(&mut Self, &mut Runner<G>, Situation, &mut Host, &mut Notices) -> bool,
+    pub(super) draw: fn(&Self, &Runner<G>, Theme, &mut Canvas),
     /// What a row of the pause menu has just asked for.
     pub(super) request: Option<Request>,
-    pub(super) draw: fn(&Self, &Runner<G>, Theme, &mut Canvas),
-    /// Ends the viewer's own recording, and makes it show another one.
-    pub(super) use_replay: fn(&mut Self, &mut Runner<G>, LastReplay) -> Result<(), Error>,
     viewer: Option<Viewer>,
-    replay: LastReplay,
     pub(super) rewind: Rewind,
-    rewinder: Option<Rewinder>,
+    rewinders: Vec<Rewinder>,
+    /// What the `rewinders` have listed in this frame.
+    rewind_controls: Vec<Control>,
     quick: Option<(SaveSlot, [Control; 2])>,
     watcher: Option<(Control, OpenViewer<G>)>,
+}
+
+/// What the extras need to know of the rest of the shell.
+pub(super) struct Situation<'a> {
+    pub(super) is_menu_open: bool,
+    pub(super) allows_rewind: bool,
+    pub(super) replay: Option<&'a LastReplay>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,29 +40,32 @@ pub(super) enum Request {
     Watch,
 }
 
-/// Lists the controls that rewind, which may have been rebound.
-type Rewinder = Box<dyn Fn(&Controls) -> Vec<Control>>;
+/// Adds controls that rewind to a list. It is asked in every frame, since they may be rebound.
+type Rewinder = Box<dyn Fn(&Controls, &mut Vec<Control>)>;
 
 /// [`Viewer::open`], which needs rules that are `Clone`.
 type OpenViewer<G> = fn(&mut Runner<G>, &[u8]) -> Result<Viewer, Error>;
 
 impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
-    /// Runs the game [backwards](Rewind) while this control is held, within 16 MiB of history.
+    /// Runs the game [backwards](Rewind) while this control is held, within 16 MiB of history. Call it again to add
+    /// another control.
     #[must_use]
     pub fn rewind(self, control: impl Into<Control>) -> Self {
         let control = control.into();
-        self.with_rewinder(Box::new(move |_| vec![control]))
+        self.with_rewinder(Box::new(move |_, list| list.push(control)))
     }
 
     /// The same on the first player's controls for an action, which can be rebound and put on a touch button.
     #[must_use]
     pub fn rewind_on_action(self, action: impl Action) -> Self {
-        self.with_rewinder(Box::new(move |controls| controls.bindings().controls(0, action).collect()))
+        self.with_rewinder(Box::new(move |controls, list| {
+            list.extend(controls.bindings().controls(0, action))
+        }))
     }
 
     fn with_rewinder(mut self, rewinder: Rewinder) -> Self {
         self.shell.notices.check(self.shell.runner.keep_history(HISTORY_BYTES));
-        self.extras().rewinder = Some(rewinder);
+        self.shell.extras().rewinders.push(rewinder);
         self
     }
 
@@ -68,7 +77,8 @@ impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
         save: impl Into<Control>,
         load: impl Into<Control>,
     ) -> Self {
-        self.extras().quick = Some((SaveSlot::new(storage, "quick.save"), [save.into(), load.into()]));
+        self.shell.extras().quick = Some((SaveSlot::new(storage, "quick.save"), [save.into(), load.into()]));
+        self.shell.attach_debugger(Some(storage));
         self
     }
 
@@ -79,29 +89,35 @@ impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
     where
         G: Clone,
     {
-        let replay =
-            self.shell.autosave.as_ref().map(|autosave| autosave.replay().clone()).unwrap_or_else(|| {
-                let replay = LastReplay::default();
-                self.shell.notices.check(replay.restart(&mut self.shell.runner, Vec::new()));
-                replay
-            });
-        let extras = self.extras();
-        extras.replay = replay;
-        extras.watcher = Some((control.into(), Viewer::open));
+        let shell = &mut self.shell;
+        if shell.keeper.is_none() {
+            let mut replay = LastReplay::default();
+            replay.begin(&mut shell.runner, &mut shell.notices);
+            shell.keeper = Some(Box::new(replay));
+        }
+        shell.extras().watcher = Some((control.into(), Viewer::open));
         self
+    }
+}
+
+impl<G: Storable<Input = Pad>> Shell<G> {
+    /// Shows a replay of your choosing, with the controls of this `viewer`. When the player leaves it, the game and
+    /// any open menu are there as they were.
+    pub fn play_back(&mut self, playback: Playback<G>, viewer: Viewer) {
+        self.runner.play_back(playback);
+        self.extras().viewer = Some(viewer);
     }
 
     fn extras(&mut self) -> &mut Extras<G> {
-        self.shell.extras.get_or_insert_with(|| Extras {
+        self.attach_debugger(None);
+        self.extras.get_or_insert_with(|| Extras {
             update: Extras::update,
             draw: Extras::draw,
-            use_replay: Extras::use_replay,
-            restart_replay: Extras::restart_replay,
             request: None,
             viewer: None,
-            replay: LastReplay::default(),
             rewind: Rewind::default(),
-            rewinder: None,
+            rewinders: Vec::new(),
+            rewind_controls: Vec::new(),
             quick: None,
             watcher: None,
         })
@@ -111,11 +127,6 @@ impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
 impl<G: Game> Extras<G> {
     pub(super) fn offers(&self, request: Request) -> bool {
         self.control_for(request).is_some()
-    }
-
-    /// `None` if nothing is recorded for a viewer.
-    pub(super) fn replay(&self) -> Option<&LastReplay> {
-        self.watcher.is_some().then_some(&self.replay)
     }
 
     fn control_for(&self, request: Request) -> Option<Control> {
@@ -135,28 +146,27 @@ impl<G: Game> Extras<G> {
             .find(is_pressed)
             .filter(|_| !controls.is_typing())
     }
-
-    fn rewind_controls(&self, controls: &Controls) -> Vec<Control> {
-        self.rewinder.as_ref().map(|list| list(controls)).unwrap_or_default()
-    }
 }
 
 impl<G: Storable> Extras<G> {
     fn update(
         &mut self,
         runner: &mut Runner<G>,
-        is_menu_open: bool,
+        situation: Situation,
         host: &mut Host,
         notices: &mut Notices,
     ) -> bool {
-        let rewind_controls = self.rewind_controls(host.controls());
-        let pressed =
-            self.pressed_request(host.controls()).filter(|_| !is_menu_open && self.viewer.is_none());
+        self.rewind_controls.clear();
+        for list in &self.rewinders {
+            list(host.controls(), &mut self.rewind_controls);
+        }
+        let is_playing = !situation.is_menu_open && self.viewer.is_none();
+        let pressed = self.pressed_request(host.controls()).filter(|_| is_playing);
         let request = self.request.take().or(pressed);
         let dropped = if self.watcher.is_some() { host.take_file() } else { None };
         if runner.mode() == Mode::Online {
             self.rewind = Rewind::default();
-            let presses_rewind = rewind_controls.iter().any(|&control| host.controls().pressed(control));
+            let presses_rewind = self.rewind_controls.iter().any(|&control| host.controls().pressed(control));
             if request.is_some() || dropped.is_some() || presses_rewind {
                 notices.say("NOT IN AN ONLINE MATCH");
             }
@@ -165,9 +175,10 @@ impl<G: Storable> Extras<G> {
 
         let replay = match dropped {
             Some(file) => Some(file.map(|file| file.bytes)),
-            None => (request == Some(Request::Watch)).then(|| self.replay.whole(runner)),
+            None if request == Some(Request::Watch) => situation.replay.map(|replay| replay.whole(runner)),
+            None => None,
         };
-        self.open_viewer(replay, &rewind_controls, runner, notices);
+        self.open_viewer(replay, runner, notices);
         if let Some(viewer) = &mut self.viewer {
             self.rewind = Rewind::default();
             if viewer.update(runner, host, notices) {
@@ -175,23 +186,30 @@ impl<G: Storable> Extras<G> {
             }
             self.viewer = None;
         }
-        if let Some((slot, _)) = &self.quick {
-            if request == Some(Request::Save) && notices.check(slot.save(runner)).is_some() {
-                notices.say("SAVED");
-            } else if request == Some(Request::Load)
-                && let Some(was_there) = notices.check(slot.load(runner))
-            {
-                notices.say(if was_there { "LOADED" } else { "NO SAVE YET" });
-            }
+        self.use_quick_save(request, runner, notices);
+        let is_held = self.rewind_controls.iter().any(|&control| host.controls().held(control));
+        self.rewind.update(
+            is_held && situation.allows_rewind && !situation.is_menu_open,
+            runner,
+            host,
+            notices,
+        )
+    }
+
+    fn use_quick_save(&self, request: Option<Request>, runner: &mut Runner<G>, notices: &mut Notices) {
+        let Some((slot, _)) = &self.quick else { return };
+        if request == Some(Request::Save) && notices.check(slot.save(runner)).is_some() {
+            notices.say("SAVED");
+        } else if request == Some(Request::Load)
+            && let Some(was_there) = notices.check(slot.load(runner))
+        {
+            notices.say(if was_there { "LOADED" } else { "NO SAVE YET" });
         }
-        let is_held = !is_menu_open && rewind_controls.iter().any(|&control| host.controls().held(control));
-        self.rewind.update(is_held, runner, host, notices)
     }
 
     fn open_viewer(
         &mut self,
         replay: Option<Result<Vec<u8>, Error>>,
-        rewind_controls: &[Control],
         runner: &mut Runner<G>,
         notices: &mut Notices,
     ) {
@@ -201,19 +219,11 @@ impl<G: Storable> Extras<G> {
             _ => (self.viewer.is_none() && runner.mode() == Mode::Replay).then(Viewer::default),
         };
         if let Some(mut viewer) = opened {
-            for &control in rewind_controls {
+            for &control in &self.rewind_controls {
                 viewer = viewer.bind(Order::Rewind, control);
             }
             self.viewer = Some(viewer);
         }
-    }
-
-    fn use_replay(&mut self, runner: &mut Runner<G>, replay: LastReplay) -> Result<(), Error> {
-        std::mem::replace(&mut self.replay, replay).stop(runner)
-    }
-
-    fn restart_replay(&self, runner: &mut Runner<G>) -> Result<(), Error> {
-        self.replay().map_or(Ok(()), |replay| replay.restart(runner, Vec::new()))
     }
 
     fn draw(&self, runner: &Runner<G>, theme: Theme, canvas: &mut Canvas) {

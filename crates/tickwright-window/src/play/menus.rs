@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use tickwright::{Action, GamepadButton, Key};
+use tickwright::{Action, Control, Controls, GamepadButton, Key, MAX_PLAYERS};
 use tickwright_canvas::{Camera, Canvas};
 
 use super::rebinding::{AnyRebinding, Rebinding};
 use crate::layout::Area;
+use crate::shell::menu_input::Command;
 use crate::shell::menu_layout::scale;
 use crate::shell::{Menu, Notices, Settings, Theme};
 use crate::{Host, Storage};
@@ -38,11 +39,16 @@ pub struct Menus {
     pub(super) settings: Settings,
     pub(super) rebinding: Option<Box<dyn AnyRebinding>>,
     replaced: Vec<Screen>,
+    pause_controls: Vec<Control>,
+    navigation: Option<Navigation>,
     /// The last one is on show.
     pub(super) open: Vec<(Screen, Menu)>,
     has_started: bool,
     shows_pause_button: bool,
 }
+
+/// Lists the players' own controls that work a menu, as they are bound now.
+type Navigation = Box<dyn Fn(&Controls) -> Vec<(Command, Control)>>;
 
 impl Menus {
     /// They keep the player's [`Settings`] in `storage`.
@@ -52,6 +58,8 @@ impl Menus {
             settings: Settings::new(storage),
             rebinding: None,
             replaced: Vec::new(),
+            pause_controls: vec![Key::Escape.into(), GamepadButton::Start.into()],
+            navigation: None,
             open: Vec::new(),
             has_started: false,
             shows_pause_button: false,
@@ -70,6 +78,31 @@ impl Menus {
         Self { rebinding: Some(Box::new(Rebinding::new(actions))), ..self }
     }
 
+    /// Opens and closes the pause menu on these controls, in place of Escape and Start. If one is a
+    /// [touch zone](crate::TouchPad), there is no button in the picture's corner.
+    #[must_use]
+    pub fn pause_on(self, controls: impl IntoIterator<Item = Control>) -> Self {
+        Self { pause_controls: controls.into_iter().collect(), ..self }
+    }
+
+    /// Lets every player's controls for these actions work the menus too: up, down, left, right and choosing.
+    #[must_use]
+    pub fn navigate_with(self, actions: [impl Action; 5]) -> Self {
+        let commands = [Command::Up, Command::Down, Command::Left, Command::Right, Command::Choose];
+        let list = move |controls: &Controls| {
+            let mut own = Vec::new();
+            for (command, action) in commands.into_iter().zip(actions) {
+                for player in 0..MAX_PLAYERS {
+                    own.extend(
+                        controls.bindings().controls(player, action).map(|control| (command, control)),
+                    );
+                }
+            }
+            own
+        };
+        Self { navigation: Some(Box::new(list)), ..self }
+    }
+
     /// Leaves a screen's usual rows out, so that it has only yours.
     #[must_use]
     pub fn replace(mut self, screen: Screen) -> Self {
@@ -79,6 +112,18 @@ impl Menus {
 
     pub(super) fn has_usual_rows(&self, screen: Screen) -> bool {
         !self.replaced.contains(&screen)
+    }
+
+    /// What works a menu besides its usual controls.
+    pub(super) fn own_controls(&self, controls: &Controls) -> Vec<(Command, Control)> {
+        let mut own = self.navigation.as_ref().map(|list| list(controls)).unwrap_or_default();
+        own.extend(self.pause_controls.iter().map(|&control| (Command::Back, control)));
+        own
+    }
+
+    pub(super) fn is_pause_pressed(&self, controls: &Controls) -> bool {
+        let is_typed = |control| controls.is_typing() && matches!(control, Control::Key(_));
+        self.pause_controls.iter().any(|&control| controls.pressed(control) && !is_typed(control))
     }
 
     /// In the first frame, applies the stored settings and returns true.
@@ -108,14 +153,14 @@ impl Menus {
     }
 
     /// Whether the player asks for the pause menu. That press does not reach the game.
-    pub(super) fn is_pause_pressed(&mut self, host: &mut Host) -> bool {
-        self.shows_pause_button = host.is_touch();
+    pub(super) fn asks_for_pause(&mut self, host: &mut Host) -> bool {
+        let has_touch_zone = self.pause_controls.iter().any(|control| matches!(control, Control::Touch(_)));
+        self.shows_pause_button = host.is_touch() && !has_touch_zone;
         let (controls, scale) = (host.controls(), scale(host.size()));
         let is_on_button =
             |point: [f32; 2]| pause_button(host.size()).contains(point.map(|side| side / scale));
-        let is_pressed = (controls.pressed(Key::Escape) && !controls.is_typing())
-            || controls.pressed(GamepadButton::Start)
-            || (host.is_touch() && controls.click().is_some_and(is_on_button));
+        let is_pressed = self.is_pause_pressed(controls)
+            || (self.shows_pause_button && controls.click().is_some_and(is_on_button));
         if is_pressed {
             host.controls_mut().consume_all();
         }

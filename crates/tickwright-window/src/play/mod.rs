@@ -1,8 +1,12 @@
 //! The ready-made app: one runner, a view of its frames, and the shell around them.
 
-mod autosave;
+#[cfg(feature = "debugger")]
+mod debugging;
 mod extras;
+mod keeper;
 mod menus;
+#[cfg(not(feature = "debugger"))]
+mod no_debugging;
 #[cfg(feature = "net")]
 mod online;
 mod rebinding;
@@ -14,7 +18,7 @@ use std::fmt;
 use tickwright::{Clock, Frame, Game, Pad, Runner, Storable};
 use tickwright_canvas::Canvas;
 
-use self::autosave::Saving;
+use self::keeper::Saving;
 pub use self::menus::{Menus, Screen};
 pub use self::shell::Shell;
 use crate::shell::{Menu, Theme};
@@ -29,6 +33,10 @@ pub trait View<G: Game>: 'static {
     /// Draws on a canvas that starts black and empty.
     fn draw(&self, frame: Frame<'_, G>, canvas: &mut Canvas);
 
+    /// Called first in every update, also while the window is hidden. A press that it
+    /// [consumes](tickwright::Controls::consume) reaches neither a menu nor a step.
+    fn before_frame(&mut self, _shell: &mut Shell<G>, _host: &mut Host) {}
+
     /// Called after [`update`](Self::update), for whatever needs more than the frame: a notice, a clip or a new game.
     /// The debugger does not call it for the frames that it shows.
     fn after_frame(&mut self, _shell: &mut Shell<G>, _host: &mut Host) {}
@@ -41,6 +49,9 @@ pub trait View<G: Game>: 'static {
     fn input(&mut self, pad: Pad, _world: &G::World) -> Pad {
         pad
     }
+
+    /// Called once, when the window [closes](App::exit).
+    fn exit(&mut self, _shell: &mut Shell<G>) {}
 }
 
 /// The view that [`Window::play`](crate::Window::play) makes of a draw function.
@@ -56,7 +67,8 @@ impl<G: Game, F: Fn(Frame<'_, G>, &mut Canvas) + 'static> View<G> for Draw<F> {
 /// step quits or the player closes the window. The game stands still while the window is hidden, unless it is online.
 ///
 /// A line each adds [`menus`](Self::menus), an [`autosave`](Self::autosave), a [`quick_save`](Self::quick_save), [`rewind`](Self::rewind) and
-/// a replay [`viewer`](Self::viewer). With the feature `net`, `online` adds a match.
+/// a replay [`viewer`](Self::viewer). With the feature `net`, `online` adds a match. With the feature `debugger`, any of
+/// these but the menus also puts a [debugger](Self::debugger) on F2.
 ///
 /// ```no_run
 /// use tickwright::{Frame, Runner, Sim};
@@ -74,7 +86,9 @@ impl<G: Game, F: Fn(Frame<'_, G>, &mut Canvas) + 'static> View<G> for Draw<F> {
 ///
 /// impl View<Coins> for Purse {
 ///     fn update(&mut self, frame: Frame<Coins>, host: &mut Host) {
-///         frame.effects().iter().for_each(|_| host.play(&self.clink));
+///         for _ in frame.effects() {
+///             host.play(&self.clink);
+///         }
 ///     }
 ///
 ///     fn draw(&self, frame: Frame<Coins>, canvas: &mut Canvas) {
@@ -106,7 +120,7 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
         self
     }
 
-    /// Restyles its notices, its menus, its rewind sign and its viewer.
+    /// Restyles or translates its notices, its menus, its rewind sign, its viewer and its lobby.
     #[must_use]
     pub fn theme(mut self, theme: Theme) -> Self {
         self.shell.theme = theme;
@@ -121,12 +135,26 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     where
         G: Storable,
     {
-        let Shell { runner, notices, extras, autosave, .. } = &mut self.shell;
-        let saving = Saving::start(storage, runner, notices);
-        if let Some(extras) = extras {
-            notices.check((extras.use_replay)(extras, runner, saving.replay().clone()));
+        self.shell.attach_debugger(Some(&storage));
+        let Shell { runner, notices, keeper, .. } = &mut self.shell;
+        if let Some(former) = keeper {
+            former.end(runner, notices);
         }
-        *autosave = Some(saving);
+        *keeper = Some(Box::new(Saving::start(storage, runner, notices)));
+        self
+    }
+
+    /// With the feature `debugger`, puts a time-travel debugger on F2, which keeps an open run in `storage`. Without
+    /// the feature it does nothing. See `docs/debugger.md`.
+    ///
+    /// A game with an autosave, quick saves, rewind, a viewer or a match has the debugger without this call, but it then
+    /// shows effects by number and not by name.
+    #[must_use]
+    pub fn debugger(mut self, storage: Storage) -> Self
+    where
+        G: Storable<Effect: fmt::Debug>,
+    {
+        self.shell.ask_for_debugger(storage);
         self
     }
 
@@ -144,45 +172,42 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     pub fn view(&self) -> &V {
         &self.view
     }
-}
 
-impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
-    fn update(&mut self, host: &mut Host) {
+    /// The shell and the view, to change them between two updates.
+    pub fn parts_mut(&mut self) -> (&mut Shell<G>, &mut V) {
+        (&mut self.shell, &mut self.view)
+    }
+
+    fn update_game(&mut self, host: &mut Host) {
         self.shell.update(&mut self.view, host);
     }
 
-    fn draw(&self, canvas: &mut Canvas) {
+    fn draw_game(&self, canvas: &mut Canvas) {
         self.view.draw(self.shell.runner.latest_frame(), canvas);
         self.shell.draw(canvas);
     }
 
-    fn clock(&mut self) -> Option<&mut Clock> {
-        Some(self.shell.runner.clock_mut())
-    }
-
-    fn exit(&mut self) {
+    fn exit_game(&mut self) {
+        self.view.exit(&mut self.shell);
         self.shell.save();
     }
 }
 
-#[cfg(feature = "debugger")]
-impl<G: Storable<Input = Pad, Effect: fmt::Debug> + 'static, V: View<G>> crate::Debuggable for Play<G, V> {
-    type Game = G;
-
-    fn runner_mut(&mut self) -> &mut Runner<G> {
-        &mut self.shell.runner
+impl<G: Game<Input = Pad> + 'static, V: View<G>> App for Play<G, V> {
+    fn update(&mut self, host: &mut Host) {
+        self.update_all(host);
     }
 
-    fn playback(&self) -> Option<&tickwright::Playback<G>> {
-        self.shell.runner.playback()
+    fn draw(&self, canvas: &mut Canvas) {
+        self.draw_all(canvas);
     }
 
-    fn present(&mut self, frame: Frame<'_, G>, host: &mut Host) {
-        self.view.update(frame, host);
+    fn clock(&mut self) -> Option<&mut Clock> {
+        (!self.is_debugger_open()).then(|| self.shell.runner.clock_mut())
     }
 
-    fn draw_frame(&self, frame: Frame<'_, G>, canvas: &mut Canvas) {
-        self.view.draw(frame, canvas);
+    fn exit(&mut self) {
+        self.exit_all();
     }
 }
 

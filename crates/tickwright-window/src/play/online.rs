@@ -8,11 +8,15 @@ use super::{Play, Screen, Shell, View};
 use crate::Host;
 use crate::shell::{Lobby, Notices, Theme};
 
+/// A heading, and the lines under it.
+type Banner = (&'static str, String);
+
 /// `Play` does not know the type of the transport, so it reaches the session through function pointers.
 pub(super) struct MatchScreen<G: Game> {
     lobby: Lobby,
     update: fn(&mut Lobby, bool, &mut Runner<G>, &mut Host, &mut Notices) -> bool,
     draw: fn(&Lobby, &Runner<G>, Theme, &mut Canvas),
+    banner: fn(&Lobby, &Runner<G>) -> Option<Banner>,
     status: fn(&Runner<G>) -> Option<Status>,
     leave: fn(&mut Lobby, &mut Runner<G>),
 }
@@ -36,6 +40,7 @@ impl<G: Storable<Input = Pad> + 'static> Shell<G> {
     where
         Session<G, T>: Online<G> + 'static,
     {
+        self.attach_debugger(None);
         self.runner.play_online(session);
         self.match_screen = Some(MatchScreen {
             lobby: Lobby::new(address.to_string(), "ESC"),
@@ -49,6 +54,7 @@ impl<G: Storable<Input = Pad> + 'static> Shell<G> {
                     lobby.draw(session, theme, canvas);
                 }
             },
+            banner: |lobby, runner| lobby.banner(runner.session::<T>()?),
             status: |runner| runner.session::<T>().map(Session::status),
             leave: |lobby, runner| {
                 if let Some(session) = runner.session_mut::<T>() {
@@ -60,6 +66,19 @@ impl<G: Storable<Input = Pad> + 'static> Shell<G> {
 }
 
 impl<G: Game<Input = Pad>> Shell<G> {
+    /// The heading and the lines of the lobby's [banner](Lobby::banner), while there is one.
+    pub fn banner(&self) -> Option<(&'static str, String)> {
+        let screen = self.match_screen.as_ref()?;
+        (screen.banner)(&screen.lobby, &self.runner)
+    }
+
+    /// Makes the banner of a match that is over [name a key](Lobby::again_key) that plays again.
+    pub fn set_again_key(&mut self, key: &str) {
+        if let Some(screen) = &mut self.match_screen {
+            screen.lobby.again_key = Some(key.into());
+        }
+    }
+
     /// Whether the lobby stands in place of a match that has yet to begin, or is over.
     pub(super) fn shows_banner(&self) -> bool {
         let status = self.match_screen.as_ref().and_then(|screen| (screen.status)(&self.runner));
@@ -74,11 +93,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
     }
 
     pub(super) fn update_lobby(&mut self, host: &mut Host) {
-        // In play, a game's pause menu has used these presses.
-        let controls = host.controls();
-        let is_tapped = host.is_touch() && controls.click().is_some() && self.shows_banner();
-        let presses_leave =
-            controls.pressed(Key::Escape) || controls.pressed(GamepadButton::Start) || is_tapped;
+        let presses_leave = self.presses_leave(host);
         let Some(screen) = &mut self.match_screen else { return };
         screen.lobby.leave_key = if host.is_touch() { "A TAP" } else { "ESC" }.into();
         if (screen.update)(&mut screen.lobby, presses_leave, &mut self.runner, host, &mut self.notices) {
@@ -89,6 +104,18 @@ impl<G: Game<Input = Pad>> Shell<G> {
         let has_title = self.menus.as_ref().is_some_and(|menus| menus.title.is_some());
         self.close_menus(host);
         self.open(if has_title { Screen::Title } else { Screen::Pause });
+    }
+
+    fn presses_leave(&self, host: &Host) -> bool {
+        let controls = host.controls();
+        let is_pressed = controls.pressed(Key::Escape) || controls.pressed(GamepadButton::Start);
+        if !self.shows_banner() {
+            // A game that has menus is left through them.
+            return is_pressed && self.menus.is_none();
+        }
+        is_pressed
+            || (host.is_touch() && controls.click().is_some())
+            || self.menus.as_ref().is_some_and(|menus| menus.is_pause_pressed(controls))
     }
 }
 

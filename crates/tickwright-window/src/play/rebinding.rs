@@ -5,6 +5,7 @@ use std::time::Duration;
 use tickwright::{Action, Bindings, Control, GamepadButton, Key, MouseButton};
 
 use crate::Host;
+use crate::shell::phrase::Phrase;
 use crate::shell::{Menu, Notices, Settings};
 
 /// A player who has no keyboard gives up by waiting.
@@ -152,21 +153,17 @@ impl<A: Action> AnyRebinding for Rebinding<A> {
 
 /// Returns whether it was chosen.
 fn add_row<A: Action>(player: usize, players: usize, action: A, menu: &mut Menu, host: &Host) -> bool {
-    let mut label = action.name().to_uppercase();
+    let name = |action: A| Phrase::new(action.name().to_uppercase());
+    let mut label = name(action);
     if players > 1 {
-        label = format!("P{} {label}", player + 1);
+        label = Phrase::with("P{0} {1}", [Phrase::verbatim(player + 1), label]);
     }
     let (controls, bindings) = (host.controls(), host.controls().bindings());
-    let names: Vec<String> = bindings
-        .controls(player, action)
-        .filter(|control| !matches!(control, Control::Touch(_)))
-        .map(|control| controls.label(control).replace("Gamepad", ""))
-        .collect();
-    match bindings.conflicts(player, action).next() {
-        Some((_, other, shared)) => {
-            let name = controls.label(shared).replace("Gamepad", "");
-            menu.warning_button(label, format_args!("{name} IS ALSO {}", other.name().to_uppercase()))
-        }
-        None => menu.button_with(label, names.join(", ")),
+    let control_name = |control| Phrase::new(controls.label(control).replace("Gamepad", ""));
+    if let Some((_, other, shared)) = bindings.conflicts(player, action).next() {
+        let clash = Phrase::with("{0} IS ALSO {1}", [control_name(shared), name(other)]);
+        return menu.phrase_button(label, clash, true);
     }
+    let bound = bindings.controls(player, action).filter(|control| !matches!(control, Control::Touch(_)));
+    menu.phrase_button(label, Phrase::joined(bound.map(control_name), ", "), false)
 }

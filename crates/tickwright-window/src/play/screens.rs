@@ -11,36 +11,34 @@ use crate::shell::{Menu, Settings};
 const IS_DESKTOP: bool = !cfg!(target_arch = "wasm32");
 
 impl<G: Game<Input = Pad>> Shell<G> {
+    /// In the first frame, applies the stored settings and opens the title.
+    pub(super) fn start_menus(&mut self, host: &mut Host) {
+        let Some(menus) = &mut self.menus else { return };
+        if menus.start(host, &mut self.notices) && menus.title.is_some() && self.runner.mode() == Mode::Live {
+            self.open(Screen::Title);
+        }
+    }
+
     /// Opens the pause menu if it is time to, and runs the screen that is open.
     pub(super) fn update_menus(&mut self, view: &mut impl View<G>, host: &mut Host) {
         let shows_banner = self.shows_banner();
         let mode = self.runner.mode();
         let Some(menus) = &mut self.menus else { return };
-        if menus.start(host, &mut self.notices) && menus.title.is_some() && mode == Mode::Live {
-            return self.open_and_list(Screen::Title, view, host);
-        }
         if mode == Mode::Replay {
             return;
         }
         if shows_banner {
             return self.close_menus(host);
         }
-        if menus.open.is_empty() {
-            if menus.is_pause_pressed(host) || (host.lost_focus() && mode == Mode::Live) {
-                self.open_and_list(Screen::Pause, view, host);
-            }
-            return;
+        if menus.open.is_empty() && (menus.asks_for_pause(host) || (host.lost_focus() && mode == Mode::Live))
+        {
+            self.open(Screen::Pause);
         }
         self.list_rows(view, host);
         // A screen that has just been opened, or come back to, is drawn in this very frame.
         if self.is_screen_stale {
             self.list_rows(view, host);
         }
-    }
-
-    fn open_and_list(&mut self, screen: Screen, view: &mut impl View<G>, host: &mut Host) {
-        self.open(screen);
-        self.list_rows(view, host);
     }
 
     fn list_rows(&mut self, view: &mut impl View<G>, host: &mut Host) {
@@ -65,6 +63,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
             Screen::NewGame => "REPLACE YOUR GAME?",
             Screen::Own(heading) => heading,
         };
+        menu.set_own_controls(menus.own_controls(host.controls()));
         menu.begin(heading, host);
         if has_usual_rows {
             self.first_rows(screen, &mut menu, host);

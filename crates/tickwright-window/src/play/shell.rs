@@ -5,8 +5,8 @@ use std::fmt;
 use tickwright::{Game, Mode, Pad, Problem, Runner, Snapshot, Storable};
 use tickwright_canvas::Canvas;
 
-use super::autosave::Saving;
-use super::extras::Extras;
+use super::extras::{Extras, Situation};
+use super::keeper::Keeper;
 #[cfg(feature = "net")]
 use super::online::MatchScreen;
 use super::{Menus, Screen, View};
@@ -15,9 +15,12 @@ use crate::{Error, ErrorKind, Host};
 
 /// The runner, the notices and the menus of a [`Play`](crate::Play), as its [`View`] is given them.
 pub struct Shell<G: Game> {
-    // Dropped before `autosave`, so that the step in which update panicked is in the replay.
+    // Dropped before `keeper`, so that the step in which update panicked is in the replay.
     pub(super) runner: Runner<G>,
-    pub(super) autosave: Option<Saving<G>>,
+    pub(super) keeper: Option<Box<dyn Keeper<G>>>,
+    #[cfg(feature = "debugger")]
+    pub(super) debugger: Option<Box<crate::debugger::Attached<G>>>,
+    allows_rewind: bool,
     pub(super) extras: Option<Extras<G>>,
     #[cfg(feature = "net")]
     pub(super) match_screen: Option<MatchScreen<G>>,
@@ -35,7 +38,10 @@ impl<G: Game<Input = Pad>> Shell<G> {
         Self {
             start: runner.sim().snapshot().clone(),
             runner,
-            autosave: None,
+            keeper: None,
+            #[cfg(feature = "debugger")]
+            debugger: None,
+            allows_rewind: true,
             extras: None,
             #[cfg(feature = "net")]
             match_screen: None,
@@ -66,6 +72,16 @@ impl<G: Game<Input = Pad>> Shell<G> {
         &mut self.notices
     }
 
+    /// The runner and the notices at once, as the [pieces of the shell](crate::shell) take them.
+    pub fn runner_and_notices(&mut self) -> (&mut Runner<G>, &mut Notices) {
+        (&mut self.runner, &mut self.notices)
+    }
+
+    /// Changes the [theme](crate::Play::theme), as when the player chooses a language.
+    pub fn set_theme(&mut self, theme: Theme) {
+        self.theme = theme;
+    }
+
     /// The player's settings, if the game has menus. Keep the values of your own rows here.
     pub fn settings(&mut self) -> Option<&mut Settings> {
         self.menus.as_mut().map(|menus| &mut menus.settings)
@@ -77,9 +93,19 @@ impl<G: Game<Input = Pad>> Shell<G> {
         (self.runner.mode() != Mode::Replay).then_some((*screen, menu))
     }
 
+    /// Whether a screen is open, even if a replay hides it.
+    pub fn has_open_screen(&self) -> bool {
+        self.menus.as_ref().is_some_and(|menus| !menus.open.is_empty())
+    }
+
     /// Whether the game is being run backwards.
     pub fn is_rewinding(&self) -> bool {
         self.extras.as_ref().is_some_and(|extras| extras.rewind.is_under_way())
+    }
+
+    /// Allows or forbids the rewind from now on, as for a part of the game that must not be undone.
+    pub fn allow_rewind(&mut self, is_allowed: bool) {
+        self.allows_rewind = is_allowed;
     }
 
     /// Opens a screen over any that is open. Without [menus](crate::Play::menus) it does nothing.
@@ -117,10 +143,8 @@ impl<G: Game<Input = Pad>> Shell<G> {
         }
         self.runner.resume();
         self.runner.restore(&self.start);
-        match (&mut self.autosave, &mut self.extras) {
-            (Some(autosave), _) => autosave.begin(&mut self.runner, &mut self.notices),
-            (None, Some(extras)) => _ = self.notices.check((extras.restart_replay)(extras, &mut self.runner)),
-            (None, None) => {}
+        if let Some(keeper) = &mut self.keeper {
+            keeper.begin(&mut self.runner, &mut self.notices);
         }
     }
 
@@ -130,13 +154,9 @@ impl<G: Game<Input = Pad>> Shell<G> {
     where
         G: Storable,
     {
-        let replay = match (&self.autosave, &self.extras) {
-            (Some(autosave), _) => Some(autosave.replay()),
-            (None, extras) => extras.as_ref().and_then(Extras::replay),
-        };
         let missing =
             || Error::new(ErrorKind::File, "there is no replay: the game has no autosave and no viewer");
-        replay.ok_or_else(missing)?.whole(&mut self.runner)
+        self.keeper.as_ref().ok_or_else(missing)?.replay().whole(&mut self.runner)
     }
 
     pub(super) fn is_game_under_way(&self) -> bool {
@@ -144,12 +164,14 @@ impl<G: Game<Input = Pad>> Shell<G> {
     }
 
     pub(super) fn save(&mut self) {
-        if let Some(autosave) = &mut self.autosave {
-            autosave.save(&mut self.runner, &mut self.notices);
+        if let Some(keeper) = &mut self.keeper {
+            keeper.save(&mut self.runner, &mut self.notices);
         }
     }
 
     pub(super) fn update(&mut self, view: &mut impl View<G>, host: &mut Host) {
+        self.start_menus(host);
+        view.before_frame(self, host);
         // A hidden window's last update is the one that opens the pause menu.
         self.update_menus(view, host);
         if host.is_visible() || self.runner.mode() == Mode::Online {
@@ -161,8 +183,8 @@ impl<G: Game<Input = Pad>> Shell<G> {
             self.update_lobby(host);
             self.notices.update(host.elapsed());
         }
-        if let Some(autosave) = &mut self.autosave {
-            autosave.update(&mut self.runner, host, &mut self.notices);
+        if let Some(keeper) = &mut self.keeper {
+            keeper.update(&mut self.runner, host, &mut self.notices);
         }
         if self.runner.has_quit() {
             host.quit();
@@ -170,9 +192,13 @@ impl<G: Game<Input = Pad>> Shell<G> {
     }
 
     fn run_frame(&mut self, view: &mut impl View<G>, host: &mut Host) {
-        let is_menu_open = self.screen().is_some();
+        let situation = Situation {
+            is_menu_open: self.screen().is_some(),
+            allows_rewind: self.allows_rewind,
+            replay: self.keeper.as_ref().map(|keeper| keeper.replay()),
+        };
         if let Some(extras) = &mut self.extras
-            && (extras.update)(extras, &mut self.runner, is_menu_open, host, &mut self.notices)
+            && (extras.update)(extras, &mut self.runner, situation, host, &mut self.notices)
         {
             return;
         }

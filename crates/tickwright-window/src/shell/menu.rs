@@ -2,54 +2,22 @@
 
 use std::fmt::Display;
 
-use tickwright::{Control, Event, GamepadButton, Key, MouseButton};
+use tickwright::{Control, Event};
 use tickwright_canvas::{Camera, Canvas, Color, Text};
 
 use super::Theme;
+use super::menu_input::{Command, MenuInput};
 use super::menu_layout::Layout;
-use super::repeat::Repeat;
+use super::phrase::Phrase;
 use crate::Host;
-
-const UP: [Control; 4] = [
-    Control::Key(Key::Up),
-    Control::Gamepad(GamepadButton::Up),
-    Control::Gamepad(GamepadButton::StickUp),
-    Control::Mouse(MouseButton::WheelUp),
-];
-const DOWN: [Control; 4] = [
-    Control::Key(Key::Down),
-    Control::Gamepad(GamepadButton::Down),
-    Control::Gamepad(GamepadButton::StickDown),
-    Control::Mouse(MouseButton::WheelDown),
-];
-const LEFT: [Control; 3] = [
-    Control::Key(Key::Left),
-    Control::Gamepad(GamepadButton::Left),
-    Control::Gamepad(GamepadButton::StickLeft),
-];
-const RIGHT: [Control; 3] = [
-    Control::Key(Key::Right),
-    Control::Gamepad(GamepadButton::Right),
-    Control::Gamepad(GamepadButton::StickRight),
-];
-const CHOOSE: [Control; 4] = [
-    Control::Key(Key::Enter),
-    Control::Key(Key::NumpadEnter),
-    Control::Key(Key::Space),
-    Control::Gamepad(GamepadButton::South),
-];
-const BACK: [Control; 3] = [
-    Control::Key(Key::Escape),
-    Control::Gamepad(GamepadButton::East),
-    Control::Gamepad(GamepadButton::Start),
-];
 
 /// A slider moves in tenths.
 const NOTCHES: f32 = 10.0;
 /// The middle of a slider's figure, from its row's right edge. A click on either side moves it that way.
 const SLIDER_INSET: f32 = 44.0;
 const ARROW_OFFSET: f32 = 26.0;
-const LETTER_WIDTH: f32 = 6.0;
+/// Between a row's label and its value.
+const GAP: f32 = 6.0;
 const PADDING: f32 = 8.0;
 
 /// A menu whose rows are listed anew in every frame. Each call that adds a row returns whether the player has just
@@ -65,13 +33,13 @@ const PADDING: f32 = 8.0;
 /// }
 /// # }
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Menu {
     heading: String,
     rows: Vec<Row>,
     selected: usize,
     action: Option<Action>,
-    repeat: Repeat,
+    input: MenuInput,
     is_touch: bool,
     /// Of the picture.
     size: [f32; 2],
@@ -79,8 +47,8 @@ pub struct Menu {
 
 #[derive(Debug)]
 struct Row {
-    label: String,
-    value: String,
+    label: Phrase,
+    value: Phrase,
     kind: Kind,
 }
 
@@ -101,20 +69,6 @@ enum Action {
     Back,
 }
 
-impl Default for Menu {
-    fn default() -> Self {
-        Self {
-            heading: String::new(),
-            rows: Vec::new(),
-            selected: 0,
-            action: None,
-            repeat: Repeat::PRESSED,
-            is_touch: false,
-            size: [0.0; 2],
-        }
-    }
-}
-
 impl Menu {
     /// Reads this frame's input, and starts the list anew. Call it once a frame, before the rows. No press that the
     /// menu uses reaches the game.
@@ -129,6 +83,10 @@ impl Menu {
         self.rows.clear();
     }
 
+    pub(crate) fn set_own_controls(&mut self, controls: Vec<(Command, Control)>) {
+        self.input.set_own_controls(controls);
+    }
+
     /// Whether the player has just pressed Escape, or East or Start on a gamepad.
     pub fn goes_back(&self) -> bool {
         self.action == Some(Action::Back)
@@ -141,19 +99,23 @@ impl Menu {
 
     /// The same, with a value at its right.
     pub fn button_with(&mut self, label: impl Display, value: impl Display) -> bool {
-        self.add(label, value, Kind::Button) == Some(Action::Choose)
+        self.phrase_button(Phrase::new(label), Phrase::new(value), false)
     }
 
     /// The same, with the value in the colour of a warning.
     pub fn warning_button(&mut self, label: impl Display, value: impl Display) -> bool {
-        self.add(label, value, Kind::Warning) == Some(Action::Choose)
+        self.phrase_button(Phrase::new(label), Phrase::new(value), true)
+    }
+
+    pub(crate) fn phrase_button(&mut self, label: Phrase, value: Phrase, is_warning: bool) -> bool {
+        self.add(label, value, if is_warning { Kind::Warning } else { Kind::Button }) == Some(Action::Choose)
     }
 
     /// Adds a switch, and returns whether it was changed.
     pub fn toggle(&mut self, label: impl Display, is_on: &mut bool) -> bool {
         let is_changed = self.next_action().is_some();
         *is_on ^= is_changed;
-        self.add(label, if *is_on { "ON" } else { "OFF" }, Kind::Button);
+        self.add(Phrase::new(label), Phrase::new(if *is_on { "ON" } else { "OFF" }), Kind::Button);
         is_changed
     }
 
@@ -170,23 +132,23 @@ impl Menu {
         if let Some(notch) = moved {
             *share = notch.clamp(0.0, NOTCHES) / NOTCHES;
         }
-        self.add(label, format_args!("{:.0}%", *share * 100.0), Kind::Slider);
+        self.add(Phrase::new(label), Phrase::verbatim(format_args!("{:.0}%", *share * 100.0)), Kind::Slider);
         moved.is_some() && *share != before
     }
 
     /// Adds a line that cannot be chosen.
     pub fn text(&mut self, text: impl Display) {
-        self.add(text, "", Kind::Text);
+        self.add(Phrase::new(text), Phrase::default(), Kind::Text);
     }
 
-    /// The heading, for a test or a drawing of your own.
+    /// The heading in English, for a test or a drawing of your own.
     pub fn heading(&self) -> &str {
         &self.heading
     }
 
     /// Each row's label and value, likewise.
     pub fn rows(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.rows.iter().map(|row| (row.label.as_str(), row.value.as_str()))
+        self.rows.iter().map(|row| (row.label.english(), row.value.english()))
     }
 
     /// The index of the row that is selected.
@@ -220,10 +182,10 @@ impl Menu {
             canvas.outline(panel.corner, panel.size, 1.0, theme.trim);
             let [x, y] = layout.heading().middle();
             let room = layout.heading().size[0];
-            let scale =
-                if Text::at([0.0; 2]).scale(2.0).measure(&self.heading)[0] <= room { 2.0 } else { 1.0 };
+            let heading = theme.word(&self.heading);
+            let scale = if 2.0 * theme.measure(heading)[0] <= room { 2.0 } else { 1.0 };
             let style = Text::at([x, y - (3.5_f32 * scale).floor()]).centered().scale(scale);
-            canvas.text(shortened(&self.heading, room / scale), style.color(theme.accent));
+            theme.write(theme.shorten(heading, room / scale), style.color(theme.accent), canvas);
             for (button, sign) in layout.page_buttons().into_iter().flatten().zip(["<", ">"]) {
                 let ink = theme.button(button.corner, button.size, false, canvas);
                 Theme::symbols(sign, button.middle(), 1.0, ink, canvas);
@@ -246,18 +208,24 @@ impl Menu {
             _ => Color::WHITE,
         };
         let (left, right, y) = (area.corner[0] + PADDING, area.right() - PADDING, area.middle()[1]);
-        let label = shortened(&row.label, right - left);
-        let label_style = Text::at([left, y - 3.0]).color(ink);
-        let room = right - left - label_style.measure(&label)[0] - LETTER_WIDTH;
-        canvas.text(label, label_style);
+        let (label, value) = (theme.phrase(&row.label), theme.phrase(&row.value));
+        // A long label must not hide whether a switch is on.
+        let kept_for_value = match row.kind {
+            Kind::Slider => SLIDER_INSET + ARROW_OFFSET,
+            _ if value.is_empty() => 0.0,
+            _ => (theme.measure(&value)[0] + GAP).min((right - left) / 3.0),
+        };
+        let label = theme.shorten(&label, right - left - kept_for_value);
+        let room = right - left - theme.measure(&label)[0] - GAP;
+        theme.write(label, Text::at([left, y - 3.0]).color(ink), canvas);
         if row.kind == Kind::Slider {
             let x = area.right() - SLIDER_INSET;
-            canvas.text(&row.value, Text::at([x, y - 3.0]).centered().color(ink));
+            theme.write(value, Text::at([x, y - 3.0]).centered().color(ink), canvas);
             Theme::symbols("<", [x - ARROW_OFFSET, y], 1.0, ink, canvas);
             Theme::symbols(">", [x + ARROW_OFFSET, y], 1.0, ink, canvas);
         } else {
             let color = if row.kind == Kind::Warning { theme.danger } else { theme.faint };
-            canvas.text(shortened(&row.value, room), Text::at([right, y - 3.0]).right().color(color));
+            theme.write(theme.shorten(&value, room), Text::at([right, y - 3.0]).right().color(color), canvas);
         }
     }
 
@@ -270,9 +238,9 @@ impl Menu {
         self.action.filter(|action| self.rows.len() == self.selected && *action != Action::Back)
     }
 
-    fn add(&mut self, label: impl Display, value: impl Display, kind: Kind) -> Option<Action> {
+    fn add(&mut self, label: Phrase, value: Phrase, kind: Kind) -> Option<Action> {
         let action = self.next_action();
-        self.rows.push(Row { label: label.to_string(), value: value.to_string(), kind });
+        self.rows.push(Row { label, value, kind });
         action.filter(|_| kind != Kind::Text)
     }
 
@@ -288,27 +256,16 @@ impl Menu {
             self.selected = index;
         }
 
-        let is_pressed = |group: &[Control]| group.iter().any(|&control| controls.pressed(control));
-        let is_held = |group: &[Control]| group.iter().any(|&control| controls.held(control));
-        let directions: [&[Control]; 4] = [&UP, &DOWN, &LEFT, &RIGHT];
-        let mut direction = directions.into_iter().position(is_pressed);
-        if direction.is_some() {
-            self.repeat = Repeat::PRESSED;
-        } else if let Some(held) = directions.into_iter().position(is_held) {
-            // A switch must not flicker while a key is held.
-            let repeats = held < 2 || self.rows[self.selected].kind == Kind::Slider;
-            direction = (repeats && self.repeat.is_due(host.elapsed())).then_some(held);
+        let (count, is_slider) = (self.rows.len(), self.rows[self.selected].kind == Kind::Slider);
+        match self.input.command(controls, host.elapsed(), is_slider)? {
+            Command::Up => self.selected = self.first_stop(self.selected + count - 1, count - 1),
+            Command::Down => self.selected = self.first_stop(self.selected + 1, 1),
+            Command::Left => return Some(Action::Less),
+            Command::Right => return Some(Action::More),
+            Command::Choose => return Some(Action::Choose),
+            Command::Back => return Some(Action::Back),
         }
-        match direction {
-            Some(0) => {
-                self.selected = self.first_stop(self.selected + self.rows.len() - 1, self.rows.len() - 1)
-            }
-            Some(1) => self.selected = self.first_stop(self.selected + 1, 1),
-            Some(2) => return Some(Action::Less),
-            Some(_) => return Some(Action::More),
-            None => {}
-        }
-        if is_pressed(&CHOOSE) { Some(Action::Choose) } else { is_pressed(&BACK).then_some(Action::Back) }
+        None
     }
 
     fn click(&mut self, point: [f32; 2]) -> Option<Action> {
@@ -339,13 +296,4 @@ impl Menu {
         let mut indexes = (0..count).map(|tries| (first + tries * stride) % count);
         indexes.find(|&index| self.rows[index].kind != Kind::Text || layout.turns_page_at(index)).unwrap_or(0)
     }
-}
-
-/// Ends a text in dots if it is wider than `room`.
-fn shortened(text: &str, room: f32) -> String {
-    let letters = ((room + 1.0) / LETTER_WIDTH) as usize;
-    if text.chars().count() <= letters {
-        return text.to_owned();
-    }
-    text.chars().take(letters.saturating_sub(2)).chain("..".chars()).take(letters).collect()
 }

@@ -41,14 +41,17 @@ mod last_replay;
 #[cfg(feature = "net")]
 mod lobby;
 mod menu;
+pub(crate) mod menu_input;
 pub(crate) mod menu_layout;
 mod notices;
+pub(crate) mod phrase;
 pub(crate) mod repeat;
 mod rewind;
 mod save_slot;
 mod settings;
 mod theme;
 mod viewer;
+mod writing;
 
 pub use autosave::Autosave;
 pub use last_replay::LastReplay;
@@ -56,6 +59,7 @@ pub use last_replay::LastReplay;
 pub use lobby::Lobby;
 pub use menu::Menu;
 pub use notices::Notices;
+pub use phrase::PHRASES;
 pub use rewind::Rewind;
 pub use save_slot::SaveSlot;
 pub use settings::Settings;

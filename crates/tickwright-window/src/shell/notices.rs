@@ -8,6 +8,7 @@ use std::time::Duration;
 use tickwright::{Game, Runner};
 use tickwright_canvas::{Canvas, Color, Text};
 
+use super::phrase::Phrase;
 use super::theme::{Theme, scaled};
 
 const MOST_LINES: usize = 7;
@@ -18,7 +19,6 @@ const TIME_FOR_ERROR: Duration = Duration::from_secs(10);
 /// A stall must not use up the short time that a result has to be read.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
 const FADE_SECONDS: f32 = 0.25;
-const LETTER_WIDTH: f32 = 6.0;
 const MARGINS: f32 = 28.0;
 
 /// The messages on the screen, oldest first: three at most.
@@ -27,7 +27,7 @@ pub struct Notices(VecDeque<Notice>);
 
 #[derive(Debug)]
 struct Notice {
-    text: String,
+    text: Phrase,
     is_error: bool,
     left: Duration,
 }
@@ -35,10 +35,13 @@ struct Notice {
 impl Notices {
     /// Shows a result for about as long as it takes to read, in place of the last one.
     pub fn say(&mut self, text: impl Display) {
+        self.say_phrase(Phrase::new(text));
+    }
+
+    pub(crate) fn say_phrase(&mut self, text: Phrase) {
         self.0.retain(|notice| notice.is_error);
-        let text = text.to_string();
-        if !text.is_empty() {
-            let left = TIME_TO_NOTICE + TIME_PER_LETTER * text.chars().take(200).count() as u32;
+        if !text.english().is_empty() {
+            let left = TIME_TO_NOTICE + TIME_PER_LETTER * text.english().chars().take(200).count() as u32;
             self.add(Notice { text, is_error: false, left });
         }
     }
@@ -50,7 +53,7 @@ impl Notices {
         if !self.texts().any(|showing| showing == text) {
             writeln!(std::io::stderr(), "warning: {text}").ok();
         }
-        self.add(Notice { text, is_error: true, left: TIME_FOR_ERROR });
+        self.add(Notice { text: Phrase::new(text), is_error: true, left: TIME_FOR_ERROR });
     }
 
     /// Shows a result's error, if it has one.
@@ -77,9 +80,9 @@ impl Notices {
         });
     }
 
-    /// The messages that are showing.
+    /// The messages that are showing, in English.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|notice| notice.text.as_str())
+        self.0.iter().map(|notice| notice.text.english())
     }
 
     /// Draws them from the top of the picture down.
@@ -89,21 +92,21 @@ impl Notices {
             for Notice { text, is_error, left } in &self.0 {
                 let (middle, opacity) = ((room / 2.0).round(), left.as_secs_f32() / FADE_SECONDS);
                 let style = Text::at([middle, top + 4.0]).centered().color(Color::WHITE.faded(opacity));
-                let lines = wrap(text, ((room - MARGINS) / LETTER_WIDTH) as usize);
-                let [width, height] = style.measure(&lines);
+                let lines = wrap(&theme.phrase(text), room - MARGINS, theme);
+                let [width, height] = theme.measure(&lines);
                 let (corner, size) =
                     ([middle - (width / 2.0).floor() - 6.0, top], [width + 12.0, height + 8.0]);
                 canvas.rect(corner, size, theme.backdrop.faded(opacity));
                 let border = if *is_error { theme.danger } else { theme.accent };
                 canvas.outline(corner, size, 1.0, border.faded(opacity));
-                canvas.text(lines, style);
+                theme.write(lines, style, canvas);
                 top += size[1] + 2.0;
             }
         });
     }
 
     fn add(&mut self, new: Notice) {
-        self.0.retain(|notice| notice.text != new.text);
+        self.0.retain(|notice| notice.text.english() != new.text.english());
         if self.0.len() == MOST_AT_ONCE {
             self.0.pop_front();
         }
@@ -111,18 +114,14 @@ impl Notices {
     }
 }
 
-/// Fits a text to so many columns, and ends it in dots if it is too long.
-fn wrap(text: &str, columns: usize) -> String {
-    let lines = textwrap::wrap(text, columns);
-    if lines.len() <= MOST_LINES {
-        return lines.join("\n");
+/// Fits a text to a width, and ends it in dots if it is too long.
+fn wrap(text: &str, room: f32, theme: Theme) -> String {
+    let mut lines = theme.wrap(text, room);
+    if lines.len() > MOST_LINES {
+        let rest = lines.split_off(MOST_LINES - 1);
+        lines.push(theme.shorten(&rest[..2].join(" "), room).into_owned().into());
     }
-    format!(
-        "{}\n{:.*}...",
-        lines[..MOST_LINES - 1].join("\n"),
-        columns.saturating_sub(3).min(999),
-        lines[MOST_LINES - 1]
-    )
+    lines.join("\n")
 }
 
 #[cfg(test)]
@@ -131,10 +130,13 @@ mod tests {
 
     #[test]
     fn long_messages_wrap_to_the_picture_and_end_in_dots() {
-        assert_eq!(wrap(&format!("{} tail", "a".repeat(38)), 38), format!("{}\ntail", "a".repeat(38)));
-        let wrapped = wrap(&"é".repeat(1000), 38);
+        assert_eq!(
+            wrap(&format!("{} tail", "a".repeat(38)), 228.0, Theme::default()),
+            format!("{}\ntail", "a".repeat(38))
+        );
+        let wrapped = wrap(&"é".repeat(1000), 228.0, Theme::default());
         assert_eq!(wrapped.lines().map(|line| line.chars().count()).collect::<Vec<_>>(), [38; 7]);
-        assert!(wrapped.ends_with("é..."));
+        assert!(wrapped.ends_with("éé.."));
     }
 
     #[test]
@@ -145,7 +147,9 @@ mod tests {
         notices.say("LOADED");
         notices.update(Duration::from_secs(9));
         assert_eq!(notices.texts().collect::<Vec<_>>(), ["disk  [31mfull", "LOADED"]);
-        (0..20).for_each(|_| notices.update(LONGEST_FRAME));
+        for _ in 0..20 {
+            notices.update(LONGEST_FRAME);
+        }
         assert_eq!(notices.texts().count(), 0);
     }
 

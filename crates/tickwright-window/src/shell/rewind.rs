@@ -16,6 +16,8 @@ const TOP_SPEED: f32 = 8.0;
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
 const SIGN: [f32; 2] = [96.0, 23.0];
 const SIGN_TOP: f32 = 32.0;
+/// The room for its arrows and its border.
+const SIGN_MARGINS: f32 = 38.0;
 
 /// Runs a game backwards while a control is held, from 1.5 times its speed to 8 times after 3.25 s. The runner must
 /// [keep history](Runner::keep_history).
@@ -67,12 +69,14 @@ impl Rewind {
                 canvas.rect([0.0, y], [width, 1.0], Color::WHITE.faded(0.3));
                 canvas.rect([0.0, y + 1.0], [width, 5.0], Color::WHITE.faded(0.08));
             }
-            let (left, y) = (((width * theme.width - SIGN[0]) / 2.0).round(), SIGN_TOP + 11.0);
-            let ink = theme.button([left, SIGN_TOP], SIGN, true, canvas);
+            let word = theme.shorten(theme.word("REWIND"), width * theme.width - SIGN_MARGINS);
+            let sign = [SIGN[0].max(theme.measure(&word)[0] + SIGN_MARGINS), SIGN[1]];
+            let (left, y) = (((width * theme.width - sign[0]) / 2.0).round(), SIGN_TOP + 11.0);
+            let ink = theme.button([left, SIGN_TOP], sign, true, canvas);
             Theme::symbols(if is_at_start { "|<" } else { "<<" }, [left + 15.0, y], 2.0, ink, canvas);
-            let style = Text::at([left + SIGN[0] - 7.0, y - 8.0]).right();
-            canvas.text("REWIND", style.color(ink));
-            canvas.text(format_args!("\n{:.1} s", undone.as_secs_f32()), style);
+            let style = Text::at([left + sign[0] - 7.0, y - 8.0]).right();
+            theme.write(word, style.color(ink), canvas);
+            theme.write(format_args!("\n{:.1} s", undone.as_secs_f32()), style, canvas);
         });
     }
 }

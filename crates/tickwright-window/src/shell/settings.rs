@@ -23,6 +23,8 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Their name in storage.
+    pub const NAME: &str = NAME;
     /// The volume of effects, from 0 to 1.
     pub const VOLUME: &str = "volume";
     /// The volume of music, from 0 to 1.

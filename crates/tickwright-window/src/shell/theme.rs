@@ -1,11 +1,18 @@
 //! How the shell looks.
 
+#[cfg(feature = "ttf")]
+use tickwright_canvas::Font;
 use tickwright_canvas::{Camera, Canvas, Color};
 
 /// The shell is laid out for a picture at least this large, and is scaled to fit the real one.
 const DESIGN: [f32; 2] = [320.0, 180.0];
 
-/// The shell's colours and place. Start from the default, and change what you like.
+/// The shell's colours, place, words and font. Start from the default, and change what you like.
+///
+/// ```
+/// let mut theme = tickwright_window::shell::Theme::default();
+/// theme.words = &[("RESUME", "REPRENDRE"), ("{0} HAS LEFT", "{0} A QUITTÉ LA PARTIE")];
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Theme {
@@ -21,13 +28,29 @@ pub struct Theme {
     pub danger: Color,
     /// The share of the picture's width, from the left, that notices and signs are centred in.
     pub width: f32,
+    /// Each English phrase with what to show in its place: those in [`PHRASES`](super::PHRASES), the names of keys and
+    /// actions, and your own rows and notices. Whatever is not listed stays in English.
+    pub words: &'static [(&'static str, &'static str)],
+    /// A font in place of the built-in one, for other scripts or another look. The shell chooses its size.
+    #[cfg(feature = "ttf")]
+    pub font: Option<&'static Font>,
 }
 
 impl Default for Theme {
     fn default() -> Self {
         let [backdrop, trim, faint, accent, danger] =
             [0x10141c, 0x2a3547, 0x9aa8bd, 0xffdc55, 0xff5a5a].map(Color::hex);
-        Self { backdrop, trim, faint, accent, danger, width: 1.0 }
+        Self {
+            backdrop,
+            trim,
+            faint,
+            accent,
+            danger,
+            width: 1.0,
+            words: &[],
+            #[cfg(feature = "ttf")]
+            font: None,
+        }
     }
 }
 

@@ -1,23 +1,21 @@
-//! The whole app: a game, the menu over it, and a replay over both. Only the topmost runs and gets input.
+//! The games offline: the title, the keys that work beside a run, and the scores.
 
 use std::fmt;
 use std::io::Write;
 
-use tickwright::{Clock, Timestep};
+use anyhow::Context;
+use tickwright::{Frame, Mode, Pad, Timestep};
 use tickwright_canvas::Canvas;
-use tickwright_window::{App, Host, Storage, Window};
+use tickwright_window::shell::{Menu, Notices};
+use tickwright_window::{Host, Play, Screen, Storage, View, Window};
 
-use super::intent::{self, Intent};
-use super::menu::{self, Item, Menu};
-use super::runs::Runs;
+use super::intent::Intent;
+use super::presentation::Presentation;
+use super::rows::{REPLACE_RUN, TITLE_MENU};
+use super::runs::{self, Runs};
 use super::settings::Purpose;
-use super::volume::Volume;
-use super::{Notices, Replay, Settings, Watch, show, title};
-use crate::rules::{Edition, Screen, World};
-use crate::sounds::Cue;
-use crate::view::View;
-
-const VOLUME_NOTCH: u8 = 10;
+use super::{Replay, Settings, Shell, title, watch};
+use crate::rules::{self, Edition, Effect, Tanks, World};
 
 /// How an [`Arcade`] starts.
 #[non_exhaustive]
@@ -57,380 +55,245 @@ impl Options {
     }
 }
 
-/// Both games, with all that is around them. See the [module's example](super).
+/// The view of both games offline. See the [module's example](super).
 pub struct Arcade {
-    runs: Runs,
-    menu: Option<Menu>,
-    watch: Option<Watch>,
-    notices: Notices,
-    settings: Settings,
-    volume: Volume,
-    storage: Storage,
+    pub(super) runs: Runs,
+    pub(super) presentation: Presentation,
+    /// Whether there was an unfinished run when the title's menu opened.
+    pub(super) can_continue: bool,
     timestep: Option<Timestep>,
     /// Waits for the first frame, so that a window that cannot open leaves the file as it was.
     record: Option<Box<dyn Write + Send + Sync>>,
-    /// The players and the use of touch that the bindings and the hint were last made for.
-    fitted: Option<(usize, bool)>,
+    /// Whether one recording goes on across all runs, because the player asked for a file of it.
+    records_all: bool,
+    was_menu_open: bool,
+    is_live: bool,
 }
 
 impl Arcade {
-    /// Stands at the title. What cannot be read from storage becomes a notice.
-    pub fn new(options: Options) -> Self {
+    /// The app, at its title, and a window to run it in. What cannot be read from storage becomes a notice.
+    pub fn open(options: Options) -> (Window, Play<Tanks, Self>) {
         let Options { edition, players, seed, timestep, settings, storage, resumes, record } = options;
-        let mut notices = Notices::default();
-        let mut arcade = Self {
-            runs: Runs::new(edition, players, seed, timestep, storage.clone(), &mut notices),
-            menu: None,
-            watch: None,
-            volume: Volume::load(&storage, &settings, &mut notices),
-            notices,
-            settings,
-            storage,
+        let window = settings.window("Tanks", crate::view::View::SIZE, players);
+        let runner = runs::runner_at_title(edition, players, seed, timestep);
+        let rewind_controls: Vec<_> = settings.controls_for(Purpose::Rewind).collect();
+        let arcade = Self {
+            runs: Runs::new(edition, seed, storage.clone()),
+            presentation: Presentation::new(runner.game(), settings, storage),
+            can_continue: false,
             timestep,
+            records_all: record.is_some(),
             record,
-            fitted: None,
+            was_menu_open: false,
+            is_live: true,
         };
-        if resumes {
-            let resumed = arcade.runs.resume(&mut arcade.notices);
-            arcade.notices.check(resumed);
-        } else {
-            arcade.mention_unfinished_run();
+        let menus =
+            arcade.presentation.menus().replace(Screen::Pause).replace(TITLE_MENU).replace(REPLACE_RUN);
+        let mut play = Play::new(runner, arcade).menus(menus);
+        for control in rewind_controls {
+            play = play.rewind(control);
         }
-        arcade
-    }
 
-    /// A window to run it in.
-    pub fn window(&self) -> Window {
-        self.settings.window("Tanks", View::SIZE, self.world().player_count())
+        let (shell, arcade) = play.parts_mut();
+        if resumes {
+            let resumed = arcade.runs.resume(shell);
+            shell.notices_mut().check(resumed);
+            pause_run(shell);
+        } else {
+            arcade.mention_unfinished_run(shell);
+        }
+        (window, play)
     }
 
     /// The run under way, or else the last one, as a whole file. If there is none, a notice says so.
-    pub fn replay(&mut self) -> Option<Replay> {
-        let replay = self.runs.replay();
-        let replay = self.notices_on_top().check(replay)?;
+    pub fn replay(&mut self, shell: &mut Shell) -> Option<Replay> {
+        let replay = self.runs.replay(shell);
+        let replay = shell.notices_mut().check(replay)?;
         if replay.is_none() {
-            self.notices_on_top().say("NO REPLAY YET: PLAY A GAME FIRST");
+            shell.notices_mut().say("NO REPLAY YET: PLAY A GAME FIRST");
         }
         replay
     }
 
-    /// The game being played.
-    pub fn edition(&self) -> Edition {
-        self.runs.edition()
-    }
-
-    /// The world on the screen: the replay's if one is being watched.
-    pub fn world(&self) -> &World {
-        self.watch.as_ref().and_then(Watch::playback).map_or(self.runs.world(), |replay| replay.sim().world())
-    }
-
-    /// Whether the menu is open.
-    pub fn is_paused(&self) -> bool {
-        self.menu.is_some()
-    }
-
-    /// Whether a replay is on the screen.
-    pub fn is_watching(&self) -> bool {
-        self.watch.is_some()
-    }
-
-    /// The replay being watched.
-    pub fn watch(&self) -> Option<&Watch> {
-        self.watch.as_ref()
-    }
-
-    /// The messages over the game.
-    pub fn notices(&self) -> &Notices {
-        &self.notices
-    }
-
-    fn update_game(&mut self, host: &mut Host) {
-        let (controls, players) = (host.controls(), self.world().player_count());
-        if self.settings.is_pressed(Purpose::Pause, controls) {
-            return self.open_menu(host);
-        }
-        if self.world().screen() == Screen::Title {
-            match title::update(self.edition(), players, host) {
-                Some(title::Choice::Game(edition)) => self.change_game(edition),
-                Some(title::Choice::Players(count)) => self.runs.go_to_title(count, &mut self.notices),
-                Some(title::Choice::Menu) => return self.open_menu(host),
-                Some(title::Choice::Play) if self.runs.ignores_fire() => {}
-                // A new run would take the place of the unfinished one, so the menu asks which is meant.
-                Some(title::Choice::Play) if self.can_continue() => return self.open_menu(host),
-                Some(title::Choice::Play) => self.start(host),
-                None => {}
-            }
-        } else if self.runs.awaits_farewell()
+    fn follow_keys(&mut self, shell: &mut Shell, host: &mut Host) {
+        let (settings, controls) = (&self.presentation.settings, host.controls());
+        if settings.is_pressed(Purpose::QuickSave, controls) {
+            self.runs.quick_save(shell);
+        } else if settings.is_pressed(Purpose::QuickLoad, controls) {
+            self.ask_to_quick_load(shell, host);
+        } else if shell.screen().is_some() || settings.is_pressed(Purpose::Pause, controls) {
+            // The menus have this frame.
+        } else if runs::is_at_title(shell) {
+            self.update_title(shell, host);
+        } else if settings.is_held(Purpose::Rewind, controls) {
+            self.runs.skip_last_screen(shell);
+        } else if self.runs.waits_on_last_screen(shell)
             && (Intent::Confirm.is_pressed(controls) || controls.click().is_some())
         {
             // The rules would do this too, but the run's replay would then end on the title.
-            self.runs.go_to_title(players, &mut self.notices);
+            self.go_to_title(runs::world(shell).player_count(), shell);
         }
-        let wants_rewind = self.settings.is_held(Purpose::Rewind, controls);
-        self.runs.update(wants_rewind, host, &mut self.notices);
     }
 
-    fn update_menu(&mut self, host: &mut Host) {
-        let choice = self.menu.as_mut().and_then(|menu| menu.update(host.controls()));
-        let unpauses = self.settings.is_pressed(Purpose::Pause, host.controls());
-        let level = self.volume.level();
-        match choice.or(unpauses.then_some(menu::Choice::Close)) {
+    fn update_title(&mut self, shell: &mut Shell, host: &Host) {
+        match title::update(self.presentation.edition(), runs::world(shell).player_count(), host) {
+            Some(title::Choice::Game(edition)) => self.change_game(edition, shell),
+            Some(title::Choice::Players(count)) => self.go_to_title(count, shell),
+            Some(title::Choice::Menu) => self.open_title_menu(shell),
+            Some(title::Choice::Play) if self.runs.ignores_fire(shell) => {}
+            // A new run would take the place of the unfinished one, so the menu asks which is meant.
+            Some(title::Choice::Play) if self.has_unfinished_run(shell) => self.open_title_menu(shell),
+            Some(title::Choice::Play) => self.start(shell, host),
             None => {}
-            Some(menu::Choice::Close) => self.close_menu(),
-            Some(menu::Choice::Quieter) => self.set_volume(level.saturating_sub(VOLUME_NOTCH), host),
-            Some(menu::Choice::Louder) => self.set_volume(level + VOLUME_NOTCH, host),
-            Some(menu::Choice::Item(item)) => {
-                // Fire also chooses, and must not go on to shoot.
-                host.controls_mut().consume_all();
-                self.choose(item, host);
-            }
         }
     }
 
-    fn choose(&mut self, item: Item, host: &mut Host) {
-        match item {
-            Item::Resume => self.close_menu(),
-            Item::Play => {
-                self.start(host);
-                self.close_menu();
-            }
-            Item::Continue => {
-                let resumed = self.runs.resume(&mut self.notices);
-                self.report_load(resumed);
-            }
-            Item::QuickSave => self.quick_save(),
-            Item::QuickLoad => self.ask_to_quick_load(host),
-            Item::KeepRun => self.open_menu(host),
-            Item::ReplaceRun => self.quick_load(),
-            Item::Watch => {
-                if let Some(Replay { name, bytes }) = self.replay() {
-                    self.open_replay(&name, &bytes);
-                }
-            }
-            Item::Volume if self.volume.level() == 100 => self.set_volume(0, host),
-            Item::Volume => self.set_volume(self.volume.level() + VOLUME_NOTCH, host),
-            Item::Fullscreen => host.set_fullscreen(!host.is_fullscreen()),
-            Item::QuitToTitle => {
-                self.runs.go_to_title(self.world().player_count(), &mut self.notices);
-                self.close_menu();
-            }
-            Item::Quit => host.quit(),
-        }
+    pub(super) fn open_title_menu(&mut self, shell: &mut Shell) {
+        self.can_continue = self.has_unfinished_run(shell);
+        shell.open(TITLE_MENU);
     }
 
-    fn start(&mut self, host: &Host) {
+    pub(super) fn start(&mut self, shell: &mut Shell, host: &Host) {
         self.runs.start();
-        self.notices.say(self.settings.tip(host.is_touch()));
+        shell.notices_mut().say(self.presentation.settings.tip(host.is_touch()));
     }
 
-    fn open_menu(&mut self, host: &Host) {
-        self.runs.suspend(&mut self.notices);
-        self.menu = Some(match self.runs.world().screen() {
-            Screen::Title => Menu::at_title(self.can_continue(), &self.settings, host),
-            _ => Menu::paused(&self.settings, host),
-        });
-    }
-
-    fn close_menu(&mut self) {
-        self.menu = None;
-        // The overlay's keys may have paused the clock itself.
-        self.runs.runner.clock_mut().set_paused(false);
-    }
-
-    /// Opens the menu over a run that the player has turned away from.
-    fn step_aside(&mut self, host: &Host) {
-        match self.menu {
-            Some(_) => {}
-            None if self.runs.is_unfinished() => self.open_menu(host),
-            None => self.runs.suspend(&mut self.notices),
+    pub(super) fn go_to_title(&mut self, players: usize, shell: &mut Shell) {
+        if runs::is_unfinished(shell) {
+            self.enter_score(shell);
         }
+        self.runs.go_to_title(players, shell);
     }
 
-    fn open_replay(&mut self, name: &str, bytes: &[u8]) {
-        match Watch::open(name, bytes, &self.settings, self.volume) {
-            Ok(watch) => self.watch = Some(watch),
-            Err(error) => self.notices_on_top().warn(error),
+    fn change_game(&mut self, edition: Edition, shell: &mut Shell) {
+        if self.records_all {
+            return shell.notices_mut().say("A RECORDING HOLDS ONE GAME: USE --game");
         }
+        let (players, seed) = (runs::world(shell).player_count(), self.runs.seed());
+        *shell.runner_mut() = runs::runner_at_title(edition, players, seed, self.timestep);
+        *shell.notices_mut() = Notices::default();
+        self.runs = Runs::new(edition, seed, self.presentation.storage.clone());
+        self.mention_unfinished_run(shell);
     }
 
-    fn notices_on_top(&mut self) -> &mut Notices {
-        self.watch.as_mut().map_or(&mut self.notices, |watch| &mut watch.notices)
-    }
-
-    fn change_game(&mut self, edition: Edition) {
-        if self.runs.records_all() {
-            return self.notices.say("A RECORDING HOLDS ONE GAME: USE --game");
-        }
-        let (players, seed) = (self.world().player_count(), self.runs.seed());
-        self.notices = Notices::default();
-        self.runs = Runs::new(edition, players, seed, self.timestep, self.storage.clone(), &mut self.notices);
-        self.fitted = None;
-        self.mention_unfinished_run();
-    }
-
-    fn mention_unfinished_run(&mut self) {
-        match self.runs.unfinished_run() {
-            Ok(Some(_)) => self.notices.say("CONTINUE YOUR LAST GAME FROM THE MENU"),
+    fn mention_unfinished_run(&self, shell: &mut Shell) {
+        match self.runs.unfinished_run(shell) {
+            Ok(Some(_)) => shell.notices_mut().say("CONTINUE YOUR LAST GAME FROM THE MENU"),
             Ok(None) => {}
-            Err(refusal) => self.notices.warn(format_args!("{refusal}. The save is kept")),
+            Err(refusal) => shell.notices_mut().warn(format_args!("{refusal}. The save is kept")),
         }
     }
 
-    fn can_continue(&self) -> bool {
-        matches!(self.runs.unfinished_run(), Ok(Some(_)))
+    fn has_unfinished_run(&self, shell: &Shell) -> bool {
+        matches!(self.runs.unfinished_run(shell), Ok(Some(_)))
     }
 
-    fn quick_save(&mut self) {
-        // A stray press must not trade a good save for a lost run.
-        if !self.runs.is_unfinished() || self.world().screen() == Screen::Lost {
-            self.notices.say("NO GAME TO SAVE");
-        } else if self.notices.check(self.runs.quick_save.save(&self.runs.runner)).is_some() {
-            self.notices.say("SAVED");
+    pub(super) fn ask_to_quick_load(&mut self, shell: &mut Shell, host: &mut Host) {
+        if !self.runs.would_quick_load_lose_run(shell) {
+            self.quick_load(shell, host);
+        } else if shell.screen().is_none_or(|(screen, _)| screen != REPLACE_RUN) {
+            pause_run(shell);
+            shell.open(REPLACE_RUN);
         }
     }
 
-    fn ask_to_quick_load(&mut self, host: &Host) {
-        if self.runs.would_quick_load_lose_run() {
-            self.runs.suspend(&mut self.notices);
-            self.menu = Some(Menu::before_quick_load(&self.settings, host));
-        } else {
-            self.quick_load();
-        }
+    pub(super) fn quick_load(&mut self, shell: &mut Shell, host: &mut Host) {
+        let loaded = self.runs.quick_load(shell);
+        Self::report_load(loaded, shell, host);
     }
 
-    fn quick_load(&mut self) {
-        let loaded = self.runs.quick_load(&mut self.notices);
-        self.report_load(loaded);
-    }
-
-    fn report_load(&mut self, was_there: anyhow::Result<bool>) {
-        match self.notices.check(was_there) {
+    pub(super) fn report_load(was_there: anyhow::Result<bool>, shell: &mut Shell, host: &mut Host) {
+        match shell.notices_mut().check(was_there) {
             Some(true) => {
-                self.notices.say("LOADED");
-                self.close_menu();
+                shell.notices_mut().say("LOADED");
+                shell.close_menus(host);
             }
-            Some(false) => self.notices.say("NO SAVE YET"),
+            Some(false) => shell.notices_mut().say("NO SAVE YET"),
             None => {}
         }
     }
 
-    fn set_volume(&mut self, level: u8, host: &mut Host) {
-        let stored = self.volume.choose(level, &self.storage, &mut self.notices);
-        self.notices.check(stored);
-        host.set_volume(self.volume.share());
-        show::play(Cue::Shot, host);
+    fn enter_score(&mut self, shell: &mut Shell) {
+        let (runner, notices) = shell.runner_and_notices();
+        self.presentation.enter_score(runner.sim().game().edition(), runner.sim().world(), notices);
     }
 
-    /// Suits the window to the game, which a load, the title or a replay may have changed.
-    fn fit(&mut self, host: &mut Host) {
-        let (players, is_touch) = (self.world().player_count(), host.is_touch());
-        if self.fitted.replace((players, is_touch)) == Some((players, is_touch)) {
-            return;
-        }
-        let bindings = self.settings.bindings(players);
-        if *host.controls().bindings() != bindings {
-            host.controls_mut().set_bindings(bindings);
-        }
-        host.set_size(View::SIZE);
-        host.set_touch_pad(Some(Settings::touch_pad().small_button("<<", intent::TOUCH_REWIND)));
-        host.set_volume(self.volume.share());
-        self.runs.show.view_mut().set_hint(&(self.settings.hint(players, is_touch) + title::ROOM));
+    fn follow_runner(&mut self, shell: &mut Shell, host: &mut Host) {
+        self.is_live = shell.runner().mode() == Mode::Live;
+        shell.allow_rewind(!runs::is_at_title(shell));
+        self.presentation.follow(runs::world(shell).player_count(), shell, host);
     }
 }
 
-impl App for Arcade {
-    fn update(&mut self, host: &mut Host) {
+/// Opens the pause menu over a run that is being played.
+fn pause_run(shell: &mut Shell) {
+    if runs::is_unfinished(shell) && !shell.has_open_screen() {
+        shell.open(Screen::Pause);
+    }
+}
+
+impl View<Tanks> for Arcade {
+    fn before_frame(&mut self, shell: &mut Shell, host: &mut Host) {
         if let Some(sink) = self.record.take() {
-            self.notices.check(self.runs.record_all(sink));
+            let started = shell.runner_mut().record(sink).context("the recording stopped");
+            shell.notices_mut().check(started);
         }
-        let is_first = self.fitted.is_none();
-        if host.lost_focus() || (is_first || !host.is_visible()) && self.runs.is_unfinished() {
-            self.step_aside(host);
+        if watch::watch_dropped_files(&self.presentation.settings, shell, host) {
+            pause_run(shell);
         }
-        while let Some(file) = host.take_file() {
-            self.step_aside(host);
-            match file {
-                Ok(file) => self.open_replay(&file.name, &file.bytes),
-                Err(error) => self.notices_on_top().warn(error),
-            }
+        self.runs.keep(shell, host);
+        if shell.runner().mode() == Mode::Live {
+            self.follow_keys(shell, host);
         }
-
-        self.runs.keep_run(host, &mut self.notices);
-
-        if let Some(watch) = &mut self.watch {
-            if watch.frame(host) {
-                return;
-            }
-            self.watch = None;
-            self.fitted = None;
-            return self.fit(host);
-        }
-
-        if self.settings.is_pressed(Purpose::QuickSave, host.controls()) {
-            self.quick_save();
-        } else if self.settings.is_pressed(Purpose::QuickLoad, host.controls()) {
-            self.ask_to_quick_load(host);
-        }
-        if self.menu.is_some() {
-            self.update_menu(host);
-        } else {
-            self.update_game(host);
-        }
-        self.notices.update(host.elapsed());
-        self.fit(host);
+        self.follow_runner(shell, host);
     }
 
-    fn draw(&self, canvas: &mut Canvas) {
-        if let Some(watch) = &self.watch {
-            return watch.draw(canvas);
+    fn menu(&mut self, screen: Screen, menu: &mut Menu, shell: &mut Shell, host: &mut Host) {
+        self.add_rows(screen, menu, shell, host);
+    }
+
+    fn input(&mut self, pad: Pad, world: &World) -> Pad {
+        self.runs.input(pad, world)
+    }
+
+    fn update(&mut self, frame: Frame<Tanks>, host: &mut Host) {
+        self.presentation.update(&frame, host);
+    }
+
+    fn after_frame(&mut self, shell: &mut Shell, host: &mut Host) {
+        self.follow_runner(shell, host);
+        let is_end = |effect: &Effect| matches!(effect, Effect::GameOver { .. } | Effect::Victory { .. });
+        if self.is_live && shell.runner().latest_frame().effects().iter().any(is_end) {
+            self.enter_score(shell);
+            self.runs.finish(shell);
         }
-        let (world, theme) = (self.world(), self.runs.show.theme());
-        self.runs.draw(canvas);
-        if world.screen() == Screen::Title {
+        self.runs.follow(shell);
+        if shell.has_open_screen() && !self.was_menu_open {
+            self.runs.store(shell);
+        }
+        self.was_menu_open = shell.has_open_screen();
+    }
+
+    fn draw(&self, frame: Frame<Tanks>, canvas: &mut Canvas) {
+        let Self { presentation, .. } = self;
+        presentation.draw(&frame, canvas);
+        if self.is_live && frame.current().screen() == rules::Screen::Title {
+            let players = frame.current().player_count();
             title::draw(
-                self.edition(),
-                world.player_count(),
-                self.fitted.is_some_and(|(_, is_touch)| is_touch),
-                theme,
+                presentation.edition(),
+                players,
+                presentation.is_touch(),
+                presentation.theme(),
                 canvas,
             );
         }
-        if let Some(menu) = &self.menu {
-            menu.draw(self.volume.level(), theme, canvas);
+    }
+
+    fn exit(&mut self, shell: &mut Shell) {
+        if runs::is_unfinished(shell) {
+            self.enter_score(shell);
         }
-        self.notices.draw(theme, canvas);
-    }
-
-    fn clock(&mut self) -> Option<&mut Clock> {
-        match &mut self.watch {
-            Some(watch) => watch.clock(),
-            None => Some(self.runs.runner.clock_mut()),
-        }
-    }
-
-    fn exit(&mut self) {
-        self.runs.close(&mut self.notices);
-    }
-}
-
-#[cfg(feature = "debugger")]
-impl tickwright_window::Debuggable for Arcade {
-    type Game = crate::rules::Tanks;
-
-    fn runner_mut(&mut self) -> &mut tickwright::Runner<Self::Game> {
-        &mut self.runs.runner
-    }
-
-    fn playback(&self) -> Option<&tickwright::Playback<Self::Game>> {
-        self.watch.as_ref().and_then(Watch::playback)
-    }
-
-    fn present(&mut self, frame: tickwright::Frame<'_, Self::Game>, host: &mut Host) {
-        self.runs.show.present(&frame, host);
-    }
-
-    fn draw_frame(&self, frame: tickwright::Frame<'_, Self::Game>, canvas: &mut Canvas) {
-        self.runs.show.draw(&frame, canvas);
+        self.runs.close(shell);
     }
 }
 

@@ -1,6 +1,6 @@
-//! What a player means outside the fight, on any device. None of it reaches a step or a replay.
+//! What a player means on the title and after a run, on any device. None of it reaches a step or a replay.
 
-use tickwright::{Control, Controls, Event, GamepadButton, Key};
+use tickwright::{Control, Controls, GamepadButton, Key};
 use tickwright_window::TouchPad;
 
 use crate::rules::Button;
@@ -16,17 +16,16 @@ pub(super) enum Intent {
     Left,
     Right,
     Confirm,
-    Back,
 }
 
 impl Intent {
     pub(super) fn is_pressed(self, controls: &Controls) -> bool {
         self.controls().any(|control| controls.pressed(control))
             // A player who fires with the mouse still means what they click on.
-            || controls.click().is_none() && self.button().is_some_and(|button| controls.action_pressed(button))
+            || controls.click().is_none() && controls.action_pressed(self.button())
     }
 
-    /// These work whatever the settings say, so that no settings file can lock a player out of the menu.
+    /// These work whatever the settings say, so that no settings file can lock a player out of the game.
     fn controls(self) -> impl Iterator<Item = Control> {
         use GamepadButton as Pad;
         let (keys, buttons, zone): (&[Key], &[Pad], Control) = match self {
@@ -35,18 +34,18 @@ impl Intent {
             Self::Left => (&[Key::Left], &[Pad::Left, Pad::StickLeft], TouchPad::LEFT),
             Self::Right => (&[Key::Right], &[Pad::Right, Pad::StickRight], TouchPad::RIGHT),
             Self::Confirm => (&[Key::Enter, Key::Space], &[Pad::South], Control::Touch(TOUCH_FIRE)),
-            Self::Back => (&[Key::Escape], &[Pad::East], Control::Touch(TOUCH_MENU)),
         };
         keys.iter().map(|&key| key.into()).chain(buttons.iter().map(|&button| button.into())).chain([zone])
     }
 
     /// The players' own keys work too.
-    fn button(self) -> Option<Button> {
-        [Button::Up, Button::Down, Button::Left, Button::Right, Button::Fire].get(self as usize).copied()
+    fn button(self) -> Button {
+        match self {
+            Self::Up => Button::Up,
+            Self::Down => Button::Down,
+            Self::Left => Button::Left,
+            Self::Right => Button::Right,
+            Self::Confirm => Button::Fire,
+        }
     }
-}
-
-/// Where the pointer is, if it moved in this frame. One that lies still must not overrule the keys.
-pub(super) fn hover(controls: &Controls) -> Option<[f32; 2]> {
-    controls.events().iter().any(|event| matches!(event, Event::Pointer(_))).then(|| controls.pointer())
 }

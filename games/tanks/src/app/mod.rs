@@ -5,43 +5,44 @@
 //! use tanks::internals::{Arcade, Edition, Options};
 //! use tickwright_window::Storage;
 //!
-//! let arcade = Arcade::new(Options::new(Edition::Reboot, 7, Storage::data("tanks")?));
-//! arcade.window().run(arcade)?;
+//! let (window, play) = Arcade::open(Options::new(Edition::Reboot, 7, Storage::data("tanks")?));
+//! window.run(play)?;
 //! # Ok::<(), tickwright_window::Error>(())
 //! ```
 
 mod arcade;
+mod choices;
 mod documents;
 mod intent;
-mod menu;
 mod online;
+mod presentation;
 mod replay;
+mod rows;
 mod runs;
 mod scores;
 mod settings;
-mod show;
 mod title;
-mod volume;
 mod watch;
-mod widgets;
 
 pub use arcade::{Arcade, Options};
 pub use online::{Online, Sequel};
 pub use replay::Replay;
 pub use settings::Settings;
-pub use show::Show;
 use tickwright_window::shell::Notices;
 pub use watch::Watch;
+
+type Shell = tickwright_window::Shell<crate::rules::Tanks>;
 
 /// The name of each file that the games keep in their storage.
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn stored_names() -> impl Iterator<Item = String> {
-    use tickwright_window::shell::LastReplay;
+    use tickwright_window::shell::{LastReplay, Settings};
 
     let of_each_game = crate::rules::Edition::ALL.map(|edition| {
         let own = [runs::QUICK_SAVE, "auto.save", "auto.replay", "finished.save"];
         own.map(|kind| runs::file_name(edition, kind)).into_iter().chain([scores::file_name(edition)])
     });
-    let shared = [LastReplay::NAME, volume::FILE_NAME].into_iter().chain(LastReplay::CRASH_NAMES);
+    let shared =
+        [LastReplay::NAME, Settings::NAME, choices::OLD_FILE_NAME].into_iter().chain(LastReplay::CRASH_NAMES);
     of_each_game.into_iter().flatten().chain(shared.map(String::from))
 }

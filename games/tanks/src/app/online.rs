@@ -1,20 +1,16 @@
-//! A network game in a window. It has no pause, save or rewind, since the other players go on.
+//! A window for network games, which closes when the player leaves.
 
 use std::fmt;
 
-use anyhow::Context;
-use tickwright::{Clock, Control, Frame, Game, Key};
+use tickwright::{Control, Frame, Game, Key, Mode, Runner, Sim};
 use tickwright_canvas::Canvas;
-use tickwright_net::{Session, Status, Transport};
-use tickwright_window::shell::Lobby;
-use tickwright_window::{App, Host, Storage, Window};
+use tickwright_net::{Netplay, Session, Status, Transport};
+use tickwright_window::{Host, Play, Storage, View, Window};
 
 use super::intent::TOUCH_REWIND;
-use super::settings::Purpose;
-use super::volume::Volume;
-use super::{Notices, Settings, Show, scores};
-use crate::rules::{Edition, Tanks, World};
-use crate::view::View;
+use super::presentation::Presentation;
+use super::{Settings, Shell};
+use crate::rules::{Edition, Tanks};
 
 const GLIDE_SECONDS: f32 = 0.1;
 /// There is no rewind online.
@@ -29,157 +25,101 @@ pub trait Sequel<T: Transport> {
     fn again(&mut self, session: &mut Session<Tanks, T>) -> anyhow::Result<()>;
 }
 
-/// Runs a [`Session`], from the waiting screen to the notice of why it ended.
+/// The view of a match. It enters the score, and offers another match at the end.
 pub struct Online<T: Transport> {
-    session: Session<Tanks, T>,
-    address: String,
-    lobby: Lobby,
-    /// Whether the lobby names the touch pad's buttons, and not keys.
-    is_touch: Option<bool>,
-    show: Show,
-    /// What is drawn until there is a match.
-    scenery: World,
-    has_match: bool,
-    notices: Notices,
-    settings: Settings,
-    storage: Storage,
-    volume: Volume,
-    sequel: Option<Box<dyn Sequel<T>>>,
+    presentation: Presentation,
+    /// At this machine.
+    players: usize,
+    sequel: Box<dyn Sequel<T>>,
 }
 
-impl<T: Transport> Online<T> {
-    /// The waiting screen wears the colours of `edition`, and shows the host's `address`.
-    pub fn new(
+impl<T: Transport + 'static> Online<T>
+where
+    Session<Tanks, T>: Send + Sync,
+{
+    /// The app, and a window to run it in. The lobby shows the host's `address` over a stage of this `edition`.
+    pub fn open(
         mut session: Session<Tanks, T>,
+        sequel: impl Sequel<T> + 'static,
         edition: Edition,
         address: String,
         settings: Settings,
         storage: Storage,
-    ) -> Self {
-        let (game, mut notices) = (Tanks::new(edition), Notices::default());
+    ) -> (Window, Play<Tanks, Self>) {
         session.set_glide(GLIDE_SECONDS);
-        Self {
-            session,
-            lobby: Lobby::new(&address, ""),
-            address,
-            is_touch: None,
-            show: Show::new(&game),
-            scenery: game.world_at_stage(1, 0, 2),
-            has_match: false,
-            volume: Volume::load(&storage, &settings, &mut notices),
-            notices,
-            settings,
-            storage,
-            sequel: None,
+        let (game, players) = (Tanks::new(edition), session.party().count().max(1));
+        let window = settings.window("Tanks", crate::view::View::SIZE, players);
+        let presentation = Presentation::new(&game, settings, storage);
+        let scenery = Runner::new(Sim::new(game.clone(), game.world_at_stage(1, 0, 2)));
+        let menus = presentation.menus();
+        let view = Self { presentation, players, sequel: Box::new(sequel) };
+        (window, Play::new(scenery, view).menus(menus).online(session, address))
+    }
+
+    fn enter_score(&mut self, shell: &mut Shell) {
+        let (runner, notices) = shell.runner_and_notices();
+        let Some(session) = runner.session::<T>().filter(|session| session.player().is_some()) else {
+            return;
+        };
+        let is_run_over =
+            runner.latest_frame().effects().iter().any(|effect| runner.game().is_irreversible(effect));
+        if is_run_over && let Some(confirmed) = session.confirmed() {
+            self.presentation.enter_score(runner.game().edition(), confirmed.world(), notices);
         }
     }
 
-    /// Offers another match when one has ended.
-    #[must_use]
-    pub fn with_sequel(self, sequel: impl Sequel<T> + 'static) -> Self {
-        Self { sequel: Some(Box::new(sequel)), ..self }
-    }
-
-    /// A window to run it in.
-    pub fn window(&self) -> Window {
-        self.settings.window("Tanks", View::SIZE, self.session.party().count().max(1))
-    }
-
-    /// The session.
-    pub fn session(&self) -> &Session<Tanks, T> {
-        &self.session
-    }
-
-    /// The heading and the lines of the banner over the picture, while play is not going on.
-    pub fn banner(&self) -> Option<(&'static str, String)> {
-        self.lobby.banner(&self.session)
-    }
-
-    fn present(&mut self, host: &mut Host) {
-        let Self { session, show, storage, notices, .. } = self;
-        let (Some(game), Some(frame), Some(confirmed)) =
-            (session.game(), session.latest_frame(), session.confirmed())
+    fn offer_sequel(&mut self, shell: &mut Shell, host: &mut Host) {
+        let (runner, notices) = shell.runner_and_notices();
+        let Some(session) = runner.session_mut::<T>().filter(|session| session.status() == Status::Ended)
         else {
-            return self.has_match = false;
+            return;
         };
-        let scores = if !std::mem::replace(&mut self.has_match, true) {
-            *show = Show::new(game);
-            show.view_mut().set_hint(&self.settings.hint(session.party().count().max(1), host.is_touch()));
-            Some(scores::load(storage, game.edition(), notices))
-        } else if session.player().is_some()
-            && frame.effects().iter().any(|effect| game.is_irreversible(effect))
-        {
-            Some(
-                scores::enter(storage, game.edition(), confirmed.world(), notices)
-                    .context("the score was not kept"),
-            )
-        } else {
-            None
-        };
-        if let Some(scores) = scores.and_then(|scores| notices.check(scores)) {
-            show.view_mut().set_high_scores(&scores);
-        }
-        show.present(&frame, host);
-    }
-
-    fn name_keys(&mut self, is_touch: bool) {
-        if self.is_touch.replace(is_touch) != Some(is_touch) {
-            let key = self.settings.key_name(Purpose::Pause).unwrap_or("PAUSE".into());
-            let (leave, again) = if is_touch { ("MENU", "GO") } else { (&*key, "ENTER") };
-            let lobby = Lobby::new(&self.address, leave);
-            self.lobby = if self.sequel.is_some() { lobby.again_key(again) } else { lobby };
-        }
-    }
-
-    fn offer_sequel(&mut self, host: &mut Host) {
-        let Some(sequel) = &mut self.sequel else { return };
-        sequel.end(&mut self.session);
+        self.sequel.end(session);
         let mut pad = Settings::touch_pad();
         if host.controls().pressed(Key::Enter) || host.controls().pressed(Control::Touch(TOUCH_AGAIN)) {
-            self.notices.check(sequel.again(&mut self.session));
+            notices.check(self.sequel.again(session));
         } else {
             pad = pad.small_button("GO", TOUCH_AGAIN);
         }
         host.set_touch_pad(Some(pad));
+        shell.set_again_key(if host.is_touch() { "GO" } else { "ENTER" });
     }
 }
 
-impl<T: Transport + 'static> App for Online<T> {
-    fn update(&mut self, host: &mut Host) {
-        host.set_volume(self.volume.share());
-        self.name_keys(host.is_touch());
-        self.session.frame(host.elapsed(), host.controls_mut());
-        self.present(host);
-        let presses_leave = self.settings.pause_pressed(host.controls());
-        if !self.lobby.update(presses_leave, &mut self.session, host, &mut self.notices) {
+impl<T: Transport + 'static> View<Tanks> for Online<T>
+where
+    Session<Tanks, T>: Send + Sync,
+{
+    fn before_frame(&mut self, shell: &mut Shell, host: &mut Host) {
+        if shell.runner().mode() == Mode::Live {
             host.quit();
         }
-        if self.session.status() == Status::Ended {
-            self.offer_sequel(host);
-        }
-        self.notices.update(host.elapsed());
     }
 
-    fn draw(&self, canvas: &mut Canvas) {
-        self.show.draw(&self.session.latest_frame().unwrap_or(Frame::still(&self.scenery)), canvas);
-        self.lobby.draw(&self.session, self.show.theme(), canvas);
-        self.notices.draw(self.show.theme(), canvas);
+    fn update(&mut self, frame: Frame<Tanks>, host: &mut Host) {
+        self.presentation.update(&frame, host);
     }
 
-    fn clock(&mut self) -> Option<&mut Clock> {
-        Some(self.session.clock_mut())
+    fn after_frame(&mut self, shell: &mut Shell, host: &mut Host) {
+        self.enter_score(shell);
+        self.offer_sequel(shell, host);
+        self.presentation.follow(self.players, shell, host);
     }
 
-    fn exit(&mut self) {
-        self.session.leave();
-        if let Some(sequel) = &mut self.sequel {
-            sequel.end(&mut self.session);
+    fn draw(&self, frame: Frame<Tanks>, canvas: &mut Canvas) {
+        self.presentation.draw(&frame, canvas);
+    }
+
+    fn exit(&mut self, shell: &mut Shell) {
+        if let Some(session) = shell.runner_mut().session_mut::<T>() {
+            session.leave();
+            self.sequel.end(session);
         }
     }
 }
 
 impl<T: Transport> fmt::Debug for Online<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Online").field("session", &self.session).finish_non_exhaustive()
+        f.debug_struct("Online").field("players", &self.players).finish_non_exhaustive()
     }
 }

@@ -1,21 +1,26 @@
 //! What can be chosen on the title, for those who have no command line: the game and the players.
 
-use tickwright_canvas::{Canvas, Color};
+use std::ops::Range;
+
+use tickwright_canvas::{Canvas, Color, Text};
 use tickwright_window::{Host, shell::Theme};
 
 use super::intent::Intent;
-use super::widgets::Area;
 use crate::rules::Edition;
 use crate::view::View;
 
 /// Added to the title's hint, these empty lines make room for the buttons.
 pub(super) const ROOM: &str = "\n \n ";
-const GAME: Area = Area::new([14.0, 197.0], [86.0, 17.0]);
-const PLAYERS: Area = Area::new([105.0, 197.0], [86.0, 17.0]);
-const MENU: Area = Area::new([196.0, 197.0], [46.0, 17.0]);
+// The buttons stand in a row. These are their left and right edges.
+const GAME: Range<f32> = 14.0..100.0;
+const PLAYERS: Range<f32> = 105.0..191.0;
+const MENU: Range<f32> = 196.0..242.0;
+const BUTTON_TOP: f32 = 197.0;
+const BUTTON_HEIGHT: f32 = 17.0;
+/// A thumb needs more to aim at than the buttons themselves.
+const BUTTON_REACH: Range<f32> = 187.0..View::SIZE[1];
 /// A tap that just misses a button must not start the game.
-const PICTURE: Area = Area::new([0.0; 2], [View::SIZE[0], 186.0]);
-const THUMB_SLACK: f32 = 10.0;
+const PICTURE_REACH: Range<f32> = 0.0..186.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Choice {
@@ -26,44 +31,41 @@ pub(super) enum Choice {
 }
 
 /// Two cannot share a touch screen.
-pub(super) fn offers_players(players: usize, is_touch: bool) -> bool {
+fn offers_players(players: usize, is_touch: bool) -> bool {
     !is_touch || players > 1
 }
 
 pub(super) fn update(edition: Edition, players: usize, host: &Host) -> Option<Choice> {
-    let other_game = if edition == Edition::Reboot { Edition::ZeroDay } else { Edition::Reboot };
-    let choices: [(&[Intent], Area, Choice); 4] = [
-        (&[Intent::Confirm], PICTURE, Choice::Play),
-        (&[Intent::Left, Intent::Right], GAME.taller(THUMB_SLACK), Choice::Game(other_game)),
-        (
-            &[Intent::Up, Intent::Down],
-            PLAYERS.taller(THUMB_SLACK),
-            Choice::Players(1 + usize::from(players == 1)),
-        ),
-        (&[], MENU.taller(THUMB_SLACK), Choice::Menu),
-    ];
-    let (controls, click) = (host.controls(), host.controls().click());
-    let is_offered =
-        |choice| !matches!(choice, Choice::Players(_)) || offers_players(players, host.is_touch());
-    choices.into_iter().filter(|&(.., choice)| is_offered(choice)).find_map(|(intents, area, choice)| {
-        let is_pressed = intents.iter().any(|intent| intent.is_pressed(controls));
-        (is_pressed || click.is_some_and(|point| area.contains(point))).then_some(choice)
-    })
+    let controls = host.controls();
+    let is_pressed = |intent: Intent| intent.is_pressed(controls);
+    let is_clicked = |across: Range<f32>, down: Range<f32>| {
+        controls.click().is_some_and(|[x, y]| across.contains(&x) && down.contains(&y))
+    };
+    if is_pressed(Intent::Confirm) || is_clicked(0.0..View::SIZE[0], PICTURE_REACH) {
+        Some(Choice::Play)
+    } else if is_pressed(Intent::Left) || is_pressed(Intent::Right) || is_clicked(GAME, BUTTON_REACH) {
+        Some(Choice::Game(if edition == Edition::Reboot { Edition::ZeroDay } else { Edition::Reboot }))
+    } else if is_pressed(Intent::Up) || is_pressed(Intent::Down) || is_clicked(PLAYERS, BUTTON_REACH) {
+        offers_players(players, host.is_touch()).then_some(Choice::Players(if players == 1 { 2 } else { 1 }))
+    } else {
+        is_clicked(MENU, BUTTON_REACH).then_some(Choice::Menu)
+    }
 }
 
 pub(super) fn draw(edition: Edition, players: usize, is_touch: bool, theme: Theme, canvas: &mut Canvas) {
-    let has_players = offers_players(players, is_touch);
-    let buttons = [(GAME, ["<", ">"]), (MENU, ["", ""]), (PLAYERS, ["^", "v"])];
-    for (area, arrows) in &buttons[..2 + usize::from(has_players)] {
-        area.face(false, theme, canvas);
-        let [x, y] = area.center();
-        Theme::symbols(arrows[0], [x - 35.0, y], 1.0, theme.accent, canvas);
-        Theme::symbols(arrows[1], [x + 35.0, y], 1.0, theme.accent, canvas);
+    let game = if edition == Edition::Reboot { "REBOOT" } else { "ZERO DAY" };
+    draw_button(GAME, game, ["<", ">"], theme, canvas);
+    if offers_players(players, is_touch) {
+        let plural = if players == 1 { "" } else { "S" };
+        draw_button(PLAYERS, &format!("{players} PLAYER{plural}"), ["^", "v"], theme, canvas);
     }
-    GAME.label(if edition == Edition::Reboot { "REBOOT" } else { "ZERO DAY" }, Color::WHITE, canvas);
-    let plural = if players == 1 { "" } else { "S" };
-    if has_players {
-        PLAYERS.label(format_args!("{players} PLAYER{plural}"), Color::WHITE, canvas);
-    }
-    MENU.label("MENU", Color::WHITE, canvas);
+    draw_button(MENU, "MENU", ["", ""], theme, canvas);
+}
+
+fn draw_button(across: Range<f32>, label: &str, arrows: [&str; 2], theme: Theme, canvas: &mut Canvas) {
+    theme.button([across.start, BUTTON_TOP], [across.end - across.start, BUTTON_HEIGHT], false, canvas);
+    let [x, y] = [across.start.midpoint(across.end), BUTTON_TOP + (BUTTON_HEIGHT / 2.0).floor()];
+    Theme::symbols(arrows[0], [x - 35.0, y], 1.0, theme.accent, canvas);
+    Theme::symbols(arrows[1], [x + 35.0, y], 1.0, theme.accent, canvas);
+    canvas.text(label, Text::at([x, y - 3.0]).centered().color(Color::WHITE));
 }

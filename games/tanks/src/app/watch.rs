@@ -1,20 +1,18 @@
-//! The screen on which a replay of either game is watched.
+//! Watching a replay of either game, from the arcade or in a window of its own.
 
 use anyhow::{Context, Result};
 use tickwright::file::GameFile;
-use tickwright::{Clock, Control, Playback, Runner, Sim};
+use tickwright::{Control, Frame, Mode, Playback, Runner, Sim};
 use tickwright_canvas::Canvas;
-use tickwright_window::shell::{Notices, Order, Viewer};
-use tickwright_window::{App, Host, Storage, TouchPad, Window};
+use tickwright_window::shell::{Order, Viewer};
+use tickwright_window::{Host, Play, Storage, View, Window};
 
-use super::intent::{TOUCH_FIRE, TOUCH_MENU, TOUCH_REWIND};
+use super::intent::TOUCH_MENU;
+use super::presentation::{Presentation, REPLAY_SIZE};
 use super::settings::Purpose;
-use super::volume::Volume;
-use super::{Settings, Show};
+use super::{Settings, Shell};
 use crate::rules::{Button, Edition, Tanks};
-use crate::view::View;
 
-const SIZE: [f32; 2] = [View::SIZE[0], View::SIZE[1] + Viewer::BAR_HEIGHT];
 /// The players' own keys work too.
 const OWN_KEYS: [(Button, Order); 5] = [
     (Button::Left, Order::SkipBack),
@@ -24,107 +22,87 @@ const OWN_KEYS: [(Button, Order); 5] = [
     (Button::Fire, Order::PlayOrPause),
 ];
 
-/// It is an app of its own, and a screen of the [`Arcade`](super::Arcade).
+/// The view of a window that shows a replay, and closes when the player leaves that.
 #[derive(Debug)]
-pub struct Watch {
-    /// Its live game is never played: the replay may be of the other edition.
-    runner: Runner<Tanks>,
-    viewer: Viewer,
-    show: Show,
-    pub(super) notices: Notices,
-    settings: Settings,
-    volume: Volume,
-}
+pub struct Watch(Presentation);
 
 impl Watch {
-    /// Starts to play a replay. The volume that was chosen in the menu is read from `storage`.
-    pub fn new(playback: Playback<Tanks>, settings: &Settings, storage: &Storage) -> Self {
-        let mut notices = Notices::default();
-        Self::with(playback, settings, Volume::load(storage, settings, &mut notices), notices)
-    }
-
-    pub(super) fn open(name: &str, bytes: &[u8], settings: &Settings, volume: Volume) -> Result<Self> {
-        let read = || {
-            let file = GameFile::from_bytes(bytes)?;
-            let edition = Edition::named(file.game())
-                .with_context(|| format!("it is of the game {:?}", file.game()))?;
-            anyhow::Ok(Playback::new(Tanks::new(edition), file)?)
-        };
-        let playback = read().with_context(|| format!("cannot watch {name}"))?;
-        Ok(Self::with(playback, settings, volume, Notices::default()))
-    }
-
-    fn with(playback: Playback<Tanks>, settings: &Settings, volume: Volume, notices: Notices) -> Self {
-        let mut show = Show::new(playback.sim().game());
-        show.view_mut().set_hint("");
-        let mut runner = Runner::new(Sim::new(playback.sim().game().clone(), playback.sim().world().clone()));
-        runner.play_back(playback);
-        let mut viewer = Viewer::default().bind(Order::Leave, Control::Touch(TOUCH_MENU));
-        let bindings = settings.bindings(1);
-        for (button, order) in OWN_KEYS {
-            // A player who fires with the mouse still means what they click on.
-            let keys = bindings.controls(0, button).filter(|control| !matches!(control, Control::Mouse(_)));
-            viewer = keys.fold(viewer, |viewer, key| viewer.bind(order, key));
-        }
-        for (purpose, order) in [(Purpose::Pause, Order::PlayOrPause), (Purpose::Rewind, Order::Rewind)] {
-            viewer = settings.controls_for(purpose).fold(viewer, |viewer, key| viewer.bind(order, key));
-        }
-        Self { runner, viewer, show, notices, settings: settings.clone(), volume }
-    }
-
-    /// A window to run it in.
-    pub fn window(&self) -> Window {
-        self.settings.window("Tanks: replay", SIZE, 1)
-    }
-
-    /// The replay and where it stands, until the player leaves.
-    pub fn playback(&self) -> Option<&Playback<Tanks>> {
-        self.runner.playback()
-    }
-
-    /// The messages over the replay.
-    pub fn notices(&self) -> &Notices {
-        &self.notices
-    }
-
-    /// Runs a frame, and returns false when the viewer wants to leave.
-    pub(super) fn frame(&mut self, host: &mut Host) -> bool {
-        if host.size() != SIZE || self.runner.clock().real_time().is_zero() {
-            let pad = TouchPad::four_way().button("PLAY", TOUCH_FIRE).small_button("EXIT", TOUCH_MENU);
-            host.set_touch_pad(Some(pad.small_button("<<", TOUCH_REWIND)));
-            host.set_size(SIZE);
-            host.set_volume(self.volume.share());
-        }
-        let stays = self.viewer.update(&mut self.runner, host, &mut self.notices);
-        if stays {
-            self.show.present(&self.runner.latest_frame(), host);
-            self.notices.update(host.elapsed());
-        }
-        stays
+    /// The app, and a window to run it in. The volume that was chosen in the options is read from `storage`.
+    pub fn open(
+        playback: Playback<Tanks>,
+        settings: Settings,
+        storage: Storage,
+    ) -> (Window, Play<Tanks, Self>) {
+        let (window, viewer) = (settings.window("Tanks: replay", REPLAY_SIZE, 1), viewer(&settings));
+        let (game, world) = (playback.sim().game(), playback.sim().world());
+        let view = Self(Presentation::new(game, settings, storage));
+        let mut play = Play::new(Runner::new(Sim::new(game.clone(), world.clone())), view);
+        play.parts_mut().0.play_back(playback, viewer);
+        (window, play)
     }
 }
 
-impl App for Watch {
-    fn update(&mut self, host: &mut Host) {
-        while let Some(file) = host.take_file() {
-            let file = file.map_err(anyhow::Error::from);
-            match file.and_then(|file| Self::open(&file.name, &file.bytes, &self.settings, self.volume)) {
-                Ok(watch) => *self = watch,
-                Err(error) => self.notices.warn(error),
-            }
-        }
-        if !self.frame(host) {
+impl View<Tanks> for Watch {
+    fn before_frame(&mut self, shell: &mut Shell, host: &mut Host) {
+        watch_dropped_files(&self.0.settings, shell, host);
+        self.0.follow(1, shell, host);
+    }
+
+    fn update(&mut self, frame: Frame<Tanks>, host: &mut Host) {
+        self.0.update(&frame, host);
+    }
+
+    fn after_frame(&mut self, shell: &mut Shell, host: &mut Host) {
+        if shell.runner().mode() == Mode::Live {
+            self.0.follow(1, shell, host);
             host.quit();
         }
     }
 
-    fn draw(&self, canvas: &mut Canvas) {
-        self.show.draw(&self.runner.latest_frame(), canvas);
-        self.viewer.draw(&self.runner, self.show.theme(), canvas);
-        self.notices.draw(self.show.theme(), canvas);
+    fn draw(&self, frame: Frame<Tanks>, canvas: &mut Canvas) {
+        self.0.draw(&frame, canvas);
     }
+}
 
-    fn clock(&mut self) -> Option<&mut Clock> {
-        Some(self.runner.clock_mut())
+/// Returns whether there were any.
+pub(super) fn watch_dropped_files(settings: &Settings, shell: &mut Shell, host: &mut Host) -> bool {
+    let mut were_any = false;
+    while let Some(file) = host.take_file() {
+        were_any = true;
+        if let Some(file) = shell.notices_mut().check(file) {
+            watch(&file.name, &file.bytes, settings, shell);
+        }
     }
+    were_any
+}
+
+pub(super) fn watch(name: &str, bytes: &[u8], settings: &Settings, shell: &mut Shell) {
+    let playback = read(bytes).with_context(|| format!("cannot watch {name}"));
+    if let Some(playback) = shell.notices_mut().check(playback) {
+        shell.play_back(playback, viewer(settings));
+    }
+}
+
+fn read(bytes: &[u8]) -> Result<Playback<Tanks>> {
+    let file = GameFile::from_bytes(bytes)?;
+    let edition =
+        Edition::named(file.game()).with_context(|| format!("it is of the game {:?}", file.game()))?;
+    Ok(Playback::new(Tanks::new(edition), file)?)
+}
+
+fn viewer(settings: &Settings) -> Viewer {
+    let mut viewer = Viewer::default().bind(Order::Leave, Control::Touch(TOUCH_MENU));
+    let bindings = settings.bindings(1);
+    for (button, order) in OWN_KEYS {
+        // A player who fires with the mouse still means what they click on.
+        for control in bindings.controls(0, button).filter(|control| !matches!(control, Control::Mouse(_))) {
+            viewer = viewer.bind(order, control);
+        }
+    }
+    for (purpose, order) in [(Purpose::Pause, Order::PlayOrPause), (Purpose::Rewind, Order::Rewind)] {
+        for control in settings.controls_for(purpose) {
+            viewer = viewer.bind(order, control);
+        }
+    }
+    viewer
 }

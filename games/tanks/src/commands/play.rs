@@ -14,7 +14,7 @@ pub(super) fn execute(setup: &Setup, window: &WindowOptions) -> Result<()> {
     let seed = setup.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     let storage = data_folder();
     window.keep_apart(setup.output(), None, &storage)?;
-    let mut options = Options::new(setup.game.unwrap_or(Edition::Reboot), seed, storage);
+    let mut options = Options::new(setup.game.unwrap_or(Edition::Reboot), seed, storage.clone());
     options.players = setup.players.map_or(1, usize::from);
     options.timestep = setup.step.map(StepKind::timestep);
     options.settings = window.settings()?;
@@ -22,11 +22,8 @@ pub(super) fn execute(setup: &Setup, window: &WindowOptions) -> Result<()> {
     let failure = record.as_ref().map(|file| file.failure.clone()).unwrap_or_default();
     options.record = record.map(|file| Box::new(file) as _);
 
-    let arcade = Arcade::new(options);
-    let opened = window.apply(arcade.window());
-    #[cfg(feature = "debugger")]
-    let arcade = tickwright_window::Debugger::new(arcade, data_folder());
-    match opened.run(arcade) {
+    let (opened, play) = Arcade::open(options);
+    match window.apply(opened).run(play.debugger(storage)) {
         Err(error) if matches!(error.kind(), ErrorKind::NoDisplay | ErrorKind::NoGpu) => {
             return super::demo::play(setup, window.settings_file(), error);
         }

@@ -15,7 +15,7 @@ use crate::app::{self, Settings};
 const FOLDER: &str = "tanks";
 const FILE_NAME: &str = "settings.toml";
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub(super) struct WindowOptions {
     /// Read keys, volume and pacing from this file [default: tanks/settings.toml in your config
     /// folder, which the first run writes]
@@ -31,6 +31,12 @@ pub(super) struct WindowOptions {
 
 impl WindowOptions {
     pub(super) fn settings(&self) -> Result<Settings> {
+        let mut settings = self.settings_in_file()?;
+        settings.fullscreen = self.fullscreen;
+        Ok(settings)
+    }
+
+    fn settings_in_file(&self) -> Result<Settings> {
         if let Some(path) = &self.settings {
             return read(path);
         }
@@ -62,7 +68,10 @@ impl WindowOptions {
     }
 
     pub(super) fn apply(&self, window: Window) -> Window {
-        self.frame_log.iter().fold(window.fullscreen(self.fullscreen), Window::frame_log)
+        match &self.frame_log {
+            Some(path) => window.frame_log(path),
+            None => window,
+        }
     }
 }
 
@@ -88,6 +97,8 @@ fn read(path: &Path) -> Result<Settings> {
         .and_then(|file| file.take(Settings::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read the settings in {}", path.display()))?;
     let (settings, warnings) = Settings::from_toml(path.display(), &bytes)?;
-    warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    for warning in warnings {
+        tell(format_args!("warning: {warning}"));
+    }
     Ok(settings)
 }

@@ -30,8 +30,8 @@ impl Watch {
         let file = self.file.unwrap_or(last);
         self.window.keep_apart(None, Some(("the replay", file.clone())), &storage)?;
         let playback = replay::open(&file)?;
-        let watch = app::Watch::new(playback, &self.window.settings()?, &storage);
-        match self.window.apply(watch.window()).run(watch) {
+        let (window, play) = app::Watch::open(playback, self.window.settings()?, storage.clone());
+        match self.window.apply(window).run(play.debugger(storage)) {
             Err(error) if matches!(error.kind(), ErrorKind::NoDisplay | ErrorKind::NoGpu) => {
                 bail!("{error}; `tanks render` makes a GIF of a replay without one")
             }

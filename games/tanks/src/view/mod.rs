@@ -104,6 +104,11 @@ impl View {
         }
     }
 
+    /// Which game it shows.
+    pub fn edition(&self) -> Edition {
+        self.game.edition()
+    }
+
     /// The colours of this game.
     pub fn palette(&self) -> Palette {
         let Look { backdrop, trim, faint, accent, danger, .. } = self.look;

@@ -2,13 +2,13 @@
 
 mod online;
 
-use tickwright::{Clock, Rate, Timestep};
+use tickwright::{Clock, Mode, Rate, Timestep};
 use tickwright_canvas::Canvas;
-use tickwright_window::{App, Host, Storage, download};
+use tickwright_window::{App, Host, Play, Storage, download};
 use wasm_bindgen::prelude::*;
 
-use crate::app::{Arcade, Options, Watch};
-use crate::rules::{Edition, Screen};
+use crate::app::{Arcade, Options};
+use crate::rules::{Edition, Screen, Tanks};
 
 #[wasm_bindgen]
 extern "C" {
@@ -49,8 +49,8 @@ pub fn start(page: Page, seed: u32, server: Option<String>) -> Result<(), JsErro
         _ => None,
     })?;
     options.resumes = page.is_returning();
-    let arcade = Arcade::new(options);
-    Ok(arcade.window().run(InPage { arcade, page, told: None, remembered: None })?)
+    let (window, play) = Arcade::open(options);
+    Ok(window.run(InPage { play, page, told: None, remembered: None })?)
 }
 
 fn option<T>(
@@ -76,7 +76,7 @@ fn screen_name(screen: Screen) -> &'static str {
 }
 
 struct InPage {
-    arcade: Arcade,
+    play: Play<Tanks, Arcade>,
     page: Page,
     /// The game, activity, stage and score that the page last heard of.
     told: Option<(Edition, &'static str, usize, u32)>,
@@ -87,7 +87,7 @@ struct InPage {
 impl InPage {
     /// What a screen reader is told, since it cannot read the canvas.
     fn activity(&self) -> &'static str {
-        if let Some(playback) = self.arcade.watch().and_then(Watch::playback) {
+        if let Some(playback) = self.play.runner().playback() {
             return match (playback.divergence(), playback.is_finished()) {
                 (Some(_), _) => "The replay differs from its recording",
                 (None, true) if playback.file().fault().is_some() => "The replay ends early",
@@ -95,41 +95,45 @@ impl InPage {
                 (None, false) => "Watching a replay",
             };
         }
-        if self.arcade.is_paused() { "Menu" } else { screen_name(self.arcade.world().screen()) }
+        if self.play.shell().has_open_screen() {
+            "Menu"
+        } else {
+            screen_name(self.play.runner().sim().world().screen())
+        }
     }
 }
 
 impl App for InPage {
     fn update(&mut self, host: &mut Host) {
-        self.arcade.update(host);
+        self.play.update(host);
+        let (shell, arcade) = self.play.parts_mut();
         if self.page.take_download_click()
-            && let Some(replay) = self.arcade.replay()
+            && let Some(replay) = arcade.replay(shell)
         {
             download(&replay.name, &replay.bytes);
         }
-        let world = self.arcade.world();
-        let choice = (self.arcade.edition(), world.player_count());
-        if !self.arcade.is_watching() && self.remembered.replace(choice) != Some(choice) {
-            self.page.remember(choice.0.name(), choice.1);
+        let runner = self.play.runner();
+        let (edition, world) = (runner.game().edition(), runner.latest_frame().current());
+        let choice = (edition, world.player_count());
+        if runner.mode() == Mode::Live && self.remembered.replace(choice) != Some(choice) {
+            self.page.remember(edition.name(), world.player_count());
         }
-        let watched =
-            self.arcade.watch().and_then(Watch::playback).map(|replay| replay.sim().game().edition());
-        let news @ (edition, activity, stage, score) =
-            (watched.unwrap_or(self.arcade.edition()), self.activity(), world.stage(), world.score());
+        let (activity, stage, score) = (self.activity(), world.stage(), world.score());
+        let news = (edition, activity, stage, score);
         if self.told.replace(news) != Some(news) {
             self.page.show(edition.name(), &format!("{activity}. Stage {stage}, score {score}."));
         }
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        self.arcade.draw(canvas);
+        self.play.draw(canvas);
     }
 
     fn clock(&mut self) -> Option<&mut Clock> {
-        self.arcade.clock()
+        self.play.clock()
     }
 
     fn exit(&mut self) {
-        self.arcade.exit();
+        self.play.exit();
     }
 }

@@ -5,8 +5,8 @@ use std::{cell::RefCell, rc::Rc};
 use tickwright::file::MemoryFile;
 use tickwright::{Clock, Rate, Sim, Timestep};
 use tickwright_canvas::Canvas;
-use tickwright_net::{Options, Party, Room, Session, Status, WebRtc};
-use tickwright_window::{App, Host, Storage, download};
+use tickwright_net::{Netplay, Options, Party, Room, Session, Status, WebRtc};
+use tickwright_window::{App, Host, Play, Storage, download};
 use wasm_bindgen::JsError;
 
 use super::{Page, screen_name};
@@ -44,15 +44,8 @@ pub(super) fn start(page: Page, server: &str, mut offer: Offer) -> Result<(), Js
     session.record(replay.borrow().clone())?;
     let rematches = Rematches { offer: code.is_none().then_some(offer), replay: replay.clone() };
     let (place, storage) = (room.to_string().to_uppercase(), Storage::data("tanks")?);
-    let online = Online::new(session, edition, place, Settings::default(), storage).with_sequel(rematches);
-    Ok(online.window().run(InRoom {
-        online,
-        page,
-        edition,
-        code: room.code(),
-        replay,
-        told: String::new(),
-    })?)
+    let (window, play) = Online::open(session, rematches, edition, place, Settings::default(), storage);
+    Ok(window.run(InRoom { play, page, code: room.code(), replay, told: String::new() })?)
 }
 
 struct Rematches {
@@ -73,9 +66,8 @@ impl Sequel<WebRtc> for Rematches {
 }
 
 struct InRoom {
-    online: Online<WebRtc>,
+    play: Play<Tanks, Online<WebRtc>>,
     page: Page,
-    edition: Edition,
     code: String,
     replay: Rc<RefCell<MemoryFile>>,
     told: String,
@@ -83,38 +75,39 @@ struct InRoom {
 
 impl App for InRoom {
     fn update(&mut self, host: &mut Host) {
-        self.online.update(host);
-        let session = self.online.session();
+        self.play.update(host);
+        let Some(session) = self.play.runner().session::<WebRtc>() else { return };
         if self.page.take_download_click() && session.game().is_some() {
             let replay = Replay::new(self.replay.borrow().bytes());
             download(&replay.name, &replay.bytes);
         }
-        let news = match (self.online.banner(), session.confirmed().map(|now| now.world())) {
+        let news = match (self.play.shell().banner(), session.confirmed().map(|now| now.world())) {
             (Some((heading, lines)), _) => {
                 format!("{heading}: {}", lines.replace("\n\n", "\n").replace('\n', " "))
             }
+            (None, Some(_)) if self.play.shell().has_open_screen() => "Menu. The match goes on.".to_owned(),
             (None, Some(world)) => {
                 format!("{}. Stage {}, score {}.", screen_name(world.screen()), world.stage(), world.score())
             }
             (None, None) => String::new(),
         };
         if self.told != news {
-            self.page.show(session.game().map_or(self.edition, Tanks::edition).name(), &news);
+            self.page.show(self.play.runner().game().edition().name(), &news);
             self.page.invite(matches!(session.status(), Status::Gathering { .. }).then_some(&self.code));
             self.told = news;
         }
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        self.online.draw(canvas);
+        self.play.draw(canvas);
     }
 
     fn clock(&mut self) -> Option<&mut Clock> {
-        self.online.clock()
+        self.play.clock()
     }
 
     fn exit(&mut self) {
-        self.online.exit();
+        self.play.exit();
         self.page.leave();
     }
 }

@@ -9,7 +9,8 @@ use tickwright::{Event, Key};
 use crate::rig::{Rig, playback, save_a_scoring_run};
 
 fn continued(mut game: Rig<Arcade>) -> Rig<Arcade> {
-    game.keys(&[Key::Escape, Key::Enter]);
+    game.keys(&[Key::Escape]);
+    game.choose("CONTINUE");
     assert_eq!(game.notices().last(), Some(&"LOADED"));
     game
 }
@@ -46,7 +47,7 @@ fn a_paused_window_goes_on_from_where_another_has_taken_the_run_with_its_replay(
 
     old.frames(30 * 60);
     assert_eq!(*continued(Rig::open(folder.path())).world(), world);
-    old.keys(&[Key::Escape]);
+    old.instantly(Key::Escape);
     assert_eq!((old.world(), old.notices()), (&world, vec!["CONTINUED FROM ANOTHER WINDOW"]));
     old.hold(Key::D, 30);
     let world = old.world().clone();
@@ -86,7 +87,7 @@ fn a_quick_load_on_the_title_asks_before_it_replaces_a_further_run() {
 
     let mut game = Rig::open(folder.path());
     game.keys(&[Key::F9, Key::Down, Key::Enter]);
-    assert_eq!((game.world().screen(), game.tank(0), game.app().is_paused()), (Screen::Play, start, false));
+    assert_eq!((game.world().screen(), game.tank(0), game.is_paused()), (Screen::Play, start, false));
 }
 
 #[test]
@@ -95,7 +96,7 @@ fn so_does_one_of_another_run_in_mid_game() {
     let score = save_a_scoring_run(folder.path(), 9);
     let mut game = Rig::open(folder.path()).started();
     game.keys(&[Key::F9]);
-    assert!(game.app().is_paused() && game.world().score() == 0);
+    assert!(game.is_paused() && game.world().score() == 0);
     game.keys(&[Key::Down, Key::Enter]);
     assert_eq!(game.world().score(), score);
 }

@@ -1,14 +1,10 @@
 use std::fs;
 
+use tanks::internals::Settings;
 use tempfile::tempdir;
 use tickwright::{Event, GamepadButton, Key, Stick};
 
 use crate::rig::Rig;
-
-/// The middle of a row of the pause menu.
-fn row(index: u8) -> [f32; 2] {
-    [128.0, 60.0 + 18.0 * f32::from(index)]
-}
 
 #[test]
 fn nothing_moves_in_a_pause_and_no_tap_made_in_it_fires_later() {
@@ -21,7 +17,7 @@ fn nothing_moves_in_a_pause_and_no_tap_made_in_it_fires_later() {
     assert_eq!(*game.world(), world);
 
     game.hold(Key::Space, 5);
-    assert!(!game.app().is_paused() && *game.world() != world);
+    assert!(!game.is_paused() && *game.world() != world);
     assert_eq!((game.shots(), game.tank(0)), (0, Rig::open(folder.path()).started().tank(0)));
 }
 
@@ -30,12 +26,12 @@ fn losing_focus_pauses_a_run_and_saves_it_but_leaves_the_title_alone() {
     let folder = tempdir().unwrap();
     let mut game = Rig::open(folder.path());
     game.send(&[Event::FocusLost]);
-    assert!(!game.app().is_paused());
+    assert!(!game.is_paused());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 
     let mut game = game.started();
     game.send(&[Event::FocusLost]);
-    assert!(game.app().is_paused());
+    assert!(game.is_paused());
     assert!(
         folder.path().join("reboot-auto.save").exists() && !folder.path().join("reboot-quick.save").exists()
     );
@@ -51,7 +47,7 @@ fn a_gamepad_works_the_menu_with_its_buttons_or_its_stick() {
     game.send(&tap(GamepadButton::South));
     assert_eq!(game.notices(), ["SAVED"]);
     game.send(&tap(GamepadButton::East));
-    assert!(!game.app().is_paused());
+    assert!(!game.is_paused());
 
     for button in [GamepadButton::Start, GamepadButton::Up, GamepadButton::South] {
         game.send(&tap(button));
@@ -64,30 +60,59 @@ fn touch_works_the_menu_by_the_pad_or_by_tapping_rows() {
     let (down, fire, menu) = (1, 4, 5);
     let folder = tempdir().unwrap();
     let mut game = Rig::open(folder.path()).started();
-    [menu, down, fire].into_iter().for_each(|zone| game.touch(zone));
+    for zone in [menu, down, fire] {
+        game.touch(zone);
+    }
     assert_eq!(game.notices(), ["SAVED"]);
-    game.click([230.0, 100.0]);
+    for row in ["OPTIONS", "FULLSCREEN", "BACK", "QUICK LOAD"] {
+        game.click(game.place_of(row));
+    }
     assert!(game.host().is_fullscreen());
-    game.click([80.0, 145.0]);
-    assert_eq!((game.notices(), game.app().is_paused()), (vec!["LOADED"], false));
+    assert_eq!((game.notices(), game.is_paused()), (vec!["LOADED"], false));
 
     game.touch(menu);
-    game.click([128.0, 20.0]);
-    assert!(game.app().is_paused());
-    game.click([319.0, 100.0]);
-    assert!(!game.app().is_paused());
+    assert!(game.is_paused());
+    game.touch(menu);
+    assert!(!game.is_paused());
+}
+
+#[test]
+fn a_key_that_is_held_for_the_tank_does_not_run_through_the_menu() {
+    let folder = tempdir().unwrap();
+    let mut game = Rig::open(folder.path()).started();
+    game.send(&[Event::Key(Key::S, true)]);
+    game.keys(&[Key::P]);
+    game.frames(40);
+    assert_eq!(game.app().shell().screen().unwrap().1.selected(), 0);
+    game.keys(&[Key::P]);
+    assert!(!game.is_paused());
+}
+
+#[test]
+fn escape_pauses_only_if_the_settings_say_so() {
+    let folder = tempdir().unwrap();
+    let settings = Settings::from_toml("my.toml", b"keys.pause = 'Tab'\nplayer1.fire = 'Escape'").unwrap().0;
+    let mut game = Rig::with(folder.path(), |options| options.settings = settings).started();
+    game.keys(&[Key::Escape]);
+    assert_eq!((game.is_paused(), game.shots()), (false, 1));
+    game.keys(&[Key::Tab]);
+    assert!(game.is_paused());
+    game.keys(&[Key::Escape]);
+    assert!(!game.is_paused());
 }
 
 #[test]
 fn the_volume_turns_by_keys_and_taps_within_its_range_and_is_remembered() {
     let folder = tempdir().unwrap();
     let mut game = Rig::open(folder.path()).started();
-    game.keys(&[Key::Escape, Key::Down, Key::Down, Key::Down, Key::Down, Key::Right, Key::Right, Key::Right]);
+    game.keys(&[Key::Escape]);
+    game.choose("OPTIONS");
+    game.keys(&[Key::Right, Key::D]);
     assert_eq!((game.host().volume(), game.sounds().count()), (1.0, 1));
     game.keys(&[Key::Enter, Key::Left]);
     assert_eq!((game.host().volume(), game.sounds().count()), (0.0, 0));
-    for x in [204.0, 204.0, 204.0, 160.0] {
-        game.click([x, row(4)[1]]);
+    for x in [270.0, 270.0, 270.0, 220.0] {
+        game.click([x, game.place_of("SOUND")[1]]);
     }
     game.close();
     assert_eq!(Rig::open(folder.path()).host().volume(), 0.2);

@@ -26,7 +26,7 @@ fn the_title_chooses_zero_day_for_two_and_each_has_keys_and_a_pad() {
     let mut game = Rig::open(folder.path());
     game.keys(&[Key::Right, Key::Down]);
     let mut game = game.started();
-    assert_eq!((game.app().edition(), game.world().player_count()), (Edition::ZeroDay, 2));
+    assert_eq!((game.edition(), game.world().player_count()), (Edition::ZeroDay, 2));
 
     let start = [0, 1].map(|player| game.tank(player)[1]);
     let driven = |game: &Rig<_>| [0, 1].map(|player| start[player] - game.tank(player)[1]);
@@ -59,7 +59,7 @@ fn taps_alone_choose_a_game_and_start_it() {
     assert_eq!(game.world().screen(), Screen::Title);
     game.click([160.0, 100.0]);
     game.wait_for(Screen::Play);
-    assert_eq!((game.app().edition(), game.world().player_count()), (Edition::ZeroDay, 2));
+    assert_eq!((game.edition(), game.world().player_count()), (Edition::ZeroDay, 2));
 }
 
 #[test]
@@ -155,11 +155,14 @@ fn a_game_that_was_closed_or_left_can_be_continued_until_it_ends() {
 
     let mut game = Rig::open(folder.path());
     assert_eq!(game.notices(), ["CONTINUE YOUR LAST GAME FROM THE MENU"]);
-    game.keys(&[Key::Escape, Key::Enter]);
+    game.keys(&[Key::Escape]);
+    game.choose("CONTINUE");
     assert_eq!(*game.world(), world);
-    game.keys(&[Key::Escape, Key::Up, Key::Up, Key::Enter]);
+    game.keys(&[Key::Escape]);
+    game.choose("QUIT TO TITLE");
     assert_eq!(game.world().screen(), Screen::Title);
-    game.keys(&[Key::Escape, Key::Enter]);
+    game.keys(&[Key::Escape]);
+    game.choose("CONTINUE");
     assert_eq!(*game.world(), world);
 
     game.wait_for(Screen::GameOver);
@@ -189,7 +192,7 @@ fn with_nowhere_to_store_anything_the_game_says_so_and_plays() {
     assert!(game.notices().iter().any(|notice| notice.starts_with("this game's replay will not be kept")));
     game.keys(&[Key::F5]);
     assert!(game.notices().last().unwrap().starts_with("the game was not saved"), "{:?}", game.notices());
-    playback(&game.0.close().replay().unwrap().bytes).verify().unwrap();
+    playback(&game.closed_replay().bytes).verify().unwrap();
 }
 
 #[test]
@@ -202,9 +205,10 @@ fn fire_on_the_title_asks_before_it_replaces_an_unfinished_run_whose_replay_goes
     Rig::with(folder.path(), |options| options.edition = Edition::ZeroDay).started().close();
 
     let resumed = Rig::with(folder.path(), |options| options.resumes = true);
-    assert!(resumed.app().is_paused() && *resumed.world() == world);
+    assert!(resumed.is_paused() && *resumed.world() == world);
     let mut game = Rig::open(folder.path());
-    game.keys(&[Key::Space, Key::Space]);
+    game.keys(&[Key::Space]);
+    game.instantly(Key::Space);
     assert_eq!(*game.world(), world);
     game.hold(Key::D, 100);
     let world = game.world().clone();
@@ -226,7 +230,7 @@ fn tapping_through_a_game_over_leaves_its_replay_until_the_next_run_is_really_pl
         replay.seek(u64::MAX);
         replay.sim().world().screen()
     };
-    (0..400).for_each(|_| game.keys(&[Key::Space]));
+    game.keys(&[Key::Space; 400]);
     game.keys(&[Key::Escape]);
     assert_eq!((game.world().screen(), last_screen()), (Screen::Play, Screen::GameOver));
     game.keys(&[Key::Escape]);

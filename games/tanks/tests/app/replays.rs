@@ -21,7 +21,8 @@ fn the_last_replay_grows_as_play_goes_and_is_whole_in_a_pause_and_at_the_end() {
     last().verify().unwrap();
     assert_eq!(last().file().end(), 220);
 
-    game.keys(&[Key::Escape, Key::F5]);
+    game.instantly(Key::Escape);
+    game.keys(&[Key::F5]);
     game.hold(Key::Space, 100);
     game.keys(&[Key::F9]);
     game.hold(Key::R, 20);
@@ -53,7 +54,7 @@ fn a_replay_holds_one_run_up_to_its_game_over_and_only_a_new_run_replaces_it() {
     game.frames(120);
     game.keys(&[Key::Down, Key::Escape]);
     game.send(&[Event::FocusLost]);
-    let offered = game.0.close().replay().unwrap();
+    let offered = game.closed_replay();
     assert!(last() == first && offered.bytes == first);
     assert_eq!(offered.name, "reboot.replay");
 
@@ -66,7 +67,7 @@ fn a_recording_holds_every_run_from_the_first_frame_and_so_only_one_game() {
     let (folder, file) = (tempdir().unwrap(), MemoryFile::new());
     let mut game = Rig::with(folder.path(), |options| options.record = Some(Box::new(file.clone())));
     game.keys(&[Key::Right]);
-    assert_eq!((game.app().edition(), game.notices().len()), (Edition::Reboot, 1));
+    assert_eq!((game.edition(), game.notices().len()), (Edition::Reboot, 1));
     let mut game = game.started();
     game.keys(&[Key::Escape, Key::Up, Key::Up, Key::Enter, Key::Down]);
     game.frames(30);
@@ -114,11 +115,11 @@ fn the_run_under_way_can_be_watched_to_this_very_moment_and_then_resumed() {
     game.hold(Key::W, 20);
     let world = game.world().clone();
     game.keys(&[Key::Escape, Key::Down, Key::Down, Key::Down, Key::Enter, Key::End, Key::F9]);
-    assert!(game.app().watch().unwrap().playback().unwrap().file().fault().is_none());
+    assert!(game.playback().file().fault().is_none());
     assert_eq!((game.world(), game.host().size()), (&world, [320.0, 260.0]));
 
     game.keys(&[Key::Space, Key::Escape]);
-    assert_eq!((game.world(), game.host().size(), game.app().is_paused()), (&world, [320.0, 224.0], true));
+    assert_eq!((game.world(), game.host().size(), game.is_paused()), (&world, [320.0, 224.0], true));
     game.keys(&[Key::Escape]);
     game.frames(5);
     assert_eq!(game.shots(), 0);
@@ -128,7 +129,7 @@ fn the_run_under_way_can_be_watched_to_this_very_moment_and_then_resumed() {
 fn an_opened_file_pauses_the_game_and_plays_whichever_game_it_is_of() {
     let folder = tempdir().unwrap();
     let other = Rig::with(folder.path(), |options| options.edition = Edition::ZeroDay).started();
-    let replay = other.0.close().replay().unwrap();
+    let replay = other.closed_replay();
     let mut game = Rig::open(folder.path()).started();
     game.keys(&[Key::F5]);
 
@@ -137,9 +138,9 @@ fn an_opened_file_pauses_the_game_and_plays_whichever_game_it_is_of() {
     assert_eq!(game.notices()[1], "cannot watch my.save: the file is a save, not a replay");
     game.open_file(replay.name, replay.bytes);
     game.frames(1);
-    assert_eq!(game.app().watch().unwrap().playback().unwrap().file().game(), "zero-day");
+    assert_eq!(game.playback().file().game(), "zero-day");
     game.keys(&[Key::Escape]);
-    assert!(game.app().is_paused() && !game.app().is_watching());
+    assert!(game.is_paused() && game.app().runner().playback().is_none());
 }
 
 #[test]

@@ -5,18 +5,59 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
-use tanks::internals::{Arcade, Edition, Options, Screen, Tanks, World, decide};
+use tanks::internals::{Arcade, Edition, Options, Replay, Screen, Tanks, World, decide};
 use tickwright::file::GameFile;
 use tickwright::{Event, Key, MouseButton, Playback, Sim};
-use tickwright_window::{App, Headless, Storage};
+use tickwright_window::{Headless, Play, Storage, View};
 
 pub(crate) const FRAME: Duration = Duration::from_nanos(16_666_667);
 
-pub(crate) struct Rig<A>(pub(crate) Headless<A>);
+pub(crate) struct Rig<V>(pub(crate) Headless<Play<Tanks, V>>);
 
-impl<A: App> Rig<A> {
+impl<V: View<Tanks>> Rig<V> {
     pub(crate) fn frames(&mut self, count: u32) {
-        (0..count).for_each(|_| self.update(FRAME));
+        for _ in 0..count {
+            self.update(FRAME);
+        }
+    }
+
+    /// Taps a key in a frame that is too short for a step.
+    pub(crate) fn instantly(&mut self, key: Key) {
+        self.tap(key);
+        self.update(Duration::ZERO);
+    }
+
+    /// Goes to a row of the open menu and chooses it, before any step runs.
+    pub(crate) fn choose(&mut self, label: &str) {
+        let row = self.row(label);
+        while self.app().shell().screen().unwrap().1.selected() != row {
+            self.instantly(Key::Down);
+        }
+        self.instantly(Key::Enter);
+    }
+
+    pub(crate) fn place_of(&self, label: &str) -> [f32; 2] {
+        self.app().shell().screen().unwrap().1.position_of(self.row(label)).unwrap()
+    }
+
+    fn row(&self, label: &str) -> usize {
+        self.app()
+            .shell()
+            .screen()
+            .expect("no menu is open")
+            .1
+            .rows()
+            .position(|row| row.0 == label)
+            .expect(label)
+    }
+
+    pub(crate) fn notices(&self) -> Vec<&str> {
+        self.app().shell().notices().texts().collect()
+    }
+
+    /// The replay on show.
+    pub(crate) fn playback(&self) -> &Playback<Tanks> {
+        self.app().runner().playback().unwrap()
     }
 
     /// Taps each key in a frame of its own.
@@ -35,7 +76,9 @@ impl<A: App> Rig<A> {
 
     /// Lets one frame see these events.
     pub(crate) fn send(&mut self, events: &[Event]) {
-        events.iter().for_each(|&event| self.handle(event));
+        for &event in events {
+            self.handle(event);
+        }
         self.frames(1);
     }
 
@@ -57,8 +100,8 @@ impl Rig<Arcade> {
     pub(crate) fn with(folder: &Path, change: impl FnOnce(&mut Options)) -> Self {
         let mut options = Options::new(Edition::Reboot, 1, Storage::folder(folder));
         change(&mut options);
-        let arcade = Arcade::new(options);
-        let mut rig = Self(arcade.window().headless(arcade));
+        let (window, play) = Arcade::open(options);
+        let mut rig = Self(window.headless(play));
         rig.frames(1);
         rig
     }
@@ -66,8 +109,8 @@ impl Rig<Arcade> {
     /// Goes from the title into the fight of a new run.
     pub(crate) fn started(mut self) -> Self {
         self.keys(&[Key::Space]);
-        if self.app().is_paused() {
-            self.keys(&[Key::Down, Key::Enter]);
+        if self.is_paused() {
+            self.choose("NEW GAME");
         }
         self.wait_for(Screen::Play);
         self
@@ -82,11 +125,22 @@ impl Rig<Arcade> {
     }
 
     pub(crate) fn world(&self) -> &World {
-        self.app().world()
+        self.app().runner().latest_frame().current()
     }
 
-    pub(crate) fn notices(&self) -> Vec<&str> {
-        self.app().notices().texts().collect()
+    pub(crate) fn edition(&self) -> Edition {
+        self.app().runner().game().edition()
+    }
+
+    pub(crate) fn is_paused(&self) -> bool {
+        self.app().shell().has_open_screen()
+    }
+
+    /// Closes the window, and returns the replay that the game would hand the player.
+    pub(crate) fn closed_replay(self) -> Replay {
+        let mut play = self.0.close();
+        let (shell, arcade) = play.parts_mut();
+        arcade.replay(shell).unwrap()
     }
 
     /// The rounded place of a player's tank.
@@ -112,16 +166,16 @@ impl Rig<Arcade> {
     }
 }
 
-impl<A> Deref for Rig<A> {
-    type Target = Headless<A>;
+impl<V> Deref for Rig<V> {
+    type Target = Headless<Play<Tanks, V>>;
 
-    fn deref(&self) -> &Headless<A> {
+    fn deref(&self) -> &Self::Target {
         &self.0
     }
 }
 
-impl<A> DerefMut for Rig<A> {
-    fn deref_mut(&mut self) -> &mut Headless<A> {
+impl<V> DerefMut for Rig<V> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.0
     }
 }

@@ -60,7 +60,7 @@ fn a_run_that_is_quit_is_entered_and_keeps_its_best() {
     let load_and_quit = || {
         let mut game = Rig::open(folder.path());
         game.keys(&[Key::F9]);
-        if game.app().is_paused() {
+        if game.is_paused() {
             game.keys(&[Key::Down, Key::Enter]);
         }
         game.close();

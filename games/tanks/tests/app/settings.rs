@@ -67,6 +67,43 @@ fn editing_the_volume_in_the_file_overrules_an_earlier_choice_in_the_menu() {
 }
 
 #[test]
+fn of_the_file_and_the_options_the_later_change_counts() {
+    let folder = tempdir().unwrap();
+    fs::copy("tests/fixtures/stored-v1/choices.json", folder.path().join("choices.json")).unwrap();
+    let open = |text| Rig::with(folder.path(), |options| options.settings = read(text).0);
+    let chosen = |game: &Rig<_>| (game.host().volume(), game.host().low_latency());
+    let mut game = open("");
+    game.keys(&[Key::Escape]);
+    for row in ["OPTIONS", "SOUND", "LOW LATENCY"] {
+        game.choose(row);
+    }
+    game.close();
+    assert_eq!(chosen(&open("")), (0.5, true));
+
+    let edited = "volume = 20\nlow_latency = true";
+    let mut game = open(edited);
+    assert_eq!(chosen(&game), (0.2, true));
+    game.keys(&[Key::Escape]);
+    for row in ["OPTIONS", "SOUND", "LOW LATENCY"] {
+        game.choose(row);
+    }
+    game.close();
+    assert_eq!(chosen(&open(edited)), (0.3, false));
+}
+
+#[test]
+fn fullscreen_on_the_command_line_overrules_the_options() {
+    let folder = tempdir().unwrap();
+    let mut game = Rig::open(folder.path());
+    game.keys(&[Key::Escape]);
+    for row in ["OPTIONS", "FULLSCREEN", "FULLSCREEN"] {
+        game.choose(row);
+    }
+    game.close();
+    assert!(Rig::with(folder.path(), |options| options.settings.fullscreen = true).host().is_fullscreen());
+}
+
+#[test]
 fn a_file_as_people_save_or_type_it_reads_like_the_clean_one() {
     let clean = read("volume = 30\nframe_cap = 60\n[player1]\nfire = [\"ShiftLeft\"]\n");
     for text in [

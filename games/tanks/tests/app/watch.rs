@@ -23,14 +23,14 @@ fn record(game: impl tickwright::Storable<World = World, Input = Pad>, steps: u3
 }
 
 fn watch(bytes: &[u8]) -> Rig<Watch> {
-    let watch =
-        Watch::new(playback(bytes), &Settings::default(), &Storage::folder(tempdir().unwrap().path()));
-    Rig(watch.window().headless(watch))
+    let (window, play) =
+        Watch::open(playback(bytes), Settings::default(), Storage::folder(tempdir().unwrap().path()));
+    Rig(window.headless(play))
 }
 
 impl Rig<Watch> {
     fn position(&self) -> u64 {
-        self.app().playback().unwrap().position()
+        self.playback().position()
     }
 
     /// Where it stands after each key.
@@ -46,11 +46,11 @@ impl Rig<Watch> {
 fn it_plays_with_sounds_and_hit_stops_to_the_end_and_again_on_a_press() {
     let mut screen = watch(&REPLAY);
     let (mut frames, mut sounds, mut held) = (0, 0, 0);
-    while !screen.app().playback().unwrap().is_finished() {
+    while !screen.playback().is_finished() {
         screen.frames(1);
         frames += 1;
         sounds += screen.sounds().count();
-        held += u32::from(screen.app().playback().unwrap().clock().is_hit_stopped());
+        held += u32::from(screen.playback().clock().is_hit_stopped());
     }
     assert!(sounds > 10 && held > 0 && frames > 1200, "{sounds} sounds, {held} held of {frames} frames");
     assert_eq!(screen.positions([Key::Space]), [0]);
@@ -91,7 +91,7 @@ fn backwards_runs_at_the_set_speed_and_stops_at_the_start() {
     screen.frames(121);
     assert_eq!((screen.position(), screen.sounds().count()), (239, 0));
     screen.frames(500);
-    assert_eq!((screen.position(), screen.app().playback().unwrap().clock().is_paused()), (0, true));
+    assert_eq!((screen.position(), screen.playback().clock().is_paused()), (0, true));
 
     screen.keys(&[Key::Up, Key::Right]);
     screen.hold(Key::R, 60);
@@ -123,7 +123,7 @@ fn the_buttons_and_a_gamepad_do_what_the_keys_do() {
         screen.click([x, 245.0]);
     }
     screen.send(&[Event::Gamepad(0, GamepadButton::RightBumper, true)]);
-    assert_eq!((screen.position(), screen.app().playback().unwrap().clock().speed()), (3, 2.0));
+    assert_eq!((screen.position(), screen.playback().clock().speed()), (3, 2.0));
     screen.click([20.0, 245.0]);
     assert!(screen.has_quit());
 }
@@ -141,7 +141,7 @@ fn a_far_seek_in_a_long_replay_is_spread_over_frames() {
 fn a_cut_replay_says_so_and_plays_what_there_is() {
     let mut screen = watch(&REPLAY[..REPLAY.len() - 10]);
     screen.positions([Key::Home]);
-    let notice = screen.app().notices().texts().next().unwrap().to_owned();
+    let notice = screen.notices().into_iter().next().unwrap().to_owned();
     assert_eq!(notice, "the file is cut short after step 1140; the steps up to there play normally");
     assert_eq!(screen.positions([Key::End]), [1140]);
 }
@@ -160,7 +160,7 @@ fn a_replay_of_other_rules_says_where_it_diverges_once_it_gets_there() {
     }
     let mut screen = watch(&record(StandStill, 200));
     let warnings = |screen: &Rig<Watch>| {
-        let texts = screen.app().notices().texts();
+        let texts = screen.notices().into_iter();
         texts.filter(|text| text.starts_with("the world differs from the recording in steps 1 to 60")).count()
     };
     screen.frames(50);

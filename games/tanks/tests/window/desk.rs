@@ -162,12 +162,12 @@ impl Desk {
         })
     }
 
-    /// Presses a key until the pause menu's frame has gone through these rows.
+    /// Presses a key until the selection has gone through these rows of a menu that has `count` of them.
     #[track_caller]
-    pub(crate) fn move_in_menu(&self, key: &str, rows: &[u32], accent: Color) {
+    pub(crate) fn move_in_menu(&self, key: &str, rows: &[u32], count: u32, accent: Color) {
         for row in rows {
             self.xdotool(&format!("key {key}"));
-            self.wait_for_pixel("a row of the menu", [42, 60 + 18 * row], accent);
+            self.wait_for_pixel("a row of the menu", row_edge(*row, count), accent);
         }
     }
 
@@ -175,6 +175,11 @@ impl Desk {
     pub(crate) fn wait_for_exit(&self, mut game: Process) -> Option<i32> {
         self.wait_for("the program to end", || game.0.try_wait().unwrap()).code()
     }
+}
+
+/// A pixel of the frame round a row that is selected.
+pub(crate) fn row_edge(row: u32, count: u32) -> [u32; 2] {
+    [32, (192 - 15 * count) / 2 + 35 + 15 * row]
 }
 
 fn skip<T>(why: &str) -> Option<T> {

@@ -8,14 +8,15 @@ mod wayland;
 
 use std::fs;
 
-use desk::Desk;
+use desk::{Desk, row_edge};
 use tanks::internals::{Edition, Effect, Screen, Tanks, View};
 use tickwright::Playback;
 use tickwright::file::GameFile;
 use tickwright_canvas::{Color, Image};
 
 const REWIND_SIGN: [u32; 2] = [80, 44];
-const LAST_MENU_ROW: u32 = 7;
+const PAUSE_ROWS: u32 = 7;
+const TITLE_ROWS: u32 = 5;
 
 fn tank_y(replay: &Playback<Tanks>) -> f64 {
     serde_json::to_value(replay.sim().world()).unwrap()["players"][0]["position"]["y"].as_f64().unwrap()
@@ -62,18 +63,18 @@ fn play_and_watch(edition: Edition) -> Option<()> {
 
     // Giving the keyboard to the root window takes it from the game.
     desk.xdotool("search --maxdepth 0 --name .* windowfocus");
-    desk.wait_for_pixel("the pause on losing focus", [42, 60], accent);
+    desk.wait_for_pixel("the pause on losing focus", row_edge(0, PAUSE_ROWS), accent);
     desk.xdotool("search --name ^Tanks windowfocus --sync");
     desk.xdotool("key Escape");
-    desk.wait_for("the menu to close", || (desk.pixel([42, 60]) != accent).then_some(()));
+    desk.wait_for("the menu to close", || (desk.pixel(row_edge(0, PAUSE_ROWS)) != accent).then_some(()));
 
-    desk.move_in_menu("Escape", &[0], accent);
+    desk.move_in_menu("Escape", &[0], PAUSE_ROWS, accent);
     let paused_at = desk.wait_for_replay("the pause", |_| true).sim().steps();
-    desk.move_in_menu("Down", &[1, 2, 3], accent);
+    desk.move_in_menu("Down", &[1, 2, 3], PAUSE_ROWS, accent);
     desk.xdotool("key Return");
     desk.wait_for_pixel("the replay screen, which is narrower", [2, 2], Color::BLACK);
-    desk.move_in_menu("Escape", &[3], accent);
-    desk.move_in_menu("Up", &[2, 1, 0, LAST_MENU_ROW], accent);
+    desk.move_in_menu("Escape", &[3], PAUSE_ROWS, accent);
+    desk.move_in_menu("Up", &[2, 1, 0, PAUSE_ROWS - 1], PAUSE_ROWS, accent);
     desk.xdotool("key Return");
     assert_eq!((desk.wait_for_exit(game), desk.log().contains("warning")), (Some(0), false));
 
@@ -128,9 +129,8 @@ fn a_recording_that_could_not_be_written_fails_the_command() {
     let Some(desk) = Desk::with_display() else { return };
     let Some(game) = desk.launch("--record /dev/full") else { return };
     let accent = View::new(&Tanks::new(Edition::Reboot)).palette().accent;
-    // The title's menu has two rows less than the pause menu, one at each end.
-    desk.move_in_menu("Escape", &[1], accent);
-    desk.move_in_menu("Up", &[LAST_MENU_ROW - 1], accent);
+    desk.move_in_menu("Escape", &[0], TITLE_ROWS, accent);
+    desk.move_in_menu("Up", &[TITLE_ROWS - 1], TITLE_ROWS, accent);
     desk.xdotool("key Return");
     assert_eq!(desk.wait_for_exit(game), Some(1));
     assert!(

@@ -8,9 +8,9 @@ use std::process::Stdio;
 use tanks::internals::{Edition, Screen, Tanks, View};
 use tickwright_canvas::Color;
 
-use crate::desk::Desk;
+use crate::desk::{Desk, row_edge};
 use crate::sway::Process;
-use crate::{LAST_MENU_ROW, has_fired};
+use crate::{PAUSE_ROWS, has_fired};
 
 /// The kernel's numbers for keys.
 const ENTER: u32 = 28;
@@ -43,9 +43,9 @@ fn play_and_resize(settings: &str) -> Option<()> {
     desk.wait_for("the window to shrink", || (desk.pixel([60, 4]) == desk.pixel([60, 20])).then_some(()));
     desk.run("swaymsg", "floating disable");
     tap(&desk, SPACE, 0);
-    desk.wait_for_pixel("the menu", [42, 60], accent);
+    desk.wait_for_pixel("the menu", row_edge(0, PAUSE_ROWS), accent);
     tap(&desk, UP, 1);
-    desk.wait_for_pixel("its last row", [42, 60 + 18 * LAST_MENU_ROW], accent);
+    desk.wait_for_pixel("its last row", row_edge(PAUSE_ROWS - 1, PAUSE_ROWS), accent);
     tap(&desk, ENTER, 1);
     assert_eq!(desk.wait_for_exit(game), Some(0), "{}", desk.log());
 

@@ -46,8 +46,8 @@ test("where there is no fullscreen, as on an iPhone, asking for it does nothing"
   await begin(page);
   await page.keyboard.press("Escape");
   await status(page, /^Menu/);
-  // The last row but one would be FULLSCREEN, and is now the volume.
-  for (const key of ["ArrowUp", "ArrowUp", "Enter", "Escape"]) {
+  // The second row of the options would be FULLSCREEN, and is now BACK.
+  for (const key of ["ArrowUp", "ArrowUp", "Enter", "ArrowDown", "Enter", "Escape"]) {
     await page.keyboard.press(key);
     await play(page, 0.1);
   }

@@ -9,6 +9,7 @@ use tickwright_canvas::{Canvas, Color, Text};
 
 use super::{Order, Viewer};
 use crate::shell::Theme;
+use crate::shell::phrase::Phrase;
 
 pub(super) const HEIGHT: f32 = 36.0;
 const MARGIN: f32 = 8.0;
@@ -19,6 +20,7 @@ const TRACK_GRIP: std::ops::Range<f32> = -10.0..BUTTON_TOP;
 const BUTTON_TOP: f32 = 12.0;
 const BUTTON_HEIGHT: f32 = 19.0;
 const SPEED_MIDDLE: f32 = 182.0;
+const BUTTONS_END: f32 = 220.0;
 /// Each with its left edge and its width.
 const BUTTONS: [(Order, f32, f32); 7] = [
     (Order::Leave, 8.0, 32.0),
@@ -77,26 +79,30 @@ pub(super) fn draw<G: Game>(
             Order::Reverse => ("", "<<"),
             _ => ("", if viewer.is_moving(playback) { "||" } else { ">" }),
         };
-        canvas.text(word, label(x));
+        theme.write(theme.shorten(theme.word(word), width - 2.0), label(x), canvas);
         Theme::symbols(signs, [x, y], 1.0, Color::WHITE, canvas);
     }
     let style = label(SPEED_MIDDLE).color(theme.accent);
     match playback.clock().speed() {
-        speed @ 1.0.. => canvas.text(format_args!("{speed}x"), style),
-        speed => canvas.text(format_args!("1/{}", 1.0 / speed), style),
+        speed @ 1.0.. => theme.write(format_args!("{speed}x"), style, canvas),
+        speed => theme.write(format_args!("1/{}", 1.0 / speed), style, canvas),
     }
 
     let line = |y| Text::at([right, y]).right();
-    canvas.text(format_args!("{}/{}", Minutes(time), Minutes(length)), line(13.0));
-    canvas.text(format_args!("STEP {}", playback.sim().steps()), line(23.0).color(theme.faint));
+    theme.write(format_args!("{}/{}", Minutes(time), Minutes(length)), line(13.0), canvas);
+    let step = Phrase::with("STEP {0}", [Phrase::verbatim(playback.sim().steps())]);
+    let room = right - BUTTONS_END;
+    theme.write(theme.shorten(&theme.phrase(&step), room), line(23.0).color(theme.faint), canvas);
     let trouble = match playback.divergence().or(file.fault()).map(|error| error.kind()) {
         None => return,
         Some(ErrorKind::CutShort) => "CUT SHORT",
         Some(ErrorKind::Damaged) => "DAMAGED",
         Some(_) => "DIVERGES",
     };
-    canvas.rect([right - 57.0, -13.0], [57.0, 11.0], theme.danger);
-    canvas.text(trouble, Text::at([right - 29.0, -11.0]).centered().color(Color::BLACK));
+    let trouble = theme.word(trouble);
+    let tag = theme.measure(trouble)[0] + 4.0;
+    canvas.rect([right - tag, -13.0], [tag, 11.0], theme.danger);
+    theme.write(trouble, Text::at([right - 2.0, -11.0]).right().color(Color::BLACK), canvas);
 }
 
 struct Minutes(Duration);

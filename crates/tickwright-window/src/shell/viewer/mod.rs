@@ -11,6 +11,7 @@ use tickwright::{Control, Controls, Event, Game, MouseButton, Playback, Runner, 
 use tickwright_canvas::Canvas;
 
 use super::Notices;
+use super::phrase::Phrase;
 use super::repeat::Repeat;
 use super::theme::{self, Theme};
 use crate::{Error, Host};
@@ -21,8 +22,8 @@ const SKIP: Duration = Duration::from_secs(5);
 /// so that the window answers however long the file is.
 const NEW_STEPS_PER_FRAME: u64 = 4000;
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
-const HELP: &str =
-    "SPACE PAUSES   B PLAYS BACKWARDS\nLEFT/RIGHT SKIP   UP/DOWN SPEED\nCOMMA/PERIOD STEP   ESC LEAVES";
+const HELP: [&str; 3] =
+    ["SPACE PAUSES   B PLAYS BACKWARDS", "LEFT/RIGHT SKIP   UP/DOWN SPEED", "COMMA/PERIOD STEP   ESC LEAVES"];
 
 /// The controls of the replay that a runner [shows](Runner::watch): keys, a gamepad, and a bar to click and drag. Draw the
 /// runner's [`latest_frame`](Runner::latest_frame) as always, then [`draw`](Self::draw) the bar over it.
@@ -99,7 +100,9 @@ impl Viewer {
         let Some(playback) = runner.playback_mut() else { return false };
         if !std::mem::replace(&mut self.has_begun, true) {
             self.furthest = playback.position();
-            notices.say(if host.is_touch() { "" } else { HELP });
+            let help =
+                if host.is_touch() { Phrase::default() } else { Phrase::joined(HELP.map(Phrase::new), "\n") };
+            notices.say_phrase(help);
         }
         host.controls_mut().set_paused(true);
         let elapsed = if host.is_visible() { host.elapsed() } else { Duration::ZERO };

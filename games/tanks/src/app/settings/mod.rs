@@ -21,7 +21,9 @@ pub struct Settings {
     /// From 0 to 100.
     pub(super) volume: u8,
     vsync: bool,
-    low_latency: bool,
+    pub(super) low_latency: bool,
+    /// Whether the command line asks for it. The file cannot.
+    pub fullscreen: bool,
     frame_cap: Option<Rate>,
     controls: Vec<(Purpose, Vec<Control>)>,
 }
@@ -59,16 +61,24 @@ impl Default for Settings {
             let keys = keys.iter().map(|&key| key.into());
             (purpose, keys.chain(buttons.iter().map(|&button| button.into())).collect())
         });
-        Self { volume: 80, vsync: true, low_latency: false, frame_cap: None, controls: controls.into() }
+        Self {
+            volume: 80,
+            vsync: true,
+            low_latency: false,
+            fullscreen: false,
+            frame_cap: None,
+            controls: controls.into(),
+        }
     }
 }
 
 impl Settings {
     /// A window with this pacing, and controls for so many players at this machine.
-    pub fn window(&self, title: &str, size: [f32; 2], players: usize) -> Window {
+    pub(super) fn window(&self, title: &str, size: [f32; 2], players: usize) -> Window {
         Window::new(title, size)
             .vsync(self.vsync)
             .low_latency(self.low_latency)
+            .fullscreen(self.fullscreen)
             .frame_cap(self.frame_cap)
             .bindings(self.bindings(players))
             .touch_pad(Self::touch_pad())
@@ -94,11 +104,6 @@ impl Settings {
             }
         }
         bindings
-    }
-
-    /// Whether one of the pause keys went down in this frame.
-    pub fn pause_pressed(&self, controls: &Controls) -> bool {
-        self.is_pressed(Purpose::Pause, controls)
     }
 
     /// A line for the title, on how to drive and fire.

@@ -233,13 +233,16 @@ impl Online {
         (!addresses.is_empty()).then_some(addresses).with_context(problem)
     }
 
-    fn play(
+    fn play<T: Transport + 'static>(
         self,
-        mut session: Match<impl Transport + 'static>,
+        mut session: Match<T>,
         is_host: bool,
         edition: Edition,
         place: String,
-    ) -> Result<()> {
+    ) -> Result<()>
+    where
+        Match<T>: Send + Sync,
+    {
         let mut series = Series::begin(self, is_host, &mut session)?;
         let Self { bot, steps, json, wait, matches, .. } = series.choices;
         if !bot {

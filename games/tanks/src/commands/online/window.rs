@@ -13,17 +13,23 @@ use crate::commands::settings::data_folder;
 use crate::rules::Edition;
 
 /// It fails if the last match did.
-pub(super) fn play_in_window(
-    session: Match<impl Transport + 'static>,
+pub(super) fn play_in_window<T: Transport + 'static>(
+    session: Match<T>,
     edition: Edition,
     place: String,
     series: Series,
-) -> Result<()> {
-    let choices = &series.choices.window;
-    let app = Online::new(session, edition, place.to_uppercase(), choices.settings()?, data_folder());
-    let (window, failure) = (choices.apply(app.window()), Rc::default());
-    let app = app.with_sequel(Rematches { series, failure: Rc::clone(&failure) });
-    window.run(app).context("cannot play in a window (--bot needs none)")?;
+) -> Result<()>
+where
+    Match<T>: Send + Sync,
+{
+    let (choices, storage, failure) = (series.choices.window.clone(), data_folder(), Rc::default());
+    let rematches = Rematches { series, failure: Rc::clone(&failure) };
+    let (window, play) =
+        Online::open(session, rematches, edition, place.to_uppercase(), choices.settings()?, storage.clone());
+    choices
+        .apply(window)
+        .run(play.debugger(storage))
+        .context("cannot play in a window (--bot needs none)")?;
     failure.take().map_or(Ok(()), Err)
 }
 
