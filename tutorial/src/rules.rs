@@ -111,7 +111,8 @@ fn hop(world: &mut World, step: &Step<Hopper>) {
         if (left..left + width).contains(&x) && feet <= top && y + RADIUS >= top {
             frog.position[1] = top - RADIUS;
             frog.velocity[1] = if step.held(0, Button::Jump) { -JUMP_SPEED } else { 0.0 };
-            (world.seeds, world.streak) = (SEEDS, 0);
+            world.seeds = SEEDS;
+            world.streak = 0;
         }
     }
 }
@@ -150,7 +151,8 @@ fn collide(world: &mut World, step: &mut Step<Hopper>) {
     world.wasps.retain(|wasp| {
         let points = if let Some(hit) = world.shots.iter().position(|shot| shot.touches(wasp, 10.0)) {
             world.shots.remove(hit);
-            (world.seeds, world.streak) = (SEEDS, world.streak.min(8) + 1);
+            world.seeds = SEEDS;
+            world.streak = world.streak.min(8) + 1;
             step.hit_stop(0.05);
             world.streak.cast_signed()
         } else if wasp.touches(&world.frog, 8.0) {
@@ -172,7 +174,8 @@ fn keep_time(world: &mut World, step: &mut Step<Hopper>) {
         world.wasps.clear();
         step.slow_motion(0.25, 1.0);
     } else if world.round.is_finished() && step.pressed(0, Button::Start) {
-        (world.round, world.score) = (Timer::once(60.0), 0);
+        world.round = Timer::once(60.0);
+        world.score = 0;
     }
 }
 

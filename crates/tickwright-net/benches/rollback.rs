@@ -134,7 +134,9 @@ fn run(is_bare: bool, depth: u32) -> f64 {
     let mut play = |frames: u32| {
         for frame in 0..frames {
             link.advance(FRAME);
-            peers.iter_mut().for_each(|peer| peer(if depth > 0 { frame % 100 } else { 1 }));
+            for peer in peers.iter_mut() {
+                peer(if depth > 0 { frame % 100 } else { 1 });
+            }
         }
     };
     play(WARM_UP);

@@ -117,7 +117,9 @@ impl Ending {
 
     pub(crate) fn finish<T: Transport>(&mut self, connections: &mut Connections<T>) {
         if !std::mem::replace(&mut self.is_over, true) {
-            (0..LAST_COPIES).for_each(|_| connections.send_to_all(&Body::Goodbye(self.goodbye)));
+            for _ in 0..LAST_COPIES {
+                connections.send_to_all(&Body::Goodbye(self.goodbye));
+            }
         }
     }
 }

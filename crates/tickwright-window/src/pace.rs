@@ -69,7 +69,8 @@ impl Pacer {
         }
         // With nothing shown, nothing blocks.
         let Some(rate) = slower(self.limit(host), (!was_shown).then_some(Rate::HZ_60)) else {
-            return self.limiter = None;
+            self.limiter = None;
+            return;
         };
         let limiter = self.limiter.get_or_insert_with(|| Limiter::new(rate));
         limiter.set_rate(rate);
@@ -139,7 +140,9 @@ mod tests {
 
     fn after(frames_micros: impl IntoIterator<Item = u64>, host: &Host) -> Pacer {
         let mut pacer = Pacer::new();
-        frames_micros.into_iter().for_each(|micros| pacer.observe(Duration::from_micros(micros), host));
+        for micros in frames_micros {
+            pacer.observe(Duration::from_micros(micros), host);
+        }
         pacer
     }
 

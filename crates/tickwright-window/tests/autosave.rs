@@ -75,7 +75,9 @@ impl Sitting {
 
     /// Lets the game run on by itself for a multiple of three steps.
     fn idle(&mut self, steps: u32) -> &mut Self {
-        (0..steps / 3).for_each(|_| self.0.update(Duration::from_millis(50)));
+        for _ in 0..steps / 3 {
+            self.0.update(Duration::from_millis(50));
+        }
         self
     }
 
@@ -163,7 +165,9 @@ fn when_every_name_holds_a_refused_save_none_is_written_over() {
     let folder = tempdir().unwrap();
     let names = (2..=9).map(|number| format!("auto.save.{number}")).chain(["auto.save".into()]);
     let paths: Vec<_> = names.map(|name| folder.path().join(name)).collect();
-    paths.iter().for_each(|path| fs::write(path, "junk").unwrap());
+    for path in paths.iter() {
+        fs::write(path, "junk").unwrap();
+    }
     launch(Build::First, folder.path(), 30);
     assert!(paths.iter().all(|path| fs::read(path).unwrap() == b"junk"));
 }

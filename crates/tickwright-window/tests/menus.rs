@@ -45,7 +45,9 @@ impl View<Hop> for Listener {
             shell.open(CREDITS);
         }
         if screen == CREDITS {
-            (0..12).for_each(|line| menu.text(format_args!("LINE {line}")));
+            for line in 0..12 {
+                menu.text(format_args!("LINE {line}"));
+            }
         }
     }
 
@@ -76,7 +78,9 @@ impl Player {
     }
 
     fn wait(&mut self, frames: u32) {
-        (0..frames).for_each(|_| self.0.update(FRAME));
+        for _ in 0..frames {
+            self.0.update(FRAME);
+        }
     }
 
     fn keys(&mut self, keys: &[Key]) {

@@ -67,7 +67,9 @@ fn verified(replay: &[u8]) -> Playback<Tug> {
 fn run(link: &SimulatedLink, windows: &mut [App], frames: u32) {
     for _ in 0..frames {
         link.advance(FRAME);
-        windows.iter_mut().for_each(|window| window.update(FRAME));
+        for window in windows.iter_mut() {
+            window.update(FRAME);
+        }
     }
 }
 
@@ -75,12 +77,18 @@ fn run(link: &SimulatedLink, windows: &mut [App], frames: u32) {
 fn the_games_own_recording_outlasts_the_autosave_and_the_viewer() {
     let (folder, file) = (tempfile::tempdir().unwrap(), MemoryFile::new());
     let mut window = open(play(folder.path(), &file));
-    (0..100).for_each(|_| window.update(FRAME));
+    for _ in 0..100 {
+        window.update(FRAME);
+    }
     window.tap(Key::V);
-    (0..30).for_each(|_| window.update(FRAME));
+    for _ in 0..30 {
+        window.update(FRAME);
+    }
     assert_eq!((window.app().runner().mode(), on_show(&window)), (Mode::Replay, [30, 0]));
     window.tap(Key::Escape);
-    (0..50).for_each(|_| window.update(FRAME));
+    for _ in 0..50 {
+        window.update(FRAME);
+    }
     let world = on_show(&window);
     drop(window.close());
 

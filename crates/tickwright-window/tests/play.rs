@@ -32,7 +32,9 @@ struct Clicks;
 
 impl View<Count> for Clicks {
     fn update(&mut self, frame: Frame<Count>, host: &mut Host) {
-        frame.effects().iter().for_each(|()| host.play(&Sound::from_samples(8000, &[0.5]).unwrap()));
+        for () in frame.effects().iter() {
+            host.play(&Sound::from_samples(8000, &[0.5]).unwrap());
+        }
     }
 
     fn draw(&self, _: Frame<Count>, _: &mut Canvas) {}
@@ -154,7 +156,9 @@ fn the_replay_of_a_panic_outlasts_later_launches_and_kills_and_that_of_a_kill_is
     panic::catch_unwind(|| open(folder.path(), 98).update(THREE_STEPS)).unwrap_err();
     for seconds in 2..7 {
         let mut killed = open(folder.path(), 200);
-        (0..20 * seconds).for_each(|_| killed.update(THREE_STEPS));
+        for _ in 0..20 * seconds {
+            killed.update(THREE_STEPS);
+        }
         std::mem::forget(killed);
     }
     for _ in 0..2 {
@@ -233,7 +237,9 @@ fn a_killed_process_loses_less_than_half_a_minute() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = open(folder.path(), 1000);
     for _ in 0..20 {
-        (0..100).for_each(|_| window.update(THREE_STEPS));
+        for _ in 0..100 {
+            window.update(THREE_STEPS);
+        }
         let saved = GameFile::open(folder.path().join("auto.save")).and_then(|save| save.world().read());
         assert!(count(&window) - saved.unwrap_or(1000) < 30 * 60);
     }

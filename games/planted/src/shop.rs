@@ -69,7 +69,11 @@ impl Game for Shop {
                     *in_hand = None;
                 }
             }
-            Command::Fight => in_hand.iter().for_each(|&slot| blades[slot] = blades[slot].saturating_sub(1)),
+            Command::Fight => {
+                for &slot in in_hand.iter() {
+                    blades[slot] = blades[slot].saturating_sub(1);
+                }
+            }
             _ => {}
         }
     }

@@ -61,7 +61,9 @@ impl Game for Farm {
             step.emit("hop");
         }
         let busy = self.lays_twice.filter(|(from, _)| step.number() >= *from).map_or(0, |(_, hens)| hens);
-        world.eggs.iter_mut().rev().enumerate().for_each(|(hen, eggs)| *eggs += 1 + u32::from(hen < busy));
+        for (hen, eggs) in world.eggs.iter_mut().rev().enumerate() {
+            *eggs += 1 + u32::from(hen < busy);
+        }
     }
 
     fn validate(&self, world: &World) -> tickwright::Result<()> {
@@ -192,7 +194,9 @@ impl Bench {
 
     fn edit(&mut self, text: &str) -> &mut Self {
         self.keys(&[Key::E]);
-        text.chars().for_each(|letter| self.window.handle(Event::Text(letter)));
+        for letter in text.chars() {
+            self.window.handle(Event::Text(letter));
+        }
         self.keys(&[Key::Enter])
     }
 

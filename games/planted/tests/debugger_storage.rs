@@ -61,7 +61,9 @@ impl Tab {
     }
 
     fn debug_after(&mut self, steps: u32) {
-        (0..steps).for_each(|_| self.0.update(STEP));
+        for _ in 0..steps {
+            self.0.update(STEP);
+        }
         self.press(Key::F2);
     }
 
@@ -115,9 +117,13 @@ fn the_kept_run_ends_on_the_live_world_after_rewinds() {
     let folder = tempdir().unwrap();
     let mut tab = Tab::open(folder.path());
     for frames in [10, 1000, 20] {
-        (0..100).for_each(|_| tab.0.update(STEP));
+        for _ in 0..100 {
+            tab.0.update(STEP);
+        }
         tab.0.handle(Event::Key(Key::R, true));
-        (0..frames).for_each(|_| tab.0.update(STEP));
+        for _ in 0..frames {
+            tab.0.update(STEP);
+        }
         tab.0.handle(Event::Key(Key::R, false));
     }
     tab.debug_after(30);

@@ -71,7 +71,9 @@ fn score<G: Storable + Clone>(
 {
     let explore = |seed| explorer(start()).invariant(name, holds).seed(seed).budget(BUDGET).run().unwrap();
     let findings: Vec<_> = (0..10).filter_map(explore).collect();
-    findings.iter().for_each(|finding| replay_shows(start().game().clone(), finding, holds));
+    for finding in findings.iter() {
+        replay_shows(start().game().clone(), finding, holds);
+    }
     let mut changes: Vec<_> = findings.iter().map(input_changes).collect();
     changes.sort_unstable();
     let random = (0..10).filter(|seed| random_play_finds(&start, input, holds, *seed)).count();

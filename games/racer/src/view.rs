@@ -148,8 +148,9 @@ fn draw_road(is_in_sight: impl Fn(&Vec2) -> bool, canvas: &mut Canvas) {
 
 fn draw_map(frame: Frame<Race>, canvas: &mut Canvas) {
     canvas.camera(Camera::at([SIZE[0] - 116.0, 52.0]).zoom(0.04), |canvas| {
-        stretches()
-            .for_each(|(_, from, to)| canvas.line(from.into(), to.into(), 60.0, Color::WHITE.faded(0.8)));
+        for (_, from, to) in stretches() {
+            canvas.line(from.into(), to.into(), 60.0, Color::WHITE.faded(0.8));
+        }
         canvas.circle(position(frame).into(), 90.0, GOLD);
     });
 }

@@ -116,7 +116,9 @@ fn a_rebound_key_and_the_volumes_outlast_the_launch() {
         [GamepadButton::RightTrigger.into(), W.into(), Control::Touch(4), Control::Touch(0)]
     );
     window.handle(Event::Key(W, true));
-    (0..150).for_each(|_| window.update(FRAME));
+    for _ in 0..150 {
+        window.update(FRAME);
+    }
     let volumes =
         [window.host().music_volume(), window.host().volume()].map(|volume| (volume * 100.0).round());
     assert!(car(&window).velocity.length() > 100.0 && volumes == [80.0, 90.0]);

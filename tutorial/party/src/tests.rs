@@ -13,7 +13,9 @@ type App = Headless<Play<Hopper, Party>>;
 
 fn run(windows: &mut [App], frames: u32) {
     for _ in 0..frames {
-        windows.iter_mut().for_each(|window| window.update(Duration::from_micros(16_667)));
+        for window in windows.iter_mut() {
+            window.update(Duration::from_micros(16_667));
+        }
     }
 }
 

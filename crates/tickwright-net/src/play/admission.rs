@@ -175,8 +175,8 @@ impl<G: Storable> Match<G> {
                     self.disconnect(connections, index, Reason::Failed)
                 }
                 (Stage::AwaitingSave, Some((position, save))) => {
-                    (peer.stage, peer.has) =
-                        (Stage::CatchingUp(*position, save.clone()), [*position; MAX_PLAYERS]);
+                    peer.stage = Stage::CatchingUp(*position, save.clone());
+                    peer.has = [*position; MAX_PLAYERS];
                     send_seat(connections, index, 0, self.options);
                 }
                 (Stage::AwaitingSave, None) => self.share(connections.now),

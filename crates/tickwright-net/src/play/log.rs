@@ -190,9 +190,9 @@ impl<G: Storable> Log<G> {
             let input = input(nth, player);
             own.latest = game.predict(&own.latest);
             if input != own.latest {
-                let stored;
                 // Play what the others will read, which is not always what was written.
-                (own.latest, stored) = encode(&input)?;
+                let (decoded, stored) = encode(&input)?;
+                own.latest = decoded;
                 own.pending.push(position, Change::Input(own.latest.clone(), stored));
             }
             own.pending.through = position;
@@ -280,7 +280,9 @@ impl<G: Storable> Log<G> {
     pub(super) fn log_own(&mut self) {
         for Seat { log, own, .. } in &mut self.seats {
             if let Some(Own { pending, .. }) = own {
-                pending.list.drain(..).for_each(|(position, change)| _ = log.push(position, change));
+                for (position, change) in pending.list.drain(..) {
+                    log.push(position, change);
+                }
                 log.through = log.through.max(pending.through);
             }
         }

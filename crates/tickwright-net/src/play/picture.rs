@@ -28,7 +28,9 @@ impl<G: Game> Picture<G> {
     /// Notes the step that has just led to `position`.
     pub(super) fn note(&mut self, position: u32, sim: &Sim<G>, requests: Requests) {
         let reversible = sim.effects().iter().filter(|effect| !sim.game().is_irreversible(effect));
-        reversible.for_each(|effect| self.effects.note(position, effect));
+        for effect in reversible {
+            self.effects.note(position, effect);
+        }
         if let Some(span) = requests.hit_stop() {
             self.hit_stops.note(position, &(position, span));
         }

@@ -153,7 +153,9 @@ impl<G: Storable> Rollback<G> {
         self.picture.rewind(right, self.ring[on_show].snapshot.world());
         self.sim.roll_back(&self.ring[from].snapshot);
         self.current = right;
-        (right..goal).try_for_each(|_| self.step(log, true))?;
+        for _ in right..goal {
+            self.step(log, true)?;
+        }
         self.picture.correct(self.ring[on_show].snapshot.world());
         self.picture.settle(self.sim.game(), clock);
         Ok(goal - right)
@@ -177,7 +179,9 @@ impl<G: Storable> Rollback<G> {
             let changes = log.inputs(self.sim.game(), self.sim.snapshot(), position, &mut self.inputs);
             let mut cut = None;
             if changes > 0 {
-                log.presence(position).for_each(|(player, data)| self.sim.set_presence(player, data));
+                for (player, data) in log.presence(position) {
+                    self.sim.set_presence(player, data);
+                }
                 cut = Some(Box::new(Cut {
                     changes,
                     saved: self.sim.snapshot().clone(),
@@ -198,7 +202,9 @@ impl<G: Storable> Rollback<G> {
         slot.snapshot.clone_from(self.sim.snapshot());
         slot.requests = requests;
         slot.has_quit = has_quit || requests.quit();
-        slot.cut.take_if(|_| has_quit);
+        if has_quit {
+            slot.cut = None;
+        }
         slot.irreversible.clear();
         if !has_quit && position <= self.end {
             let effects = self.sim.effects().iter();

@@ -84,7 +84,9 @@ mod tests {
 
     fn new_ones(shown: &mut Shown<char>, shots: &[(u32, char)]) -> String {
         let mut new = String::new();
-        shots.iter().for_each(|(position, shot)| shown.note(*position, shot));
+        for (position, shot) in shots.iter() {
+            shown.note(*position, shot);
+        }
         shown.settle(char::eq_ignore_ascii_case, |shot| new.push(*shot));
         new
     }

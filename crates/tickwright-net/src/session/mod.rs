@@ -1,5 +1,6 @@
 //! One peer's side of a match, from the first call to the last goodbye.
 
+mod frame;
 mod recording;
 mod runner;
 
@@ -8,21 +9,15 @@ use std::time::Duration;
 
 use tickwright::file::ReplayOutput;
 use tickwright::{
-    Clock, Error, ErrorKind, Frame, InputSource, Problem, Rate, Result, Sim, Snapshot, Span, Storable,
-    Timestep,
+    Clock, Error, ErrorKind, Frame, Problem, Rate, Result, Sim, Snapshot, Span, Storable, Timestep,
 };
 
 pub use self::runner::Netplay;
-use crate::ending::{Ending, Stop, check_peers};
-use crate::lobby::{Hosting, Joining, Start, gathered};
+use crate::ending::{Ending, Stop};
+use crate::lobby::{Hosting, Joining, gathered};
 use crate::play::Match;
-use crate::wire::{Body, Connections, Dropped, HOST};
+use crate::wire::{Connections, HOST};
 use crate::{Desync, Options, Party, Stats, Status, Transport};
-
-/// A flood of packets must not keep a frame from ending.
-const PACKETS_PER_FRAME: usize = 1024;
-/// Longer than any timeout, and short enough that time never overflows.
-const LONGEST_FRAME: Duration = Duration::from_secs(2 * 3600);
 
 enum Phase<G: Storable> {
     Hosting(Hosting<G>),
@@ -55,7 +50,9 @@ enum Phase<G: Storable> {
 /// let host = Session::host(Sim::new(TugOfWar, 0).with_players(2)?, Options::rollback(), here)?;
 ///
 /// let mut peers = [host, guest];
-/// peers.iter_mut().for_each(|peer| peer.set_last_step(102));
+/// for peer in &mut peers {
+///     peer.set_last_step(102);
+/// }
 /// while peers.iter().any(|peer| peer.status() != Status::Ended) {
 ///     let elapsed = Duration::from_millis(16);
 ///     link.advance(elapsed);
@@ -188,51 +185,6 @@ impl<G: Storable, T: Transport> Session<G, T> {
             runners_output: None,
             problems: Vec::new(),
         }
-    }
-
-    /// Lets `elapsed` pass: reads packets, corrects wrong guesses, runs the steps that fall due and sends
-    /// packets. Returns what to draw, once there is a match.
-    ///
-    /// `input` is asked once a step for each player at this machine.
-    pub fn frame(
-        &mut self,
-        elapsed: Duration,
-        input: &mut (impl InputSource<G> + ?Sized),
-    ) -> Option<Frame<'_, G>> {
-        self.connections.now += elapsed.min(LONGEST_FRAME);
-        self.connections.meter.advance(elapsed.min(LONGEST_FRAME));
-        if let Phase::Playing(game) = &mut self.phase {
-            game.begin_frame(elapsed, self.glide);
-            self.clock.set_timestep(Timestep::fixed(game.rate));
-        }
-        self.receive_all();
-        if self.ending.is_none()
-            && let Err(stop) = self.review()
-        {
-            self.stop(stop);
-        }
-
-        let is_stepping = self.ending.is_none()
-            && self.game_on().is_some_and(|game| game.is_stepping(self.connections.now));
-        input.set_paused(!(is_stepping && self.game_on().is_some_and(Match::takes_input)));
-        self.clock.set_paused(!is_stepping);
-        self.clock.advance(elapsed);
-        if let (Phase::Playing(game), None) = (&mut self.phase, &self.ending) {
-            game.play(&mut self.connections, &mut self.clock, input)
-                .unwrap_or_else(|error| self.stop(error.into()));
-        }
-        let mut last_needed = None;
-        // A host that has ended goes on sending, for a guest that is behind.
-        if let Phase::Playing(game) = &mut self.phase {
-            if self.ending.as_ref().is_none_or(|ending| self.connections.is_host && !ending.is_over) {
-                game.send(&mut self.connections);
-            }
-            last_needed = game.last_served();
-        }
-        if let Some(ending) = &mut self.ending {
-            ending.poll(&mut self.connections, last_needed);
-        }
-        self.latest_frame()
     }
 
     /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
@@ -369,82 +321,6 @@ impl<G: Storable, T: Transport> Session<G, T> {
 
     fn game_on(&self) -> Option<&Match<G>> {
         if let Phase::Playing(game) = &self.phase { Some(game) } else { None }
-    }
-
-    fn receive_all(&mut self) {
-        let mut packet = std::mem::take(&mut self.packet);
-        for _ in 0..PACKETS_PER_FRAME {
-            packet.clear();
-            let Some(from) = self.connections.transport.receive(&mut packet) else { break };
-            self.receive(&from, &packet).unwrap_or_else(|dropped| self.connections.count(dropped));
-        }
-        self.packet = packet;
-    }
-
-    fn receive(&mut self, from: &T::Address, bytes: &[u8]) -> Result<(), Dropped> {
-        let connections = &mut self.connections;
-        let packet = connections.open(from, bytes)?;
-        if let (Body::Goodbye(goodbye), Some(sender)) = (packet.body, packet.sender) {
-            connections.peers[sender].heard = Some(connections.now);
-            connections.peers[sender].goodbye = Some(goodbye);
-            return Ok(());
-        }
-        match &mut self.phase {
-            Phase::Hosting(hosting) => hosting.receive(connections, from, &packet),
-            Phase::Joining(joining) => joining.receive(connections, packet.body),
-            Phase::Playing(game) => game.receive(connections, from, &packet),
-            Phase::Abandoned => Ok(()),
-        }
-    }
-
-    fn review(&mut self) -> Result<(), Stop> {
-        match &mut self.phase {
-            Phase::Hosting(hosting) if hosting.poll(&mut self.connections) => {
-                if let Phase::Hosting(hosting) = std::mem::replace(&mut self.phase, Phase::Abandoned) {
-                    self.begin(hosting.start);
-                }
-            }
-            Phase::Joining(joining) => {
-                check_peers(&self.connections, joining.options().unwrap_or_default().timeout())?;
-                if let Some(start) = joining.poll(&mut self.connections)? {
-                    self.begin(start);
-                }
-            }
-            Phase::Playing(game) => game.review(&mut self.connections)?,
-            _ => {}
-        }
-        // In a match, silence tells of it.
-        self.connections
-            .transport
-            .failure()
-            .filter(|_| self.game_on().is_none())
-            .map_or(Ok(()), |error| Err(error.into()))
-    }
-
-    fn begin(&mut self, start: Start<G>) {
-        let mut game = Box::new(Match::new(start, &self.connections));
-        game.set_last_step(self.last_step);
-        if let Some(Err(error)) = self.history_budget.map(|budget| game.keep_history(budget)) {
-            self.problems.push(Problem::History(error));
-        }
-        self.phase = Phase::Playing(game);
-        self.record_match();
-    }
-
-    fn stop(&mut self, stop: Stop) {
-        let (agreed, patience) = match &mut self.phase {
-            Phase::Playing(game) => {
-                game.close();
-                (game.agreed(), game.options.timeout())
-            }
-            phase => {
-                *phase = Phase::Abandoned;
-                (0, Duration::ZERO)
-            }
-        };
-        self.end_waiting_recording();
-        self.clock.set_paused(true);
-        self.ending = Some(Ending::new(&self.connections, stop, agreed, patience));
     }
 }
 

@@ -80,7 +80,9 @@ impl<T: Transport> Connections<T> {
     }
 
     pub(crate) fn send_to_all(&mut self, body: &Body<'_>) {
-        (0..self.peers.len()).for_each(|peer| self.send(peer, body));
+        for peer in 0..self.peers.len() {
+            self.send(peer, body);
+        }
     }
 
     pub(crate) fn reply(&mut self, to: &T::Address, body: &Body<'_>) {

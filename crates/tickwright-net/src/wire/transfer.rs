@@ -57,7 +57,8 @@ impl Download {
             return Err(Dropped::Stale);
         }
         if self.bytes.is_empty() && (1..=MAX_SAVE_BYTES).contains(&total) {
-            (self.bytes, self.missing) = (vec![0; total], vec![true; total.div_ceil(CHUNK_BYTES)]);
+            self.bytes = vec![0; total];
+            self.missing = vec![true; total.div_ceil(CHUNK_BYTES)];
         }
         let is_same_save = total == self.bytes.len();
         let place = self.bytes.chunks_mut(CHUNK_BYTES).nth(index);

@@ -278,7 +278,9 @@ fn two_players_at_each_machine_have_their_own_keys() {
         for key in
             [(100, Key::B), (121, Key::A), (141, Key::A), (161, Key::B)].iter().filter(|(at, _)| *at == frame)
         {
-            [true, false].into_iter().for_each(|down| keyboards[frame % 2].handle(Event::Key(key.1, down)));
+            for down in [true, false] {
+                keyboards[frame % 2].handle(Event::Key(key.1, down));
+            }
         }
         table.frame(&mut keyboards[frame % 2]);
     }

@@ -113,7 +113,9 @@ fn a_guest_may_call_long_before_the_host_is_there() {
 #[test]
 fn a_seat_is_freed_when_its_guest_leaves_or_vanishes() {
     let mut table = lobby(raid_for(4));
-    (0..2).for_each(|_| table.join(RAID));
+    for _ in 0..2 {
+        table.join(RAID);
+    }
     table.run_until_all(Status::Gathering { missing: 1 }, &mut idle);
     table.peers.remove(1);
     table.run_for(millis(500), &mut idle);
@@ -123,7 +125,9 @@ fn a_seat_is_freed_when_its_guest_leaves_or_vanishes() {
     table.run_for(millis(10_500), &mut idle);
     assert_eq!(table.session(0).status(), Status::Gathering { missing: 3 });
     drop(vanished);
-    (0..3).for_each(|_| table.join(RAID));
+    for _ in 0..3 {
+        table.join(RAID);
+    }
     assert_eq!(table.play_to(102, &mut drumming).presses, [10, 8, 6, 5]);
 }
 

@@ -100,7 +100,9 @@ fn a_guest_plays_with_the_first_players_keys_and_taps_in_the_lobby_do_not_count(
     table.set_last_step(100);
     for frame in 0..400 {
         if [5, 101].contains(&frame) {
-            [true, false].into_iter().for_each(|down| keyboards[1].handle(Event::Key(Key::Space, down)));
+            for down in [true, false] {
+                keyboards[1].handle(Event::Key(Key::Space, down));
+            }
         }
         assert_eq!(table.frame(&mut keyboards[frame % 2]).0, frame % 2);
     }

@@ -80,7 +80,9 @@ impl Pair {
 
     /// Plays to the end, and returns the host's counts of damaged, oversized, stale and strangers' packets.
     fn finish(&mut self) -> [u64; 4] {
-        self.sessions.iter_mut().for_each(|session| session.set_last_step(102));
+        for session in self.sessions.iter_mut() {
+            session.set_last_step(102);
+        }
         self.run(120);
         for session in &self.sessions {
             assert_eq!((session.status(), session.error().map(ToString::to_string)), (Status::Ended, None));
@@ -140,7 +142,9 @@ fn a_stranger_who_repeats_all_that_a_guest_said_cannot_join_or_end_the_match() {
     let mut packets = pair.seen_by(0);
     let goodbye = [&packets.last().unwrap()[..15], &GOODBYE].concat();
     packets.push(resealed(goodbye.clone()));
-    (0..2).for_each(|index| pair.plant(index, 2, packets.clone()));
+    for index in 0..2 {
+        pair.plant(index, 2, packets.clone());
+    }
     assert_eq!(pair.finish(), [0, 0, 0, packets.len() as u64]);
     assert_eq!(pair.sessions[1].stats().strangers, packets.len() as u64);
 
@@ -213,7 +217,9 @@ fn mutated_packets_with_good_checksums_never_panic_a_peer() {
                     }
                 }
                 // Without a new number, most would be dropped as copies.
-                packet.iter_mut().skip(17).take(1).for_each(|number| *number = number.wrapping_add(4));
+                for number in packet.iter_mut().skip(17).take(1) {
+                    *number = number.wrapping_add(4);
+                }
                 pair.plant(index, 1 - index, [resealed(packet)]);
             }
             pair.run(1);

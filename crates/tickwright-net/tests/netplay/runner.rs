@@ -93,7 +93,9 @@ impl Friends {
     /// Ends the match as planned, and returns the checksum of its last world.
     fn finish_match(&mut self) -> Checksum {
         let last_step = self.runners[0].steps() + 30;
-        (0..2).for_each(|peer| self.session(peer).set_last_step(last_step));
+        for peer in 0..2 {
+            self.session(peer).set_last_step(last_step);
+        }
         self.play(200);
         assert!(self.runners.iter().all(|runner| runner.is_finished() && runner.steps() == last_step));
         on_show(&self.runners[0])
@@ -179,7 +181,9 @@ fn a_hosted_simulation_goes_on_with_its_recording_and_ends_it_if_nobody_comes() 
         let (mut friends, file) = (Friends::new(), MemoryFile::new());
         let mut sim = friends.runners[0].fork().with_players(2).unwrap();
         sim.record(file.clone()).unwrap();
-        (0..40).for_each(|_| _ = sim.step(&[1, 2]));
+        for _ in 0..40 {
+            sim.step(&[1, 2]);
+        }
         let mut last = sim.effects()[0];
         let (here, there) = (friends.link.add_end(), friends.link.add_end());
         let address = here.address();

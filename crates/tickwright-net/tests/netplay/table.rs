@@ -42,7 +42,9 @@ impl<G: Storable + Clone> Table<G> {
     pub(crate) fn new(seed: u64, conditions: Conditions, sim: Sim<G>, options: Options) -> Self {
         let (game, players) = (sim.game().clone(), sim.players());
         let mut table = Self::of_host(seed, conditions, sim, options);
-        (1..players).for_each(|_| table.join(game.clone()));
+        for _ in 1..players {
+            table.join(game.clone());
+        }
         table
     }
 
@@ -99,7 +101,9 @@ impl<G: Storable + Clone> Table<G> {
     }
 
     pub(crate) fn set_last_step(&mut self, step: u64) {
-        self.peers.iter_mut().for_each(|peer| peer.session.set_last_step(step));
+        for peer in self.peers.iter_mut() {
+            peer.session.set_last_step(step);
+        }
     }
 
     /// Plays to a step, and returns the world on which all peers end.

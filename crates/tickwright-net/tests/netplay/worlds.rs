@@ -58,7 +58,9 @@ fn in_mid_game(seed: u64, bounty: Bounty) -> Sim<Swarm> {
         bounty,
     };
     let mut sim = Sim::new(Swarm, world).with_players(2).unwrap();
-    (0..100).for_each(|_| _ = sim.step(&[]));
+    for _ in 0..100 {
+        sim.step(&[]);
+    }
     sim
 }
 

@@ -211,7 +211,9 @@ impl<G: Storable> DebuggerScreen<G> {
             }
             (None, notches) => self.stop_at(self.model.position().saturating_add_signed(notches as i64)),
         }
-        self.drag.take_if(|_| !controls.held(MouseButton::Left));
+        if !controls.held(MouseButton::Left) {
+            self.drag = None;
+        }
     }
 
     fn stop_at(&mut self, position: u64) {

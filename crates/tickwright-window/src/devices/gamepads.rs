@@ -52,12 +52,16 @@ impl Gamepads {
             };
             // In a browser gilrs only knows when it asked.
             let age = if cfg!(target_arch = "wasm32") { None } else { event.time.elapsed().ok() };
-            self.seats.translate(event.id.into(), change).into_iter().for_each(|event| handle(event, age));
+            if let Some(event) = self.seats.translate(event.id.into(), change) {
+                handle(event, age);
+            }
         }
     }
 
-    pub(super) fn set_focused(&mut self, is_focused: bool, handle: impl FnMut(Event)) {
-        self.seats.set_focused(is_focused).for_each(handle);
+    pub(super) fn set_focused(&mut self, is_focused: bool, mut handle: impl FnMut(Event)) {
+        for event in self.seats.set_focused(is_focused) {
+            handle(event);
+        }
     }
 }
 

@@ -30,7 +30,9 @@ pub(super) fn handle(event: &KeyEvent, modifiers: ModifiersState, host: &mut Hos
 }
 
 pub(super) fn type_text(text: &str, host: &mut Host) {
-    text.chars().for_each(|letter| host.handle(Event::Text(letter)));
+    for letter in text.chars() {
+        host.handle(Event::Text(letter));
+    }
 }
 
 fn label(event: &KeyEvent) -> Option<char> {

@@ -77,7 +77,10 @@ impl Screen {
         let (config, wanted) = (&mut self.config, (width, height, mode, queue));
         if (config.width, config.height, config.present_mode, config.desired_maximum_frame_latency) != wanted
         {
-            (config.width, config.height, config.present_mode, config.desired_maximum_frame_latency) = wanted;
+            config.width = width;
+            config.height = height;
+            config.present_mode = mode;
+            config.desired_maximum_frame_latency = queue;
             self.buffer = None;
             self.is_configured = false;
         }

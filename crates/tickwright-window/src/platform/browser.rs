@@ -94,7 +94,9 @@ impl Platform {
     pub(crate) fn handle(&self, _: &WindowEvent, _: &mut Host) {}
 
     pub(crate) fn poll(&self, host: &mut Host) {
-        takeText().iter().flat_map(|text| text.chars()).for_each(|letter| host.handle(Event::Text(letter)));
+        for letter in takeText().iter().flat_map(|text| text.chars()) {
+            host.handle(Event::Text(letter));
+        }
         while let Some(file) = takeFile() {
             let name = file.name();
             host.opened.push_back(match file.bytes() {

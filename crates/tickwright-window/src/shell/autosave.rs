@@ -148,7 +148,9 @@ impl Autosave {
         }
         self.began_at = None;
         match runner.save_to_resume() {
-            Ok(Some(save)) => _ = notices.check(self.write(&save, runner)),
+            Ok(Some(save)) => {
+                notices.check(self.write(&save, runner));
+            }
             Ok(None) if runner.has_quit() => self.finish(runner, notices),
             // The player may yet turn it round.
             Ok(None) => {}

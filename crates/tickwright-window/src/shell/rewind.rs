@@ -40,18 +40,21 @@ impl Rewind {
         host: &mut Host,
         notices: &mut Notices,
     ) -> bool {
-        self.0.take_if(|_| !is_held);
-        if is_held {
-            host.controls_mut().set_paused(true);
-            let (rewind, elapsed) = (self.0.get_or_insert_default(), host.elapsed().min(LONGEST_FRAME));
-            let span =
-                elapsed.mul_f32((FIRST_SPEED + SPEED_GAINED_PER_SECOND * rewind.held_seconds).min(TOP_SPEED));
-            notices.check(runner.rewind(span));
-            rewind.held_seconds += elapsed.as_secs_f32();
-            rewind.is_at_start = runner.sim().steps() == *runner.sim().history().start();
-            rewind.undone += if rewind.is_at_start { Duration::ZERO } else { span };
+        if !is_held {
+            self.0 = None;
+            return false;
         }
-        is_held
+        host.controls_mut().set_paused(true);
+        let (rewind, elapsed) = (self.0.get_or_insert_default(), host.elapsed().min(LONGEST_FRAME));
+        let span =
+            elapsed.mul_f32((FIRST_SPEED + SPEED_GAINED_PER_SECOND * rewind.held_seconds).min(TOP_SPEED));
+        notices.check(runner.rewind(span));
+        rewind.held_seconds += elapsed.as_secs_f32();
+        rewind.is_at_start = runner.sim().steps() == *runner.sim().history().start();
+        if !rewind.is_at_start {
+            rewind.undone += span;
+        }
+        true
     }
 
     /// Whether the last update went back.

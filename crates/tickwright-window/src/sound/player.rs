@@ -119,7 +119,9 @@ mod tests {
     /// Plays so many milliseconds, ten at a time.
     fn listen(player: &mut Player, ms: usize) -> Vec<[f32; 2]> {
         let mut out = vec![Frame::ZERO; ms];
-        out.chunks_mut(10).for_each(|chunk| player.fill(chunk, 0.001));
+        for chunk in out.chunks_mut(10) {
+            player.fill(chunk, 0.001);
+        }
         out.iter().map(|frame| [frame.left, frame.right].map(|ear| (ear * 100.0).round() / 100.0)).collect()
     }
 

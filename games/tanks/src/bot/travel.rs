@@ -66,12 +66,16 @@ fn goals(world: &World, me: &Player, number: usize) -> Option<Junctions> {
         let clear = range(world, center, direction);
         let distances = cells.clone().map(|cells| f32::from(cells) * CELL).take_while(|&far| far <= clear);
         let places = distances.map(|distance| center.moved(direction, distance));
-        places.filter(|place| place.y >= limit).for_each(|place| goals.insert(place));
+        for place in places.filter(|place| place.y >= limit) {
+            goals.insert(place);
+        }
     }
     // With no clear shot to be had, it closes in as far as its beat allows.
     if goals == Junctions::default() {
         let post = Point { y: center.y.max(limit), ..center };
-        (0..4_u8).for_each(|cells| goals.insert(post.moved(Direction::Down, f32::from(cells) * CELL)));
+        for cells in 0..4_u8 {
+            goals.insert(post.moved(Direction::Down, f32::from(cells) * CELL));
+        }
     }
     Some(goals)
 }

@@ -20,7 +20,9 @@ pub(super) fn update(world: &mut World, step: &mut Step) {
     for index in 0..world.enemies.len() {
         let mut enemy = world.enemies[index];
         match enemy.kind {
-            _ if enemy.entering.is_some() => _ = count_down(&mut enemy.entering, step),
+            _ if enemy.entering.is_some() => {
+                count_down(&mut enemy.entering, step);
+            }
             _ if is_frozen => {}
             Malware::Rootkit => boss::act(world, &mut enemy, step),
             _ => {
@@ -75,7 +77,11 @@ fn steer(world: &mut World, enemy: &mut Enemy) {
         Goal::Roam if world.rng.chance(WHIM) => return turn_at_random(world, enemy),
         Goal::Roam => return,
         Goal::Core => goals.insert(world.core.position),
-        Goal::Player => world.living_players().for_each(|(_, player)| goals.insert(player.position)),
+        Goal::Player => {
+            for (_, player) in world.living_players() {
+                goals.insert(player.position);
+            }
+        }
     }
     let way = Routes::over(&world.terrain).first_move(enemy.position, enemy.facing, goals);
     enemy.facing = way.unwrap_or(enemy.facing);

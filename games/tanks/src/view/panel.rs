@@ -79,7 +79,9 @@ impl View {
             match player.lives {
                 0 => canvas.text("OUT", look.plain([16.0, top]).color(look.danger)),
                 lives @ 1..=4 => {
-                    (0..lives).for_each(|n| canvas.sprite(icon.at([16.0 + 10.0 * f32::from(n), top])))
+                    for n in 0..lives {
+                        canvas.sprite(icon.at([16.0 + 10.0 * f32::from(n), top]));
+                    }
                 }
                 lives => {
                     canvas.sprite(icon.at([16.0, top]));

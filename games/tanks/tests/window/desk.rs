@@ -80,7 +80,9 @@ impl Desk {
         command.env("XDG_RUNTIME_DIR", self.home.path());
         command.env("WINIT_X11_SCALE_FACTOR", "1").env_remove("WAYLAND_DISPLAY").env_remove("DISPLAY");
         command.envs(self.variables.iter().cloned());
-        self.sway.iter().for_each(|(sway, _)| sway.connect(&mut command));
+        for (sway, _) in self.sway.iter() {
+            sway.connect(&mut command);
+        }
         command
     }
 

@@ -127,7 +127,9 @@ impl Caller {
                 _ => {}
             }
         }
-        self.links.values_mut().for_each(Handle::cut_off);
+        for link in self.links.values_mut() {
+            link.cut_off();
+        }
     }
 
     fn link(

@@ -183,7 +183,9 @@ impl<A: App> Running<A> {
         if Platform::PACES_ITSELF && self.has_run {
             // The page may never be shown again, so this is the app's last chance to save.
             self.core.update(Duration::ZERO);
-            self.last.take_if(|_| !self.core.host.runs_while_hidden());
+            if !self.core.host.runs_while_hidden() {
+                self.last = None;
+            }
         }
     }
 

@@ -44,7 +44,9 @@ impl Arena {
         });
         let game = Tanks { edition, stages: vec![stage] };
         let mut world = game.world_at_stage(1, 1, players);
-        world.players.iter_mut().for_each(|player| player.shield = None);
+        for player in world.players.iter_mut() {
+            player.shield = None;
+        }
         world.players[0].position = at(120.0, 104.0);
         Self { game, world }
     }
@@ -56,7 +58,9 @@ impl Arena {
 
     /// Fills the cells in these columns and rows.
     fn fill(mut self, cell: Cell, columns: std::ops::Range<usize>, rows: std::ops::Range<usize>) -> Self {
-        self.world.terrain.0[rows].iter_mut().for_each(|row| row[columns.clone()].fill(cell));
+        for row in self.world.terrain.0[rows].iter_mut() {
+            row[columns.clone()].fill(cell);
+        }
         self
     }
 
