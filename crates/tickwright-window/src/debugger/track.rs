@@ -52,10 +52,15 @@ fn marks<I: Default + PartialEq + 'static>(input: &I) -> u64 {
     (0..OTHER).fold(moved, |marks, slot| marks | u64::from(pad.held(Slot(slot))) << slot)
 }
 
-/// A button is called by its key, if it has one.
+/// A button is called by its key, if it has one. Online, a player may have only the first one's.
 fn name_of(slot: u8, player: usize, bindings: &Bindings) -> String {
     bindings
         .controls(player, Slot(slot))
+        .chain(
+            bindings
+                .controls(0, Slot(slot))
+                .filter(|_| bindings.controls(player, Slot(slot)).next().is_none()),
+        )
         .min_by_key(|control| !matches!(control, Control::Key(_)))
         .map_or_else(|| format!("button {slot}"), |control| control.to_string())
 }

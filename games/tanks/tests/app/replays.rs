@@ -120,6 +120,7 @@ fn the_run_under_way_can_be_watched_to_this_very_moment_and_then_resumed() {
 
     game.keys(&[Key::Space, Key::Escape]);
     assert_eq!((game.world(), game.host().size(), game.is_paused()), (&world, [320.0, 224.0], true));
+    assert_eq!(game.notices(), [""; 0]);
     game.keys(&[Key::Escape]);
     game.frames(5);
     assert_eq!(game.shots(), 0);

@@ -87,6 +87,8 @@ impl<A: App> Running<A> {
             busy: now()..now(),
             event_time: Duration::ZERO,
         };
+        // A window that opens under the mouse reports the pointer before its first frame.
+        running.arrange();
         running.open_speaker();
         running
     }

@@ -116,6 +116,8 @@ impl Viewer {
             Some(Order::Leave) => {
                 host.controls_mut().consume_all();
                 runner.resume();
+                // Its help must not stay over the game.
+                notices.say("");
                 return false;
             }
             Some(order) => self.obey(order, playback),
