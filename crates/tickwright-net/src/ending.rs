@@ -5,7 +5,8 @@ use std::time::Duration;
 use tickwright::{Error, ErrorKind, MAX_PLAYERS};
 
 use crate::Transport;
-use crate::wire::{Body, Connections, Goodbye, HOST, Peer, Reason, Retry};
+use crate::party::Seats;
+use crate::wire::{Connections, Goodbye, HOST, NO_PLAYER, Peer, Reason, Retry};
 
 /// A neighbour that is silent for this long after a goodbye has gone, or will find it waiting.
 pub(crate) const LINGER: Duration = Duration::from_secs(1);
@@ -20,20 +21,29 @@ pub(crate) struct Stop {
 }
 
 impl Stop {
-    /// The last step is agreed, or the player has chosen to go.
-    pub(crate) const AS_PLANNED: Self = Self { player: None, reason: Reason::Left, error: None };
+    /// The player has chosen to go.
+    pub(crate) const LEFT: Self = Self { player: None, reason: Reason::Left, error: None };
 
-    pub(crate) fn because_of(player: usize, reason: Reason) -> Self {
-        let what = match reason {
-            Reason::Left => "left the match",
-            Reason::Silent => "stopped answering",
-            Reason::Failed => "met an error and left the match",
-            Reason::Desync { .. } => "fell out of sync",
-        };
+    /// The last step is agreed, or the host goes on to another match.
+    pub(crate) const FINISHED: Self = Self { player: None, reason: Reason::Finished, error: None };
+
+    /// `own` are the seats at this machine.
+    pub(crate) fn because_of(player: usize, reason: Reason, own: Seats) -> Self {
+        let what = reason.words();
         let message = match (player, reason) {
+            (_, Reason::Silent) if own.contains(player) => {
+                "the others gave up on this game, which was frozen or cut off for too long".into()
+            }
+            (HOST, Reason::Finished) => "the host has ended the match".into(),
             (HOST, _) => format!("the host {what}"),
             (..MAX_PLAYERS, _) => format!("player {} {what}", player + 1),
-            (_, Reason::Failed) => "the match's world has grown too large to send".into(),
+            (_, Reason::WorldTooLarge) => {
+                "the match's world has grown too large to send, or cannot be saved".into()
+            }
+            (_, Reason::Removed) => "the host has removed this guest".into(),
+            (_, Reason::Replaced) => {
+                "another guest has taken this seat, with the same secret or while this one was silent".into()
+            }
             _ => format!("the host goes on without this guest, which {what}"),
         };
         Self { player: Some(player), reason, error: Some(Error::new(ErrorKind::Disconnected, message)) }
@@ -53,13 +63,15 @@ impl From<Error> for Stop {
 
 /// Stops a session whose neighbour has said goodbye or been silent too long.
 pub(crate) fn check_peers<T: Transport>(connections: &Connections<T>, timeout: Duration) -> Result<(), Stop> {
-    connections.peers.iter().try_for_each(|peer| match peer.goodbye {
-        Some(Goodbye { player, reason, .. }) => Err(Stop::because_of(player.into(), reason)),
-        None if peer.silence(connections.now) >= timeout => {
-            Err(Stop::because_of(peer.player().unwrap_or(HOST), Reason::Silent))
+    for peer in &connections.peers {
+        if let Some(Goodbye { player, reason, .. }) = peer.goodbye {
+            return Err(Stop::because_of(player.into(), reason, connections.seats));
         }
-        None => Ok(()),
-    })
+        if peer.silence(connections.now) >= timeout {
+            return Err(Stop::because_of(peer.player().unwrap_or(HOST), Reason::Silent, connections.seats));
+        }
+    }
+    Ok(())
 }
 
 pub(crate) struct Ending {
@@ -80,7 +92,7 @@ impl Ending {
         agreed: u32,
         patience: Duration,
     ) -> Self {
-        let player = stop.player.or(connections.seats.first()).unwrap_or(MAX_PLAYERS) as u8;
+        let player = stop.player.or(connections.seats.first()).map_or(NO_PLAYER, |player| player as u8);
         Self {
             error: stop.error,
             is_error_reported: false,
@@ -111,14 +123,22 @@ impl Ending {
         if all_know || connections.now >= self.began.max(last_needed.unwrap_or_default()) + self.patience {
             self.finish(connections);
         } else if !self.is_over && self.retry.is_due(connections.now) {
-            connections.send_to_all(&Body::Goodbye(self.goodbye));
+            connections.say_goodbye(self.goodbye);
         }
+    }
+
+    /// For a host that goes after its match, so that no guest is offered another.
+    pub(crate) fn announce_leaving<T: Transport>(&mut self, connections: &mut Connections<T>) {
+        self.goodbye.player = HOST as u8;
+        self.goodbye.reason = Reason::Left;
+        self.is_over = false;
+        self.finish(connections);
     }
 
     pub(crate) fn finish<T: Transport>(&mut self, connections: &mut Connections<T>) {
         if !std::mem::replace(&mut self.is_over, true) {
             for _ in 0..LAST_COPIES {
-                connections.send_to_all(&Body::Goodbye(self.goodbye));
+                connections.say_goodbye(self.goodbye);
             }
         }
     }

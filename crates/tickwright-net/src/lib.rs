@@ -4,23 +4,25 @@
 //! elapsed time and input go in, and a frame comes out. It reads no clock and reaches its peers through a [`Transport`]: [`Udp`], `WebRtc` with the feature
 //! `webrtc`, or a [`SimulatedLink`] on which a whole match runs in virtual time.
 //!
-//! Only WebRTC's traffic is encrypted. Peers are trusted not to cheat.
+//! UDP and WebRTC are both encrypted, and a guest needs the host's code. Peers are trusted not to cheat.
 
 mod ending;
 mod lobby;
 mod options;
 mod party;
 mod play;
+mod random;
 mod session;
 mod status;
 mod transport;
 mod wire;
 
+pub use lobby::{Member, Message};
 pub use options::Options;
 pub use party::Party;
 pub use play::Desync;
 pub use session::{Netplay, Session};
 pub use status::{Stats, Status};
-pub use transport::{Conditions, LinkEnd, MAX_PACKET_BYTES, SimulatedLink, Transport, Udp};
+pub use transport::{Conditions, Encrypted, LinkEnd, MAX_PACKET_BYTES, SimulatedLink, Transport, Udp};
 #[cfg(feature = "webrtc")]
 pub use transport::{Room, WebRtc};

@@ -28,6 +28,7 @@ pub struct Options {
     patience: Option<u32>,
     drop_in: Option<usize>,
     spectators: usize,
+    allows_pause: bool,
 }
 
 impl Options {
@@ -43,6 +44,7 @@ impl Options {
             patience: None,
             drop_in: None,
             spectators: 0,
+            allows_pause: false,
         }
     }
 
@@ -102,6 +104,17 @@ impl Options {
         Ok(Self { spectators, ..self })
     }
 
+    /// Lets any player [pause](crate::Session::set_paused) the match for all.
+    #[must_use]
+    pub fn with_pause(self) -> Self {
+        Self { allows_pause: true, ..self }
+    }
+
+    /// Whether a player can pause the match.
+    pub fn allows_pause(&self) -> bool {
+        self.allows_pause
+    }
+
     /// If players may come and go, how many the match starts with.
     pub fn drop_in(&self) -> Option<usize> {
         self.drop_in
@@ -131,17 +144,13 @@ impl Options {
         self.max_delay.max(self.delay)
     }
 
-    /// Waiting any longer than the prediction would stall the host.
+    /// The host cannot wait longer than its prediction without stalling, so in lockstep this is 0.
     pub(crate) fn patience(&self) -> Option<u32> {
         self.patience.map(|steps| steps.min(self.prediction))
     }
 
     pub(crate) fn spectators(&self) -> usize {
         self.spectators
-    }
-
-    pub(crate) fn takes_late_guests(&self) -> bool {
-        self.drop_in.is_some() || self.spectators > 0
     }
 }
 
@@ -169,11 +178,13 @@ pub(crate) struct Terms {
     patience: Option<u32>,
     drop_in: Option<usize>,
     spectators: usize,
+    allows_pause: bool,
 }
 
 impl Terms {
     pub(crate) fn of(options: Options) -> Self {
-        let Options { delay, prediction, timeout, max_delay, patience, drop_in, spectators } = options;
+        let Options { delay, prediction, timeout, max_delay, patience, drop_in, spectators, allows_pause } =
+            options;
         Self {
             delay,
             prediction,
@@ -182,6 +193,7 @@ impl Terms {
             patience,
             drop_in,
             spectators,
+            allows_pause,
         }
     }
 
@@ -192,6 +204,7 @@ impl Terms {
             .with_prediction(self.prediction)?
             .with_timeout(timeout)?;
         let options = options.with_max_delay(self.max_delay)?.with_spectators(self.spectators)?;
+        let options = Options { allows_pause: self.allows_pause, ..options };
         let options = self.patience.map_or(Ok(options), |steps| options.with_patience(steps))?;
         self.drop_in.map_or(Ok(options), |players| options.with_drop_in(players))
     }

@@ -1,10 +1,11 @@
 //! Who sits at one machine, and which seats they have.
 
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 
 use serde::{Deserialize, Serialize};
 use tickwright::{Error, ErrorKind, MAX_PLAYERS, Result};
+
+use crate::random::random;
 
 pub(crate) const MAX_DATA_BYTES: usize = 256;
 const MAX_SECRET_BYTES: usize = 64;
@@ -22,7 +23,10 @@ const MAX_SECRET_BYTES: usize = 64;
 pub struct Party {
     pub(crate) players: usize,
     pub(crate) data: Vec<u8>,
+    /// A checksum of the data that the game started with, which a restart brings again whatever a lobby has changed.
+    pub(crate) first_data: u32,
     pub(crate) secret: String,
+    pub(crate) is_secret_chosen: bool,
 }
 
 impl Party {
@@ -50,10 +54,11 @@ impl Party {
                 data.len()
             )));
         }
-        Ok(Self { data, ..self })
+        Ok(Self { first_data: crc32fast::hash(&data), data, ..self })
     }
 
-    /// Sets the secret, of 1 to 64 bytes, that claims these players' seats after a drop.
+    /// Sets the secret, of 1 to 64 bytes, that alone claims these players' seats after a drop. Without one, a
+    /// caller who has the join code and brings the same data can take the seats of a guest who has fallen silent.
     pub fn with_secret(self, secret: impl Into<String>) -> Result<Self> {
         let secret = secret.into();
         if !(1..=MAX_SECRET_BYTES).contains(&secret.len()) {
@@ -62,7 +67,7 @@ impl Party {
                 secret.len()
             )));
         }
-        Ok(Self { secret, ..self })
+        Ok(Self { secret, is_secret_chosen: true, ..self })
     }
 
     /// How many players; 0 for a spectator.
@@ -70,9 +75,22 @@ impl Party {
         self.players
     }
 
-    /// The secret. Store it, to come back after a crash.
+    /// The data that it brings.
+    pub fn data(&self) -> &[u8] {
+        &self.data
+    }
+
+    /// The secret.
     pub fn secret(&self) -> &str {
         &self.secret
+    }
+
+    /// Whether a caller could be this guest, with a new random secret.
+    pub(crate) fn resembles(&self, caller: &Self) -> bool {
+        !self.is_secret_chosen
+            && !caller.is_secret_chosen
+            && self.players == caller.players
+            && (self.first_data == caller.first_data || self.data == caller.data)
     }
 
     pub(crate) fn read(players: u8, data: &[u8], secret: &str) -> Result<Self> {
@@ -83,7 +101,13 @@ impl Party {
 
 impl Default for Party {
     fn default() -> Self {
-        Self { players: 1, data: Vec::new(), secret: format!("{:016x}", random()) }
+        Self {
+            players: 1,
+            data: Vec::new(),
+            first_data: 0,
+            secret: format!("{:016x}", random()),
+            is_secret_chosen: false,
+        }
     }
 }
 
@@ -91,15 +115,6 @@ impl fmt::Debug for Party {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Party").field("players", &self.players).finish_non_exhaustive()
     }
-}
-
-/// The standard library keys each hasher from the system's randomness, but has none in a browser.
-pub(crate) fn random() -> u64 {
-    #[cfg(all(target_arch = "wasm32", feature = "webrtc"))]
-    if let Ok(number) = getrandom::u64() {
-        return number;
-    }
-    RandomState::new().hash_one(())
 }
 
 fn invalid(message: String) -> Error {

@@ -8,6 +8,8 @@ use std::time::Duration;
 pub enum Status {
     /// Calling the host, fetching its world, catching up, or about to start.
     Connecting,
+    /// In a lobby, whose host has yet to start the match.
+    Lobby,
     /// The match starts once more players have joined.
     Gathering {
         /// How many more.
@@ -15,7 +17,13 @@ pub enum Status {
     },
     /// Steps are running.
     Playing,
-    /// A peer has been silent for half a second. Play goes on if it is heard before the timeout.
+    /// A player has paused the match for all.
+    Paused {
+        /// Who, counting from 0.
+        player: usize,
+    },
+    /// A peer has been silent for half a second, or is coming back after a crash. Play goes on if it is heard before the
+    /// timeout. Before a match: the host is away, or has yet to offer its next one.
     Waiting {
         /// Who is silent, counting from 0.
         player: usize,

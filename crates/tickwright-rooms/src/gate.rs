@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv6Addr};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use axum::serve::Listener;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_io_timeout::TimeoutStream;
@@ -62,35 +61,27 @@ impl Gate {
     pub(crate) fn new(listener: TcpListener) -> Self {
         Self { listener, callers: Callers::default() }
     }
-}
 
-impl Listener for Gate {
-    type Io = Connection;
-    type Addr = SocketAddr;
-
-    async fn accept(&mut self) -> (Connection, SocketAddr) {
+    pub(crate) async fn accept(&mut self) -> Connection {
         loop {
-            let (stream, caller) = Listener::accept(&mut self.listener).await;
+            let Ok((stream, caller)) = self.listener.accept().await else {
+                // The system may have run out of files, and asking again at once would not help.
+                tokio::time::sleep(Duration::from_millis(100)).await;
+                continue;
+            };
             let Some(counted) = self.callers.admit(caller.ip(), Instant::now()) else { continue };
             stream.set_nodelay(true).ok();
             let mut stream = TimeoutStream::new(stream);
             stream.set_read_timeout(Some(limits::SILENCE));
             stream.set_write_timeout(Some(limits::KEEP_ALIVE));
-            return (
-                Connection { stream: Box::pin(stream), bytes: limits::BYTES, _counted: counted },
-                caller,
-            );
+            return Connection { stream: Box::pin(stream), bytes: limits::BYTES, _counted: counted };
         }
-    }
-
-    fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.listener.local_addr()
     }
 }
 
 pub(crate) struct Connection {
     stream: Pin<Box<TimeoutStream<TcpStream>>>,
-    /// Matchbox would read a message of 64 MiB to its end.
+    /// Counted here, since a message of empty fragments never ends.
     bytes: Allowance,
     _counted: [Tally; 2],
 }
@@ -123,8 +114,6 @@ impl AsyncWrite for Connection {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     #[test]

@@ -16,6 +16,9 @@ pub(crate) const CALLS: Allowance = Allowance::new(64.0, 1.0);
 pub(crate) const MESSAGES: Allowance = Allowance::new(400.0, 20.0);
 pub(crate) const BYTES: Allowance = Allowance::new(256.0 * 1024.0, 8.0 * 1024.0);
 
+pub(crate) const HANDSHAKE: Duration = Duration::from_secs(5);
+/// Long enough to send the link from a chat app, while the phone has frozen the page.
+pub(crate) const HOST_AWAY: Duration = Duration::from_secs(180);
 pub(crate) const KEEP_ALIVE: Duration = Duration::from_secs(10);
 pub(crate) const SILENCE: Duration = Duration::from_secs(30);
 

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use server::Server;
-use tungstenite::{Message, WebSocket, protocol::WebSocketConfig};
+use tungstenite::protocol::{CloseFrame, WebSocketConfig};
+use tungstenite::{Message, WebSocket};
 
 struct Caller {
     socket: WebSocket<TcpStream>,
@@ -24,8 +25,11 @@ impl Caller {
             (format!("ws://{}/{path}", server.address), WebSocketConfig::default().read_buffer_size(4096));
         let (socket, _) = tungstenite::client::client_with_config(url, stream, Some(small)).unwrap();
         let mut caller = Self { socket, id: Value::Null, answer: Value::Null };
-        caller.id = caller.hear()["IdAssigned"].take();
         caller.answer = caller.hear();
+        if let Some(id) = caller.answer.get("IdAssigned") {
+            caller.id = id.clone();
+            caller.answer = caller.hear();
+        }
         caller
     }
 
@@ -87,7 +91,7 @@ fn signals_pass_only_between_a_host_and_its_own_guests_and_each_hears_the_other_
     let (left, host_id) = (json!({ "PeerLeft": second.id }), host.id.clone());
     drop(second);
     assert_eq!(host.hear(), left);
-    drop(host);
+    host.socket.close(Some(CloseFrame { code: 1000.into(), reason: "".into() })).unwrap();
     assert_eq!(guest.hear(), json!({ "PeerLeft": host_id }));
     assert_eq!(Caller::new(&server, "v1.join.A").answer, refused("NoRoom"));
 }
@@ -95,7 +99,7 @@ fn signals_pass_only_between_a_host_and_its_own_guests_and_each_hears_the_other_
 #[test]
 fn a_call_is_refused_with_its_reason_and_only_the_hosts_key_takes_a_room_over() {
     let server = Server::start("127.0.0.1:0");
-    let [_host, _guest] = Caller::pair(&server, "A");
+    let [_host, mut guest] = Caller::pair(&server, "A");
     let guests: Vec<_> = (1..20).map(|_| Caller::new(&server, "v1.join.A")).collect();
     assert!(guests.iter().all(|guest| guest.answer["Welcome"].is_object()));
     let long = format!("v1.host.{}.key", "A".repeat(33));
@@ -113,7 +117,8 @@ fn a_call_is_refused_with_its_reason_and_only_the_hosts_key_takes_a_room_over() 
         let mut caller = Caller::new(&server, path);
         assert_eq!((caller.hear(), caller.answer), (Value::Null, refused(reason)), "{path}");
     }
-    let [mut host, mut guest] = Caller::pair(&server, "A");
+    let mut host = Caller::new(&server, "v1.host.A.key");
+    assert_eq!(host.hear(), json!({ "NewPeer": guest.id }));
     assert!(host.reaches(&mut guest, "offer"));
 }
 
@@ -128,8 +133,7 @@ fn one_who_sends_too_much_or_nonsense_is_sent_away_and_other_rooms_go_on() {
         (Message::text("{"), 1, refused("Malformed")),
         (Message::text(nested), 1, refused("Malformed")),
         (Message::binary(vec![0]), 1, refused("Malformed")),
-        // It is cut off long before its end.
-        (Message::text("x".repeat(8 << 20)), 1, Value::Null),
+        (Message::text("x".repeat(200_000)), 1, refused("TooLarge")),
     ];
     for (room, (message, copies, answer)) in abuses.into_iter().enumerate() {
         let [mut witness, mut abuser] = Caller::pair(&server, &room.to_string());
@@ -168,12 +172,18 @@ fn a_thousand_rooms_make_their_handshakes_and_the_2049th_is_refused() {
 
 #[test]
 fn it_binds_only_its_address_names_its_ice_servers_and_explains_bad_arguments() {
-    let server =
-        Server::start("127.0.0.1:0 --ice STUN:[::1] --ice turn://127.0.0.1:3478 --turn-login ann:secret");
-    assert_eq!(
-        Caller::new(&server, "v1.host.A.key").answer["Welcome"]["ice"],
-        json!({ "urls": ["stun:[::1]", "turn:127.0.0.1:3478"], "user": "ann", "password": "secret" })
-    );
+    let server = Server::start("127.0.0.1:0 --ice STUN:[::1] --ice turn://127.0.0.1:3478");
+    let [mut host, guest] = ["v1.host.A.key", "v1.join.A"].map(|path| Caller::new(&server, path));
+    for (ice, id) in
+        [(guest.answer["Welcome"]["ice"].clone(), &guest.id), (host.hear()["Ice"].take(), &host.id)]
+    {
+        assert_eq!(ice["urls"], json!(["stun:[::1]", "turn:127.0.0.1:3478"]));
+        assert!(
+            ice["user"].as_str().unwrap().ends_with(id.as_str().unwrap())
+                && !ice.to_string().contains("hush")
+        );
+    }
+    assert_eq!(host.hear(), json!({ "NewPeer": guest.id }));
     // Linux gives loopback all of 127/8.
     if cfg!(target_os = "linux") {
         std::net::TcpListener::bind(server.address.replace("127.0.0.1", "127.0.0.2")).unwrap();
@@ -183,11 +193,10 @@ fn it_binds_only_its_address_names_its_ice_servers_and_explains_bad_arguments() 
         ("3536", "invalid socket address"),
         ("127.0.0.1:0 --ice localhost:3478", "like stun:HOST:PORT"),
         ("127.0.0.1:0 --ice stun:localhost:99999", "like stun:HOST:PORT"),
-        ("127.0.0.1:0 --ice turn:localhost", "needs --turn-login"),
-        ("127.0.0.1:0 --ice turn:localhost --turn-login ann", "like USER:PASSWORD"),
+        ("127.0.0.1:0 --ice turn:localhost", "in TICKWRIGHT_TURN_SECRET"),
     ];
     for (arguments, advice) in mistakes {
-        let output = Server::command(arguments).output().unwrap();
+        let output = Server::command(arguments).env_remove("TICKWRIGHT_TURN_SECRET").output().unwrap();
         assert!(
             !output.status.success() && String::from_utf8_lossy(&output.stderr).contains(advice),
             "{output:?}"

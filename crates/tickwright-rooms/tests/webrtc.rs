@@ -157,7 +157,7 @@ fn a_room_opens_again_after_a_restart_and_a_guest_who_failed_can_try_again() {
 }
 
 #[test]
-fn a_missing_room_a_taken_code_and_a_full_match_are_named() {
+fn a_missing_room_a_taken_code_and_a_match_that_has_begun_are_named() {
     isolated(|room| {
         let _server = Server::start(ADDRESS);
         assert!(failure(&mut [guest(&room)]).1.starts_with(&format!("there is no {room}: check the code")));
@@ -166,8 +166,24 @@ fn a_missing_room_a_taken_code_and_a_full_match_are_named() {
         peers.push(host(&room, 2));
         assert_eq!(failure(&mut peers).1, format!("{room} already has a host"));
         peers[2] = guest(&room);
-        assert!(failure(&mut peers).1.contains("full"));
+        assert!(failure(&mut peers).1.contains("has begun"));
         finish(&mut peers[..2]);
+    });
+}
+
+#[test]
+fn a_guest_waits_for_a_host_who_is_away_and_a_host_who_leaves_closes_the_room() {
+    isolated(|room| {
+        let server = Server::start(ADDRESS);
+        let url = format!("ws://{}/v1.host.{}.key", server.address, room.code().replace('-', ""));
+        drop(tungstenite::connect(url).unwrap());
+        let mut peers = vec![guest(&room).with_wait(1.0)];
+        run(&mut peers, |peers| peers[0].status() == Status::Waiting { player: 0 });
+        peers.insert(0, host(&room, 2));
+        finish(&mut peers);
+
+        peers.clear();
+        assert!(failure(&mut [guest(&room)]).1.starts_with("there is no room"));
     });
 }
 
@@ -184,11 +200,11 @@ fn whatever_a_server_or_a_host_says_ends_in_an_error_that_names_it() {
             (vec![text(json!({ "Refused": "\u{1b}[31m" }))], "has refused this game"),
             ([&nonsense[..], &[Message::binary(vec![1])]].concat(), "no tickwright-rooms has answered"),
             (vec![Message::text("x".repeat(1 << 20))], "it has hung up"),
-            (vec![welcome(&[])], "there is no path to the host"),
+            (vec![welcome(&[]), signal(json!({ "IceCandidate": "null" }))], "there is no path to the host"),
             (vec![welcome(&[]), text(json!({ "PeerLeft": PEER }))], "went away while connecting"),
             (vec![welcome(&["nonsense"]), signal(json!({ "Offer": "" }))], "WebRTC has failed"),
             (offer("v=0\r\nnonsense"), "WebRTC has failed"),
-            (offer("v=0\r\no=- 1 1 IN IP4 0.0.0.0\r\ns=-\r\nt=0 0\r\n"), "WebRTC has failed"),
+            (offer("v=0\r\no=- 1 1 IN IP4 0.0.0.0\r\ns=-\r\nt=0 0\r\n"), "there is no path to the host"),
         ];
         let (mut peers, causes): (Vec<_>, Vec<_>) =
             cases.into_iter().map(|(messages, cause)| (guest(&mock_server(messages)), cause)).unzip();

@@ -1,7 +1,8 @@
 //! The host lets guests in and out of a match that is under way.
 //!
 //! A late guest waits for the next save that all peers go on from, fetches it, and runs the log since. Once it has
-//! caught up, its players arrive.
+//! caught up, its players arrive. One who comes back after a crash does the same. Without drop-in its players have never
+//! left: their input is released, the match runs on to that save, and waits there.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,147 +11,185 @@ use tickwright::{MAX_PLAYERS, Storable};
 
 use super::Match;
 use super::log::{Change, MAX_LAG};
-use crate::Transport;
-use crate::lobby::{has_room_to_watch, send_seat};
+use crate::lobby::{Caller, Claims, answer_hello, identify, spectators_refusal};
 use crate::party::Seats;
 use crate::wire::{
-    Body, Connections, Dropped, Goodbye, HOST, Packet, Peer, Ready, Reason, Stage, check_size,
+    Call, Connections, Dropped, Goodbye, HOST, HostStage, Packet, Peer, Reason, Refusal, Stage, check_size,
 };
+use crate::{Party, Transport};
 
 /// Each save costs every peer some time.
 const SHARE_EVERY: Duration = Duration::from_secs(1);
-/// Stands in a goodbye for a guest with no player in the match.
-const NO_PLAYER: u8 = MAX_PLAYERS as u8;
+/// The host keeps the logs for this many steps for a guest that has yet to catch up: an hour at 60 Hz.
+const MAX_LAG_ON_ARRIVAL: u32 = 216_000;
 
 #[derive(Default)]
 pub(super) struct Admission {
-    /// What the match began from. A caller loads it to learn whether it can play.
-    pub(super) first_save: Vec<u8>,
-    /// The secret of each seat's last guest, and whether that guest dropped, so that the seat is kept.
-    claims: [Option<(String, bool)>; MAX_PLAYERS],
+    pub(super) claims: Claims,
     next_share: Duration,
-}
-
-impl Admission {
-    pub(super) fn new(first_save: Vec<u8>) -> Self {
-        Self { first_save, ..Self::default() }
-    }
+    /// The position of the last step that has been logged to go on from a save.
+    shared_at: u32,
 }
 
 impl<G: Storable> Match<G> {
     /// Logs who is there for the first step.
     pub(super) fn open_seats<T: Transport>(&mut self, connections: &Connections<T>) {
+        let arrived = || connections.peers.iter().filter(|peer| peer.arrival().is_some());
         for seat in 0..self.rollback.sim().players() {
-            let guest =
-                connections.peers.iter().find(|peer| peer.seats.contains(seat)).map(|peer| &peer.party);
+            let guest = arrived().find(|peer| peer.seats.contains(seat)).map(|peer| &peer.party);
             let data = guest
                 .or(connections.seats.contains(seat).then_some(&connections.party))
                 .map(|party| &party.data[..]);
             let before = self.rollback.sim().snapshot();
-            match data {
-                _ if data == before.is_present(seat).then(|| before.data(seat)) => self.log.close(seat, 1),
-                Some(data) => drop(self.log.push(seat, 1, Change::Arrive(data.into()))),
-                None => drop(self.log.push(seat, 1, Change::Leave)),
+            if data == before.is_present(seat).then(|| before.data(seat)) {
+                self.log.close(seat, 1);
+            } else {
+                self.log.push(seat, 1, data.map_or(Change::Leave, |data| Change::Arrive(data.into())));
             }
+        }
+        for peer in arrived() {
+            self.admission.claims.note(peer.seats, &peer.party);
         }
         self.log.own(connections.seats, 1);
     }
 
-    pub(super) fn handle_join<T: Transport>(
+    pub(super) fn receive_call<T: Transport>(
         &mut self,
         connections: &mut Connections<T>,
         from: &T::Address,
-        (packet, ready): (&Packet<'_>, Ready<'_>),
+        packet: &Packet<'_>,
+        call: &Call<'_>,
     ) -> Result<(), Dropped> {
-        if let Some(known) = packet.sender.filter(|known| connections.peers[*known].call == ready.call) {
-            send_seat(connections, known, 0, self.options);
-            return Ok(());
-        }
-        let party = ready.party()?;
-        let former = connections
-            .peers
-            .iter()
-            .position(|peer| peer.is_replaced_by(&party) && self.goes_on_without(peer));
-        if packet.sender.is_some() && packet.sender != former {
-            return Err(connections.refuse(from, packet));
-        }
-        if let Some(former) = former {
-            self.disconnect(connections, former, Reason::Silent);
-        }
-
-        let seats = self.seats_for(connections, &party.secret, party.players);
-        let Some(seats) = seats.filter(|_| party.players > 0 || has_room_to_watch(connections, self.options))
-        else {
-            return Err(connections.refuse(from, packet));
+        let guest = match identify(connections, packet, call, self.options)? {
+            Caller::Known(guest) => Ok(guest),
+            Caller::Removed => Err(Refusal::Removed),
+            Caller::Returning(former, party) => self.take_back(connections, former, from, call, party),
+            Caller::New(party) => self.take_in(connections, from, call, party),
+            Caller::Undecided => {
+                answer_hello(connections, from, call.call, Some(&self.game));
+                return Ok(());
+            }
         };
-        let peer = Peer::new(from.clone(), ready.call, party, Some(connections.now));
-        connections.peers.push(Peer {
-            seats,
-            stage: Stage::AwaitingSave,
-            has: [self.rollback.confirmed; MAX_PLAYERS],
-            ..peer
-        });
+        let guest = guest.map_err(|refusal| connections.refuse(from, call.call, refusal))?;
+        self.send_seat(connections, guest);
         Ok(())
     }
 
-    /// The seats that this secret had before, and then others that are free.
-    fn seats_for<T: Transport>(
-        &self,
-        connections: &Connections<T>,
-        secret: &str,
-        players: usize,
-    ) -> Option<Seats> {
-        let is_own =
-            |seat: usize| self.admission.claims[seat].as_ref().is_some_and(|(owner, _)| owner == secret);
-        let is_free = |&seat: &usize| {
-            let is_kept =
-                self.admission.claims[seat].as_ref().is_some_and(|(_, is_kept)| *is_kept) && !is_own(seat);
-            let is_taken = connections.seats.contains(seat)
-                || connections.peers.iter().any(|peer| peer.seats.contains(seat));
-            self.options.drop_in().is_some() && !is_kept && !is_taken
+    fn send_seat<T: Transport>(&self, connections: &mut Connections<T>, guest: usize) {
+        let stage = HostStage::Playing { paused_by: self.news.paused_by };
+        connections.send_seat(guest, self.options, connections.peers[guest].save, stage);
+    }
+
+    fn take_in<T: Transport>(
+        &mut self,
+        connections: &mut Connections<T>,
+        from: &T::Address,
+        call: &Call<'_>,
+        party: Party,
+    ) -> Result<usize, Refusal> {
+        let is_taken = |seat| {
+            connections.seats.contains(seat) || connections.peers.iter().any(|peer| peer.seats.contains(seat))
         };
-        let mut free: Vec<usize> = (0..self.rollback.sim().players()).filter(is_free).collect();
-        free.sort_by_key(|seat| !is_own(*seat));
-        Some(free.get(..players)?.iter().copied().collect())
+        let free = (0..self.rollback.sim().players()).filter(|&seat| !is_taken(seat));
+        let seats = match party.players {
+            0 => spectators_refusal(connections, self.options).map_or(Ok(Seats::default()), Err)?,
+            _ if self.options.drop_in().is_none() => return Err(Refusal::Begun),
+            _ => self.admission.claims.choose(&party, free, connections.now).ok_or(Refusal::Full)?,
+        };
+        let mut peer = Peer::guest(from.clone(), call, party, connections.now);
+        peer.seats = seats;
+        peer.has = [self.rollback.confirmed; MAX_PLAYERS];
+        connections.peers.push(peer);
+        Ok(connections.peers.len() - 1)
     }
 
-    fn goes_on_without<A>(&self, guest: &Peer<A>) -> bool {
-        self.options.drop_in().is_some() || guest.player().is_none()
+    fn take_back<T: Transport>(
+        &mut self,
+        connections: &mut Connections<T>,
+        index: usize,
+        from: &T::Address,
+        call: &Call<'_>,
+        party: Party,
+    ) -> Result<usize, Refusal> {
+        let (peer, goes_on) = (&connections.peers[index], self.goes_on_without(&connections.peers[index]));
+        if peer.party.players != party.players {
+            if !goes_on {
+                return Err(Refusal::Begun);
+            }
+            let gone = connections.peers.remove(index);
+            self.vacate(&gone, Reason::Left, connections.now);
+            return self.take_in(connections, from, call, party);
+        }
+        let former = connections.peers[index].hand_over(from.clone(), call, party, connections.now);
+        if former.address != *from {
+            connections.tell_dismissed(former.address.clone(), Reason::Replaced);
+        }
+        if goes_on {
+            self.vacate(&former, Reason::Silent, connections.now);
+        } else if former.arrival().is_some() {
+            for seat in former.seats.iter() {
+                self.log.release(seat, 0);
+            }
+        }
+        let peer = &mut connections.peers[index];
+        peer.is_returning = !goes_on;
+        peer.has = [self.rollback.confirmed; MAX_PLAYERS];
+        Ok(index)
     }
 
-    /// Lets go of the guests that have gone or fallen too far behind, unless the match cannot go on without them.
+    pub(super) fn goes_on_without<A>(&self, guest: &Peer<A>) -> bool {
+        self.options.drop_in().is_some() || guest.present_player().is_none()
+    }
+
+    /// Lets go of the guests that have gone or fallen too far behind.
     pub(super) fn disconnect_lost_guests<T: Transport>(&mut self, connections: &mut Connections<T>) {
         for index in (0..connections.peers.len()).rev() {
             let peer = &connections.peers[index];
-            let has = peer.has[..self.rollback.sim().players()].iter().min().copied().unwrap_or(0);
-            let is_lost = peer.silence(connections.now) >= self.options.timeout()
-                || has + MAX_LAG < self.rollback.confirmed;
-            match peer.goodbye.map(|goodbye| goodbye.reason).or(is_lost.then_some(Reason::Silent)) {
-                Some(reason) if self.goes_on_without(peer) => self.disconnect(connections, index, reason),
-                Some(reason) => {
-                    let player = peer.player().unwrap_or(HOST) as u8;
-                    connections.peers[index].goodbye.get_or_insert(Goodbye { agreed: 0, player, reason });
-                }
-                None => {}
+            let allowed_lag = if peer.arrival().is_some() { MAX_LAG } else { MAX_LAG_ON_ARRIVAL };
+            if let Some(goodbye) = peer.goodbye {
+                self.give_up(connections, index, goodbye.reason);
+            } else if peer.silence(connections.now) >= self.options.timeout() {
+                self.give_up(connections, index, Reason::Silent);
+            } else if self.lag_of(peer) > allowed_lag {
+                self.give_up(connections, index, Reason::TooSlow);
             }
         }
     }
 
-    pub(super) fn disconnect<T: Transport>(
+    /// By how many steps a guest lacks the confirmed logs.
+    pub(super) fn lag_of<A>(&self, guest: &Peer<A>) -> u32 {
+        let has = guest.has[..self.rollback.sim().players()].iter().min().copied().unwrap_or(0);
+        self.rollback.confirmed.saturating_sub(has)
+    }
+
+    /// If the match cannot go on without the guest, this counts as its goodbye, which ends the match.
+    pub(crate) fn give_up<T: Transport>(
         &mut self,
         connections: &mut Connections<T>,
         index: usize,
         reason: Reason,
     ) {
-        connections.send(index, &Body::Goodbye(Goodbye { agreed: 0, player: NO_PLAYER, reason }));
-        let peer = connections.peers.remove(index);
-        for seat in peer.seats.iter() {
-            // One who never played keeps only a seat that was kept for them.
-            if peer.arrival().is_some() {
-                self.admission.claims[seat] =
-                    Some((peer.party.secret.clone(), !matches!(reason, Reason::Left)));
-                self.log.push(seat, 0, Change::Leave);
-            }
+        let peer = &mut connections.peers[index];
+        if self.goes_on_without(peer) {
+            let gone = connections.dismiss(index, reason);
+            return self.vacate(&gone, reason, connections.now);
+        }
+        let own = Goodbye { agreed: 0, player: peer.present_player().unwrap_or(HOST) as u8, reason };
+        // One that had yet to play did not know its number.
+        peer.goodbye =
+            Some(peer.goodbye.filter(|said| usize::from(said.player) < MAX_PLAYERS).unwrap_or(own));
+    }
+
+    /// One who never played leaves only a seat that was kept for them.
+    fn vacate<A>(&mut self, gone: &Peer<A>, reason: Reason, now: Duration) {
+        if gone.arrival().is_none() {
+            return;
+        }
+        for seat in gone.seats.iter() {
+            self.log.push(seat, 0, Change::Leave);
+        }
+        if !matches!(reason, Reason::Left | Reason::Removed) {
+            self.admission.claims.keep(gone.seats, now);
         }
     }
 
@@ -158,45 +197,66 @@ impl<G: Storable> Match<G> {
     pub(super) fn share(&mut self, now: Duration) {
         if now >= self.admission.next_share {
             self.admission.next_share = now + SHARE_EVERY;
-            self.log.share();
+            self.admission.shared_at = self.log.share();
         }
     }
 
     /// Brings each late guest a stage further, if it is ready for that.
     pub(super) fn admit_late_guests<T: Transport>(&mut self, connections: &mut Connections<T>) {
-        // Position 0 names the first save, which is another.
-        let shared = self.rollback.shared.take().filter(|(position, _)| *position > 0);
-        let shared = shared.map(|(position, save)| (position, Arc::<[u8]>::from(save)));
+        // A guest that started after the last step could not end on it.
+        let shared =
+            self.rollback.shared.take().filter(|(position, _)| (1..self.rollback.end).contains(position));
+        let shared = shared.map(|(position, save)| {
+            (position, save.filter(|save| check_size(save).is_ok()).map(Arc::<[u8]>::from))
+        });
         for index in (0..connections.peers.len()).rev() {
             let peer = &mut connections.peers[index];
-            let trips = self.steps_in(peer.link.mean_ping).min(self.options.lead()) + 4;
             match (&peer.stage, &shared) {
-                (Stage::AwaitingSave, Some((_, save))) if check_size(save).is_err() => {
-                    self.disconnect(connections, index, Reason::Failed)
+                (Stage::AwaitingSave, Some((_, None))) => {
+                    self.give_up(connections, index, Reason::WorldTooLarge)
                 }
-                (Stage::AwaitingSave, Some((position, save))) => {
+                (Stage::AwaitingSave, Some((position, Some(save)))) => {
                     peer.stage = Stage::CatchingUp(*position, save.clone());
+                    peer.save = Some(*position);
                     peer.has = [*position; MAX_PLAYERS];
-                    send_seat(connections, index, 0, self.options);
+                    self.send_seat(connections, index);
                 }
                 (Stage::AwaitingSave, None) => self.share(connections.now),
-                (Stage::CatchingUp(..), _)
-                    if peer.link.ping.is_some()
-                        && peer.link.position.saturating_add(self.options.lead() + trips)
-                            >= self.rollback.confirmed =>
-                {
-                    // The news has to reach the guest, and its first input the host, before that step is due.
-                    let taken = peer.seats.iter().map(|seat| self.log.through(seat)).max().unwrap_or(0);
-                    let arrival = taken.max(self.log.through(HOST)) + trips;
-                    for seat in peer.seats.iter() {
-                        self.log.push(seat, arrival, Change::Arrive(peer.party.data[..].into()));
-                    }
-                    peer.stage = Stage::Arrived(arrival);
-                    peer.link.ahead = 0.0;
-                }
-                _ => {}
+                (Stage::CatchingUp(..), _) => self.let_arrive(peer),
+                (Stage::Arrived(_), _) => {}
             }
         }
+    }
+
+    /// If the guest has caught up.
+    fn let_arrive<A>(&mut self, peer: &mut Peer<A>) {
+        let trips = self.steps_in(peer.link.mean_ping).min(self.options.lead()) + 4;
+        let reach = peer.link.position.saturating_add(self.options.lead() + trips);
+        if peer.link.ping.is_none() || reach < self.rollback.confirmed {
+            return;
+        }
+        let taken = peer.seats.iter().map(|seat| self.log.through(seat)).max().unwrap_or(0);
+        // Unless the match waits, the news has to reach the guest, and its first input the host, before that step is due.
+        let arrival =
+            if self.waits_for(peer) { taken + 1 } else { taken.max(self.log.through(HOST)) + trips };
+        for seat in peer.seats.iter() {
+            if peer.is_returning {
+                self.log.release(seat, arrival);
+            } else {
+                self.log.push(seat, arrival, Change::Arrive(peer.party.data[..].into()));
+            }
+        }
+        self.admission.claims.note(peer.seats, &peer.party);
+        peer.is_returning = false;
+        peer.stage = Stage::Arrived(arrival);
+        peer.link.ahead = 0.0;
+    }
+
+    /// Whether the match stands still until this guest is back. It does not if it will be over before there is a save.
+    pub(super) fn waits_for<A>(&self, guest: &Peer<A>) -> bool {
+        let is_too_late =
+            matches!(guest.stage, Stage::AwaitingSave) && self.admission.shared_at > self.rollback.end;
+        guest.is_returning && self.options.patience().is_none() && !is_too_late
     }
 
     /// Logs the host's own input, and waits no longer for empty seats, or for input that is too late for the step
@@ -205,9 +265,12 @@ impl<G: Storable> Match<G> {
         self.log.log_own();
         let too_late = self.options.patience().map_or(0, |patience| position.saturating_sub(patience));
         for seat in 0..self.rollback.sim().players() {
-            let is_played =
-                connections.peers.iter().any(|peer| peer.arrival().is_some() && peer.seats.contains(seat));
-            self.log.close(seat, if is_played { too_late } else { self.log.through(HOST) });
+            let through = match connections.peers.iter().find(|peer| peer.seats.contains(seat)) {
+                Some(guest) if guest.arrival().is_some() => too_late,
+                Some(guest) if self.waits_for(guest) => self.admission.shared_at,
+                _ => self.log.through(HOST),
+            };
+            self.log.close(seat, through);
         }
     }
 }

@@ -14,6 +14,8 @@ use super::rollback::Rollback;
 use crate::Transport;
 use crate::wire::{Body, Chunk, Connections, Download, Dropped, Fetch, HOST, Reason, Retry, serve};
 
+const MOST_REPEATS: u32 = 64;
+
 /// Where a guest's world parted from the host's. It prints as a line for people.
 #[derive(Clone, Debug)]
 pub struct Desync {
@@ -69,6 +71,8 @@ pub(super) struct Inquiry {
     pub(super) progressed_at: Duration,
     /// The position of the save that was last asked for, that save, and how many of its chunks have been.
     served: (u32, Vec<u8>, u32),
+    /// How many requests in a row have asked for no later chunk.
+    repeats: u32,
     /// The host's, from the agreed position on.
     sums: Vec<u8>,
     retry: Retry,
@@ -83,6 +87,7 @@ impl Inquiry {
             download: None,
             progressed_at: now,
             served: Default::default(),
+            repeats: 0,
             sums: Vec::new(),
             retry: Retry::default(),
         }
@@ -101,7 +106,7 @@ impl Inquiry {
         let mut differing =
             theirs.filter(|(at, sum)| rollback.sum(*at).ok() != Some(u32::from_le_bytes(**sum)));
         let (position, _) = differing.next()?;
-        Some(Self { download: Some(Download::new(position)), ..Self::suspect(guest, position, now) })
+        Some(Self { download: Some(Download::new(position, now)), ..Self::suspect(guest, position, now) })
     }
 
     /// The peer whose world is compared with this one.
@@ -110,34 +115,37 @@ impl Inquiry {
     }
 
     /// Answers a request for a save. The host learns the position from the other's.
-    pub(super) fn serve<G: Storable>(
+    pub(super) fn serve<G: Storable, T: Transport>(
         &mut self,
         rollback: &mut Rollback<G>,
+        connections: &mut Connections<T>,
+        peer: usize,
         fetch: &Fetch<'_>,
-        is_other: bool,
-        now: Duration,
-    ) -> Result<Body<'_>, Dropped> {
-        if is_other && self.download.is_none() {
-            self.position = fetch.position;
-            self.download = Some(Download::new(fetch.position));
+    ) -> Result<(), Dropped> {
+        if self.other(connections) == Some(peer) && self.download.is_none() {
+            self.position = fetch.save;
+            self.download = Some(Download::new(fetch.save, connections.now));
         }
         let (position, save, chunks) = &mut self.served;
-        if *position != fetch.position {
-            *save = rollback.save(fetch.position).map_err(|_| Dropped::Stale)?;
-            *position = fetch.position;
+        if *position != fetch.save {
+            *save = rollback.save(fetch.save).map_err(|_| Dropped::Stale)?;
+            *position = fetch.save;
         }
-        let chunk = serve(save, fetch)?;
-        if fetch.index >= *chunks {
-            *chunks = fetch.index + 1;
-            self.progressed_at = now;
+        if let Some(highest) = serve(connections, peer, save, fetch) {
+            // The last chunks may have to be asked for again.
+            if u32::from(highest) >= *chunks || self.repeats < MOST_REPEATS {
+                self.progressed_at = connections.now;
+            }
+            self.repeats = if u32::from(highest) >= *chunks { 0 } else { self.repeats + 1 };
+            *chunks = (*chunks).max(u32::from(highest) + 1);
         }
-        Ok(chunk)
+        Ok(())
     }
 
     pub(super) fn receive(&mut self, chunk: &Chunk<'_>, now: Duration) -> Result<(), Dropped> {
-        if self.download.as_mut().ok_or(Dropped::Stale)?.receive(chunk)? {
-            self.progressed_at = now;
-        }
+        let download = self.download.as_mut().ok_or(Dropped::Stale)?;
+        download.receive(chunk, now)?;
+        self.progressed_at = self.progressed_at.max(download.progressed_at);
         Ok(())
     }
 

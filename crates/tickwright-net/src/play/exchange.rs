@@ -7,8 +7,9 @@ use tickwright::Storable;
 use super::Match;
 use super::desync::Inquiry;
 use crate::Transport;
+use crate::lobby::{LAST_POSITION, answer_hello};
 use crate::wire::{
-    Body, Connections, Dropped, Fetch, HOST, News, Packet, Play, Report, SpanWriter, Stage, serve,
+    Body, Connections, Dropped, Fetch, HOST, News, Packet, Play, Report, SpanWriter, Stage, Wishes, serve,
 };
 
 /// Packets go with each step, and in frames that run none this often.
@@ -23,17 +24,20 @@ impl<G: Storable> Match<G> {
     ) -> Result<(), Dropped> {
         let (is_on, is_host) = (!self.is_closed && self.inquiry.is_none(), connections.is_host);
         let sender = match (packet.sender, packet.body) {
+            (_, Body::Hello { call, .. }) if is_host => {
+                answer_hello(connections, from, call, Some(&self.game).filter(|_| is_on));
+                return Ok(());
+            }
+            (_, Body::Call(call)) if is_host && is_on => {
+                return self.receive_call(connections, from, packet, &call);
+            }
             // A caller may be early for the rematch, so it is left to call again.
-            (_, Body::Fetch(Fetch { position: 0, .. }) | Body::Ready(_)) if !is_on || !is_host => {
+            (_, Body::Call(call)) if is_host => {
+                answer_hello(connections, from, call.call, None);
                 return Ok(());
             }
-            (_, Body::Fetch(fetch @ Fetch { position: 0, .. })) if self.options.takes_late_guests() => {
-                connections.reply(from, &serve(&self.admission.first_save, &fetch)?);
-                return Ok(());
-            }
-            (_, Body::Ready(ready)) => return self.handle_join(connections, from, (packet, ready)),
             (Some(sender), _) => sender,
-            (None, Body::Fetch(_)) => return Err(connections.refuse(from, packet)),
+            (None, Body::Play(_)) => return Err(connections.remind_dismissed(from)),
             (None, _) => return Err(Dropped::Stranger),
         };
         match packet.body {
@@ -43,8 +47,8 @@ impl<G: Storable> Match<G> {
                     |player| Inquiry::from_sums(&self.rollback, player, (first, sums), connections.now);
                 self.inquiry = connections.seats.first().and_then(begin);
             }
-            Body::Fetch(fetch) if fetch.position > 0 => self.receive_fetch(connections, sender, &fetch)?,
-            Body::Chunk(chunk) if chunk.position > 0 && self.inquiry.is_some() => {
+            Body::Fetch(fetch) => self.receive_fetch(connections, sender, &fetch)?,
+            Body::Chunk(chunk) if self.inquiry.is_some() => {
                 let inquiry =
                     self.inquiry.as_mut().filter(|inquiry| inquiry.other(connections) == Some(sender));
                 inquiry.ok_or(Dropped::Stale)?.receive(&chunk, connections.now)?;
@@ -71,18 +75,25 @@ impl<G: Storable> Match<G> {
             return Err(Dropped::Stale);
         }
         match (play.report, connections.is_host) {
-            (Report::Guest { has, sum }, true) => {
+            (Report::Guest { has, sum, wishes }, true) => {
                 for (seat, has) in has.into_iter().enumerate() {
                     peer.has[seat] = peer.has[seat].max(has.min(self.log.through(seat)));
                 }
                 peer.sum = peer.sum.max(sum);
+                if is_newest {
+                    peer.is_backlogged = wishes.is_backlogged;
+                    self.follow_pause_request(peer, wishes.pause);
+                }
                 if is_on && peer.arrival().is_some() {
                     self.log.receive_pending(play.spans, peer.seats, current)?;
                 }
             }
-            (Report::Host(news), false) if news.arrival <= u32::MAX / 2 => {
+            (Report::Host(news), false) if news.arrival <= LAST_POSITION => {
                 if is_newest {
                     self.news = news;
+                }
+                if let Some(last) = news.last.filter(|last| is_on && *last < self.rollback.end) {
+                    self.rollback.end_at(last.max(self.rollback.confirmed));
                 }
                 if news.arrival > 0 {
                     self.log.own(connections.seats, news.arrival.max(self.rollback.confirmed));
@@ -102,16 +113,14 @@ impl<G: Storable> Match<G> {
         sender: usize,
         fetch: &Fetch<'_>,
     ) -> Result<(), Dropped> {
-        if let Stage::CatchingUp(position, save) = &connections.peers[sender].stage {
-            let save = (*position == fetch.position).then(|| save.clone()).ok_or(Dropped::Stale)?;
-            connections.send(sender, &serve(&save, fetch)?);
+        if let Stage::CatchingUp(id, save) = &connections.peers[sender].stage {
+            let save = (*id == fetch.save).then(|| save.clone()).ok_or(Dropped::Stale)?;
+            serve(connections, sender, &save, fetch);
             return Ok(());
         }
-        let is_kept = (self.rollback.agreed..=self.rollback.confirmed).contains(&fetch.position);
+        let is_kept = (self.rollback.agreed..=self.rollback.confirmed).contains(&fetch.save);
         let inquiry = self.inquiry.as_mut().filter(|_| is_kept).ok_or(Dropped::Stale)?;
-        let is_other = inquiry.other(connections) == Some(sender);
-        connections.send(sender, &inquiry.serve(&mut self.rollback, fetch, is_other, connections.now)?);
-        Ok(())
+        inquiry.serve(&mut self.rollback, connections, sender, fetch)
     }
 
     pub(crate) fn send<T: Transport>(&mut self, connections: &mut Connections<T>) {
@@ -134,7 +143,8 @@ impl<G: Storable> Match<G> {
                 // A guest reports only what the host can judge at once.
                 let sum = self.rollback.checks.iter().rfind(|(position, _)| *position <= self.news.confirmed);
                 let has = std::array::from_fn(|seat| self.log.through(seat));
-                Report::Guest { has, sum: sum.copied().unwrap_or_default() }
+                let wishes = Wishes { pause: self.pause_request, is_backlogged: self.log.is_backlogged() };
+                Report::Guest { has, sum: sum.copied().unwrap_or_default(), wishes }
             } else if peer.arrival().is_some() || peer.link.has_heard() {
                 // If all do not fit, each seat comes first in its turn.
                 let players = self.rollback.sim().players();

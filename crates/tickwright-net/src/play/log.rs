@@ -17,6 +17,10 @@ const MAX_INPUT_BYTES: usize = 512;
 pub(super) const MAX_LAG: u32 = 4096;
 /// No guest that keeps the rules has input for a step this far past the host's.
 const MAX_LEAD: u32 = 256;
+/// A late input moves the effects of at most this many steps after it, since no more are ever guessed.
+const LATENESS_LASTS: u32 = 64;
+/// Pending inputs of more than this many bytes take several round trips to send.
+const BACKLOG_BYTES: usize = 3000;
 
 pub(super) enum Change<I> {
     Input(I, Stored),
@@ -66,6 +70,8 @@ struct Own<I> {
     pending: Entries<I>,
     /// The input at the end of those, as every peer will read it.
     latest: I,
+    /// The most steps by which a recent input has landed late, and the position at which it did.
+    late: (u32, u32),
 }
 
 pub(super) struct Log<G: Storable> {
@@ -120,7 +126,10 @@ impl<G: Storable> Log<G> {
                 match change {
                     Change::Input(input, _) => changed = Some(input),
                     Change::Share => others += 1,
-                    Change::Arrive(_) | Change::Leave => (is_idle, others) = (true, others + 1),
+                    Change::Arrive(_) | Change::Leave => {
+                        is_idle = true;
+                        others += 1;
+                    }
                 }
             }
             inputs.push(match changed {
@@ -157,13 +166,36 @@ impl<G: Storable> Log<G> {
     /// From this position on, these seats' input is given here.
     pub(super) fn own(&mut self, seats: Seats, arrival: u32) {
         for seat in seats.iter() {
-            let own = || Own { arrival, pending: Entries::new(arrival), latest: G::Input::default() };
+            let own =
+                || Own { arrival, pending: Entries::new(arrival), latest: G::Input::default(), late: (0, 0) };
             self.seats[seat].own.get_or_insert_with(own);
         }
     }
 
     pub(super) fn has_own(&self) -> bool {
         self.seats.iter().any(|seat| seat.own.is_some())
+    }
+
+    /// By how many steps their recent inputs have been put off, or will be, because the host did not wait for them.
+    pub(super) fn lateness(&self, confirmed: u32) -> u32 {
+        let lateness = |seat: &Seat<_>| {
+            let Own { pending, late: (steps, landed), .. } = seat.own.as_ref()?;
+            let coming = pending
+                .list
+                .iter()
+                .zip(1..)
+                .map(|((asked, _), nth)| (seat.log.through + nth).saturating_sub(*asked));
+            coming.chain((landed + LATENESS_LASTS > confirmed).then_some(*steps)).max()
+        };
+        if self.is_patient { 0 } else { self.seats.iter().filter_map(lateness).max().unwrap_or(0) }
+    }
+
+    pub(super) fn is_backlogged(&self) -> bool {
+        let pending = self.seats.iter().flat_map(|seat| &seat.own).flat_map(|own| &own.pending.list);
+        let bytes = |(_, change): &(u32, Change<_>)| {
+            if let Change::Input(_, stored) = change { stored.as_bytes().len() } else { 0 }
+        };
+        pending.map(bytes).sum::<usize>() > BACKLOG_BYTES
     }
 
     /// Leaves their input up to `position` to prediction.
@@ -229,6 +261,18 @@ impl<G: Storable> Log<G> {
     }
 }
 
+impl<I> Own<I> {
+    /// The oldest pending input has been logged at this position.
+    fn land(&mut self, position: u32) -> Option<Change<I>> {
+        let (asked, change) = self.pending.list.pop_front()?;
+        let (steps, landed) = self.late;
+        if position.saturating_sub(asked) >= steps || landed + LATENESS_LASTS <= position {
+            self.late = (position.saturating_sub(asked), position);
+        }
+        Some(change)
+    }
+}
+
 impl<I: serde::de::DeserializeOwned> Seat<I> {
     fn receive_log(&mut self, spans: &mut SpanReader<'_>) -> Result<(), Dropped> {
         loop {
@@ -241,9 +285,7 @@ impl<I: serde::de::DeserializeOwned> Seat<I> {
                 }
                 _ if position <= self.log.through => continue,
                 Item::Input(bytes) => decode(bytes),
-                Item::Yours => {
-                    self.own.as_mut().and_then(|own| own.pending.list.pop_front()).map(|(_, change)| change)
-                }
+                Item::Yours => self.own.as_mut().and_then(|own| own.land(position)),
                 Item::Arrive(data) => (data.len() <= MAX_DATA_BYTES).then(|| Change::Arrive(data.into())),
                 Item::Leave => Some(Change::Leave),
                 Item::Share => Some(Change::Share),
@@ -263,12 +305,21 @@ impl<G: Storable> Log<G> {
         seat.heard
     }
 
-    /// Has every peer go through a save before the host's next input.
-    pub(super) fn share(&mut self) {
+    /// Logs that a seat's player lets go of everything, at `position` or at the next free one.
+    pub(super) fn release(&mut self, seat: usize, position: u32) {
+        // An input that cannot be stored ends the match on the machine that gives it.
+        if let Ok((idle, stored)) = encode(&G::Input::default()) {
+            self.push(seat, position, Change::Input(idle, stored));
+        }
+    }
+
+    /// Has every peer go through a save before the host's next input, and returns the position of that.
+    pub(super) fn share(&mut self) -> u32 {
         let log = &mut self.seats[0].log;
         if log.after(log.through).next().is_none() {
             log.list.push_back((log.through + 1, Change::Share));
         }
+        log.through + 1
     }
 
     /// Takes a seat's input up to `position` to be as predicted.

@@ -5,6 +5,7 @@ mod desync;
 mod exchange;
 mod log;
 mod pace;
+mod pause;
 mod picture;
 mod rollback;
 mod shown;
@@ -19,29 +20,29 @@ use tickwright::{
 pub use desync::Desync;
 
 use crate::ending::{LINGER, Stop, check_peers};
-use crate::lobby::Start;
-use crate::wire::{Connections, Goodbye, HOST, News, Reason};
+use crate::lobby::{Claims, GameId, Start};
+use crate::wire::{Connections, Goodbye, HOST, News, PauseRequest, Reason};
 use crate::{Options, Status, Transport};
 use admission::Admission;
 use desync::Inquiry;
 use log::Log;
+use pace::Trail;
 use rollback::Rollback;
 
 const WAITING_AFTER: Duration = Duration::from_millis(500);
-/// A guest that has fallen this many steps behind what is certain runs extra steps, up to so many a frame. It shows
-/// only the last of them.
-const CATCH_UP_FROM: u32 = 4;
-const CATCH_UP_STEPS: u32 = 32;
 
 pub(crate) struct Match<G: Storable> {
     pub(crate) options: Options,
     pub(crate) rate: Rate,
     pub(crate) desync: Option<Desync>,
+    game: GameId,
     log: Log<G>,
     rollback: Rollback<G>,
     admission: Admission,
     /// What the host tells, or last told.
     news: News,
+    pause_request: PauseRequest,
+    trail: Trail,
     starts_at: Option<Duration>,
     next_delay_change: Duration,
     /// The time and the position of the last packets.
@@ -54,16 +55,20 @@ pub(crate) struct Match<G: Storable> {
 
 impl<G: Storable> Match<G> {
     pub(crate) fn new<T: Transport>(
-        Start { sim, rate, options, position, save }: Start<G>,
+        Start { sim, rate, options, position }: Start<G>,
+        claims: Claims,
         connections: &Connections<T>,
     ) -> Self {
         let mut game = Self {
             options,
             rate,
             desync: None,
+            game: GameId::new(sim.game(), rate),
             log: Log::new(sim.players(), position, options.patience().is_none()),
             rollback: Rollback::new(sim, position, rate, options),
-            admission: Admission::new(if options.takes_late_guests() { save } else { Vec::new() }),
+            admission: Admission::default(),
+            pause_request: PauseRequest::default(),
+            trail: Trail::default(),
             news: News::default(),
             starts_at: None,
             next_delay_change: Duration::ZERO,
@@ -73,9 +78,27 @@ impl<G: Storable> Match<G> {
             is_closed: false,
         };
         if connections.is_host {
+            game.admission.claims = claims;
             game.open_seats(connections);
         }
         game
+    }
+
+    pub(crate) fn into_sim(self) -> Sim<G> {
+        self.rollback.into_sim()
+    }
+
+    /// Who has had each seat.
+    pub(crate) fn claims(&self) -> &Claims {
+        &self.admission.claims
+    }
+
+    /// On the host: ends the match for all, on the last step for which it has given its input.
+    pub(crate) fn end_for_all(&mut self) {
+        let last = self.log.through(HOST).max(self.rollback.current).min(self.rollback.end);
+        self.news.last = Some(last);
+        self.news.paused_by = None;
+        self.rollback.end_at(last);
     }
 
     pub(crate) fn game(&self) -> &G {
@@ -155,25 +178,28 @@ impl<G: Storable> Match<G> {
 
     pub(crate) fn status<T: Transport>(&self, connections: &Connections<T>) -> Status {
         let is_arriving = connections.seats.first().is_some() && !self.takes_input();
-        match self.silent_player(connections).or(self
-            .news
-            .silent
-            .map(usize::from)
-            .filter(|_| !connections.is_host))
-        {
+        let awaited = match connections.is_host {
+            true => self.awaited_player(connections),
+            false => self.awaited_player(connections).or(self.news.silent.map(usize::from)),
+        };
+        match (awaited, self.news.paused_by) {
             _ if self.inquiry.is_some() => Status::Ending,
+            (Some(player), _) if !connections.seats.contains(player) => Status::Waiting { player },
+            (_, Some(player)) => Status::Paused { player: player.into() },
             _ if !self.is_stepping(connections.now) || is_arriving => Status::Connecting,
-            Some(player) if !connections.seats.contains(player) => Status::Waiting { player },
             _ => Status::Playing,
         }
     }
 
     /// A neighbour for whom the match waits.
-    fn silent_player<T: Transport>(&self, connections: &Connections<T>) -> Option<usize> {
-        let silent = connections.peers.iter().filter(|peer| peer.silence(connections.now) >= WAITING_AFTER);
-        silent
-            .filter(|_| !connections.is_host || self.options.patience().is_none())
-            .find_map(|peer| peer.player())
+    fn awaited_player<T: Transport>(&self, connections: &Connections<T>) -> Option<usize> {
+        if connections.is_host && self.options.patience().is_some() {
+            return None;
+        }
+        connections.peers.iter().find_map(|peer| match peer.silence(connections.now) {
+            _ if self.waits_for(peer) && !self.is_paused() => peer.present_player(),
+            silence => peer.player().filter(|_| silence >= WAITING_AFTER),
+        })
     }
 
     pub(crate) fn begin_frame(&mut self, elapsed: Duration, glide: Duration) {
@@ -198,14 +224,17 @@ impl<G: Storable> Match<G> {
         }
         while let Some((index, position)) = self.compare(connections) {
             let Some(player) = connections.peers[index].player() else {
-                self.disconnect(connections, index, Reason::Desync { position });
+                self.give_up(connections, index, Reason::Desync { position });
+                if connections.peers.get(index).is_some_and(|peer| peer.goodbye.is_some()) {
+                    break;
+                }
                 continue;
             };
             self.inquiry = Some(Inquiry::suspect(player, position, connections.now));
             return Ok(());
         }
         if self.rollback.is_over() {
-            return Err(Stop::AS_PLANNED);
+            return Err(Stop::FINISHED);
         }
         self.begin_when_ready(connections);
         if connections.is_host {
@@ -244,6 +273,7 @@ impl<G: Storable> Match<G> {
         if !self.is_stepping(connections.now) {
             return Ok(());
         }
+        self.rollback.picture.set_lateness(self.log.lateness(self.rollback.confirmed));
         if std::mem::take(&mut self.log.has_news) {
             connections.meter.count_rollback(self.rollback.correct(&self.log, clock)?);
         }
@@ -252,16 +282,11 @@ impl<G: Storable> Match<G> {
         if connections.is_host {
             self.admit_late_guests(connections);
             self.follow_ping(connections);
-            let (Rollback { confirmed, agreed, .. }, silent) =
-                (&self.rollback, self.silent_player(connections));
-            self.news = News {
-                confirmed: *confirmed,
-                agreed: *agreed,
-                silent: silent.map(|player| player as u8),
-                ..self.news
-            };
-        } else if !self.takes_input() || self.options.patience().is_some() {
-            self.catch_up(connections.peers[HOST].link.position, clock)?;
+            self.news.confirmed = self.rollback.confirmed;
+            self.news.agreed = self.rollback.agreed;
+            self.news.silent = self.awaited_player(connections).map(|player| player as u8);
+        } else {
+            self.catch_up(connections, clock)?;
         }
         let guests = if connections.is_host { &connections.peers[..] } else { &[] };
         self.log.forget(|seat| {
@@ -287,7 +312,8 @@ impl<G: Storable> Match<G> {
                 self.close_logs(connections, next);
             }
             self.rollback.confirm(self.log.known(), Some(clock))?;
-            if next > self.log.known() + self.options.prediction() {
+            if next > self.log.known() + self.prediction(connections) || self.is_link_overloaded(connections)
+            {
                 connections.meter.stats.stalls += 1;
                 clock.stall();
                 break;
@@ -304,17 +330,5 @@ impl<G: Storable> Match<G> {
         self.log.give(sim.game(), leads_to, |local, player| {
             source.input(Seat::online(player, local), sim.world(), clock)
         })
-    }
-
-    /// For a guest that the match has not waited for.
-    fn catch_up(&mut self, host_position: u32, clock: &mut Clock) -> Result<()> {
-        let behind = self.log.known().min(host_position).saturating_sub(self.rollback.current);
-        for _ in 0..if behind > CATCH_UP_FROM { behind.min(CATCH_UP_STEPS) } else { 0 } {
-            if !self.rollback.is_over() {
-                self.rollback.advance(&self.log, (behind <= CATCH_UP_STEPS).then_some(clock))?;
-                self.rollback.confirm(self.log.known(), None)?;
-            }
-        }
-        Ok(())
     }
 }

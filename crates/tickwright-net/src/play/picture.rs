@@ -25,6 +25,12 @@ impl<G: Game> Picture<G> {
         Self { presenter, effects, hit_stops, holding: None, glide: Duration::ZERO, wrong: None }
     }
 
+    /// A player's own input may land this many steps later than it was guessed to, and its effects with it.
+    pub(super) fn set_lateness(&mut self, steps: u32) {
+        self.effects.lateness = steps;
+        self.hit_stops.lateness = steps;
+    }
+
     /// Notes the step that has just led to `position`.
     pub(super) fn note(&mut self, position: u32, sim: &Sim<G>, requests: Requests) {
         let reversible = sim.effects().iter().filter(|effect| !sim.game().is_irreversible(effect));

@@ -30,7 +30,8 @@ struct Slot<G: Storable> {
 struct Cut<G: Storable> {
     changes: usize,
     saved: Snapshot<G>,
-    save: Vec<u8>,
+    /// `None` if the world has outgrown a save. That is so on every peer, and all go on from the world as it is.
+    save: Option<Vec<u8>>,
 }
 
 pub(super) struct Rollback<G: Storable> {
@@ -49,7 +50,7 @@ pub(super) struct Rollback<G: Storable> {
     /// The positions and checksums of the latest confirmed worlds that are compared.
     pub(super) checks: VecDeque<(u32, u32)>,
     /// The position and the save of the latest confirmed cut.
-    pub(super) shared: Option<(u32, Vec<u8>)>,
+    pub(super) shared: Option<(u32, Option<Vec<u8>>)>,
     pub(super) picture: Picture<G>,
     inputs: Vec<G::Input>,
     is_previous_stale: bool,
@@ -98,6 +99,10 @@ impl<G: Storable> Rollback<G> {
 
     pub(super) fn sim(&self) -> &Sim<G> {
         &self.sim
+    }
+
+    pub(super) fn into_sim(self) -> Sim<G> {
+        self.sim
     }
 
     /// Only for its history: no step may be run on it.
@@ -185,7 +190,7 @@ impl<G: Storable> Rollback<G> {
                 cut = Some(Box::new(Cut {
                     changes,
                     saved: self.sim.snapshot().clone(),
-                    save: self.sim.share()?,
+                    save: self.sim.share().ok(),
                 }));
             }
             let index = self.index(position);
@@ -228,7 +233,7 @@ impl<G: Storable> Rollback<G> {
             let index = self.index(self.confirmed);
             let slot = &mut self.ring[index];
             if let Some(cut) = &mut slot.cut {
-                self.shared = Some((self.confirmed - 1, std::mem::take(&mut cut.save)));
+                self.shared = Some((self.confirmed - 1, cut.save.take()));
             }
             if self.confirmed <= self.end {
                 self.picture.presenter.deliver(&slot.irreversible);

@@ -20,24 +20,27 @@ pub(super) struct Shown<E> {
     unmatched: VecDeque<Shot<E>>,
     /// Those of the steps that have just run, each with the earlier one that it has been found to be.
     fresh: Vec<(u32, E, Option<E>)>,
+    /// One may come again this much later, besides the tolerance.
+    pub(super) lateness: u32,
 }
 
 impl<E: Clone + PartialEq> Shown<E> {
     pub(super) fn new() -> Self {
-        Self { matched: VecDeque::new(), unmatched: VecDeque::new(), fresh: Vec::new() }
+        Self { matched: VecDeque::new(), unmatched: VecDeque::new(), fresh: Vec::new(), lateness: 0 }
     }
 
     /// Notes a one-shot of the step that leads to `position`.
     pub(super) fn note(&mut self, position: u32, shot: &E) {
-        let seen = take_near(&mut self.unmatched, position, |earlier| earlier == shot);
+        let seen = take_near(&mut self.unmatched, position, self.lateness, |earlier| earlier == shot);
         self.fresh.push((position, shot.clone(), seen));
     }
 
     /// Has each noted one `show`n, unless it is equal to one that was, or failing that `is_same`.
     pub(super) fn settle(&mut self, is_same: impl Fn(&E, &E) -> bool, mut show: impl FnMut(&E)) {
         for (at, latest, seen) in self.fresh.drain(..) {
-            let seen =
-                seen.or_else(|| take_near(&mut self.unmatched, at, |earlier| is_same(earlier, &latest)));
+            let seen = seen.or_else(|| {
+                take_near(&mut self.unmatched, at, self.lateness, |earlier| is_same(earlier, &latest))
+            });
             let seen = seen.unwrap_or_else(|| {
                 show(&latest);
                 latest.clone()
@@ -65,14 +68,20 @@ impl<E: Clone + PartialEq> Shown<E> {
     pub(super) fn forget(&mut self, confirmed: u32, mut take_back: impl FnMut(E)) {
         let is_old = |shot: &mut Shot<E>| shot.at + TOLERANCE <= confirmed;
         while self.matched.pop_front_if(is_old).is_some() {}
+        let is_old = |shot: &mut Shot<E>| shot.at + TOLERANCE + self.lateness <= confirmed;
         while let Some(shot) = self.unmatched.pop_front_if(is_old) {
             take_back(shot.seen);
         }
     }
 }
 
-fn take_near<E>(shots: &mut VecDeque<Shot<E>>, position: u32, is_it: impl Fn(&E) -> bool) -> Option<E> {
-    let first = shots.partition_point(|shot| shot.at + TOLERANCE < position);
+fn take_near<E>(
+    shots: &mut VecDeque<Shot<E>>,
+    position: u32,
+    lateness: u32,
+    is_it: impl Fn(&E) -> bool,
+) -> Option<E> {
+    let first = shots.partition_point(|shot| shot.at + TOLERANCE + lateness < position);
     let mut near = shots.range(first..).take_while(|shot| shot.at <= position + TOLERANCE);
     let index = near.position(|shot| is_it(&shot.latest))?;
     shots.remove(first + index).map(|shot| shot.seen)

@@ -6,10 +6,10 @@ use tickwright::{Frame, InputSource, Problem, Result, Storable, Timestep};
 
 use super::{Phase, Session};
 use crate::Transport;
-use crate::ending::{Ending, Stop, check_peers};
-use crate::lobby::Start;
+use crate::ending::{Ending, Stop};
+use crate::lobby::{Start, answer_hello};
 use crate::play::Match;
-use crate::wire::{Body, Dropped};
+use crate::wire::{Body, Dropped, Reason};
 
 /// A flood of packets must not keep a frame from ending.
 const PACKETS_PER_FRAME: usize = 1024;
@@ -26,8 +26,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
         elapsed: Duration,
         input: &mut (impl InputSource<G> + ?Sized),
     ) -> Option<Frame<'_, G>> {
-        self.connections.now += elapsed.min(LONGEST_FRAME);
-        self.connections.meter.advance(elapsed.min(LONGEST_FRAME));
+        self.connections.begin_frame(elapsed.min(LONGEST_FRAME));
         if let Phase::Playing(game) = &mut self.phase {
             game.begin_frame(elapsed, self.glide);
             self.clock.set_timestep(Timestep::fixed(game.rate));
@@ -40,7 +39,11 @@ impl<G: Storable, T: Transport> Session<G, T> {
         }
 
         let is_stepping = self.ending.is_none()
-            && self.game_on().is_some_and(|game| game.is_stepping(self.connections.now));
+            && self.game_on().is_some_and(|game| {
+                game.is_stepping(self.connections.now)
+                    && !game.is_paused()
+                    && !game.is_buffering(&self.connections)
+            });
         input.set_paused(!(is_stepping && self.game_on().is_some_and(Match::takes_input)));
         self.clock.set_paused(!is_stepping);
         self.clock.advance(elapsed);
@@ -59,6 +62,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
         if let Some(ending) = &mut self.ending {
             ending.poll(&mut self.connections, last_needed);
         }
+        self.connections.send_chunks();
         self.latest_frame()
     }
 
@@ -67,7 +71,11 @@ impl<G: Storable, T: Transport> Session<G, T> {
         for _ in 0..PACKETS_PER_FRAME {
             packet.clear();
             let Some(from) = self.connections.transport.receive(&mut packet) else { break };
-            self.receive(&from, &packet).unwrap_or_else(|dropped| self.connections.count(dropped));
+            if !packet.is_empty()
+                && let Err(dropped) = self.receive(&from, &packet)
+            {
+                self.connections.count(dropped);
+            }
         }
         self.packet = packet;
     }
@@ -77,27 +85,36 @@ impl<G: Storable, T: Transport> Session<G, T> {
         let packet = connections.open(from, bytes)?;
         if let (Body::Goodbye(goodbye), Some(sender)) = (packet.body, packet.sender) {
             connections.peers[sender].heard = Some(connections.now);
-            connections.peers[sender].goodbye = Some(goodbye);
+            // A host's last word is that it has left, whichever of its goodbyes comes last.
+            let said = &mut connections.peers[sender].goodbye;
+            if said.is_none_or(|said| !matches!(said.reason, Reason::Left)) {
+                *said = Some(goodbye);
+            }
             return Ok(());
         }
         match &mut self.phase {
-            Phase::Hosting(hosting) => hosting.receive(connections, from, &packet),
-            Phase::Joining(joining) => joining.receive(connections, packet.body),
+            Phase::Hosting(hosting) => hosting.receive(connections, &self.claims, from, &packet),
+            Phase::Joining(joining) => joining.receive(connections, &packet),
             Phase::Playing(game) => game.receive(connections, from, &packet),
-            Phase::Abandoned => Ok(()),
+            Phase::Abandoned => {
+                if let (Body::Hello { call, .. }, true) = (packet.body, connections.is_host) {
+                    answer_hello(connections, from, call, None);
+                }
+                Ok(())
+            }
         }
     }
 
     fn review(&mut self) -> Result<(), Stop> {
         match &mut self.phase {
-            Phase::Hosting(hosting) if hosting.poll(&mut self.connections) => {
-                if let Phase::Hosting(hosting) = std::mem::replace(&mut self.phase, Phase::Abandoned) {
-                    self.begin(hosting.start);
+            Phase::Hosting(hosting) => {
+                if let Some(start) = hosting.poll(&mut self.connections, &self.claims) {
+                    self.begin(start);
                 }
             }
             Phase::Joining(joining) => {
-                check_peers(&self.connections, joining.options().unwrap_or_default().timeout())?;
-                if let Some(start) = joining.poll(&mut self.connections)? {
+                if let Some(start) = joining.poll(&mut self.connections, self.wait)? {
+                    self.spare_games = std::mem::take(&mut joining.games);
                     self.begin(start);
                 }
             }
@@ -113,7 +130,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
     }
 
     fn begin(&mut self, start: Start<G>) {
-        let mut game = Box::new(Match::new(start, &self.connections));
+        let mut game = Box::new(Match::new(start, self.claims.clone(), &self.connections));
         game.set_last_step(self.last_step);
         if let Some(Err(error)) = self.history_budget.map(|budget| game.keep_history(budget)) {
             self.problems.push(Problem::History(error));
@@ -129,7 +146,9 @@ impl<G: Storable, T: Transport> Session<G, T> {
                 (game.agreed(), game.options.timeout())
             }
             phase => {
-                *phase = Phase::Abandoned;
+                if let Phase::Joining(joining) = std::mem::replace(phase, Phase::Abandoned) {
+                    self.spare_games = joining.games;
+                }
                 (0, Duration::ZERO)
             }
         };

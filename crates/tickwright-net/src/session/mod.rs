@@ -1,6 +1,7 @@
 //! One peer's side of a match, from the first call to the last goodbye.
 
 mod frame;
+mod lobby;
 mod recording;
 mod runner;
 
@@ -14,14 +15,16 @@ use tickwright::{
 
 pub use self::runner::Netplay;
 use crate::ending::{Ending, Stop};
-use crate::lobby::{Hosting, Joining, gathered};
+use crate::lobby::{Claims, GameId, Hosting, Joining, Rules};
 use crate::play::Match;
-use crate::wire::{Connections, HOST};
+use crate::wire::{Connections, Goodbye, HOST, Reason};
 use crate::{Desync, Options, Party, Stats, Status, Transport};
 
+const WAIT_FOR_HOST: Duration = Duration::from_secs(30);
+
 enum Phase<G: Storable> {
-    Hosting(Hosting<G>),
-    Joining(Joining<G>),
+    Hosting(Box<Hosting<G>>),
+    Joining(Box<Joining<G>>),
     Playing(Box<Match<G>>),
     /// It ended before the match began.
     Abandoned,
@@ -73,6 +76,14 @@ pub struct Session<G: Storable, T: Transport> {
     clock: Clock,
     packet: Vec<u8>,
     glide: Duration,
+    /// A host's game, seats and options, for its next lobby.
+    hosted: Option<(GameId, usize, Options)>,
+    /// Who has had each seat in the host's earlier matches.
+    claims: Claims,
+    /// A guest's games that are not in the phase, its rate, and how long it calls.
+    spare_games: Vec<Rules<G>>,
+    rate: Rate,
+    wait: Duration,
     // These wait for the match to begin.
     last_step: u64,
     history_budget: Option<usize>,
@@ -89,22 +100,28 @@ impl<G: Storable, T: Transport> Session<G, T> {
     /// The simulation may be new or loaded from a save, and must run on a fixed step. The host goes on from the copy of
     /// the world that its guests load: see [`Sim::share`]. If the simulation is being recorded, the match goes into
     /// that replay.
+    ///
+    /// To let the players gather first, and start when the host says so, use [`gather`](Self::gather).
     pub fn host(sim: Sim<G>, options: Options, transport: T) -> Result<Self> {
-        let mut hosting = Hosting::new(sim, options)?;
-        let output = hosting.start.sim.take_recording()?;
-        let mut session = Self::new(transport, Phase::Hosting(hosting));
-        session.next_output = output;
-        session.connections.host();
+        let hosting = Hosting::of_world(sim, options)?;
+        let mut session = Self::new(transport);
+        session.open(hosting, false)?;
         Ok(session)
     }
 
     /// Joins whichever of `games` the host plays. It ends with an [`error`](Self::error) if the host has
-    /// another game, other rules or another rate. It calls for as long as no host answers.
+    /// another game, other rules or another rate, or has not answered after [30 seconds](Self::with_wait).
     pub fn join(games: impl IntoIterator<Item = G>, rate: Rate, transport: T, host: T::Address) -> Self {
-        let mut session =
-            Self::new(transport, Phase::Joining(Joining::new(games.into_iter().collect(), rate)));
-        session.connections.call(host);
+        let mut session = Self::new(transport);
+        session.call(games.into_iter().map(Rules::Unused).collect(), rate, host);
         session
+    }
+
+    /// Sets how long a guest calls a host that has never answered.
+    #[must_use]
+    pub fn with_wait(mut self, wait: impl Span) -> Self {
+        self.wait = wait.to_duration();
+        self
     }
 
     /// Says who is at this machine, before the first frame. A host needs at least one player.
@@ -113,15 +130,16 @@ impl<G: Storable, T: Transport> Session<G, T> {
             return Err(Error::new(ErrorKind::Invalid, "the party must be set before the first frame"));
         }
         self.connections.party = party;
-        if let Phase::Hosting(hosting) = &self.phase {
+        if let Phase::Hosting(hosting) = &mut self.phase {
             hosting.check_party(&self.connections.party)?;
             self.connections.host();
+            hosting.arrange(&mut self.connections, &self.claims);
         }
         Ok(self)
     }
 
     /// Ends this match if it is still on, and offers another on the same transport. Guests who
-    /// [`rejoin`](Self::rejoin) sit in the same order.
+    /// [`rejoin`](Self::rejoin) get the same seats.
     pub fn rematch(&mut self, sim: Sim<G>, options: Options) -> Result<()> {
         if !self.connections.is_host {
             return Err(Error::new(
@@ -129,14 +147,26 @@ impl<G: Storable, T: Transport> Session<G, T> {
                 "only the host offers a rematch: a guest calls `rejoin`",
             ));
         }
-        let mut hosting = Hosting::new(sim, options)?;
+        self.open(Hosting::of_world(sim, options)?, false)
+    }
+
+    /// Ends whatever went before, and begins to host.
+    fn open(&mut self, mut hosting: Hosting<G>, has_lobby: bool) -> Result<()> {
         hosting.check_party(&self.connections.party)?;
-        let output = hosting.start.sim.take_recording()?;
-        self.connections.peers.sort_by_key(|peer| peer.seats.first());
-        hosting.last_guests = self.connections.peers.iter().map(|peer| peer.party.secret.clone()).collect();
-        self.start_over(Phase::Hosting(hosting));
+        let output = hosting.sim_mut().map_or(Ok(None), Sim::take_recording)?;
+        if self.connections.is_host {
+            self.close(Reason::Finished);
+            if let Phase::Playing(last) = self.leave_phase() {
+                self.claims = last.claims().clone();
+                self.claims.release_all();
+            }
+        }
         self.next_output = output;
+        self.hosted = Some((hosting.game.clone(), hosting.seats, hosting.options));
+        self.connections.has_lobby = has_lobby;
         self.connections.host();
+        hosting.arrange(&mut self.connections, &self.claims);
+        self.phase = Phase::Hosting(Box::new(hosting));
         Ok(())
     }
 
@@ -146,39 +176,51 @@ impl<G: Storable, T: Transport> Session<G, T> {
         if self.connections.is_host {
             return Err(Error::new(ErrorKind::Invalid, "only a guest can rejoin: the host calls `rematch`"));
         }
-        self.start_over(Phase::Joining(Joining::new(games.into_iter().collect(), rate)));
-        self.connections.call(self.connections.peers[HOST].address.clone());
+        self.close(Reason::Left);
+        self.leave_phase();
+        let host = self.connections.peers[HOST].address.clone();
+        self.call(games.into_iter().map(Rules::Unused).collect(), rate, host);
         Ok(())
     }
 
-    fn start_over(&mut self, phase: Phase<G>) {
-        self.close();
+    /// Makes ready for another match, after the last has been closed.
+    fn leave_phase(&mut self) -> Phase<G> {
         self.connections.transport.reconnect();
-        if let Phase::Playing(mut last) = std::mem::replace(&mut self.phase, phase) {
+        let mut last = std::mem::replace(&mut self.phase, Phase::Abandoned);
+        if let Phase::Playing(last) = &mut last {
             self.problems.extend(last.poll());
         }
         self.ending = None;
         self.last_step = u64::MAX;
         self.clock.cancel_hit_stop();
+        last
     }
 
-    fn close(&mut self) {
-        self.leave();
+    /// Ends at once, with no wait for an answer.
+    fn close(&mut self, reason: Reason) {
+        if self.ending.is_none() {
+            self.stop(if matches!(reason, Reason::Finished) { Stop::FINISHED } else { Stop::LEFT });
+        }
         if let Some(ending) = &mut self.ending {
             ending.finish(&mut self.connections);
         }
     }
 
-    fn new(transport: T, phase: Phase<G>) -> Self {
+    fn new(transport: T) -> Self {
         let mut clock = Clock::new(Timestep::default());
         clock.set_online(true);
         Self {
             connections: Connections::new(transport),
-            phase,
+            phase: Phase::Abandoned,
             ending: None,
             clock,
             packet: Vec::new(),
             glide: Duration::ZERO,
+            hosted: None,
+            claims: Claims::default(),
+            spare_games: Vec::new(),
+            rate: Rate::HZ_60,
+            wait: WAIT_FOR_HOST,
             last_step: u64::MAX,
             history_budget: None,
             next_output: None,
@@ -197,10 +239,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
         match (&self.ending, &self.phase) {
             (Some(Ending { is_over: false, .. }), _) => Status::Ending,
             (Some(_), _) | (_, Phase::Abandoned) => Status::Ended,
-            (None, Phase::Hosting(hosting)) => {
-                Status::Gathering { missing: hosting.missing(&self.connections) }
-            }
-            (None, Phase::Joining(joining)) => joining.status(),
+            (None, Phase::Hosting(hosting)) => hosting.status(&self.connections),
+            (None, Phase::Joining(joining)) => joining.status(&self.connections),
             (None, Phase::Playing(game)) => game.status(&self.connections),
         }
     }
@@ -212,17 +252,30 @@ impl<G: Storable, T: Transport> Session<G, T> {
 
     /// Trouble that the session outlives, such as a guest who could not connect. Each is given once.
     pub fn take_warning(&mut self) -> Option<Error> {
-        self.connections.transport.take_warning()
+        let own = if let Phase::Hosting(hosting) = &mut self.phase { hosting.warning.take() } else { None };
+        own.or_else(|| self.connections.transport.take_warning())
     }
 
-    /// While the match is [gathering](Status::Gathering): the [data](Party::with_data) of each player who is there,
-    /// in the order of their seats.
-    pub fn gathered(&self) -> Vec<&[u8]> {
-        match &self.phase {
-            Phase::Hosting(_) => gathered(&self.connections).collect(),
-            Phase::Joining(joining) => joining.gathered.iter().map(Vec::as_slice).collect(),
-            _ => Vec::new(),
-        }
+    /// Whether it is the host's.
+    pub fn is_host(&self) -> bool {
+        self.connections.is_host
+    }
+
+    /// On a guest: whether the host has said that it leaves, so that there will be no further match.
+    pub fn has_host_left(&self) -> bool {
+        let is_hosts =
+            |goodbye: Goodbye| usize::from(goodbye.player) == HOST && matches!(goodbye.reason, Reason::Left);
+        !self.is_host() && self.connections.peers[HOST].goodbye.is_some_and(is_hosts)
+    }
+
+    /// Its transport, as for the join code.
+    pub fn transport(&self) -> &T {
+        &self.connections.transport
+    }
+
+    /// While a guest fetches the host's world: how much of it is here, from 0 to 1.
+    pub fn download_progress(&self) -> Option<f32> {
+        if let Phase::Joining(joining) = &self.phase { joining.download_progress() } else { None }
     }
 
     /// The report of the desync that ended the match, if one did.
@@ -259,7 +312,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
     /// The host's choices, once they are known here.
     pub fn options(&self) -> Option<Options> {
         match &self.phase {
-            Phase::Hosting(hosting) => Some(hosting.start.options),
+            Phase::Hosting(hosting) => Some(hosting.options),
             Phase::Joining(joining) => joining.options(),
             Phase::Playing(game) => Some(game.options),
             Phase::Abandoned => None,
@@ -311,11 +364,38 @@ impl<G: Storable, T: Transport> Session<G, T> {
         }
     }
 
-    /// Leaves, which ends the match for everyone unless it goes on without this guest. Dropping the session does too,
-    /// but cannot repeat a goodbye that is lost.
+    /// Leaves, which ends the match for everyone unless it goes on without this guest. Except in a browser, dropping
+    /// the session does too, but cannot repeat a goodbye that is lost.
     pub fn leave(&mut self) {
-        if self.ending.is_none() {
-            self.stop(Stop::AS_PLANNED);
+        match &mut self.ending {
+            None => self.stop(Stop::LEFT),
+            Some(ending) if ending.is_over && self.connections.is_host => {
+                ending.announce_leaving(&mut self.connections)
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// On the host: ends the match for all on one step, a few from now, and with no error.
+    pub fn end_match(&mut self) -> Result<()> {
+        match &mut self.phase {
+            Phase::Playing(game) if self.connections.is_host && self.ending.is_none() => game.end_for_all(),
+            _ => {
+                return Err(Error::new(
+                    ErrorKind::Invalid,
+                    "only the host ends a match, and only one that is under way",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Pauses the match for all, or ends anyone's pause, if the host [allows that](Options::with_pause). The
+    /// [`status`](Self::status) follows within a round trip.
+    pub fn set_paused(&mut self, is_paused: bool) -> Result<()> {
+        match &mut self.phase {
+            Phase::Playing(game) if self.ending.is_none() => game.set_paused(&self.connections, is_paused),
+            _ => Err(Error::new(ErrorKind::Invalid, "there is no match to pause")),
         }
     }
 
@@ -324,10 +404,16 @@ impl<G: Storable, T: Transport> Session<G, T> {
     }
 }
 
-/// Says goodbye, and ends any recording.
+/// Says goodbye, and ends any recording. A guest that panics says nothing, and neither does a page, which may be
+/// reloading: the others then wait for it to come back.
 impl<G: Storable, T: Transport> Drop for Session<G, T> {
     fn drop(&mut self) {
-        self.close();
+        let has_crashed = std::thread::panicking() && !self.is_host() && self.ending.is_none();
+        if has_crashed || (cfg!(target_arch = "wasm32") && self.status() != Status::Ending) {
+            self.connections.peers.clear();
+        }
+        self.leave();
+        self.close(Reason::Left);
     }
 }
 

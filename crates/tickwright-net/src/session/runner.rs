@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tickwright::file::ReplayOutput;
 use tickwright::{
-    Clock, Error, ErrorKind, Frame, InputSource, Online, Problem, Result, Runner, Sim, Storable,
+    Clock, Error, ErrorKind, Frame, InputSource, Mode, Online, Problem, Rate, Result, Runner, Sim, Storable,
 };
 
 use super::{Phase, Session};
@@ -61,6 +61,16 @@ pub trait Netplay<G: Storable> {
         G: Clone,
         Session<G, T>: Online<G> + 'static;
 
+    /// Opens a lobby for the live game's rules and rate. See [`Session::gather`].
+    fn gather<T: Transport>(
+        &mut self,
+        seats: usize,
+        options: Options,
+        transport: T,
+    ) -> Result<&mut Session<G, T>>
+    where
+        Session<G, T>: Online<G> + 'static;
+
     /// Joins a match of the live game's rules and rate. See [`Session::join`].
     fn join<T: Transport>(&mut self, transport: T, host: T::Address) -> Result<&mut Session<G, T>>
     where
@@ -93,18 +103,26 @@ impl<G: Storable + 'static> Netplay<G> for Runner<G> {
         Ok(self.play_online(session))
     }
 
+    fn gather<T: Transport>(
+        &mut self,
+        seats: usize,
+        options: Options,
+        transport: T,
+    ) -> Result<&mut Session<G, T>>
+    where
+        Session<G, T>: Online<G> + 'static,
+    {
+        let session = Session::gather(self.sim().game(), live_rate(self)?, seats, options, transport)?;
+        Ok(self.play_online(session))
+    }
+
     fn join<T: Transport>(&mut self, transport: T, host: T::Address) -> Result<&mut Session<G, T>>
     where
         G: Clone,
         Session<G, T>: Online<G> + 'static,
     {
-        let live = self.fork();
-        let Some(rate) = live.timestep().rate() else {
-            let message =
-                "the variable step cannot be played online: use Sim::with_timestep(Timestep::fixed(rate))";
-            return Err(Error::new(ErrorKind::Invalid, message));
-        };
-        Ok(self.play_online(Session::join([live.game().clone()], rate, transport, host)))
+        let session = Session::join([self.sim().game().clone()], live_rate(self)?, transport, host);
+        Ok(self.play_online(session))
     }
 
     fn session<T: Transport>(&self) -> Option<&Session<G, T>>
@@ -120,6 +138,14 @@ impl<G: Storable + 'static> Netplay<G> for Runner<G> {
     {
         self.online_mut()
     }
+}
+
+fn live_rate<G: Storable>(runner: &Runner<G>) -> Result<Rate> {
+    // A change of the clock's time step reaches the simulation only with the next frame.
+    let timestep =
+        if runner.mode() == Mode::Live { runner.clock().timestep() } else { runner.sim().timestep() };
+    let message = "the variable step cannot be played online: use Sim::with_timestep(Timestep::fixed(rate))";
+    timestep.rate().ok_or_else(|| Error::new(ErrorKind::Invalid, message))
 }
 
 impl<G: Storable + 'static, T: Transport + 'static> Online<G> for Session<G, T>

@@ -1,18 +1,24 @@
 //! The ways in which packets travel.
 
+mod code;
+mod encrypted;
 mod simulated;
+mod socket;
 mod udp;
 #[cfg(feature = "webrtc")]
 mod webrtc;
 
+use std::time::Duration;
+
 use tickwright::Error;
 
+pub use encrypted::Encrypted;
 pub use simulated::{Conditions, LinkEnd, SimulatedLink};
 pub use udp::Udp;
 #[cfg(feature = "webrtc")]
 pub use webrtc::{Room, WebRtc};
 
-/// The longest packet that is sent or read. It crosses the internet in one piece.
+/// The longest packet that is sent or read. With its encryption, it crosses the internet in one piece.
 pub const MAX_PACKET_BYTES: usize = 1200;
 
 /// Carries packets of up to [`MAX_PACKET_BYTES`]. It may lose, repeat, reorder or
@@ -24,8 +30,22 @@ pub trait Transport {
     /// Sends a packet, or loses it.
     fn send(&mut self, to: &Self::Address, packet: &[u8]);
 
-    /// Appends the next packet that has arrived to `packet`, which is empty, and returns its sender.
+    /// Appends the next packet that has arrived to `packet`, which is empty, and returns its sender. A session passes
+    /// over a packet that is left empty.
     fn receive(&mut self, packet: &mut Vec<u8>) -> Option<Self::Address>;
+
+    /// Lets time pass. A session calls it at the start of each frame.
+    fn advance(&mut self, _elapsed: Duration) {}
+
+    /// The code that guests need, if there is one. A lobby shows it to the host.
+    fn code(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether the host is known to be coming, though it cannot be reached yet. A guest does not give up meanwhile.
+    fn is_host_expected(&self) -> bool {
+        false
+    }
 
     /// Why no peer can be reached, if that is known. It ends a session whose match has not begun.
     fn failure(&self) -> Option<Error> {
@@ -37,6 +57,7 @@ pub trait Transport {
         None
     }
 
-    /// Mends a connection that is broken. A session calls it for a rematch or a rejoin.
+    /// Mends a connection that is broken. A session calls it for a rematch or a rejoin, and when the host falls silent
+    /// before a match.
     fn reconnect(&mut self) {}
 }

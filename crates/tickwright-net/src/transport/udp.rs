@@ -1,80 +1,78 @@
-//! The only place where this crate touches a socket.
+//! A UDP socket with its encryption.
 
 use std::fmt;
-use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::hash::{BuildHasher, RandomState};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::time::Duration;
 
-use tickwright::{Error, ErrorKind, Result};
+use tickwright::{Error, Result};
 
-use super::Transport;
+use super::socket::Socket;
+use super::{Encrypted, Transport};
 
-/// Windows fails to read a datagram that is longer than the buffer, and an oversized one should be counted.
-const LONGEST_DATAGRAM: usize = 1 << 16;
-/// Windows reports each earlier send to a closed port as a failed read.
-const READ_ATTEMPTS: usize = 64;
+/// Addresses in this block lead nowhere (RFC 6666). A host names its guests by them, since a guest's real one may change.
+const GUEST_NAMES: u128 = 0x100 << 112;
 
-/// A UDP socket.
+/// Reaches the others at an address. Its traffic is [encrypted](Encrypted), and a guest needs the host's code.
+///
+/// ```
+/// use tickwright_net::Udp;
+///
+/// let host = Udp::bind("127.0.0.1:0".parse()?)?;
+/// let code = host.code().unwrap();   // show it to the player
+///
+/// let guest = Udp::toward(host.address())?.with_code(&code)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Udp {
-    socket: UdpSocket,
-    address: SocketAddr,
-    buffer: Box<[u8]>,
-    /// For a guest of a host with several addresses: the one that names it, and the one that this socket calls.
-    alias: Option<[SocketAddr; 2]>,
-    /// Sockets that call its other addresses, until one is answered.
-    other_sockets: Vec<Self>,
+    encrypted: Encrypted<Socket>,
+    /// For a guest: the address by which its session names the host.
+    host: Option<SocketAddr>,
 }
 
 impl Udp {
-    /// Listens on this address and no other: for a host. Port 0 picks a free one.
+    /// For a host: listens on this address and no other. Port 0 picks a free one. It makes a new [`code`](Self::code).
     pub fn bind(address: SocketAddr) -> Result<Self> {
-        let open = || -> io::Result<Self> {
-            let socket = UdpSocket::bind(address)?;
-            socket.set_nonblocking(true)?;
-            let buffer = vec![0; LONGEST_DATAGRAM].into();
-            Ok(Self { address: socket.local_addr()?, socket, buffer, alias: None, other_sockets: Vec::new() })
-        };
-        open().map_err(|error| Error::new(ErrorKind::Io, format!("cannot listen on {address}: {error}")))
+        Ok(Self { encrypted: Encrypted::host_of_senders(Socket::bind(address)?, household), host: None })
     }
 
-    /// For a guest: takes a free port from which to reach `host`, on loopback if the host is.
+    /// For a guest: takes a free port from which to reach `host`, on loopback if the host is. Give it the host's
+    /// code with [`with_code`](Self::with_code), unless that has none.
     ///
     /// A host may have several addresses, as `localhost` has. Join the first of them: all are called, and the first to
     /// answer stands for it.
     pub fn toward(host: impl ToSocketAddrs) -> Result<Self> {
-        let addresses: Vec<SocketAddr> = host
-            .to_socket_addrs()
-            .map_err(|error| Error::new(ErrorKind::Io, format!("cannot find the host: {error}")))?
-            .collect();
-        let Some(&first) = addresses.first() else {
-            return Err(Error::new(ErrorKind::Invalid, "the host has no address"));
-        };
-        let mut sockets = addresses.iter().filter_map(|&address| {
-            Some(Self { alias: Some([first, address]), ..Self::for_address(address).ok()? })
-        });
-        match sockets.next() {
-            Some(socket) => Ok(Self { other_sockets: sockets.collect(), ..socket }),
-            // It fails again, and says why.
-            None => Self::for_address(first),
-        }
+        let (socket, host) = Socket::toward(host)?;
+        Ok(Self { encrypted: Encrypted::join(socket, host), host: Some(host) })
     }
 
-    fn for_address(host: SocketAddr) -> Result<Self> {
-        if host.ip().is_unspecified() || host.port() == 0 {
-            let message = format!("{host} names no host: give the address and port at which it is reached");
-            return Err(Error::new(ErrorKind::Invalid, message));
-        }
-        let ip: IpAddr = match (host.ip(), host.ip().to_canonical().is_loopback()) {
-            (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
-            (IpAddr::V4(_), false) => Ipv4Addr::UNSPECIFIED.into(),
-            (loopback @ IpAddr::V6(_), true) => loopback,
-            (IpAddr::V6(_), false) => Ipv6Addr::UNSPECIFIED.into(),
-        };
-        Self::bind(SocketAddr::new(ip, 0))
+    /// Sets the code: 8 to 32 letters and digits. Case, spaces and dashes do not count.
+    pub fn with_code(self, code: &str) -> Result<Self> {
+        Ok(Self { encrypted: self.encrypted.with_code(code)?, ..self })
+    }
+
+    /// Makes a host open to anyone who reaches it. They can fetch its world and take a seat.
+    #[must_use]
+    pub fn without_code(self) -> Self {
+        Self { encrypted: self.encrypted.without_code(), ..self }
+    }
+
+    /// The code to tell a friend, such as `K7QM-2XRD`.
+    pub fn code(&self) -> Option<String> {
+        self.encrypted.code()
     }
 
     /// The address that it is bound to.
     pub fn address(&self) -> SocketAddr {
-        self.address
+        self.encrypted.inner().address()
+    }
+}
+
+/// One machine has many ports, and in IPv6 a whole /64.
+fn household(hasher: &RandomState, address: &SocketAddr) -> u64 {
+    match address.ip().to_canonical() {
+        IpAddr::V4(ip) => hasher.hash_one(ip),
+        IpAddr::V6(ip) => hasher.hash_one(ip.to_bits() >> 64),
     }
 }
 
@@ -82,40 +80,41 @@ impl Transport for Udp {
     type Address = SocketAddr;
 
     fn send(&mut self, to: &SocketAddr, packet: &[u8]) {
-        for socket in &mut self.other_sockets {
-            socket.send(to, packet);
+        match (&mut self.host, to.ip()) {
+            (Some(host), _) => {
+                *host = *to;
+                self.encrypted.send(&Encrypted::<Socket>::HOST, packet);
+            }
+            (None, IpAddr::V6(name)) => self.encrypted.send(&(name.to_bits() as u32), packet),
+            (None, IpAddr::V4(_)) => {}
         }
-        let to = self.alias.filter(|[name, _]| name == to).map_or(*to, |[_, real]| real);
-        // A network that is down for a moment is an outage like any other.
-        self.socket.send_to(packet, to).ok();
     }
 
     fn receive(&mut self, packet: &mut Vec<u8>) -> Option<SocketAddr> {
-        for index in 0..self.other_sockets.len() {
-            if let Some(from) = self.other_sockets[index].receive(packet) {
-                if self.alias.is_some_and(|[name, _]| name == from) {
-                    *self = self.other_sockets.swap_remove(index);
-                }
-                return Some(from);
-            }
-        }
-        for _ in 0..READ_ATTEMPTS {
-            match self.socket.recv_from(&mut self.buffer) {
-                Ok((length, from)) => {
-                    packet.extend_from_slice(&self.buffer[..length]);
-                    let name = self.alias.filter(|[_, real]| *real == from).map(|[name, _]| name);
-                    return Some(name.inspect(|_| self.other_sockets.clear()).unwrap_or(from));
-                }
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
-                Err(_) => {}
-            }
-        }
-        None
+        let connection = self.encrypted.receive(packet)?;
+        let name = SocketAddr::new(Ipv6Addr::from_bits(GUEST_NAMES | u128::from(connection)).into(), 0);
+        Some(self.host.filter(|_| connection == Encrypted::<Socket>::HOST).unwrap_or(name))
+    }
+
+    fn advance(&mut self, elapsed: Duration) {
+        self.encrypted.advance(elapsed);
+    }
+
+    fn code(&self) -> Option<String> {
+        self.code()
+    }
+
+    fn failure(&self) -> Option<Error> {
+        self.encrypted.failure()
+    }
+
+    fn reconnect(&mut self) {
+        self.encrypted.reconnect();
     }
 }
 
 impl fmt::Debug for Udp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Udp").field("address", &self.address).finish_non_exhaustive()
+        f.debug_struct("Udp").field("address", &self.address()).finish_non_exhaustive()
     }
 }

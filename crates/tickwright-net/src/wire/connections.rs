@@ -1,24 +1,36 @@
 //! Sends packets, and decides whose are read. Guests talk only to the host: so no guest needs an open port, and no
 //! packet can aim a peer at a third address.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::Peer;
-use super::packet::{self, Body, Chunk, Dropped, Fetch, Opened};
-use crate::party::{Seats, random};
+use tickwright::MAX_PLAYERS;
+
+use super::packet::{self, Body, Dropped, Goodbye, Opened, Reason};
+use super::{Chunk, HostStage, Peer, Refusal, Seat};
+use crate::options::Terms;
+use crate::party::Seats;
+use crate::random::random;
 use crate::status::Meter;
-use crate::{MAX_PACKET_BYTES, Party, Transport};
+use crate::{MAX_PACKET_BYTES, Options, Party, Transport};
 
 /// The host's player number, and its place among a guest's peers.
 pub(crate) const HOST: usize = 0;
 /// The match id of a guest that has not yet heard from the host.
 const NO_MATCH: u64 = 0;
+/// Stands in a goodbye for its receiver alone, or for a sender with no player in the match.
+pub(crate) const NO_PLAYER: u8 = MAX_PLAYERS as u8;
+/// Of guests who were sent away.
+const MOST_REMEMBERED: usize = 64;
+/// For all downloads together, so that no guest can keep a frame from ending.
+const CHUNKS_PER_FRAME: usize = 512;
 
-/// A sound packet of this match.
+/// A sound packet. Only a hello, a call and an offer may be of another match.
 pub(crate) struct Packet<'a> {
     /// Its place among the peers; `None` for someone who has none yet.
     pub(crate) sender: Option<usize>,
     pub(crate) match_id: u64,
+    pub(crate) is_of_this_match: bool,
     pub(crate) body: Body<'a>,
 }
 
@@ -34,7 +46,17 @@ pub(crate) struct Connections<T: Transport> {
     pub(crate) peers: Vec<Peer<T::Address>>,
     /// Set if the host answered in another version of the protocol.
     pub(crate) host_version: Option<u8>,
-    match_id: u64,
+    /// Whether the host starts each match itself.
+    pub(crate) has_lobby: bool,
+    /// The secrets of guests whom the host has removed.
+    pub(crate) removed: VecDeque<String>,
+    /// Where guests were sent away from, and why. One who has missed that is told again.
+    dismissed: VecDeque<(T::Address, Reason)>,
+    pub(crate) match_id: u64,
+    /// How the last match ended, for a guest who is still in it.
+    last_goodbye: Option<(u64, Goodbye)>,
+    /// The packets of downloads, which wait for the end of the frame.
+    chunks: Vec<(T::Address, Vec<u8>)>,
     buffer: Box<[u8; MAX_PACKET_BYTES]>,
 }
 
@@ -52,8 +74,43 @@ impl<T: Transport> Connections<T> {
             seats: Seats::default(),
             peers: Vec::new(),
             host_version: None,
+            has_lobby: false,
+            removed: VecDeque::new(),
+            dismissed: VecDeque::new(),
             match_id: NO_MATCH,
+            last_goodbye: None,
+            chunks: Vec::new(),
             buffer: Box::new([0; MAX_PACKET_BYTES]),
+        }
+    }
+
+    pub(crate) fn begin_frame(&mut self, elapsed: Duration) {
+        self.now += elapsed;
+        self.meter.advance(elapsed);
+        self.transport.advance(elapsed);
+    }
+
+    /// In milliseconds.
+    pub(crate) fn time(&self) -> u64 {
+        self.now.as_millis() as u64
+    }
+
+    /// Returns whether this frame has room for it.
+    pub(crate) fn queue_chunk(&mut self, peer: usize, chunk: Chunk<'_>) -> bool {
+        let has_room = self.chunks.len() < CHUNKS_PER_FRAME;
+        if has_room {
+            let packet = packet::seal(&mut self.buffer, Some((self.match_id, &Body::Chunk(chunk))));
+            self.chunks
+                .push((self.peers[peer].address.clone(), packet.expect("a chunk fits a packet").to_vec()));
+        }
+        has_room
+    }
+
+    /// They go last, so that a queue which they fill does not drop the match's packets.
+    pub(crate) fn send_chunks(&mut self) {
+        for (to, packet) in self.chunks.drain(..) {
+            self.meter.sent += packet.len() as u64;
+            self.transport.send(&to, &packet);
         }
     }
 
@@ -62,13 +119,12 @@ impl<T: Transport> Connections<T> {
         self.match_id = random().max(NO_MATCH + 1);
         self.seats = (0..self.party.players).collect();
         self.peers = Vec::new();
+        self.dismissed.clear();
     }
 
     pub(crate) fn call(&mut self, host: T::Address) {
-        let host = Peer {
-            seats: Seats::from_iter([HOST]),
-            ..Peer::new(host, random() as u32, Party::default(), None)
-        };
+        let mut host = Peer::new(host, random() as u32, Party::default(), None);
+        host.seats = Seats::from_iter([HOST]);
         self.match_id = NO_MATCH;
         self.host_version = None;
         self.seats = Seats::default();
@@ -85,13 +141,50 @@ impl<T: Transport> Connections<T> {
         }
     }
 
+    pub(crate) fn say_goodbye(&mut self, goodbye: Goodbye) {
+        self.last_goodbye = Some((self.match_id, goodbye));
+        self.send_to_all(&Body::Goodbye(goodbye));
+    }
+
     pub(crate) fn reply(&mut self, to: &T::Address, body: &Body<'_>) {
         self.send_sealed(to, Some((self.match_id, body)));
     }
 
-    /// Says that the match is full, under the id that was asked for: a stranger must not learn the real one.
-    pub(crate) fn refuse(&mut self, stranger: &T::Address, packet: &Packet<'_>) -> Dropped {
-        self.send_sealed(stranger, Some((packet.match_id, &Body::Full)));
+    /// Tells a guest its seats, and the save that it starts from.
+    pub(crate) fn send_seat(&mut self, guest: usize, options: Options, save: Option<u32>, stage: HostStage) {
+        let Peer { call, seats, .. } = self.peers[guest];
+        let (time, terms) = (self.time(), Terms::of(options));
+        self.send(
+            guest,
+            &Body::Seat(Seat { call, time, seats, terms, has_lobby: self.has_lobby, save, stage }),
+        );
+    }
+
+    pub(crate) fn refuse(&mut self, caller: &T::Address, call: u32, refusal: Refusal) -> Dropped {
+        self.reply(caller, &Body::Refused { call, refusal });
+        Dropped::Stranger
+    }
+
+    /// Sends a guest away, and returns what was known of it.
+    pub(crate) fn dismiss(&mut self, guest: usize, reason: Reason) -> Peer<T::Address> {
+        let peer = self.peers.remove(guest);
+        if matches!(reason, Reason::Removed) {
+            remember(&mut self.removed, peer.party.secret.clone());
+        }
+        self.tell_dismissed(peer.address.clone(), reason);
+        peer
+    }
+
+    pub(crate) fn tell_dismissed(&mut self, address: T::Address, reason: Reason) {
+        self.reply(&address, &Body::Goodbye(Goodbye { agreed: 0, player: NO_PLAYER, reason }));
+        remember(&mut self.dismissed, (address, reason));
+    }
+
+    /// Answers the play of one who is not in the match.
+    pub(crate) fn remind_dismissed(&mut self, address: &T::Address) -> Dropped {
+        if let Some(&(_, reason)) = self.dismissed.iter().rfind(|(dismissed, _)| dismissed == address) {
+            self.reply(address, &Body::Goodbye(Goodbye { agreed: 0, player: NO_PLAYER, reason }));
+        }
         Dropped::Stranger
     }
 
@@ -122,13 +215,15 @@ impl<T: Transport> Connections<T> {
                 Err(foreign)
             }
             Some(Opened::Ours { match_id, body }) => {
-                if self.match_id == NO_MATCH && matches!(body, Body::Chunk(Chunk { position: 0, .. })) {
-                    self.match_id = match_id;
+                let is_of_this_match = match_id == self.match_id;
+                if let (Some((last, goodbye)), Body::Play(_)) = (self.last_goodbye, body)
+                    && (self.is_host && match_id == last && !is_of_this_match)
+                {
+                    self.send_sealed(from, Some((last, &Body::Goodbye(goodbye))));
                 }
-                let is_first_call =
-                    match_id == NO_MATCH && matches!(body, Body::Fetch(Fetch { position: 0, .. }));
-                (match_id == self.match_id || is_first_call)
-                    .then_some(Packet { sender, match_id, body })
+                let is_between_matches = matches!(body, Body::Hello { .. } | Body::Call(_) | Body::Offer(_));
+                (is_of_this_match || is_between_matches)
+                    .then_some(Packet { sender, match_id, is_of_this_match, body })
                     .ok_or(foreign)
             }
         }
@@ -143,6 +238,13 @@ impl<T: Transport> Connections<T> {
             Dropped::Stranger => &mut stats.strangers,
         } += 1;
     }
+}
+
+fn remember<E>(list: &mut VecDeque<E>, entry: E) {
+    if list.len() == MOST_REMEMBERED {
+        list.pop_front();
+    }
+    list.push_back(entry);
 }
 
 /// Says when to repeat something that may have been lost: at once, then every 100 ms.

@@ -1,27 +1,29 @@
-//! The packet format, which `docs/netplay.md` specifies. Reading borrows from the packet and never allocates.
+//! The packet format, which `docs/netplay-protocol.md` specifies. Reading borrows from the packet and never allocates.
 //!
 //! A *position* is a number of steps since the match began.
 
 use serde::{Deserialize, Serialize, Serializer};
 use tickwright::MAX_PLAYERS;
 
-use crate::options::Terms;
-use crate::party::Seats;
-use crate::{MAX_PACKET_BYTES, Party};
+use super::handshake::{Call, ChatEntry, MemberEntry, Offer, Refusal, Seat};
+use crate::MAX_PACKET_BYTES;
 
 const MAGIC: [u8; 2] = *b"tw";
 /// Raise it with any change to a body.
 pub(super) const VERSION: u8 = 5;
 const CRC_BYTES: usize = 4;
+pub(crate) const HELLO_PADDING: [u8; 220] = [0; 220];
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Body<'a> {
     Fetch(#[serde(borrow)] Fetch<'a>),
     Chunk(#[serde(borrow)] Chunk<'a>),
-    Ready(#[serde(borrow)] Ready<'a>),
+    Call(#[serde(borrow)] Call<'a>),
     Seat(Seat),
-    /// The match takes no more players.
-    Full,
+    Refused {
+        call: u32,
+        refusal: Refusal,
+    },
     Play(#[serde(borrow)] Play<'a>),
     /// The host has found a desync: here is its checksum at each position from `first` on, 4 bytes each.
     Sums {
@@ -30,56 +32,40 @@ pub(crate) enum Body<'a> {
         sums: &'a [u8],
     },
     Goodbye(Goodbye),
-    /// The data of each player who waits for the match to begin.
-    Gathered(#[serde(borrow)] [Option<&'a [u8]>; MAX_PLAYERS]),
+    Member(#[serde(borrow)] MemberEntry<'a>),
     /// A guest has begun to record, and asks that all peers go on from a save.
     Share,
+    /// Asks what the host plays.
+    Hello {
+        call: u32,
+        /// Makes it as long as its answer, so that a forged sender gains nothing by aiming a host at a victim.
+        #[serde(serialize_with = "as_bytes")]
+        padding: &'a [u8],
+    },
+    Offer(#[serde(borrow)] Offer<'a>),
+    Chat(#[serde(borrow)] ChatEntry<'a>),
 }
 
-/// Asks for a chunk of the save at a position.
+/// Asks for chunks of a save.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Fetch<'a> {
-    pub(crate) position: u32,
-    pub(crate) index: u32,
-    /// Makes it as long as its answer, so that a forged sender gains nothing by aiming a host at a victim.
+    pub(crate) save: u32,
+    /// The sender's clock in milliseconds, which each chunk brings back.
+    pub(crate) stamp: u32,
+    /// Their indexes, 2 bytes each.
     #[serde(serialize_with = "as_bytes")]
-    pub(crate) padding: &'a [u8],
+    pub(crate) chunks: &'a [u8],
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Chunk<'a> {
-    pub(crate) position: u32,
-    pub(crate) index: u32,
+    pub(crate) save: u32,
+    pub(crate) stamp: u32,
+    pub(crate) index: u16,
     /// The length of the whole save.
     pub(crate) total: u32,
     #[serde(serialize_with = "as_bytes")]
     pub(crate) bytes: &'a [u8],
-}
-
-/// A guest has loaded the starting world, and asks for seats.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Ready<'a> {
-    pub(crate) call: u32,
-    pub(crate) players: u8,
-    pub(crate) secret: &'a str,
-    #[serde(serialize_with = "as_bytes")]
-    pub(crate) data: &'a [u8],
-}
-
-impl Ready<'_> {
-    pub(crate) fn party(&self) -> Result<Party, Dropped> {
-        Party::read(self.players, self.data, self.secret).map_err(|_| Dropped::Damaged)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Seat {
-    pub(crate) call: u32,
-    pub(crate) seats: Seats,
-    pub(crate) missing: u8,
-    /// The position whose save the guest starts from, once that is known.
-    pub(crate) start: Option<u32>,
-    pub(crate) terms: Terms,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -111,6 +97,7 @@ pub(crate) enum Report {
     Guest {
         has: [u32; MAX_PLAYERS],
         sum: (u32, u32),
+        wishes: Wishes,
     },
     Host(News),
 }
@@ -124,6 +111,24 @@ pub(crate) struct News {
     pub(crate) delay: u8,
     /// A player for whom the match is waiting.
     pub(crate) silent: Option<u8>,
+    pub(crate) paused_by: Option<u8>,
+    /// The position on which the host has ended the match for all.
+    pub(crate) last: Option<u32>,
+}
+
+/// What a guest asks of the host.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Wishes {
+    pub(crate) pause: PauseRequest,
+    /// It has more input to send than its link carries, so the match should slow down.
+    pub(crate) is_backlogged: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct PauseRequest {
+    /// It changes with each request.
+    pub(crate) count: u8,
+    pub(crate) is_paused: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -139,7 +144,32 @@ pub(crate) enum Reason {
     Left,
     Silent,
     Failed,
-    Desync { position: u32 },
+    Desync {
+        position: u32,
+    },
+    /// The match is over, and the sender has not left.
+    Finished,
+    Removed,
+    /// Another call has taken its seats.
+    Replaced,
+    TooSlow,
+    WorldTooLarge,
+}
+
+impl Reason {
+    /// What a player has done.
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::Left | Self::Finished => "left the match",
+            Self::Silent => "stopped answering",
+            Self::Failed => "met an error and left the match",
+            Self::Desync { .. } => "fell out of sync",
+            Self::Removed => "was removed",
+            Self::Replaced => "has joined again from elsewhere",
+            Self::TooSlow => "fell too far behind",
+            Self::WorldTooLarge => "cannot be sent the world, which has grown too large or cannot be saved",
+        }
+    }
 }
 
 /// Why a packet was not used.
@@ -152,7 +182,7 @@ pub(crate) enum Dropped {
 }
 
 /// serde would write a slice one byte at a time.
-fn as_bytes<S: Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn as_bytes<S: Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(bytes)
 }
 
@@ -189,5 +219,8 @@ pub(super) fn open(packet: &[u8]) -> Option<Opened<'_>> {
     }
     let (match_id, rest) = rest.split_first_chunk()?;
     let (body, rest) = postcard::take_from_bytes(rest).ok()?;
+    if matches!(body, Body::Hello { padding, .. } if padding != HELLO_PADDING) {
+        return None;
+    }
     rest.is_empty().then_some(Opened::Ours { match_id: u64::from_le_bytes(*match_id), body })
 }

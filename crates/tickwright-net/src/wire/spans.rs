@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Dropped;
 
 /// What a packet has left beside its header and its report.
-pub(crate) const SPAN_BYTES: usize = 1120;
+pub(crate) const SPAN_BYTES: usize = 1112;
 /// Room that is kept for a span's end.
 const END_BYTES: usize = 5;
 /// No span is longer than this many steps.

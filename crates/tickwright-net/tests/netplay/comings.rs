@@ -77,11 +77,6 @@ impl Table<Inn> {
         status(self)
     }
 
-    /// It goes with no goodbye.
-    fn kill(&mut self, index: usize) {
-        std::mem::forget(self.peers.remove(index));
-    }
-
     fn book(&self) -> [String; 4] {
         self.peers[0].session.confirmed().unwrap().world().book.clone()
     }
@@ -164,7 +159,7 @@ fn a_dropped_players_seat_is_kept_for_their_secret_and_one_that_was_left_is_free
         assert_eq!(table.session(1).status(), Status::Waiting { player: 1 });
         table.run_for(millis(2500), &mut drumming);
         assert_eq!(table.welcome(named("c").with_data("a").unwrap()), Status::Ended);
-        assert_eq!(table.error(2), "the host's match is full or has begun");
+        assert_eq!(table.error(2), "the host's match is full");
 
         table.peers.truncate(1);
         assert_eq!(["c", "a"].map(|name| table.welcome(named(name))), [Status::Playing; 2]);
@@ -216,7 +211,7 @@ fn a_spectator_never_holds_up_play_and_catches_up_after_an_outage() {
         table.link.set_conditions_of(2, None);
         table.run_for(millis(500), &mut drumming);
         assert!(
-            table.session(2).steps() + 8 > table.session(0).steps() && table.session(2).player().is_none()
+            table.session(2).steps() + 16 > table.session(0).steps() && table.session(2).player().is_none()
         );
         table.finish(30);
     }

@@ -119,7 +119,7 @@ fn a_correction_glides_in_each_kind_of_blend_and_ends_on_the_truth() {
     let longest_moves = [0.0, 0.1].map(|glide| {
         let (mut table, mut last, mut longest) = (range(0.0), 0.0, 0.0_f32);
         table.session(0).set_glide(glide);
-        while table.now < millis(4000) {
+        while table.now < millis(5000) {
             let (0, Some(frame)) = table
                 .frame(&mut |player, world: &World| [0, u8::from((98..150).contains(&world.steps))][player])
             else {

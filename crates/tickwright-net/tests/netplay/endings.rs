@@ -80,7 +80,8 @@ fn both_peers_end_within_half_a_second_of_the_last_step() {
 
 #[test]
 fn a_peer_that_stops_sooner_ends_well_and_the_other_is_told_that_it_left() {
-    for (early, late, message) in [(0, 1, "the host left the match"), (1, 0, "player 2 left the match")] {
+    for (early, late, message) in [(0, 1, "the host has ended the match"), (1, 0, "player 2 left the match")]
+    {
         let mut table = Table::new(1, one_way(30), raid_for(2), Options::rollback());
         table.session(early).set_last_step(100);
         table.run_until_all(Status::Ended, &mut drumming);

@@ -2,15 +2,21 @@
 
 mod comings;
 mod corrections;
+mod crashes;
 mod desyncs;
+mod downloads;
 mod effects;
+mod encryption;
 mod endings;
+mod evenings;
 mod handshake;
 mod inputs;
+mod lobby;
 mod matches;
 mod packets;
 mod raid;
 mod runner;
+mod smoothness;
 mod table;
 mod udp;
 mod worlds;

@@ -116,8 +116,8 @@ fn a_packet_with_any_one_bit_flipped_or_cut_anywhere_is_dropped_as_damaged() {
         packet.iter().enumerate().map(|(at, byte)| byte ^ u8::from(at == bit / 8) << (bit % 8)).collect()
     };
     pair.plant(0, 1, (0..packet.len() * 8).map(flipped));
-    pair.plant(0, 1, (0..packet.len()).map(|length| packet[..length].to_vec()));
-    assert_eq!(pair.finish(), [packet.len() as u64 * 9, 0, 0, 0]);
+    pair.plant(0, 1, (1..packet.len()).map(|length| packet[..length].to_vec()));
+    assert_eq!(pair.finish(), [packet.len() as u64 * 9 - 1, 0, 0, 0]);
 }
 
 #[test]
@@ -145,7 +145,8 @@ fn a_stranger_who_repeats_all_that_a_guest_said_cannot_join_or_end_the_match() {
     for index in 0..2 {
         pair.plant(index, 2, packets.clone());
     }
-    assert_eq!(pair.finish(), [0, 0, 0, packets.len() as u64]);
+    // Anyone may say hello.
+    assert_eq!(pair.finish(), [0, 0, 0, packets.len() as u64 - 1]);
     assert_eq!(pair.sessions[1].stats().strangers, packets.len() as u64);
 
     // The same bytes from the guest's own address do end a match.
@@ -158,18 +159,18 @@ fn a_stranger_who_repeats_all_that_a_guest_said_cannot_join_or_end_the_match() {
 #[test]
 fn a_host_never_answers_a_first_call_with_more_bytes_than_it_had() {
     let call = Pair::playing().seen_by(0).swap_remove(0);
-    let world = World { map: vec![u32::MAX; 1000], ..World::default() };
+    let longest = Raid { name: "x".repeat(1000).leak(), rules: u32::MAX, schema: u32::MAX, ..RAID };
     let mut pair = Pair::new(Options::rollback(), None);
     pair.sessions[0] = Session::host(
-        Sim::new(RAID, world).with_players(2).unwrap(),
+        Sim::new(longest, World::default()).with_players(2).unwrap(),
         Options::rollback(),
         Tapped(pair.link.add_end(), pair.taps[0].clone()),
     )
     .unwrap();
-    pair.plant(0, 2, [call.clone(), resealed([&call[..18], &[0]].concat())]);
+    pair.plant(0, 2, [call.clone(), resealed([&call[..16], &[1, 0]].concat())]);
     pair.run(5);
     let lengths: Vec<_> = pair.answers_to_stranger().iter().map(Vec::len).collect();
-    assert_eq!((call.len(), lengths), (1048, vec![1046]));
+    assert!(matches!(lengths[..], [length] if (150..call.len()).contains(&length)), "{lengths:?}");
 }
 
 #[test]

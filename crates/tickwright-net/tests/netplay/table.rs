@@ -64,6 +64,11 @@ impl<G: Storable + Clone> Table<G> {
         self.peers.push(Peer { session, frame_time: FRAME, skew: 0.0, next_frame, effects: Vec::new() });
     }
 
+    /// It goes with no goodbye.
+    pub(crate) fn kill(&mut self, index: usize) {
+        std::mem::forget(self.peers.remove(index));
+    }
+
     pub(crate) fn session(&mut self, index: usize) -> &mut Session<G, LinkEnd> {
         &mut self.peers[index].session
     }

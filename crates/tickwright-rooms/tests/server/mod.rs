@@ -11,7 +11,7 @@ pub(crate) struct Server {
 impl Server {
     pub(crate) fn command(arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tickwright-rooms"));
-        command.args(arguments.split_whitespace());
+        command.args(arguments.split_whitespace()).env("TICKWRIGHT_TURN_SECRET", "hush");
         command
     }
 

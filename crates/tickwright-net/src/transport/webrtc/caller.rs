@@ -13,7 +13,7 @@ use super::exchange::Exchange;
 use super::link::{Handle, Link};
 use super::server::{Event, Server};
 use super::{Room, platform};
-use crate::party::random;
+use crate::random::random;
 
 pub(super) const HOST: usize = 0;
 const RETRY: Duration = Duration::from_secs(1);
@@ -61,7 +61,7 @@ impl Caller {
                 Ok((server, welcome)) => {
                     failures = 0;
                     self.exchange.set_failure(None);
-                    self.attend(server, &welcome.ice, None).await;
+                    self.attend(server, welcome.ice, None).await;
                 }
                 Err(error) if failures == QUIET_RETRIES => self.exchange.set_failure(Some(error)),
                 Err(_) => failures += 1,
@@ -76,7 +76,7 @@ impl Caller {
         loop {
             match Server::call(&self.room, None).await {
                 Ok((server, welcome)) => {
-                    self.attend(server, &welcome.ice, Some(welcome.host)).await;
+                    self.attend(server, welcome.ice, Some(welcome.host)).await;
                     return Ok(());
                 }
                 Err(error) if error.kind() == ErrorKind::Disconnected && retries.next().is_some() => {
@@ -88,10 +88,10 @@ impl Caller {
     }
 
     /// Returns when the server has gone or, for a guest, is of no more use. Links that are made live on without it.
-    async fn attend(&mut self, mut server: Server, ice: &RtcIceServerConfig, host: Option<PeerId>) {
+    async fn attend(&mut self, mut server: Server, mut ice: RtcIceServerConfig, host: Option<PeerId>) {
         let (outbox, mut requests) = mpsc::unbounded();
         if let Some(host) = host {
-            self.link(host, HOST, ice, &outbox);
+            self.link(host, HOST, &ice, &outbox);
         }
         // A guest's requests end with its only link, and it then gives up its place in the room.
         let outbox = self.is_host.then_some(outbox);
@@ -110,9 +110,10 @@ impl Caller {
             match (event, &outbox) {
                 (None | Some(Event::Refused(_)), _) => break,
                 (Some(Event::KeepAlive), _) => server.send(&PeerRequest::KeepAlive).await,
+                (Some(Event::Ice(fresh)), _) => ice = fresh.into(),
                 (Some(Event::NewPeer(guest)), Some(outbox)) => {
                     self.guests += 1;
-                    self.link(guest, self.guests, ice, outbox);
+                    self.link(guest, self.guests, &ice, outbox);
                 }
                 (Some(Event::PeerLeft(peer)), _) => {
                     if let Some(link) = self.links.get_mut(&peer) {

@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use async_tungstenite::WebSocketStream;
 use async_tungstenite::smol::{ConnectStream, connect_async_with_config};
-use async_tungstenite::tungstenite::{Message, protocol::WebSocketConfig};
-use futures::StreamExt;
+use async_tungstenite::tungstenite::Message;
+use async_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use async_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
+use futures::{FutureExt, StreamExt};
 use matchbox_socket::{MessageLoopFuture, RtcIceServerConfig};
 use tickwright::{Error, ErrorKind, Result};
 
@@ -33,7 +35,7 @@ fn explain(panic: Option<&String>) -> Error {
     let panic = panic
         .map_or("no reason is given", |text| text.split_once(" value: ").map_or(text, |(_, cause)| cause));
     // It may quote a peer.
-    let cause: String = panic.chars().filter(|packet| !packet.is_control()).take(120).collect();
+    let cause: String = panic.chars().filter(|letter| !letter.is_control()).take(120).collect();
     Error::new(ErrorKind::Io, format!("WebRTC has failed: {cause}"))
 }
 
@@ -66,5 +68,12 @@ impl Socket {
 
     pub(super) async fn send(&mut self, text: String) {
         self.0.send(Message::text(text)).await.ok();
+    }
+}
+
+/// The server then knows that this is no broken connection, and closes a host's room at once.
+impl Drop for Socket {
+    fn drop(&mut self) {
+        self.0.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })).now_or_never();
     }
 }

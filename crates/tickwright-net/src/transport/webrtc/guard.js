@@ -1,7 +1,10 @@
 // Matchbox unwraps whatever a browser's RTCPeerConnection rejects, and never closes one. So while browser.rs polls
 // it, and only then, that name stands for the subclass below.
 
-/** Matchbox waits for all addresses, and a STUN server that one network card cannot reach holds that up for 40 s. */
+/**
+ * Matchbox waits for all addresses, and a STUN server that one network card cannot reach holds that up for 40 s.
+ * Those that are found later, such as a slow relay, follow one by one.
+ */
 const GATHERING_MS = 2000;
 const FALLIBLE = ["createOffer", "createAnswer", "setLocalDescription", "setRemoteDescription"];
 
@@ -50,6 +53,8 @@ export class Guard {
 function guarded(Plain, fail, keepCloser) {
   class Guarded extends Plain {
     #hasWaited = false;
+    /** The addresses that were found after the wait, and before matchbox listens for more. */
+    #late = [];
 
     createDataChannel(...words) {
       const channel = super.createDataChannel(...words);
@@ -57,6 +62,9 @@ function guarded(Plain, fail, keepCloser) {
         this.#hasWaited = true;
         this.dispatchEvent(new Event("icegatheringstatechange"));
       }, GATHERING_MS);
+      this.addEventListener("icecandidate", (event) => {
+        if (this.#hasWaited && !this.onicecandidate) this.#late.push(event);
+      });
       keepCloser(() => {
         clearTimeout(timer);
         channel.onopen = channel.onclose = this.onicecandidate = this.onicegatheringstatechange = null;
@@ -67,6 +75,15 @@ function guarded(Plain, fail, keepCloser) {
 
     get iceGatheringState() {
       return this.#hasWaited ? "complete" : super.iceGatheringState;
+    }
+
+    get onicecandidate() {
+      return super.onicecandidate;
+    }
+
+    set onicecandidate(handler) {
+      super.onicecandidate = handler;
+      for (const event of this.#late.splice(0)) handler?.(event);
     }
 
     /** Another address may work. */

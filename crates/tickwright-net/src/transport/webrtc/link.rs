@@ -17,8 +17,10 @@ use super::exchange::Exchange;
 use super::platform;
 
 /// Matchbox would try for ever. The host gives up first, or it would only see its guest leave.
-const HOSTS_PATIENCE: Duration = Duration::from_secs(8);
-const GUESTS_PATIENCE: Duration = Duration::from_secs(10);
+const HOSTS_PATIENCE: Duration = Duration::from_secs(10);
+const GUESTS_PATIENCE: Duration = Duration::from_secs(12);
+/// Longer than the server keeps a room without its host.
+const HOST_AWAY: Duration = Duration::from_secs(240);
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// In heartbeats. A browser never closes a link whose peer has vanished.
 const LONGEST_SILENCE: u32 = 30;
@@ -41,10 +43,13 @@ pub(super) struct Handle {
     events: mpsc::UnboundedSender<PeerEvent>,
     signals: usize,
     reachable: Option<oneshot::Sender<()>>,
+    /// It is dropped at the first signal.
+    unheard: Option<oneshot::Sender<()>>,
 }
 
 impl Handle {
     pub(super) fn signal(&mut self, data: PeerSignal) {
+        self.unheard = None;
         if self.signals < MOST_SIGNALS {
             self.signals += 1;
             self.events.unbounded_send(PeerEvent::Signal { sender: self.peer, data }).ok();
@@ -71,7 +76,14 @@ impl Link {
         if self.is_host {
             sender.unbounded_send(PeerEvent::NewPeer(self.peer)).ok();
         }
-        let handle = Handle { peer: self.peer, events: sender, signals: 0, reachable: Some(reachable) };
+        let (unheard, first_signal) = oneshot::channel();
+        let handle = Handle {
+            peer: self.peer,
+            events: sender,
+            signals: 0,
+            reachable: Some(reachable),
+            unheard: Some(unheard),
+        };
         let work = async move {
             let (socket, matchbox) = WebRtcSocket::builder("")
                 .ice_server(self.ice.clone())
@@ -82,13 +94,18 @@ impl Link {
             select_biased! {
                 () = self.exchange.closed().then(|()| Delay::new(LINGER)).fuse() => Ok(()),
                 failure = platform::drive(matchbox, &self.ice).fuse() => Err(failure.unwrap_or_else(|| self.lost())),
-                failure = self.carry(socket, cut_off).fuse() => Err(failure),
+                failure = self.carry(socket, first_signal, cut_off).fuse() => Err(failure),
             }
         };
         (handle, work)
     }
 
-    async fn carry(&self, mut socket: WebRtcSocket, cut_off: oneshot::Receiver<()>) -> Error {
+    async fn carry(
+        &self,
+        mut socket: WebRtcSocket,
+        first_signal: oneshot::Receiver<()>,
+        cut_off: oneshot::Receiver<()>,
+    ) -> Error {
         let (sender, mut packets) = socket.take_channel(0).expect("it was built with one").split();
         let mut changes = socket.fuse();
         select_biased! {
@@ -98,7 +115,7 @@ impl Link {
             _ = cut_off.fuse() => {
                 return disconnected(format!("{} or the room server went away while connecting", self.other()));
             }
-            () = Delay::new(if self.is_host { HOSTS_PATIENCE } else { GUESTS_PATIENCE }).fuse() => return self.no_path(),
+            failure = self.give_up(first_signal).fuse() => return failure,
         }
         self.exchange.connect(self.address, self.peer, sender);
         let mut heartbeat = Delay::new(HEARTBEAT);
@@ -119,6 +136,19 @@ impl Link {
         }
     }
 
+    /// A guest's patience begins with the host's offer, since the host may be away.
+    async fn give_up(&self, first_signal: oneshot::Receiver<()>) -> Error {
+        if self.is_host {
+            Delay::new(HOSTS_PATIENCE).await;
+            return self.no_path();
+        }
+        select_biased! {
+            _ = first_signal.fuse() => Delay::new(GUESTS_PATIENCE).await,
+            () = Delay::new(HOST_AWAY).fuse() => return disconnected("the room's host has not come back".into()),
+        }
+        self.no_path()
+    }
+
     fn other(&self) -> &'static str {
         if self.is_host { "the guest" } else { "the host" }
     }
@@ -129,7 +159,7 @@ impl Link {
 
     fn no_path(&self) -> Error {
         let advice = if self.ice.urls.iter().any(|url| url.starts_with("turn")) {
-            "check the room server's TURN server and its login"
+            "check the room server's TURN server and its secret"
         } else {
             "between these networks the room server must name a TURN server"
         };

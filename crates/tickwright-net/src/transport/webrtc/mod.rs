@@ -50,14 +50,15 @@ pub struct WebRtc {
     is_host: bool,
     exchange: Exchange,
     /// Dropping it ends the background's work.
-    _open: oneshot::Sender<()>,
+    open: Option<oneshot::Sender<()>>,
 }
 
 impl WebRtc {
     /// The host's address, for [`Session::join`](crate::Session::join).
     pub const HOST: usize = caller::HOST;
 
-    /// Opens the room, and keeps it open until this is dropped. If the server restarts, it opens it again.
+    /// Opens the room, and keeps it open until this is dropped. If the server restarts, it opens it again. After a
+    /// crash, and always in a browser, the room then waits three minutes for a host.
     pub fn host(room: &Room) -> Self {
         Self::start(room.clone(), true)
     }
@@ -70,7 +71,7 @@ impl WebRtc {
     fn start(room: Room, is_host: bool) -> Self {
         let (exchange, open) = Exchange::open();
         caller::start(room.clone(), is_host, exchange.clone());
-        Self { room, is_host, exchange, _open: open }
+        Self { room, is_host, exchange, open: Some(open) }
     }
 }
 
@@ -91,6 +92,14 @@ impl Transport for WebRtc {
         self.exchange.receive(packet)
     }
 
+    fn code(&self) -> Option<String> {
+        Some(self.room.code())
+    }
+
+    fn is_host_expected(&self) -> bool {
+        !self.is_host && !self.exchange.has_peers() && self.failure().is_none()
+    }
+
     fn failure(&self) -> Option<Error> {
         self.exchange.failure()
     }
@@ -106,10 +115,11 @@ impl Transport for WebRtc {
     }
 }
 
-/// On a desktop it waits a tenth of a second, so that a goodbye gets out before the program ends.
+/// On a desktop it waits a tenth of a second, so that its goodbyes get out before the program ends.
 impl Drop for WebRtc {
     fn drop(&mut self) {
-        if self.exchange.has_peers() {
+        self.open = None;
+        if self.is_host || self.exchange.has_peers() {
             platform::wait_for_last_packets();
         }
     }

@@ -4,12 +4,7 @@ use std::fmt;
 
 use tickwright::{Error, ErrorKind, Result};
 
-use crate::party::random;
-
-/// None of them looks like another: there is no 0, 1, I, L or O.
-const SYMBOLS: &[u8; 31] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
-const SHORTEST_CODE: usize = 8;
-const LONGEST_CODE: usize = 32;
+use crate::transport::code::Code;
 
 /// A room on a server that runs `tickwright-rooms`. Whoever knows its code can join.
 ///
@@ -24,8 +19,7 @@ const LONGEST_CODE: usize = 32;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Room {
     pub(super) server: String,
-    /// Capitals and digits.
-    pub(super) symbols: String,
+    pub(super) code: Code,
 }
 
 impl Room {
@@ -35,7 +29,7 @@ impl Room {
         let (scheme, place) = server.trim().split_once("://").unwrap_or_default();
         let place = place.trim_end_matches('/');
         let is_place = place.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '[')
-            && place.chars().all(|packet| packet.is_ascii_graphic() && !"?#@\\".contains(packet));
+            && place.chars().all(|letter| letter.is_ascii_graphic() && !"?#@\\".contains(letter));
         let scheme = match &*scheme.to_ascii_lowercase() {
             "ws" | "http" if is_place => "ws",
             "wss" | "https" if is_place => "wss",
@@ -44,31 +38,17 @@ impl Room {
                 return Err(invalid(format!("{server:?} is not a room server's URL, such as {examples}")));
             }
         };
-        let symbol = |_| char::from(SYMBOLS[(random() % SYMBOLS.len() as u64) as usize]);
-        Ok(Self { server: format!("{scheme}://{place}"), symbols: (0..SHORTEST_CODE).map(symbol).collect() })
+        Ok(Self { server: format!("{scheme}://{place}"), code: Code::random() })
     }
 
     /// The room with this code: 8 to 32 letters and digits. Case, spaces and dashes do not count.
     pub fn with_code(self, code: &str) -> Result<Self> {
-        let is_gap =
-            |packet: char| packet.is_whitespace() || matches!(packet, '-' | '_' | '\u{2010}'..='\u{2015}');
-        let symbols = code.replace(is_gap, "").to_ascii_uppercase();
-        let fits = (SHORTEST_CODE..=LONGEST_CODE).contains(&symbols.len());
-        if !fits || !symbols.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            return Err(invalid(format!(
-                "{code:?} is not a room's code, which has {SHORTEST_CODE} to {LONGEST_CODE} letters from A to Z and digits"
-            )));
-        }
-        Ok(Self { symbols, ..self })
+        Ok(Self { code: Code::read(code)?, ..self })
     }
 
     /// The code to tell a friend, such as `K7QM-2XRD`.
     pub fn code(&self) -> String {
-        let mut code = self.symbols.clone();
-        if code.len() == SHORTEST_CODE {
-            code.insert(SHORTEST_CODE / 2, '-');
-        }
-        code
+        self.code.to_string()
     }
 }
 

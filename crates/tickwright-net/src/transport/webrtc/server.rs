@@ -19,6 +19,7 @@ const LONGEST_MESSAGE: usize = 17 << 10;
 #[derive(Deserialize)]
 pub(super) enum Event {
     Welcome { host: PeerId, ice: Ice },
+    Ice(Ice),
     Refused(String),
     KeepAlive,
     NewPeer(PeerId),
@@ -33,6 +34,12 @@ pub(super) struct Ice {
     password: String,
 }
 
+impl From<Ice> for RtcIceServerConfig {
+    fn from(Ice { urls, user, password }: Ice) -> Self {
+        Self { urls, username: Some(user), credential: Some(password) }
+    }
+}
+
 pub(super) struct Welcome {
     pub(super) host: PeerId,
     pub(super) ice: RtcIceServerConfig,
@@ -43,7 +50,7 @@ pub(super) struct Server(Socket);
 impl Server {
     /// With a `key` it opens the room, and without one it joins.
     pub(super) async fn call(room: &Room, key: Option<u64>) -> Result<(Self, Welcome)> {
-        let Room { server: url, symbols } = room;
+        let (url, symbols) = (&room.server, room.code.symbols());
         let request = key.map_or_else(|| format!("join.{symbols}"), |key| format!("host.{symbols}.{key:x}"));
         let unreachable = |cause: &str| {
             Error::new(ErrorKind::Io, format!("cannot reach the room server at {url}: {cause}"))
@@ -53,11 +60,7 @@ impl Server {
             let mut server = Self(socket.map_err(|cause| unreachable(&cause))?);
             loop {
                 match server.next().await.ok_or_else(|| unreachable("it has hung up"))? {
-                    Event::Welcome { host, ice: Ice { urls, user, password } } => {
-                        let ice =
-                            RtcIceServerConfig { urls, username: Some(user), credential: Some(password) };
-                        return Ok((server, Welcome { host, ice }));
-                    }
+                    Event::Welcome { host, ice } => return Ok((server, Welcome { host, ice: ice.into() })),
                     Event::Refused(reason) => return Err(refusal(room, &reason)),
                     _ => {}
                 }
