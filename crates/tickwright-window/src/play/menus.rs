@@ -167,6 +167,10 @@ impl Menus {
         is_pressed
     }
 
+    pub(super) fn hide_pause_button(&mut self) {
+        self.shows_pause_button = false;
+    }
+
     pub(super) fn draw(&self, theme: Theme, canvas: &mut Canvas) {
         if let Some((_, menu)) = self.open.last() {
             menu.draw(theme, canvas);

@@ -15,7 +15,7 @@ mod shell;
 
 use std::fmt;
 
-use tickwright::{Clock, Frame, Game, Pad, Runner, Storable};
+use tickwright::{Clock, Frame, Game, Pad, Runner, Sim, Storable};
 use tickwright_canvas::Canvas;
 
 use self::keeper::Saving;
@@ -44,6 +44,16 @@ pub trait View<G: Game>: 'static {
     /// Adds the game's own rows to the screen that is open, in every frame. They come after the screen's first rows,
     /// and before those that lead away from it.
     fn menu(&mut self, _screen: Screen, _menu: &mut Menu, _shell: &mut Shell<G>, _host: &mut Host) {}
+
+    /// Adds the game's own rows to an online lobby, in every frame. They may change this machine's `data`, such as a
+    /// name and a character, which the others then see.
+    fn lobby_rows(&mut self, _menu: &mut Menu, _data: &mut Vec<u8>) {}
+
+    /// Makes the simulation of a match, when the host starts one from a lobby. It is given each player's data.
+    fn new_match(&mut self, _players: &[&[u8]]) -> tickwright::Result<Sim<G>> {
+        let message = "this game has no world for a lobby's match: implement View::new_match";
+        Err(tickwright::Error::new(tickwright::ErrorKind::Invalid, message))
+    }
 
     /// Changes a player's input before a step gets it, as to turn the pointer into a place in the world.
     fn input(&mut self, pad: Pad, _world: &G::World) -> Pad {

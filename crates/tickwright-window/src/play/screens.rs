@@ -19,8 +19,17 @@ impl<G: Game<Input = Pad>> Shell<G> {
         }
     }
 
-    /// Opens the pause menu if it is time to, and runs the screen that is open.
     pub(super) fn update_menus(&mut self, view: &mut impl View<G>, host: &mut Host) {
+        self.run_screen(view, host);
+        // A screen may be closed while the player types in it.
+        let is_typing = self.screen().is_some_and(|(_, menu)| menu.is_typing());
+        if std::mem::replace(&mut self.is_typing, is_typing) && !is_typing {
+            host.controls_mut().set_typing(false);
+        }
+    }
+
+    /// Opens the pause menu if it is time to, and runs the screen that is open.
+    fn run_screen(&mut self, view: &mut impl View<G>, host: &mut Host) {
         let shows_banner = self.shows_banner();
         let mode = self.runner.mode();
         let Some(menus) = &mut self.menus else { return };
@@ -28,6 +37,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
             return;
         }
         if shows_banner {
+            menus.hide_pause_button();
             return self.close_menus(host);
         }
         if menus.open.is_empty() && (menus.asks_for_pause(host) || (host.lost_focus() && mode == Mode::Live))
@@ -120,6 +130,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
         if menu.button("RESUME") {
             self.close_menus(host);
         }
+        self.match_rows(menu, host);
         let is_live = self.runner.mode() == Mode::Live;
         let rows =
             [(Request::Save, "QUICK SAVE"), (Request::Load, "QUICK LOAD"), (Request::Watch, "WATCH REPLAY")];

@@ -27,6 +27,8 @@ pub struct Shell<G: Game> {
     pub(super) menus: Option<Menus>,
     /// Whether the screen on show has changed since its rows were listed.
     pub(super) is_screen_stale: bool,
+    /// Whether the player was typing in that screen in the last frame.
+    pub(super) is_typing: bool,
     pub(super) notices: Notices,
     pub(super) theme: Theme,
     /// What a new game starts from.
@@ -47,6 +49,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
             match_screen: None,
             menus: None,
             is_screen_stale: false,
+            is_typing: false,
             notices: Notices::default(),
             theme: Theme::default(),
         }
@@ -180,7 +183,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
             view.after_frame(self, host);
             self.report_problems();
             #[cfg(feature = "net")]
-            self.update_lobby(host);
+            self.update_lobby(view, host);
             self.notices.update(host.elapsed());
         }
         if let Some(keeper) = &mut self.keeper {
@@ -249,6 +252,8 @@ impl<G: Game> Shell<G> {
     pub(super) fn shows_banner(&self) -> bool {
         false
     }
+
+    pub(super) fn match_rows(&mut self, _: &mut Menu, _: &mut Host) {}
 
     pub(super) fn leave_match(&mut self) {
         self.runner.resume();

@@ -6,10 +6,11 @@ use tickwright::{Control, Event};
 use tickwright_canvas::{Camera, Canvas, Color, Text};
 
 use super::Theme;
-use super::menu_input::{Command, MenuInput};
+use super::menu_input::{CANCELS, Command, ENTERS, MenuInput};
 use super::menu_layout::Layout;
 use super::phrase::Phrase;
 use crate::Host;
+use crate::layout::Area;
 
 /// A slider moves in tenths.
 const NOTCHES: f32 = 10.0;
@@ -43,6 +44,12 @@ pub struct Menu {
     is_touch: bool,
     /// Of the picture.
     size: [f32; 2],
+    /// The room that is kept between the heading and the rows.
+    board_height: f32,
+    /// While the selected row takes text: all that it holds.
+    typed: Option<String>,
+    /// What was typed, in the frame in which it is entered.
+    entered: Option<String>,
 }
 
 #[derive(Debug)]
@@ -57,6 +64,8 @@ enum Kind {
     Button,
     Warning,
     Slider,
+    /// It takes so many letters.
+    Field(usize),
     Text,
 }
 
@@ -73,8 +82,26 @@ impl Menu {
     /// Reads this frame's input, and starts the list anew. Call it once a frame, before the rows. No press that the
     /// menu uses reaches the game.
     pub fn begin(&mut self, heading: impl Display, host: &mut Host) {
-        self.action = if self.rows.is_empty() { None } else { self.read_input(host) };
-        if self.action.is_some() {
+        let was_typing = self.is_typing();
+        self.entered = None;
+        self.action = match self.rows.get(self.selected()).map(|row| row.kind) {
+            None => None,
+            Some(Kind::Field(most)) if was_typing => {
+                self.read_typing(most, host);
+                None
+            }
+            Some(_) => {
+                self.stop_typing(host);
+                self.read_input(host)
+            }
+        };
+        if let (Some(Action::Choose), Some(row)) = (self.action, self.rows.get(self.selected))
+            && matches!(row.kind, Kind::Field(_))
+        {
+            self.typed = Some(row.value.english().into());
+            host.controls_mut().set_typing(true);
+        }
+        if self.action.is_some() || self.is_typing() != was_typing {
             host.controls_mut().consume_all();
         }
         self.heading = heading.to_string();
@@ -136,6 +163,46 @@ impl Menu {
         moved.is_some() && *share != before
     }
 
+    /// Adds a line of text of at most so many letters. Choosing the row lets the player type, Enter keeps what they
+    /// have typed, and Escape drops it. Returns whether `text` has just been entered.
+    pub fn text_field(&mut self, label: impl Display, text: &mut String, most_letters: usize) -> bool {
+        let mut value = text.clone();
+        let mut is_entered = false;
+        if self.rows.len() == self.selected {
+            if let Some(entered) = self.entered.take() {
+                value.clone_from(&entered);
+                *text = entered;
+                is_entered = true;
+            } else if let Some(typed) = &self.typed {
+                value.clone_from(typed);
+            }
+        }
+        self.add(Phrase::new(label), Phrase::verbatim(value), Kind::Field(most_letters));
+        is_entered
+    }
+
+    /// Whether the player is typing in a [field](Self::text_field).
+    pub fn is_typing(&self) -> bool {
+        self.typed.is_some()
+    }
+
+    /// Gives the keys back to the game. Call it if you put a menu away while the player may be typing in it.
+    pub fn stop_typing(&mut self, host: &mut Host) {
+        if self.typed.take().is_some() {
+            host.controls_mut().set_typing(false);
+        }
+    }
+
+    #[cfg(feature = "net")]
+    pub(crate) fn set_board_height(&mut self, height: f32) {
+        self.board_height = height;
+    }
+
+    #[cfg(feature = "net")]
+    pub(crate) fn select_last(&mut self) {
+        self.selected = self.rows.len().saturating_sub(1);
+    }
+
     /// Adds a line that cannot be chosen.
     pub fn text(&mut self, text: impl Display) {
         self.add(Phrase::new(text), Phrase::default(), Kind::Text);
@@ -171,6 +238,11 @@ impl Menu {
 
     /// Dims the picture, and draws the menu in its middle.
     pub fn draw(&self, theme: Theme, canvas: &mut Canvas) {
+        self.draw_with(theme, canvas, |_, _| {});
+    }
+
+    /// `board` draws between the heading and the rows, in the menu's pixels.
+    pub(crate) fn draw_with(&self, theme: Theme, canvas: &mut Canvas, board: impl FnOnce(Area, &mut Canvas)) {
         if self.rows.is_empty() && self.heading.is_empty() {
             return;
         }
@@ -190,6 +262,7 @@ impl Menu {
                 let ink = theme.button(button.corner, button.size, false, canvas);
                 Theme::symbols(sign, button.middle(), 1.0, ink, canvas);
             }
+            board(layout.board(), canvas);
             for index in layout.page() {
                 self.draw_row(index, &layout, theme, canvas);
             }
@@ -223,6 +296,12 @@ impl Menu {
             theme.write(value, Text::at([x, y - 3.0]).centered().color(ink), canvas);
             Theme::symbols("<", [x - ARROW_OFFSET, y], 1.0, ink, canvas);
             Theme::symbols(">", [x + ARROW_OFFSET, y], 1.0, ink, canvas);
+        } else if is_selected && self.is_typing() {
+            // The end of the text stays in sight.
+            let typed = format!("{value}_");
+            let mut ends = typed.char_indices().map(|(start, _)| &typed[start..]);
+            let end = ends.find(|end| theme.measure(end)[0] <= room).unwrap_or_default();
+            theme.write(end, Text::at([right - room, y - 3.0]), canvas);
         } else {
             let color = if row.kind == Kind::Warning { theme.danger } else { theme.faint };
             theme.write(theme.shorten(&value, room), Text::at([right, y - 3.0]).right().color(color), canvas);
@@ -230,7 +309,7 @@ impl Menu {
     }
 
     fn layout(&self) -> Layout {
-        Layout::new(self.size, self.rows.len(), self.selected(), self.is_touch)
+        Layout::new(self.size, self.board_height, self.rows.len(), self.selected(), self.is_touch)
     }
 
     /// What is done to the row that comes next.
@@ -268,6 +347,20 @@ impl Menu {
         None
     }
 
+    /// A click ends the typing as Enter does, since a phone's keyboard may have no such key.
+    fn read_typing(&mut self, most_letters: usize, host: &mut Host) {
+        let controls = host.controls();
+        let Some(typed) = &mut self.typed else { return };
+        controls.edit(typed, most_letters);
+        let is_pressed = |keys: [Control; 3]| keys.into_iter().any(|control| controls.pressed(control));
+        if is_pressed(ENTERS) || controls.click().is_some() {
+            self.entered = Some(typed.clone());
+            self.stop_typing(host);
+        } else if is_pressed(CANCELS) {
+            self.stop_typing(host);
+        }
+    }
+
     fn click(&mut self, point: [f32; 2]) -> Option<Action> {
         let layout = self.layout();
         let on_menu = point.map(|side| side / layout.scale);
@@ -292,7 +385,7 @@ impl Menu {
     /// top of a page, so that keys reach every page.
     fn first_stop(&self, first: usize, stride: usize) -> usize {
         let count = self.rows.len();
-        let layout = Layout::new(self.size, count, 0, self.is_touch);
+        let layout = Layout::new(self.size, self.board_height, count, 0, self.is_touch);
         let mut indexes = (0..count).map(|tries| (first + tries * stride) % count);
         indexes.find(|&index| self.rows[index].kind != Kind::Text || layout.turns_page_at(index)).unwrap_or(0)
     }

@@ -40,6 +40,15 @@ const USUAL: [(Command, Control); 21] = [
     (Command::Back, Control::Gamepad(GamepadButton::Start)),
 ];
 
+/// These end the typing in a field.
+pub(super) const ENTERS: [Control; 3] =
+    [Control::Key(Key::Enter), Control::Key(Key::NumpadEnter), Control::Gamepad(GamepadButton::South)];
+pub(super) const CANCELS: [Control; 3] = [
+    Control::Key(Key::Escape),
+    Control::Gamepad(GamepadButton::East),
+    Control::Gamepad(GamepadButton::Start),
+];
+
 #[derive(Debug, Default)]
 pub(super) struct MenuInput {
     own_controls: Vec<(Command, Control)>,

@@ -12,6 +12,8 @@ const ROW_HEIGHT: f32 = 15.0;
 const THUMB_ROW_HEIGHT: f32 = 23.0;
 const PADDING: f32 = 4.0;
 const PAGE_BUTTON_WIDTH: f32 = 36.0;
+/// Of the text that may stand between the heading and the rows.
+pub(crate) const BOARD_WIDTH: f32 = 240.0;
 
 /// The picture's pixels to each of a menu's: a whole number, unless the picture is too small.
 pub(crate) fn scale([width, height]: [f32; 2]) -> f32 {
@@ -22,6 +24,7 @@ pub(crate) fn scale([width, height]: [f32; 2]) -> f32 {
 pub(super) struct Layout {
     pub(super) scale: f32,
     size: [f32; 2],
+    board_height: f32,
     row_height: f32,
     rows: usize,
     rows_per_page: usize,
@@ -29,15 +32,22 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(picture: [f32; 2], rows: usize, selected: usize, is_touch: bool) -> Self {
+    pub(super) fn new(
+        picture: [f32; 2],
+        board_height: f32,
+        rows: usize,
+        selected: usize,
+        is_touch: bool,
+    ) -> Self {
         let scale = scale(picture);
         let size = picture.map(|side| side / scale);
         let row_height = if is_touch { THUMB_ROW_HEIGHT } else { ROW_HEIGHT };
-        let fitting = ((size[1] - HEADING_HEIGHT - 2.0 * PADDING) / row_height) as usize;
+        let fitting = ((size[1] - HEADING_HEIGHT - board_height - 2.0 * PADDING) / row_height) as usize;
         let rows_per_page = fitting.min(rows).max(1);
         Self {
             scale,
             size,
+            board_height,
             row_height,
             rows,
             rows_per_page,
@@ -63,7 +73,10 @@ impl Layout {
     }
 
     pub(super) fn panel(&self) -> Area {
-        let size = [WIDTH, HEADING_HEIGHT + self.row_height * self.rows_per_page as f32 + PADDING];
+        let size = [
+            WIDTH,
+            HEADING_HEIGHT + self.board_height + self.row_height * self.rows_per_page as f32 + PADDING,
+        ];
         Area { corner: [0, 1].map(|axis| ((self.size[axis] - size[axis]) / 2.0).floor()), size }
     }
 
@@ -71,6 +84,12 @@ impl Layout {
         let [left, top] = self.panel().corner;
         let inset = PADDING + if self.has_pages() { PAGE_BUTTON_WIDTH } else { 0.0 };
         Area { corner: [left + inset, top], size: [WIDTH - 2.0 * inset, HEADING_HEIGHT] }
+    }
+
+    pub(super) fn board(&self) -> Area {
+        let [left, top] = self.panel().corner;
+        let corner = [left + (WIDTH - BOARD_WIDTH) / 2.0, top + HEADING_HEIGHT];
+        Area { corner, size: [BOARD_WIDTH, self.board_height] }
     }
 
     /// Those for the page before and the next one, if there are several.
@@ -84,7 +103,7 @@ impl Layout {
     /// The row must be on the page that is showing.
     pub(super) fn row(&self, index: usize) -> Area {
         let [left, top] = self.panel().corner;
-        let down = HEADING_HEIGHT + self.row_height * (index - self.first_on_page) as f32;
+        let down = HEADING_HEIGHT + self.board_height + self.row_height * (index - self.first_on_page) as f32;
         Area { corner: [left + PADDING, top + down], size: [WIDTH - 2.0 * PADDING, self.row_height - 1.0] }
     }
 

@@ -39,7 +39,7 @@
 mod autosave;
 mod last_replay;
 #[cfg(feature = "net")]
-mod lobby;
+pub(crate) mod lobby;
 mod menu;
 pub(crate) mod menu_input;
 pub(crate) mod menu_layout;
