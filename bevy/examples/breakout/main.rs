@@ -1,4 +1,4 @@
-//! Breakout in a window: `cargo run --example breakout -- [watch FILE | host ADDRESS | join ADDRESS]`.
+//! Breakout in a window: `cargo run --example breakout -- [watch FILE | host ADDRESS | join ADDRESS CODE]`.
 //!
 //! The arrows and Space are for one paddle, and A, D and W for the other. P pauses, N runs one step, R rewinds, F5 saves
 //! and F9 loads. Offline play is recorded in `breakout.replay`.
@@ -47,16 +47,23 @@ fn main() -> AppExit {
 }
 
 fn begin(timeline: &mut Breakout) -> tickwright::Result<()> {
-    let usage =
-        || Error::new(ErrorKind::Invalid, "give nothing, `watch FILE`, `host ADDRESS` or `join ADDRESS`");
+    let usage = || {
+        Error::new(ErrorKind::Invalid, "give nothing, `watch FILE`, `host ADDRESS` or `join ADDRESS CODE`")
+    };
     let address = |text: &str| text.parse::<SocketAddr>().map_err(|_| usage());
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     timeline.runner().keep_history(16 << 20)?;
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => timeline.runner().record(File::create("breakout.replay")?)?,
         ["watch", path] => _ = timeline.watch(GameFile::open(path)?)?,
-        ["host", here] => _ = timeline.host(2, Options::rollback(), Udp::bind(address(here)?)?)?,
-        ["join", host] => _ = timeline.join(Udp::toward(address(host)?)?, address(host)?),
+        ["host", here] => {
+            let socket = Udp::bind(address(here)?)?;
+            info!("to join, add: join {here} {}", socket.code().unwrap_or_default());
+            timeline.host(2, Options::rollback(), socket)?;
+        }
+        ["join", host, code] => {
+            _ = timeline.join(Udp::toward(address(host)?)?.with_code(code)?, address(host)?)
+        }
         _ => return Err(usage()),
     }
     Ok(())

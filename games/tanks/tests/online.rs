@@ -25,12 +25,13 @@ impl Process {
         Self(child, errors)
     }
 
-    /// Hosts on a free port, and tells which.
+    /// Hosts on a free port, and returns the words to join with.
     fn host(folder: &Path, arguments: &str) -> (Self, String) {
         let mut host = Self::start(folder, &format!("host 127.0.0.1:0 --bot --wait 60 {arguments}"));
         let line = host.line();
         assert!(line.starts_with("hosting "), "{line}");
-        (host, line.split_whitespace().last().unwrap().to_owned())
+        let words = host.line().strip_prefix("to join, run: tanks join ").unwrap().to_owned();
+        (host, words)
     }
 
     fn line(&mut self) -> String {
@@ -125,6 +126,33 @@ fn of_three_players_one_is_killed_and_comes_back_and_all_agree_with_a_spectator(
 }
 
 #[test]
+fn a_guest_who_is_killed_and_runs_the_same_line_again_has_its_seat_back() {
+    let (folder, each) = (tempfile::tempdir().unwrap(), "--steps 400 --json --record");
+    let (host, address) = Process::host(folder.path(), &format!("{each} host"));
+    let join = || Process::start(folder.path(), &format!("join {address} --bot {each} guest"));
+    let mut victim = join();
+    assert!([victim.line(), victim.line()][1].starts_with("playing"));
+    drop(victim);
+    let results = [join(), host].map(Process::result);
+    for (file, result) in ["guest", "host"].into_iter().zip(&results) {
+        assert_eq!((result["steps"].as_u64(), &result["checksum"]), (Some(400), &results[0]["checksum"]));
+        assert_eq!(verified(folder.path(), file)["checksum"], results[0]["checksum"]);
+    }
+}
+
+#[test]
+fn a_caller_without_the_code_is_told_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_host, words) = Process::host(folder.path(), "");
+    let address = words.split_whitespace().next().unwrap();
+    for code in ["", "--room AAAA-AAAA"] {
+        let errors = Process::start(folder.path(), &format!("join {address} {code} --bot")).failure();
+        println!("{errors}");
+        assert!(errors.contains("code"), "{errors}");
+    }
+}
+
+#[test]
 fn two_at_one_machine_play_a_rematch_and_each_match_has_its_replay() {
     let (folder, each) = (tempfile::tempdir().unwrap(), "--steps 60 --matches 2 --json");
     let (host, address) = Process::host(folder.path(), &format!("--players 3 {each} --record both"));
@@ -147,12 +175,15 @@ fn the_guest_may_start_first_and_the_match_may_begin_from_a_save() {
 
     let placeholder = UdpSocket::bind("127.0.0.1:0").unwrap();
     let address = placeholder.local_addr().unwrap();
-    let guest = Process::start(folder.path(), &format!("join {address} --bot --steps 930 --json"));
+    let guest =
+        Process::start(folder.path(), &format!("join {address} --room open-sesame --bot --steps 930 --json"));
     placeholder.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
     placeholder.recv(&mut [0; 2000]).unwrap();
     drop(placeholder);
-    let host =
-        Process::start(folder.path(), &format!("host {address} --bot --steps 930 --json --load old.save"));
+    let host = Process::start(
+        folder.path(),
+        &format!("host {address} --room OpenSesame --bot --steps 930 --json --load old.save"),
+    );
     let [guest, host] = [guest, host].map(Process::result);
     assert_eq!((host["steps"].as_u64(), &host["checksum"]), (Some(930), &guest["checksum"]));
     assert!(host["score"].as_u64() >= Some(sim.world().score().max(1).into()));
@@ -219,7 +250,7 @@ impl Game for Impostor {
 #[test]
 fn a_desync_leaves_both_saves_and_the_replay_and_says_how_to_compare_them() {
     let folder = tempfile::tempdir().unwrap();
-    let (host, address) = Process::host(folder.path(), "--steps 600");
+    let (host, address) = Process::host(folder.path(), "--steps 600 --open");
     let address = address.parse().unwrap();
     let mut guest = Session::join([Impostor], Rate::HZ_60, Udp::toward(address).unwrap(), address);
     let frame = Duration::from_millis(5);

@@ -16,12 +16,16 @@ struct Rematch;
 
 impl Sequel<LinkEnd> for Rematch {
     fn again(&mut self, session: &mut Session<Tanks, LinkEnd>) -> anyhow::Result<()> {
-        let sim = Sim::new(Tanks::new(Edition::Reboot), World::new(2, 2)).with_players(2)?;
-        let sim = sim.with_timestep(Timestep::fixed(Rate::HZ_60));
+        let sim = self.new_match(2)?;
         match session.player() {
             Some(0) => Ok(session.rematch(sim, Options::rollback())?),
             _ => Ok(session.rejoin(Edition::ALL.map(Tanks::new), Rate::HZ_60)?),
         }
+    }
+
+    fn new_match(&mut self, players: usize) -> tickwright::Result<Sim<Tanks>> {
+        let sim = Sim::new(Tanks::new(Edition::Reboot), World::new(2, players));
+        sim.with_timestep(Timestep::fixed(Rate::HZ_60)).with_players(players)
     }
 }
 

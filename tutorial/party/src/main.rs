@@ -1,4 +1,4 @@
-//! Hopper for two, with menus, online play and a kill-cam.
+//! Hopper for up to four, with menus, online play and a kill-cam.
 
 mod party;
 mod rules;

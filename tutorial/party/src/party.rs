@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use tickwright_window::prelude::*;
 
-use crate::rules::{Effect, Hopper, SIZE};
+use crate::rules::{Effect, Hopper, SIZE, World};
 use crate::view::Garden;
 
 pub struct Party {
@@ -13,19 +13,28 @@ pub struct Party {
     cam_garden: Garden,
     pub kill_cam: Option<Clip<Hopper>>,
     address: SocketAddr,
+    /// The join code that the player has typed.
+    code: String,
 }
 
 impl Party {
     pub fn new(address: SocketAddr) -> Result<Self, tickwright_window::Error> {
-        Ok(Self { garden: Garden::new()?, cam_garden: Garden::new()?, kill_cam: None, address })
+        Ok(Self {
+            garden: Garden::new()?,
+            cam_garden: Garden::new()?,
+            kill_cam: None,
+            address,
+            code: String::new(),
+        })
     }
 
-    fn host(&self, runner: &Runner<Hopper>) -> tickwright::Result<Session<Hopper, Udp>> {
-        Session::host(runner.fork().with_players(2)?, Options::rollback(), Udp::bind(self.address)?)
+    fn host(&self) -> tickwright::Result<Session<Hopper, Udp>> {
+        Session::gather(&Hopper, Rate::HZ_60, 4, Options::rollback().with_pause(), Udp::bind(self.address)?)
     }
 
     fn join(&self) -> tickwright::Result<Session<Hopper, Udp>> {
-        Ok(Session::join([Hopper], Rate::HZ_60, Udp::toward(self.address)?, self.address))
+        let socket = Udp::toward(self.address)?.with_code(&self.code)?;
+        Ok(Session::join([Hopper], Rate::HZ_60, socket, self.address))
     }
 }
 
@@ -33,9 +42,9 @@ impl View<Hopper> for Party {
     fn menu(&mut self, screen: Screen, menu: &mut Menu, shell: &mut Shell<Hopper>, _: &mut Host) {
         let mut session = None;
         if screen == Screen::Title && menu.button("HOST A MATCH") {
-            session = Some(self.host(shell.runner()));
+            session = Some(self.host());
         }
-        if screen == Screen::Title && menu.button("JOIN A MATCH") {
+        if screen == Screen::Title && menu.text_field("JOIN WITH A CODE", &mut self.code, 12) {
             session = Some(self.join());
         }
         match session {
@@ -43,6 +52,10 @@ impl View<Hopper> for Party {
             Some(Err(error)) => shell.notices_mut().warn(error),
             None => {}
         }
+    }
+
+    fn new_match(&mut self, players: &[&[u8]]) -> tickwright::Result<Sim<Hopper>> {
+        Sim::new(Hopper, World::new(1)).with_players(players.len())
     }
 
     fn update(&mut self, frame: Frame<Hopper>, host: &mut Host) {

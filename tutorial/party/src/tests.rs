@@ -50,7 +50,16 @@ fn two_friends_meet_from_the_title_see_a_kill_cam_and_go_back_to_their_own_games
     });
     run(&mut windows, 1);
     press(&mut windows, 0, &[Key::Down, Key::Enter]);
-    press(&mut windows, 1, &[Key::Down, Key::Down, Key::Enter, Key::Enter]);
+    press(&mut windows, 1, &[Key::Down, Key::Down, Key::Enter]);
+    let (_, lobby) = windows[0].app().shell().banner().unwrap();
+    for letter in lobby.split_whitespace().nth(3).unwrap().to_lowercase().chars() {
+        windows[1].handle(tickwright::Event::Text(letter));
+    }
+    press(&mut windows, 1, &[Key::Enter]);
+    run(&mut windows, 60);
+    press(&mut windows, 0, &[Key::Enter]);
+    run(&mut windows, 60);
+    press(&mut windows, 1, &[Key::Enter]);
     assert!(
         windows.iter().all(|window| world(window).frogs.len() == 2 && !world(window).round.is_finished())
     );
@@ -65,7 +74,8 @@ fn two_friends_meet_from_the_title_see_a_kill_cam_and_go_back_to_their_own_games
     assert!(frames_with_cam.iter().all(|frames| *frames >= 120), "{frames_with_cam:?}");
 
     press(&mut windows, 1, &[Key::Escape, Key::Up, Key::Enter]);
-    press(&mut windows, 0, &[Key::Escape]);
+    run(&mut windows, 60);
+    press(&mut windows, 0, &[Key::Escape, Key::Enter]);
     for window in &windows {
         let shell = window.app().shell();
         assert_eq!(shell.screen().map(|(screen, _)| screen), Some(Screen::Title));

@@ -25,7 +25,13 @@ extern "C" {
     #[wasm_bindgen(method, js_name = isReturning)]
     fn is_returning(this: &Page) -> bool;
     #[wasm_bindgen(method)]
-    fn invite(this: &Page, code: Option<&str>);
+    fn invite(this: &Page, is_shown: bool);
+    #[wasm_bindgen(method, js_name = isHost)]
+    fn is_host(this: &Page) -> bool;
+    #[wasm_bindgen(method)]
+    fn rename(this: &Page, name: &str);
+    #[wasm_bindgen(method)]
+    fn enter(this: &Page, code: &str);
     #[wasm_bindgen(method)]
     fn leave(this: &Page);
 }

@@ -16,59 +16,63 @@ use crate::rules::{Edition, Tanks, World};
 /// The match that a host offers.
 pub(super) struct Offer {
     pub(super) edition: Edition,
+    /// The most who may play.
     pub(super) players: usize,
     pub(super) seed: u64,
 }
 
-impl Offer {
-    /// Each has a seed of its own.
-    fn next_match(&mut self) -> tickwright::Result<Sim<Tanks>> {
-        let world = World::new(self.seed, self.players);
-        self.seed = self.seed.wrapping_add(1);
-        let sim = Sim::new(Tanks::new(self.edition), world).with_timestep(Timestep::fixed(Rate::HZ_60));
-        sim.with_players(self.players)
+/// Hosts a lobby for the `offer` if the page says so, and otherwise joins the room that it names.
+pub(super) fn start(page: Page, server: &str, offer: Offer) -> Result<(), JsError> {
+    let mut room = Room::new(server)?;
+    if let Some(code) = page.option("room") {
+        room = room.with_code(&code)?;
     }
-}
-
-/// Joins the room that the page names, or else hosts the `offer` in a new one.
-pub(super) fn start(page: Page, server: &str, mut offer: Offer) -> Result<(), JsError> {
-    let (mut room, code, edition) = (Room::new(server)?, page.option("room"), offer.edition);
     let party = Party::players(1)?.with_data(page.option("name").unwrap_or_default().trim())?;
-    let session = if let Some(code) = &code {
-        room = room.with_code(code)?;
-        Session::join(Edition::ALL.map(Tanks::new), Rate::HZ_60, WebRtc::join(&room), WebRtc::HOST)
+    let Offer { edition, players, .. } = offer;
+    let session = if page.is_host() {
+        let options = Options::rollback().with_pause();
+        Session::gather(&Tanks::new(edition), Rate::HZ_60, players, options, WebRtc::host(&room))?
     } else {
-        Session::host(offer.next_match()?, Options::rollback(), WebRtc::host(&room))?
+        Session::join(Edition::ALL.map(Tanks::new), Rate::HZ_60, WebRtc::join(&room), WebRtc::HOST)
     };
     let (mut session, replay) = (session.with_party(party)?, Rc::<RefCell<MemoryFile>>::default());
     session.record(replay.borrow().clone())?;
-    let rematches = Rematches { offer: code.is_none().then_some(offer), replay: replay.clone() };
+    page.enter(&room.code());
+    let rematches = Rematches { offer, replay: replay.clone() };
     let (place, storage) = (room.to_string().to_uppercase(), Storage::data("tanks")?);
     let (window, play) = Online::open(session, rematches, edition, place, Settings::default(), storage);
-    Ok(window.run(InRoom { play, page, code: room.code(), replay, told: String::new() })?)
+    Ok(window.run(InRoom { play, page, replay, told: String::new() })?)
 }
 
 struct Rematches {
-    /// A guest has none.
-    offer: Option<Offer>,
+    offer: Offer,
     replay: Rc<RefCell<MemoryFile>>,
 }
 
 impl Sequel<WebRtc> for Rematches {
     fn again(&mut self, session: &mut Session<Tanks, WebRtc>) -> anyhow::Result<()> {
-        match &mut self.offer {
-            Some(offer) => session.rematch(offer.next_match()?, Options::rollback())?,
-            None => session.rejoin(Edition::ALL.map(Tanks::new), Rate::HZ_60)?,
-        }
+        Ok(session.return_to_lobby()?)
+    }
+
+    fn begin(&mut self, session: &mut Session<Tanks, WebRtc>) -> anyhow::Result<()> {
         self.replay.take();
         Ok(session.record(self.replay.borrow().clone())?)
+    }
+
+    /// Each has a seed of its own.
+    fn new_match(&mut self, players: usize) -> tickwright::Result<Sim<Tanks>> {
+        let Offer { edition, seed, .. } = &mut self.offer;
+        let world = World::new(*seed, players);
+        *seed = seed.wrapping_add(1);
+        Sim::new(Tanks::new(*edition), world)
+            .with_timestep(Timestep::fixed(Rate::HZ_60))
+            .with_players(players)
     }
 }
 
 struct InRoom {
     play: Play<Tanks, Online<WebRtc>>,
     page: Page,
-    code: String,
     replay: Rc<RefCell<MemoryFile>>,
     told: String,
 }
@@ -76,7 +80,7 @@ struct InRoom {
 impl App for InRoom {
     fn update(&mut self, host: &mut Host) {
         self.play.update(host);
-        let Some(session) = self.play.runner().session::<WebRtc>() else { return };
+        let Some(session) = self.play.runner().session::<WebRtc>() else { return self.page.leave() };
         if self.page.take_download_click() && session.game().is_some() {
             let replay = Replay::new(self.replay.borrow().bytes());
             download(&replay.name, &replay.bytes);
@@ -93,7 +97,8 @@ impl App for InRoom {
         };
         if self.told != news {
             self.page.show(self.play.runner().game().edition().name(), &news);
-            self.page.invite(matches!(session.status(), Status::Gathering { .. }).then_some(&self.code));
+            self.page.invite(matches!(session.status(), Status::Lobby | Status::Gathering { .. }));
+            self.page.rename(&String::from_utf8_lossy(session.party().data()));
             self.told = news;
         }
     }
@@ -108,6 +113,5 @@ impl App for InRoom {
 
     fn exit(&mut self) {
         self.play.exit();
-        self.page.leave();
     }
 }

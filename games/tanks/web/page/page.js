@@ -1,10 +1,11 @@
 // Loads the games, and joins them to the page's address, links and buttons. The other side is src/web/.
 
-import { answers, ask, invite, role } from "./online.js";
+import { answers, ask, enter, forget, invite, rename, role } from "./online.js";
 
 const element = (selector) => document.querySelector(selector);
 const [canvas, loading, download, open] = ["canvas", "#loading", "#download", "#open"].map(element);
 
+let isLeaving = false;
 let downloadWasClicked = false;
 download.onclick = () => {
   downloadWasClicked = true;
@@ -20,9 +21,20 @@ addEventListener("keydown", (event) => event.key === "F5" && event.stopPropagati
 const page = {
   option: (name) => answers?.get(name) ?? new URLSearchParams(location.search).get(name) ?? undefined,
 
+  isHost: () => role === "host",
+
+  enter,
+
   invite,
 
-  leave: () => location.assign(`?game=${document.body.dataset.game}`),
+  rename,
+
+  leave() {
+    if (isLeaving) return;
+    isLeaving = true;
+    forget();
+    location.assign(`?game=${document.body.dataset.game}`);
+  },
 
   takeDownloadClick() {
     const wasClicked = downloadWasClicked;

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, execSync, spawn } from "node:child_process";
+import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -28,6 +29,7 @@ function start(t, ...words) {
   return {
     ended,
     kill: () => child.kill() && ended,
+    signal: (name) => child.kill(name),
     async says(pattern) {
       while (!pattern.test(notices)) assert.ok(!(await Promise.race([once(child.stderr, "data"), ended])).notices, notices);
       return notices.match(pattern)[0];
@@ -51,6 +53,30 @@ async function download(page) {
   return file.path();
 }
 
+/** Presses keys slowly enough for each to have a frame of its own. */
+async function press(page, ...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  }
+}
+
+/** A pause and an end take no presses at first. */
+const settle = (page) => page.waitForTimeout(1500);
+
+/** The words after the `?` of the link that a host's page shows. */
+async function invitation(host) {
+  const link = new URL(await host.getByLabel("Send this link").inputValue());
+  assert.doesNotMatch(link.search, /room/);
+  return { query: link.search.slice(1) + link.hash, code: link.hash.split("=")[1] };
+}
+
+/** With SCREENS set to a folder, it keeps a picture of each page there. */
+async function photograph(name, pages) {
+  if (!process.env.SCREENS) return;
+  for (const [index, page] of pages.entries()) await page.screenshot({ path: path.join(process.env.SCREENS, `${name}-${index}.png`) });
+}
+
 /** A headless browser's tabs are always visible. A hidden one has no animation frames. */
 function hide(page) {
   return page.evaluate(() => {
@@ -68,14 +94,16 @@ test("two pages and a bot finish a match, though the server stops and the host's
   await host.getByRole("link", { name: "Host" }).click();
   await host.getByLabel("Players").selectOption("3");
   await enter(host, { "Your name": "Ann", "Room server": server });
-  await status(host, /FOR 2 MORE PLAYERS.* ANN IS HERE/);
-  const link = new URL(await host.getByLabel("Send this link").inputValue());
-  await hide(host);
+  await status(host, /^LOBBY: ROOM .* 1 ANN HOST/);
+  const { query, code } = await invitation(host);
 
-  const guest = await enter(await open(t, link.search.slice(1)), { "Your name": "<b>Bo" });
-  for (const page of [host, guest]) await status(page, /FOR 1 MORE PLAYER.* ANN IS HERE <B>BO IS HERE/);
-  const words = ["--server", server, "--room", link.searchParams.get("room"), "--record", scratchFile("bot.replay")];
+  const guest = await enter(await open(t, query), { "Your name": "<b>Bo" });
+  for (const page of [host, guest]) await status(page, /ANN HOST 2 <B>BO/);
+  const words = ["--server", server, "--room", code, "--record", scratchFile("bot.replay")];
   const bot = start(t, TANKS, "join", "--bot", "--steps", "1200", "--json", ...words);
+  await status(host, /3 PLAYER 3 READY/);
+  await press(host, "Enter");
+  await hide(host);
   await status(guest, /^Playing/);
   await rooms.kill();
   await guest.keyboard.down("ArrowLeft");
@@ -93,14 +121,70 @@ test("two pages and a bot finish a match, though the server stops and the host's
   }
 });
 
+test("three pages go from the lobby to a match and back, and reload on the way", { skip }, async (t) => {
+  const server = await start(t, ROOMS, "127.0.0.1:0").says(SERVER_URL);
+  const ann = await enter(await open(t, `host&server=${server}`), { "Your name": "Ann" });
+  await status(ann, /^LOBBY/);
+  const { query } = await invitation(ann);
+  const bo = await enter(await open(t, query), { "Your name": "Bo" });
+  await status(bo, /2 BO/);
+  const cy = await enter(await open(t, query));
+  const pages = [ann, bo, cy];
+  const all = (pattern) => Promise.all(pages.map((page) => status(page, pattern)));
+  await all(/1 ANN HOST 2 BO 3 PLAYER 3$/);
+
+  await ann.reload();
+  await status(ann, /(?=.*BO)(?=.*PLAYER \d)/);
+  await all(/^LOBBY: .* 3 /);
+  await press(cy, "Enter", "ArrowDown", "Enter", "C", "y", "Enter", "ArrowDown", "Enter");
+  await cy.keyboard.type("hello, <b>all", { delay: 30 });
+  await photograph("typing", [cy]);
+  await press(cy, "Enter");
+  await all(/CY READY.* CY: hello, <b>all$/);
+  await photograph("lobby", pages);
+
+  await press(ann, "Enter");
+  await all(/^Title/);
+  await player.play(bo, 2);
+  await press(bo, "Space");
+  await all(/^Playing/);
+  const reloading = cy.reload();
+  await status(ann, /^WAITING: FOR CY/);
+  await photograph("waiting", [ann]);
+  await reloading;
+  await all(/^Playing/);
+  await photograph("playing", pages);
+
+  await press(cy, "Escape", "ArrowDown");
+  await photograph("menu", [cy]);
+  await press(cy, "Enter");
+  await all(/^PAUSED: BY CY/);
+  await settle(ann);
+  await photograph("paused", pages);
+  await press(ann, "ArrowDown", "Enter");
+  await all(/^MATCH OVER: $/);
+  await settle(ann);
+  await photograph("over", pages);
+  const verdicts = [];
+  for (const page of pages) verdicts.push(desktop("tanks", "verify", await download(page)));
+  assert.ok(verdicts.every(({ ok, checksum }) => ok && checksum === verdicts[0].checksum), JSON.stringify(verdicts));
+
+  await press(bo, "Enter");
+  await status(bo, /^WAITING: FOR THE HOST/);
+  await photograph("early", [bo]);
+  for (const page of [ann, cy]) await press(page, "Enter");
+  await all(/^LOBBY: (?=.*ANN)(?=.*BO)(?=.*CY)/);
+  await photograph("back", pages);
+});
+
 test("a page joins a desktop by a typed code, plays again, and leaves", { skip }, async (t) => {
   const server = await start(t, ROOMS, "127.0.0.1:0").says(SERVER_URL);
   const bot = start(t, TANKS, "host", "--bot", "--steps", "300", "--matches", "2", "--server", server);
   const code = await bot.says(/\w{4}-\w{4}(?=\n)/);
   const page = await enter(await open(t, "join"), { "Room code": "K7", "Room server": server });
-  await page.getByRole("alert").getByText("is not a room's code").waitFor();
+  await page.getByRole("alert").getByText("is not a join code").waitFor();
   await enter(page, { "Room code": code.toLowerCase().replace("-", " ") });
-  await status(page, /^MATCH OVER: THE HOST LEFT/);
+  await status(page, /^MATCH OVER: THE HOST HAS ENDED THE MATCH/);
   await page.keyboard.press("Enter");
   assert.equal((await bot.ended).output.match(/^300 steps/gm).length, 2);
   await status(page, /^MATCH OVER/);
@@ -114,7 +198,7 @@ test("a page explains each failure, and no offer crashes it", { skip }, async (t
   const page = await enter(await open(t, `room=AAAA-AAAA&server=${server}`));
   await status(page, /^CANNOT JOIN: THERE IS NO ROOM AAAA-AAAA/);
 
-  await status(await enter(await open(t, `host&game=reboot&server=${server}`)), /FOR 1 MORE PLAYER/);
+  await status(await enter(await open(t, `host&game=reboot&server=${server}`)), /^LOBBY/);
 
   const host = "00000000-0000-4000-8000-000000000001";
   const welcome = (urls = []) => ({ Welcome: { host, ice: { urls, user: "", password: "" } } });
@@ -138,6 +222,7 @@ test("a page explains each failure, and no offer crashes it", { skip }, async (t
     [[welcome(), signal({ Answer: "" }), signal({ Offer: offer }), ...candidates], /NO PATH TO THE HOST/],
   ]) {
     messages = said;
+    await page.evaluate(() => sessionStorage.clear());
     await page.goto(new URL("?room=AAAA-AAAA&server=ws://127.0.0.1:1/mock", page.url()).href);
     await status(await enter(page), cause);
   }
@@ -166,6 +251,22 @@ test("the form offers the server in rooms.txt, or says what is wrong with the fi
   }
 });
 
+/** In a page: does as matchbox does with an answer that takes 7 s, and returns whether it is told of a relay. */
+async function gatherLate([source, server]) {
+  const { Guard } = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  const guard = new Guard(server.urls, server.username, server.credential);
+  guard.enter();
+  const connection = new RTCPeerConnection({ iceServers: [server] });
+  guard.leave();
+  connection.createDataChannel("");
+  await connection.setLocalDescription(await connection.createOffer());
+  await new Promise((done) => setTimeout(done, 7000));
+  const types = [];
+  connection.onicecandidate = (event) => types.push(event.candidate?.type);
+  guard.close();
+  return types.includes("relay");
+}
+
 test("networks with no route to each other are told so, and play through the manual's coturn", { skip }, async (t) => {
   // This network and `far` each reach `hub`, which forwards nothing.
   execSync(`set -e; ip netns add hub; ip netns add far
@@ -182,9 +283,12 @@ test("networks with no route to each other are told so, and play through the man
   const manual = readFileSync(path.join(player.TARGET, "../docs/rooms.md"), "utf8");
   writeFileSync(scratchFile("turn.conf"), manual.match(/```ini\n([^`]*)/)[1]);
   execFileSync("turnserver", ["--version"]);
-  inside("hub", "turnserver", "-c", scratchFile("turn.conf"), "--log-file=stdout", "--pidfile=", `--userdb=${scratchFile("db")}`);
-  const serve = (words) => inside("hub", ROOMS, "192.0.2.1:0", ...words.split(" ")).says(SERVER_URL);
-  const bot = (server) => ["--server", server, "--room", "K7QM-2XRD", "--bot", "--steps", "300", "--json"];
+  // Every relay is renewed within the match, with a nonce that is stale and a login that has expired.
+  const hurried = ["--stale-nonce=2", "--max-allocate-lifetime=10"];
+  const files = ["-c", scratchFile("turn.conf"), "--log-file=/dev/null", "--no-stdout-log", "--pidfile=", `--userdb=${scratchFile("db")}`];
+  const coturn = inside("hub", "turnserver", ...files, ...hurried);
+  const serve = (words) => inside("hub", "env", "TICKWRIGHT_TURN_SECRET=SECRET", ROOMS, "192.0.2.1:0", ...words.split(" ")).says(SERVER_URL);
+  const bot = (server) => ["--server", server, "--room", "K7QM-2XRD", "--bot", "--steps", "1500", "--json"];
 
   const stunOnly = await serve("--ice stun:192.0.2.1:3478");
   const lonely = inside("far", TANKS, "host", ...bot(stunOnly));
@@ -192,7 +296,7 @@ test("networks with no route to each other are told so, and play through the man
   assert.match(`${code} ${notices}`, /^1 [^]*no path to the host: .* must name a TURN server/);
   await lonely.says(/warning: a guest could not join: there is no path/);
 
-  const relayed = await serve("--ice stun:192.0.2.1:3478 --ice turn:192.0.2.1:3478 --turn-login players:PASSWORD");
+  const relayed = await serve(`${manual.match(/--ice .*/)[0].replaceAll("example.org", "192.0.2.1")} --turn-seconds 10`);
   const host = inside("far", TANKS, "host", "--players", "3", ...bot(relayed));
   const page = await enter(await open(t, `room=K7QM-2XRD&server=${relayed}`));
   await status(page, /FOR 1 MORE PLAYER/);
@@ -200,4 +304,16 @@ test("networks with no route to each other are told so, and play through the man
   assert.equal((await host.result()).checksum, (await guest.result()).checksum);
   await status(page, /^MATCH OVER/);
   assert.ok(desktop("tanks", "verify", await download(page)).ok);
+
+  await t.test("a relay over TCP that answers after the wait for addresses is passed on, unless its login has expired", async () => {
+    const guard = readFileSync(path.join(player.TARGET, "../crates/tickwright-net/src/transport/webrtc/guard.js"), "utf8");
+    const relays = (expiry) => {
+      const username = `${Math.floor(Date.now() / 1000) + expiry}:test`;
+      const credential = createHmac("sha1", "SECRET").update(username).digest("base64");
+      return page.evaluate(gatherLate, [guard, { urls: ["turn:192.0.2.1:3478?transport=tcp"], username, credential }]);
+    };
+    coturn.signal("SIGSTOP");
+    setTimeout(() => coturn.signal("SIGCONT"), 3500);
+    assert.deepEqual(await Promise.all([relays(60), relays(-60)]), [true, false]);
+  });
 });

@@ -22,7 +22,7 @@ pub(super) fn play(
 ) -> Result<()> {
     session.set_last_step(last_step.unwrap_or(u64::MAX));
     let (start, mut status) = (Instant::now(), session.status());
-    let mut last_frame = start;
+    let (mut last_frame, mut is_announced) = (start, false);
     while status != Status::Ended {
         thread::sleep(FRAME);
         let now = Instant::now();
@@ -30,18 +30,22 @@ pub(super) fn play(
         if let Some(warning) = session.take_warning() {
             tell(format_args!("warning: {warning}"));
         }
+        session.set_ready(true);
+        let has_begun = session.steps() > 0;
         match (std::mem::replace(&mut status, session.status()), status) {
-            (_, Status::Connecting | Status::Gathering { .. }) => {
+            (_, Status::Connecting | Status::Lobby | Status::Gathering { .. } | Status::Waiting { .. })
+                if !has_begun =>
+            {
                 if let Some(wait) = wait.filter(|wait| now - start >= *wait) {
-                    let why = if status == Status::Connecting {
-                        "no host answered"
-                    } else {
-                        "players were missing"
+                    let why = match status {
+                        Status::Lobby => "the host did not start the match",
+                        Status::Gathering { .. } => "players were missing",
+                        _ => "no host answered",
                     };
                     bail!("{why} for {wait:?}; check the address and the firewall, or raise --wait");
                 }
             }
-            (Status::Connecting | Status::Gathering { .. }, Status::Playing) => announce(session),
+            (_, Status::Playing) if !std::mem::replace(&mut is_announced, true) => announce(session),
             (Status::Playing, Status::Waiting { player }) => {
                 tell(format_args!("waiting for player {}", player + 1))
             }

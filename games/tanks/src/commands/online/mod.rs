@@ -31,20 +31,18 @@ type Match<T> = tickwright_net::Session<Tanks, T>;
 
 const HOST_ONLY: &str = "The host's choices";
 const AT_THIS_MACHINE: &str = "At this machine";
-/// How long a bot calls for a host, unless told otherwise.
-const JOIN_WAIT: Duration = Duration::from_secs(30);
 
 // Both commands take the same options, so that one line serves for both ends.
 #[derive(Debug, Args)]
 pub(super) struct Online {
     /// A name or IP address, and a UDP port
-    #[arg(value_name = "ADDRESS", required_unless_present_any = ["server", "room"])]
+    #[arg(value_name = "ADDRESS", required_unless_present = "server")]
     address: Option<String>,
     /// Meet at a room server in place of an address, with no open port: such as wss://example.org/rooms
     #[arg(long, value_name = "URL", conflicts_with = "address")]
     server: Option<String>,
-    /// The room's code [default: a new one for the host]
-    #[arg(long, value_name = "CODE", requires = "server", conflicts_with = "address")]
+    /// The join code [default: a new one for the host]
+    #[arg(long, value_name = "CODE")]
     room: Option<String>,
     /// Which game to play [default: reboot for the host, and the host's for the others]
     #[arg(long, ignore_case = true, value_parser = edition_parser())]
@@ -65,10 +63,16 @@ pub(super) struct Online {
     /// Watch, and do not play
     #[arg(long, conflicts_with = "here", help_heading = AT_THIS_MACHINE)]
     spectate: bool,
-    /// A word that takes the same seats again after a crash [default: a random one]
+    /// A word that alone takes these seats again after a crash [default: the code and the name do]
     #[arg(long, value_name = "WORD", help_heading = AT_THIS_MACHINE)]
     secret: Option<String>,
 
+    /// Let in anyone who reaches the address, with no code
+    #[arg(long, conflicts_with_all = ["room", "server"], help_heading = HOST_ONLY)]
+    open: bool,
+    /// Let no player pause the match
+    #[arg(long, help_heading = HOST_ONLY)]
+    no_pause: bool,
     /// Wait for every input before a step, instead of guessing and rolling back
     #[arg(long, help_heading = HOST_ONLY)]
     lockstep: bool,
@@ -87,7 +91,7 @@ pub(super) struct Online {
     /// How many may watch, up to 16
     #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
     spectators: Option<usize>,
-    /// How many play, from 2 to 4 [default: 2]
+    /// How many may play, from 2 to 4 [default: 4 in a lobby, otherwise 2]
     #[arg(long, value_name = "N", help_heading = HOST_ONLY, value_parser = value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
     players: Option<u8>,
     /// The seed of the game's random numbers [default: a new one in a window, otherwise 0]
@@ -109,7 +113,7 @@ pub(super) struct Online {
     /// Print the result as JSON
     #[arg(long, requires = "bot", help_heading = "With no window")]
     json: bool,
-    /// Give up if the match has not begun after so many seconds [default: never for the host, 30 for the others]
+    /// Give up if the match has not begun after so many seconds [default: only if no host answers for 30]
     #[arg(long, value_name = "S", requires = "bot", help_heading = "With no window")]
     wait: Option<u64>,
 
@@ -125,37 +129,70 @@ impl Online {
         let edition = sim.game().edition();
         #[cfg(feature = "webrtc")]
         if let Some((server, room)) = self.room()? {
-            let session = Match::host(sim, options, WebRtc::host(&room))?.with_party(self.party()?)?;
+            let session = self.offer(sim, options, WebRtc::host(&room))?;
             tell(format_args!("hosting {} at {server} in {room}", edition.name()));
-            return self.play(session, true, edition, room.to_string());
+            tell(format_args!("to join, run: tanks join --server {server} --room {}", room.code()));
+            return self.play(session, edition, room.to_string());
         }
-        let socket = Udp::bind(self.resolve()?[0])?;
-        let address = socket.address();
-        let session = Match::host(sim, options, socket)?.with_party(self.party()?)?;
+        let socket = self.with_code(Udp::bind(self.resolve()?[0])?)?;
+        let (address, code) = (socket.address(), socket.code());
+        let session = self.offer(sim, options, socket)?;
         tell(format_args!("hosting {} on {address}", edition.name()));
-        self.play(session, true, edition, address.to_string())
+        // A host that listens on all of its addresses cannot know which of them its guests reach.
+        let place = match address.ip().is_unspecified() {
+            true => format!("YOUR-IP-ADDRESS:{}", address.port()),
+            false => address.to_string(),
+        };
+        let code = code.map(|code| format!(" --room {code}")).unwrap_or_default();
+        tell(format_args!("to join, run: tanks join {place}{code}"));
+        self.play(session, edition, place)
+    }
+
+    /// A bot, a save and a match that players drop in on need nobody to start them.
+    fn offer<T: Transport>(&self, sim: Sim<Tanks>, options: Options, transport: T) -> Result<Match<T>> {
+        let session = if self.bot || self.load.is_some() || self.drop_in.is_some() {
+            Match::host(sim, options, transport)?
+        } else {
+            let seats = self.players.map_or(MAX_PLAYERS, usize::from);
+            Match::gather(sim.game(), Rate::HZ_60, seats, options, transport)?
+        };
+        Ok(session.with_party(self.party()?)?)
     }
 
     pub(super) fn join(self) -> Result<()> {
         self.keep_files_apart()?;
         let chosen = [self.delay.is_some(), self.players.is_some(), self.seed.is_some(), self.load.is_some()];
-        if self.options()? != Options::default() || chosen.contains(&true) {
+        if self.options()? != Options::default().with_pause() || chosen.contains(&true) {
             tell("warning: only the host's choices count: `tanks join --help` lists them");
         }
         let edition = self.game.unwrap_or(Edition::Reboot);
         #[cfg(feature = "webrtc")]
         if let Some((_, room)) = self.room()? {
             self.room.as_ref().context("add --room CODE, with the code that the host was given")?;
-            let session = Match::join(self.games(), Rate::HZ_60, WebRtc::join(&room), WebRtc::HOST);
-            let session = session.with_party(self.party()?)?;
+            let session = self.call(WebRtc::join(&room), WebRtc::HOST)?;
             tell(format_args!("calling {room}"));
-            return self.play(session, false, edition, room.to_string());
+            return self.play(session, edition, room.to_string());
         }
         let addresses = self.resolve()?;
-        let session = Match::join(self.games(), Rate::HZ_60, Udp::toward(&addresses[..])?, addresses[0]);
-        let session = session.with_party(self.party()?)?;
+        let session = self.call(self.with_code(Udp::toward(&addresses[..])?)?, addresses[0])?;
         tell(format_args!("calling {}", self.address.as_deref().unwrap_or_default()));
-        self.play(session, false, edition, addresses[0].to_string())
+        self.play(session, edition, addresses[0].to_string())
+    }
+
+    fn call<T: Transport>(&self, transport: T, host: T::Address) -> Result<Match<T>> {
+        let session = Match::join(self.games(), Rate::HZ_60, transport, host).with_party(self.party()?)?;
+        Ok(match self.wait {
+            Some(seconds) => session.with_wait(Duration::from_secs(seconds)),
+            None => session,
+        })
+    }
+
+    fn with_code(&self, socket: Udp) -> Result<Udp> {
+        Ok(match &self.room {
+            Some(code) => socket.with_code(code)?,
+            None if self.open => socket.without_code(),
+            None => socket,
+        })
     }
 
     #[cfg(feature = "webrtc")]
@@ -175,8 +212,10 @@ impl Online {
     fn party(&self) -> Result<Party> {
         let party = if self.spectate { Party::spectator() } else { Party::players(self.here)? };
         let party = party.with_data(self.name.clone().unwrap_or_default())?;
-        let secret = self.secret.clone().unwrap_or_else(|| party.secret().into());
-        Ok(party.with_secret(secret)?)
+        Ok(match &self.secret {
+            Some(secret) => party.with_secret(secret)?,
+            None => party,
+        })
     }
 
     fn keep_files_apart(&self) -> Result<()> {
@@ -196,6 +235,7 @@ impl Online {
             );
         }
         let options = if self.lockstep { Options::lockstep() } else { Options::rollback() };
+        let options = if self.no_pause { options } else { options.with_pause() };
         let options = options.with_delay(self.delay.unwrap_or(options.delay()))?;
         let options = options
             .with_max_delay(self.max_delay.unwrap_or(0))?
@@ -215,13 +255,15 @@ impl Online {
             }
             sim
         } else {
-            let seed =
-                self.seed.unwrap_or_else(|| if self.bot { 0 } else { RandomState::new().hash_one(()) });
-            let (game, players) =
-                (Tanks::new(self.game.unwrap_or(Edition::Reboot)), self.players.map_or(2, usize::from));
-            Sim::new(game, World::new(seed, players)).with_players(players)?
+            self.new_game(self.players.map_or(2, usize::from))?
         };
         Ok(sim.with_timestep(self.step.timestep()))
+    }
+
+    fn new_game(&self, players: usize) -> tickwright::Result<Sim<Tanks>> {
+        let seed = self.seed.unwrap_or_else(|| if self.bot { 0 } else { RandomState::new().hash_one(()) });
+        let game = Tanks::new(self.game.unwrap_or(Edition::Reboot));
+        Sim::new(game, World::new(seed, players)).with_timestep(self.step.timestep()).with_players(players)
     }
 
     /// There is at least one.
@@ -236,22 +278,22 @@ impl Online {
     fn play<T: Transport + 'static>(
         self,
         mut session: Match<T>,
-        is_host: bool,
         edition: Edition,
         place: String,
     ) -> Result<()>
     where
         Match<T>: Send + Sync,
     {
-        let mut series = Series::begin(self, is_host, &mut session)?;
+        let mut series = Series::begin(self, &mut session)?;
         let Self { bot, steps, json, wait, matches, .. } = series.choices;
         if !bot {
             return play_in_window(session, edition, place, series);
         }
-        let wait = wait.map(Duration::from_secs).or((!is_host).then_some(JOIN_WAIT));
+        let wait = wait.map(Duration::from_secs);
         for played in 0..matches.unwrap_or(1) {
             if played > 0 {
                 series.play_again(&mut session)?;
+                series.record_next(&mut session)?;
             }
             bot::play(&mut session, steps, wait).with_context(|| format!("no match at {place}"))?;
             series.conclude(&mut session)?;

@@ -3,6 +3,7 @@
 use std::{cell::Cell, rc::Rc};
 
 use anyhow::{Context, Error, Result};
+use tickwright::Sim;
 use tickwright_net::Transport;
 
 use super::Match;
@@ -10,7 +11,7 @@ use super::series::Series;
 use crate::app::{Online, Sequel};
 use crate::commands::output::tell;
 use crate::commands::settings::data_folder;
-use crate::rules::Edition;
+use crate::rules::{Edition, Tanks};
 
 /// It fails if the last match did.
 pub(super) fn play_in_window<T: Transport + 'static>(
@@ -46,9 +47,17 @@ impl<T: Transport> Sequel<T> for Rematches {
     }
 
     fn again(&mut self, session: &mut Match<T>) -> Result<()> {
+        self.series.play_again(session)
+    }
+
+    fn begin(&mut self, session: &mut Match<T>) -> Result<()> {
         if let Some(failure) = self.failure.take() {
             tell(format_args!("{failure:#}"));
         }
-        self.series.play_again(session)
+        self.series.record_next(session)
+    }
+
+    fn new_match(&mut self, players: usize) -> tickwright::Result<Sim<Tanks>> {
+        self.series.choices.new_game(players)
     }
 }
