@@ -53,10 +53,14 @@ impl Friends {
         let options = Options::rollback().with_pause();
         friends.open(Session::gather(&Race, Rate::HZ_60, 4, options, end).unwrap(), "Ann");
         for name in guests {
-            let end = Encrypted::join(friends.link.add_end(), 0).with_code("K7QM2XRD").unwrap();
-            friends.open(Session::join([Race], Rate::HZ_60, end, End::HOST), name);
+            friends.join(name);
         }
         friends
+    }
+
+    fn join(&mut self, name: &str) {
+        let end = Encrypted::join(self.link.add_end(), 0).with_code("K7QM2XRD").unwrap();
+        self.open(Session::join([Race], Rate::HZ_60, end, End::HOST), name);
     }
 
     fn open(&mut self, session: Session<Race, End>, name: &str) {
@@ -178,6 +182,25 @@ fn a_start_gives_the_keys_back_to_a_guest_who_was_typing() {
     friends.choose(0, "START");
     assert_eq!(friends.session(1).status(), Status::Playing);
     assert!(!friends.windows[1].host().controls().is_typing());
+}
+
+#[test]
+fn a_press_just_after_the_start_or_a_return_in_a_pause_does_not_leave() {
+    let mut friends = Friends::gather(&["Bo"]);
+    for key in [Key::Enter, Key::Escape] {
+        friends.press(0, key);
+    }
+    friends.run(90);
+    friends.press(1, Key::Escape);
+    friends.run(30);
+
+    std::mem::forget(friends.windows.pop());
+    friends.join("Bo");
+    friends.run(120);
+    friends.press(1, Key::Enter);
+    friends.choose(0, "RESUME");
+    friends.run(60);
+    assert_eq!([0, 1].map(|who| friends.session(who).status()), [Status::Playing; 2]);
 }
 
 #[test]

@@ -145,10 +145,10 @@ fn a_caller_without_the_code_is_told_so() {
     let folder = tempfile::tempdir().unwrap();
     let (_host, words) = Process::host(folder.path(), "");
     let address = words.split_whitespace().next().unwrap();
-    for code in ["", "--room AAAA-AAAA"] {
-        let errors = Process::start(folder.path(), &format!("join {address} {code} --bot")).failure();
-        println!("{errors}");
-        assert!(errors.contains("code"), "{errors}");
+    for (code, cause) in [("", "asks for a join code"), ("--room AAAA-AAAA", "not the host's join code")] {
+        let errors =
+            Process::start(folder.path(), &format!("join {address} {code} --bot --record new")).failure();
+        assert!(errors.contains(cause) && !folder.path().join("new").exists(), "{errors}");
     }
 }
 

@@ -16,6 +16,7 @@ use crate::wire::{
 };
 use crate::{Options, Status, Transport};
 
+const LONGEST_COUNTED_FRAME: Duration = Duration::from_secs(1);
 const MOST_UNSENT_MESSAGES: usize = 8;
 /// After this much silence from the host, the transport is asked to mend its connection.
 const MEND_AFTER: Duration = Duration::from_secs(4);
@@ -40,8 +41,9 @@ pub(crate) struct Joining<G: Storable> {
     pub(crate) games: Vec<Rules<G>>,
     pub(crate) rate: Rate,
     pub(crate) is_ready: bool,
-    /// When the host was last known to be there or on its way, or else when the guest began to call.
     began: Duration,
+    polled_at: Duration,
+    /// When the host was last known to be there or on its way, or else when the guest began to call.
     waiting_since: Duration,
     has_heard_host: bool,
     has_mended: bool,
@@ -73,6 +75,7 @@ impl<G: Storable> Joining<G> {
             rate,
             is_ready: false,
             began: now,
+            polled_at: now,
             waiting_since: now,
             has_heard_host: false,
             has_mended: false,
@@ -243,6 +246,7 @@ impl<G: Storable> Joining<G> {
         if let Some(failure) = self.failure.take() {
             return Err(failure.into());
         }
+        self.discount_freeze(connections.now);
         self.follow_goodbye(connections)?;
         self.check_silence(connections, wait)?;
         self.fetch_world(connections)?;
@@ -258,6 +262,16 @@ impl<G: Storable> Joining<G> {
             self.call(connections);
         }
         Ok(None)
+    }
+
+    /// A host only answers, so it is not to blame for a time in which this game was frozen and did not ask.
+    fn discount_freeze(&mut self, now: Duration) {
+        let frozen =
+            (now - std::mem::replace(&mut self.polled_at, now)).saturating_sub(LONGEST_COUNTED_FRAME);
+        self.waiting_since = now.min(self.waiting_since + frozen);
+        if let Some(download) = &mut self.attempt.download {
+            download.progressed_at = now.min(download.progressed_at + frozen);
+        }
     }
 
     fn follow_goodbye<T: Transport>(&mut self, connections: &mut Connections<T>) -> Result<(), Stop> {

@@ -9,7 +9,7 @@ use crate::Transport;
 use crate::ending::{Ending, Stop};
 use crate::lobby::{Start, answer_hello};
 use crate::play::Match;
-use crate::wire::{Body, Dropped, Reason};
+use crate::wire::{Body, Dropped};
 
 /// A flood of packets must not keep a frame from ending.
 const PACKETS_PER_FRAME: usize = 1024;
@@ -87,7 +87,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
             connections.peers[sender].heard = Some(connections.now);
             // A host's last word is that it has left, whichever of its goodbyes comes last.
             let said = &mut connections.peers[sender].goodbye;
-            if said.is_none_or(|said| !matches!(said.reason, Reason::Left)) {
+            if said.is_none_or(|said| !said.is_leaving_of_host()) {
                 *said = Some(goodbye);
             }
             return Ok(());

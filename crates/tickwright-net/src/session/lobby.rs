@@ -153,7 +153,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
     }
 
     /// On a lobby's host: starts the match with whoever is there, from a simulation with a seat for each of their players.
-    /// Any further seats are empty. If a player is lost before the match has begun, all are back in the lobby, and there
+    /// Any further seats are empty. If a player is lost before all have loaded the world, all are back in the lobby, and there
     /// is a [warning](Self::take_warning).
     pub fn start(&mut self, mut sim: Sim<G>) -> Result<()> {
         let Phase::Hosting(hosting) = &mut self.phase else {

@@ -263,9 +263,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
 
     /// On a guest: whether the host has said that it leaves, so that there will be no further match.
     pub fn has_host_left(&self) -> bool {
-        let is_hosts =
-            |goodbye: Goodbye| usize::from(goodbye.player) == HOST && matches!(goodbye.reason, Reason::Left);
-        !self.is_host() && self.connections.peers[HOST].goodbye.is_some_and(is_hosts)
+        !self.is_host() && self.connections.peers[HOST].goodbye.is_some_and(Goodbye::is_leaving_of_host)
     }
 
     /// Its transport, as for the join code.

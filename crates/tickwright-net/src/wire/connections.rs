@@ -55,6 +55,8 @@ pub(crate) struct Connections<T: Transport> {
     pub(crate) match_id: u64,
     /// How the last match ended, for a guest who is still in it.
     last_goodbye: Option<(u64, Goodbye)>,
+    /// The last match's id and its guests' addresses. They may not have come back yet when the host leaves.
+    last_guests: Vec<(u64, T::Address)>,
     /// The packets of downloads, which wait for the end of the frame.
     chunks: Vec<(T::Address, Vec<u8>)>,
     buffer: Box<[u8; MAX_PACKET_BYTES]>,
@@ -79,6 +81,7 @@ impl<T: Transport> Connections<T> {
             dismissed: VecDeque::new(),
             match_id: NO_MATCH,
             last_goodbye: None,
+            last_guests: Vec::new(),
             chunks: Vec::new(),
             buffer: Box::new([0; MAX_PACKET_BYTES]),
         }
@@ -116,9 +119,9 @@ impl<T: Transport> Connections<T> {
 
     pub(crate) fn host(&mut self) {
         self.is_host = true;
+        self.last_guests = self.peers.drain(..).map(|guest| (self.match_id, guest.address)).collect();
         self.match_id = random().max(NO_MATCH + 1);
         self.seats = (0..self.party.players).collect();
-        self.peers = Vec::new();
         self.dismissed.clear();
     }
 
@@ -144,6 +147,11 @@ impl<T: Transport> Connections<T> {
     pub(crate) fn say_goodbye(&mut self, goodbye: Goodbye) {
         self.last_goodbye = Some((self.match_id, goodbye));
         self.send_to_all(&Body::Goodbye(goodbye));
+        if goodbye.is_leaving_of_host() {
+            for (match_id, address) in self.last_guests.clone() {
+                self.send_sealed(&address, Some((match_id, &Body::Goodbye(goodbye))));
+            }
+        }
     }
 
     pub(crate) fn reply(&mut self, to: &T::Address, body: &Body<'_>) {

@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize, Serializer};
 use tickwright::MAX_PLAYERS;
 
+use super::HOST;
 use super::handshake::{Call, ChatEntry, MemberEntry, Offer, Refusal, Seat};
 use crate::MAX_PACKET_BYTES;
 
@@ -137,6 +138,12 @@ pub(crate) struct Goodbye {
     /// Whom the reason is about: a player or, with a higher number, the receiver alone.
     pub(crate) player: u8,
     pub(crate) reason: Reason,
+}
+
+impl Goodbye {
+    pub(crate) fn is_leaving_of_host(self) -> bool {
+        usize::from(self.player) == HOST && matches!(self.reason, Reason::Left)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

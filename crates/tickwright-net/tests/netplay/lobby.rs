@@ -271,3 +271,38 @@ fn a_guest_who_chose_in_an_earlier_lobby_is_known_again_after_a_crash() {
     table.play_on();
     assert_eq!(table.session(1).confirmed().unwrap().data(1), b"Ann the elf");
 }
+
+#[test]
+fn a_guest_whose_phone_was_asleep_for_a_minute_is_back_in_the_lobby() {
+    let mut table = lobby(1, Options::rollback(), &["Ann"]);
+    let mut asleep = table.peers.pop().unwrap();
+    table.run_for(millis(60_000), &mut idle);
+    assert_eq!(table.list(), "0:host");
+    for elapsed in [60_000, 60_000] {
+        asleep.session.frame(millis(elapsed), &mut idle);
+    }
+    table.add(asleep.session);
+    table.settle();
+    assert_eq!(table.list(), "0:host 1:Ann");
+    table.start();
+    table.play_on();
+}
+
+#[test]
+fn a_guest_knows_that_the_host_has_left_after_another_guest_or_from_its_next_lobby() {
+    for is_from_lobby in [false, true] {
+        let mut table = lobby(1, Options::rollback(), &["Ann", "Bo"]);
+        table.start();
+        table.link.set_conditions(one_way(20));
+        table.session(2).leave();
+        table.run_until_all(Status::Ended, &mut idle);
+        if is_from_lobby {
+            table.session(0).return_to_lobby().unwrap();
+        }
+        table.settle();
+        assert!(!table.session(1).has_host_left());
+        table.session(0).leave();
+        table.settle();
+        assert!(table.session(1).has_host_left());
+    }
+}

@@ -77,6 +77,7 @@ pub const PHRASES: &[&str] = &[
     "LOADING",
     "{0}% OF THE WORLD IS HERE",
     "BY {0}",
+    "WAIT FOR THE OTHERS TO RESUME",
     "BACK TO THE LOBBY",
     "THE HOST HAS LEFT",
     "WAITING",

@@ -13,12 +13,14 @@ pub(super) struct RecordFile {
     path: PathBuf,
     file: File,
     holds_old_bytes: bool,
+    is_new: bool,
     /// The game goes on after a failed write, and the exit status tells of it.
     pub(super) failure: Arc<OnceLock<String>>,
 }
 
 impl RecordFile {
     pub(super) fn open(path: PathBuf) -> Result<Self> {
+        let is_new = !path.exists();
         match File::options().write(true).create(true).truncate(false).open(&path) {
             // On Windows a lock would keep readers out too.
             Ok(file)
@@ -28,10 +30,23 @@ impl RecordFile {
             {
                 bail!("cannot write {}: another game is being recorded there", path.display())
             }
-            Ok(file) => {
-                Ok(Self { holds_old_bytes: file.metadata()?.len() > 0, path, file, failure: Arc::default() })
-            }
+            Ok(file) => Ok(Self {
+                holds_old_bytes: file.metadata()?.len() > 0,
+                is_new,
+                path,
+                file,
+                failure: Arc::default(),
+            }),
             Err(error) => bail!("cannot write {}: {error}", path.display()),
+        }
+    }
+}
+
+/// A match that never began leaves no empty file.
+impl Drop for RecordFile {
+    fn drop(&mut self) {
+        if self.is_new && self.file.metadata().is_ok_and(|file| file.len() == 0) {
+            std::fs::remove_file(&self.path).ok();
         }
     }
 }

@@ -41,7 +41,7 @@ pub(super) fn start(page: Page, server: &str, offer: Offer) -> Result<(), JsErro
     let rematches = Rematches { offer, replay: replay.clone() };
     let (place, storage) = (room.to_string().to_uppercase(), Storage::data("tanks")?);
     let (window, play) = Online::open(session, rematches, edition, place, Settings::default(), storage);
-    Ok(window.run(InRoom { play, page, replay, told: String::new() })?)
+    Ok(window.run(InRoom { play, page, replay, last_replay: None, told: String::new() })?)
 }
 
 struct Rematches {
@@ -74,6 +74,8 @@ struct InRoom {
     play: Play<Tanks, Online<WebRtc>>,
     page: Page,
     replay: Rc<RefCell<MemoryFile>>,
+    /// Of the match under way, or else of the last one.
+    last_replay: Option<MemoryFile>,
     told: String,
 }
 
@@ -81,8 +83,11 @@ impl App for InRoom {
     fn update(&mut self, host: &mut Host) {
         self.play.update(host);
         let Some(session) = self.play.runner().session::<WebRtc>() else { return self.page.leave() };
-        if self.page.take_download_click() && session.game().is_some() {
-            let replay = Replay::new(self.replay.borrow().bytes());
+        if session.game().is_some() {
+            self.last_replay = Some(self.replay.borrow().clone());
+        }
+        if let (true, Some(file)) = (self.page.take_download_click(), &self.last_replay) {
+            let replay = Replay::new(file.bytes());
             download(&replay.name, &replay.bytes);
         }
         let news = match (self.play.shell().banner(), session.confirmed().map(|now| now.world())) {
@@ -98,7 +103,10 @@ impl App for InRoom {
         if self.told != news {
             self.page.show(self.play.runner().game().edition().name(), &news);
             self.page.invite(matches!(session.status(), Status::Lobby | Status::Gathering { .. }));
-            self.page.rename(&String::from_utf8_lossy(session.party().data()));
+            // The host knows a guest who comes back by the name that it has heard.
+            if let Some(member) = session.own_member() {
+                self.page.rename(&String::from_utf8_lossy(member.data()));
+            }
             self.told = news;
         }
     }

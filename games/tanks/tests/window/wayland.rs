@@ -76,9 +76,11 @@ fn hide_a_match(settings: &str) -> Option<()> {
     let mut host = desk.command(env!("CARGO_BIN_EXE_tanks"), "host 127.0.0.1:0 --bot --record game.replay");
     let mut host = Process(host.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
     let (mut said, mut line) = (BufReader::new(host.0.stderr.take().unwrap()), String::new());
-    said.read_line(&mut line).unwrap();
-    let address = line.split_whitespace().last().unwrap();
-    let guest = desk.launch(&format!("join {address} --settings settings.toml"))?;
+    for _ in 0..2 {
+        said.read_line(&mut line).unwrap();
+    }
+    let (_, joining) = line.trim().split_once("run: tanks ").unwrap();
+    let guest = desk.launch(&format!("{joining} --settings settings.toml"))?;
     let steps = |least| desk.wait_for_replay("steps", |replay| replay.sim().steps() > least).sim().steps();
     steps(0);
 

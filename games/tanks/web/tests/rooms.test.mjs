@@ -175,6 +175,7 @@ test("three pages go from the lobby to a match and back, and reload on the way",
   for (const page of [ann, cy]) await press(page, "Enter");
   await all(/^LOBBY: (?=.*ANN)(?=.*BO)(?=.*CY)/);
   await photograph("back", pages);
+  assert.equal(desktop("tanks", "verify", await download(bo)).checksum, verdicts[0].checksum);
 });
 
 test("a page joins a desktop by a typed code, plays again, and leaves", { skip }, async (t) => {
@@ -188,6 +189,7 @@ test("a page joins a desktop by a typed code, plays again, and leaves", { skip }
   await page.keyboard.press("Enter");
   assert.equal((await bot.ended).output.match(/^300 steps/gm).length, 2);
   await status(page, /^MATCH OVER/);
+  await settle(page);
   await page.keyboard.press("Escape");
   await page.waitForURL(/\?game=reboot$/);
   await status(page, /^Title/);
@@ -249,6 +251,34 @@ test("the form offers the server in rooms.txt, or says what is wrong with the fi
     assert.equal(await page.locator("[name=server]").inputValue(), server);
     assert.match(await page.locator("form [role=alert]").textContent(), alert);
   }
+});
+
+test("the manual's nginx shares rooms between two servers, and logs no code", { skip }, async (t) => {
+  const manual = readFileSync(path.join(player.TARGET, "../docs/rooms.md"), "utf8");
+  const [site, shared] = [...manual.matchAll(/```nginx\n([^`]*)/g)].map((block) => block[1]);
+  const [log, configuration] = ["nginx.log", "nginx.conf"].map(scratchFile);
+  const withoutTls = site.replace("443 ssl", "127.0.0.1:8080").replaceAll(/ssl_certificate.*/g, "");
+  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${scratchFile(name)};`);
+  const http = [...folders, `access_log ${log};`, shared, withoutTls.replace("127.0.0.1:3536/", "rooms/")].join("\n");
+  writeFileSync(configuration, `daemon off; master_process off; user root root; pid ${scratchFile("pid")};
+    error_log ${log}; error_log stderr notice; events {} http { ${http} }`);
+  const servers = ["127.0.0.1:3536", "127.0.0.1:3537"].map((address) => start(t, ROOMS, address));
+  await Promise.all(servers.map((server) => server.says(SERVER_URL)));
+  await start(t, "nginx", "-e", "stderr", "-c", configuration).says(/getrlimit/);
+
+  const codes = [..."ABCDEFGH"].map((letter) => `K7QM2XR${letter}`);
+  const words = (code) => ["--server", "ws://127.0.0.1:8080/rooms", "--room", code, "--bot", "--steps", "10", "--json"];
+  const meet = (code) => Promise.all(["host", "join"].map((role) => start(t, TANKS, role, ...words(code)).ended));
+  const countMeetings = async () => {
+    let meetings = 0;
+    for (const code of codes) meetings += Number((await meet(code)).every((peer) => peer.code === 0));
+    return meetings;
+  };
+  assert.equal(await countMeetings(), codes.length);
+  await servers[1].kill();
+  const left = await countMeetings();
+  assert.ok(left > 0 && left < codes.length, `${left} rooms are on the first server`);
+  assert.doesNotMatch(readFileSync(log, "utf8"), /K7QM/);
 });
 
 /** In a page: does as matchbox does with an answer that takes 7 s, and returns whether it is told of a relay. */

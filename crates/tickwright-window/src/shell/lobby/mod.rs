@@ -20,6 +20,9 @@ use super::phrase::Phrase;
 use super::{Menu, Notices, Theme};
 use crate::Host;
 
+/// A start, a pause and an end come unannounced, and a press that was meant for what went before must do nothing.
+const DEAF_FOR: Duration = Duration::from_millis(750);
+
 /// The screens around a [`Session`]: the lobby with its chat, "waiting", a shared pause, the end, and leaving.
 #[derive(Debug)]
 pub struct Lobby {
@@ -30,8 +33,11 @@ pub struct Lobby {
     pub(crate) is_covered: bool,
     is_leaving: bool,
     names: Names,
-    /// The page that has rows to choose from, and how long it has been on show.
-    page: Option<(Page, Duration)>,
+    /// The heading of the page or the banner, and how long it has been on show.
+    shown: Option<&'static str>,
+    shown_for: Duration,
+    /// The screen on show, if it has rows to choose from.
+    page: Option<Page>,
     menu: Menu,
     board: Board,
     /// A message that is being typed.
@@ -52,6 +58,8 @@ impl Lobby {
             is_covered: false,
             is_leaving: false,
             names: Names::default(),
+            shown: None,
+            shown_for: Duration::ZERO,
             page: None,
             menu: Menu::default(),
             board: Board::default(),
@@ -100,7 +108,12 @@ impl Lobby {
             notices.warn(warning);
         }
         self.names.follow(session, notices);
-        if presses_leave && self.page.is_none() && self.page_for(session).is_none() {
+        let shown =
+            self.page_for(session).map(Page::heading).or_else(|| Some(self.banner_phrases(session)?.0));
+        let is_same = std::mem::replace(&mut self.shown, shown) == shown;
+        self.shown_for = if is_same { self.shown_for + host.elapsed() } else { Duration::ZERO };
+        let is_heard = self.shown_for >= DEAF_FOR || is_under_way(session);
+        if presses_leave && is_heard && self.page.is_none() && self.page_for(session).is_none() {
             self.answer_leave_key(session, notices);
         }
         self.update_page(session, host, notices, own_rows);
@@ -150,7 +163,7 @@ impl Lobby {
         &self,
         session: &Session<G, T>,
     ) -> Option<(&'static str, String)> {
-        if let Some((page, _)) = self.page {
+        if let Some(page) = self.page {
             return Some((page.heading(), self.board.english()));
         }
         let (heading, lines) = self.banner_phrases(session)?;
@@ -195,7 +208,9 @@ pub(crate) fn may_pause<G: Storable, T: Transport>(session: &Session<G, T>) -> b
 
 /// Whether this machine can end the match so that all may go back to the lobby.
 pub(crate) fn may_end<G: Storable, T: Transport>(session: &Session<G, T>) -> bool {
-    session.is_host() && session.has_lobby() && is_under_way(session)
+    session.is_host()
+        && session.has_lobby()
+        && matches!(session.status(), Status::Playing | Status::Paused { .. })
 }
 
 fn note_figures(stats: Stats, host: &mut Host) {

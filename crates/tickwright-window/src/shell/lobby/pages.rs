@@ -1,21 +1,17 @@
 //! The lobby's screens that have rows to choose from.
 
-use std::time::Duration;
-
 use tickwright::Storable;
 use tickwright_net::{Session, Status, Transport};
 
 use super::banner::cause;
 use super::board::Board;
 use super::names::member_name;
-use super::{Lobby, may_end};
+use super::{DEAF_FOR, Lobby, may_end};
 use crate::Host;
 use crate::shell::menu_layout::scale;
 use crate::shell::phrase::Phrase;
 use crate::shell::{Menu, Notices};
 
-/// A pause or an end comes unannounced, and a player who is still firing must not choose a row.
-const DEAF_FOR: Duration = Duration::from_millis(750);
 /// Of four bytes at most, so that any message can be sent.
 const MESSAGE_LETTERS: usize = 50;
 /// A picture of this height, in a menu's pixels, has room for more of the chat.
@@ -57,7 +53,7 @@ impl Lobby {
         self.menu.stop_typing(host);
         self.menu = Menu::default();
         self.is_returning = false;
-        self.page = page.map(|page| (page, Duration::ZERO));
+        self.page = page;
     }
 
     pub(super) fn update_page<G: Storable, T: Transport>(
@@ -69,13 +65,11 @@ impl Lobby {
     ) {
         self.is_start_chosen = false;
         let due = self.page_for(session);
-        if due != self.page.map(|(page, _)| page) {
+        if due != self.page {
             self.turn_to(due, host);
         }
-        let Some((page, age)) = &mut self.page else { return };
-        *age += host.elapsed();
-        let page = *page;
-        if matches!(page, Page::Paused { .. } | Page::Over) && *age < DEAF_FOR {
+        let Some(page) = self.page else { return };
+        if matches!(page, Page::Paused { .. } | Page::Over) && self.shown_for < DEAF_FOR {
             host.controls_mut().consume_all();
         }
         self.menu.begin(page.heading(), host);
@@ -164,7 +158,10 @@ impl Lobby {
 
     fn paused_rows<G: Storable, T: Transport>(&mut self, session: &mut Session<G, T>, notices: &mut Notices) {
         let may_resume = session.game().is_some() && session.player().is_some();
-        if may_resume && (self.menu.button("RESUME") || self.menu.goes_back()) {
+        if !may_resume {
+            // The first row is the one that a careless press chooses.
+            self.menu.button("WAIT FOR THE OTHERS TO RESUME");
+        } else if self.menu.button("RESUME") || self.menu.goes_back() {
             notices.check(session.set_paused(false));
         }
         if may_end(session) && self.menu.button("END THE MATCH") {
