@@ -7,6 +7,7 @@
 //! UDP and WebRTC are both encrypted, and a guest needs the host's code. Peers are trusted not to cheat.
 
 mod ending;
+mod error;
 mod lobby;
 mod options;
 mod party;

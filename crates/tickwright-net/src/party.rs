@@ -3,8 +3,9 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tickwright::{Error, ErrorKind, MAX_PLAYERS, Result};
+use tickwright::{MAX_PLAYERS, Result};
 
+use crate::error::invalid;
 use crate::random::random;
 
 pub(crate) const MAX_DATA_BYTES: usize = 256;
@@ -115,10 +116,6 @@ impl fmt::Debug for Party {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Party").field("players", &self.players).finish_non_exhaustive()
     }
-}
-
-fn invalid(message: String) -> Error {
-    Error::new(ErrorKind::Invalid, message)
 }
 
 /// A set of player numbers.

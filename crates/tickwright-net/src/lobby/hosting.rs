@@ -8,6 +8,7 @@ use tickwright::{Error, ErrorKind, MAX_PLAYERS, Result, Sim, Storable};
 
 use super::members::HOST_ID;
 use super::{Caller, Chat, Claims, GameId, Member, Start, answer_hello, identify, spectators_refusal};
+use crate::error::invalid;
 use crate::party::Seats;
 use crate::wire::{
     Body, Call, Connections, Dropped, HostStage, Packet, Peer, Reason, Refusal, Stage, check_size, serve,
@@ -42,10 +43,6 @@ pub(crate) struct Hosting<G: Storable> {
     pub(crate) is_ready: bool,
     /// Why a match that was started has not begun.
     pub(crate) warning: Option<Error>,
-}
-
-fn invalid(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Invalid, message.into())
 }
 
 fn game_of<G: Storable>(sim: &Sim<G>) -> Result<GameId> {
@@ -311,9 +308,12 @@ impl<G: Storable> Hosting<G> {
             order.sort_by_key(|peer| claims.seat_of(&peer.party).unwrap_or(usize::MAX));
             let mut free: Vec<usize> = (connections.party.players..self.seats).collect();
             for peer in order {
+                let claimed = match connections.has_lobby {
+                    true => None,
+                    false => claims.choose(&peer.party, free.iter().copied(), connections.now),
+                };
                 let lowest: Seats = free.iter().copied().take(peer.party.players).collect();
-                let chosen = claims.choose(&peer.party, free.iter().copied(), connections.now);
-                peer.seats = chosen.filter(|_| !connections.has_lobby).unwrap_or(lowest);
+                peer.seats = claimed.unwrap_or(lowest);
                 free.retain(|seat| !peer.seats.contains(*seat));
             }
         }

@@ -18,8 +18,8 @@ use crate::{Options, Status, Transport};
 
 const LONGEST_COUNTED_FRAME: Duration = Duration::from_secs(1);
 const MOST_UNSENT_MESSAGES: usize = 8;
-/// After this much silence from the host, the transport is asked to mend its connection.
-const MEND_AFTER: Duration = Duration::from_secs(4);
+/// After this much silence from the host, the transport is asked to reconnect.
+const RECONNECT_AFTER: Duration = Duration::from_secs(4);
 
 /// A game that a guest can play. One that has had a world lives on in its simulation, since a game need not be `Clone`.
 pub(crate) enum Rules<G: Storable> {
@@ -46,7 +46,7 @@ pub(crate) struct Joining<G: Storable> {
     /// When the host was last known to be there or on its way, or else when the guest began to call.
     waiting_since: Duration,
     has_heard_host: bool,
-    has_mended: bool,
+    has_reconnected: bool,
     failure: Option<Error>,
     attempt: Attempt,
 }
@@ -78,14 +78,14 @@ impl<G: Storable> Joining<G> {
             polled_at: now,
             waiting_since: now,
             has_heard_host: false,
-            has_mended: false,
+            has_reconnected: false,
             failure: None,
             attempt: Attempt::default(),
         }
     }
 
     pub(crate) fn status<T: Transport>(&self, connections: &Connections<T>) -> Status {
-        let is_late = self.has_heard_host || connections.now - self.began >= MEND_AFTER;
+        let is_late = self.has_heard_host || connections.now - self.began >= RECONNECT_AFTER;
         match self.attempt.seat.map(|(seat, _)| (seat.stage, seat.save)) {
             Some((HostStage::Gathering { .. }, None)) if !self.attempt.members.members.is_empty() => {
                 Status::Lobby
@@ -164,7 +164,7 @@ impl<G: Storable> Joining<G> {
         }
         self.waiting_since = connections.now;
         self.has_heard_host = true;
-        self.has_mended = false;
+        self.has_reconnected = false;
         Ok(())
     }
 
@@ -304,9 +304,9 @@ impl<G: Storable> Joining<G> {
         if self.has_heard_host && silence >= self.options().unwrap_or_default().timeout() {
             return Err(Stop::because_of(HOST, Reason::Silent, connections.seats));
         }
-        let is_broken = silence >= MEND_AFTER || connections.transport.failure().is_some();
-        if self.has_heard_host && is_broken && !std::mem::replace(&mut self.has_mended, true) {
-            // A mended connection has another address at the host.
+        let is_broken = silence >= RECONNECT_AFTER || connections.transport.failure().is_some();
+        if self.has_heard_host && is_broken && !std::mem::replace(&mut self.has_reconnected, true) {
+            // A new connection has another address at the host.
             connections.transport.reconnect();
             if connections.transport.is_host_expected() {
                 self.start_over(connections);

@@ -1,15 +1,13 @@
 //! What players do before a match: gather, choose, get ready and chat.
 
-use tickwright::{Error, ErrorKind, Rate, Result, Sim, Storable};
+use tickwright::{Error, Rate, Result, Sim, Storable};
 
 use super::{Phase, Session};
+use crate::ending::Stop;
+use crate::error::invalid;
 use crate::lobby::{Chat, GameId, Hosting, Joining, Rules};
-use crate::wire::{HOST, Reason};
+use crate::wire::HOST;
 use crate::{Member, Message, Options, Party, Transport};
-
-fn invalid(message: &str) -> Error {
-    Error::new(ErrorKind::Invalid, message)
-}
 
 fn not_in_lobby() -> Error {
     invalid("that is possible only before a match")
@@ -175,7 +173,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
             let (game, seats, options) = self.hosted.clone().expect("a host has hosted");
             return self.open(Hosting::new(game, seats, options)?, true);
         }
-        self.close(Reason::Left);
+        self.close(Stop::LEFT);
         let mut games = std::mem::take(&mut self.spare_games);
         if let Phase::Playing(game) = self.leave_phase() {
             games.push(Rules::Used(Box::new(game.into_sim())));

@@ -17,7 +17,7 @@ pub use self::runner::Netplay;
 use crate::ending::{Ending, Stop};
 use crate::lobby::{Claims, GameId, Hosting, Joining, Rules};
 use crate::play::Match;
-use crate::wire::{Connections, Goodbye, HOST, Reason};
+use crate::wire::{Connections, Goodbye, HOST};
 use crate::{Desync, Options, Party, Stats, Status, Transport};
 
 const WAIT_FOR_HOST: Duration = Duration::from_secs(30);
@@ -155,7 +155,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
         hosting.check_party(&self.connections.party)?;
         let output = hosting.sim_mut().map_or(Ok(None), Sim::take_recording)?;
         if self.connections.is_host {
-            self.close(Reason::Finished);
+            self.close(Stop::FINISHED);
             if let Phase::Playing(last) = self.leave_phase() {
                 self.claims = last.claims().clone();
                 self.claims.release_all();
@@ -176,7 +176,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
         if self.connections.is_host {
             return Err(Error::new(ErrorKind::Invalid, "only a guest can rejoin: the host calls `rematch`"));
         }
-        self.close(Reason::Left);
+        self.close(Stop::LEFT);
         self.leave_phase();
         let host = self.connections.peers[HOST].address.clone();
         self.call(games.into_iter().map(Rules::Unused).collect(), rate, host);
@@ -197,9 +197,9 @@ impl<G: Storable, T: Transport> Session<G, T> {
     }
 
     /// Ends at once, with no wait for an answer.
-    fn close(&mut self, reason: Reason) {
+    fn close(&mut self, stop: Stop) {
         if self.ending.is_none() {
-            self.stop(if matches!(reason, Reason::Finished) { Stop::FINISHED } else { Stop::LEFT });
+            self.stop(stop);
         }
         if let Some(ending) = &mut self.ending {
             ending.finish(&mut self.connections);
@@ -411,7 +411,7 @@ impl<G: Storable, T: Transport> Drop for Session<G, T> {
             self.connections.peers.clear();
         }
         self.leave();
-        self.close(Reason::Left);
+        self.close(Stop::LEFT);
     }
 }
 

@@ -184,14 +184,14 @@ impl<T: Transport> Connections<T> {
     }
 
     pub(crate) fn tell_dismissed(&mut self, address: T::Address, reason: Reason) {
-        self.reply(&address, &Body::Goodbye(Goodbye { agreed: 0, player: NO_PLAYER, reason }));
+        self.reply(&address, &dismissal(reason));
         remember(&mut self.dismissed, (address, reason));
     }
 
     /// Answers the play of one who is not in the match.
     pub(crate) fn remind_dismissed(&mut self, address: &T::Address) -> Dropped {
         if let Some(&(_, reason)) = self.dismissed.iter().rfind(|(dismissed, _)| dismissed == address) {
-            self.reply(address, &Body::Goodbye(Goodbye { agreed: 0, player: NO_PLAYER, reason }));
+            self.reply(address, &dismissal(reason));
         }
         Dropped::Stranger
     }
@@ -246,6 +246,10 @@ impl<T: Transport> Connections<T> {
             Dropped::Stranger => &mut stats.strangers,
         } += 1;
     }
+}
+
+fn dismissal(reason: Reason) -> Body<'static> {
+    Body::Goodbye(Goodbye { agreed: 0, player: NO_PLAYER, reason })
 }
 
 fn remember<E>(list: &mut VecDeque<E>, entry: E) {

@@ -19,7 +19,6 @@ pub(crate) struct Peer<A> {
     pub(crate) goodbye: Option<Goodbye>,
     pub(crate) link: Link,
     // Only the host uses the rest.
-    /// The data that it first called with, which is what it will bring again after a crash.
     /// The first and the latest of the host's times that it has heard.
     pub(crate) first_echo: u64,
     pub(crate) echo: u64,

@@ -160,7 +160,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
         let Some(MatchScreen { lobby, session }) = &mut self.match_screen else { return };
         lobby.leave_key = if host.is_touch() { "A TAP" } else { "ESC" }.into();
         lobby.is_covered = is_covered;
-        if let Some(menus) = &self.menus {
+        if let (Some(menus), Some(_)) = (&self.menus, lobby.menu()) {
             lobby.set_own_controls(menus.own_controls(host.controls()));
         }
         let turn = Turn { presses_leave, view, host, notices: &mut self.notices };

@@ -116,12 +116,7 @@ impl Notices {
 
 /// Fits a text to a width, and ends it in dots if it is too long.
 fn wrap(text: &str, room: f32, theme: Theme) -> String {
-    let mut lines = theme.wrap(text, room);
-    if lines.len() > MOST_LINES {
-        let rest = lines.split_off(MOST_LINES - 1);
-        lines.push(theme.shorten(&rest[..2].join(" "), room).into_owned().into());
-    }
-    lines.join("\n")
+    theme.wrap_to(text, room, MOST_LINES).join("\n")
 }
 
 #[cfg(test)]

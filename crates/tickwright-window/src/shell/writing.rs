@@ -56,6 +56,16 @@ impl Theme {
         fitting.checked_sub(1).map_or(String::new(), |last| dotted(ends[last])).into()
     }
 
+    /// Breaks a text into at most so many lines, and ends the last in dots if there would be more.
+    pub(crate) fn wrap_to(self, text: &str, room: f32, most_lines: usize) -> Vec<Cow<'_, str>> {
+        let mut lines = self.wrap(text, room);
+        if lines.len() > most_lines {
+            let rest = lines.split_off(most_lines - 1);
+            lines.push(self.shorten(&rest[..2].join(" "), room).into_owned().into());
+        }
+        lines
+    }
+
     /// Breaks a text into lines that are no wider than `room`.
     pub(crate) fn wrap(self, text: &str, room: f32) -> Vec<Cow<'_, str>> {
         // No letter is narrower than a pixel, so this is too many, or else the text fits as it is.

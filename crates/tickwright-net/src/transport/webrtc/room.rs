@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use tickwright::{Error, ErrorKind, Result};
+use tickwright::Result;
 
+use crate::error::invalid;
 use crate::transport::code::Code;
 
 /// A room on a server that runs `tickwright-rooms`. Whoever knows its code can join.
@@ -57,8 +58,4 @@ impl fmt::Display for Room {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "room {}", self.code())
     }
-}
-
-fn invalid(message: String) -> Error {
-    Error::new(ErrorKind::Invalid, message)
 }

@@ -17,22 +17,22 @@ impl Lobby {
         &self,
         session: &Session<G, T>,
     ) -> Option<(&'static str, Phrase)> {
-        let gives_up = Phrase::with("{0} GIVES UP", [Phrase::new(&self.leave_key)]);
+        let gives_up = || Phrase::with("{0} GIVES UP", [Phrase::new(&self.leave_key)]);
         let (heading, lines) = match session.status() {
             Status::Connecting => {
                 let (heading, line) = self.connecting(session);
-                (heading, vec![line, gives_up])
+                (heading, vec![line, gives_up()])
             }
             Status::Gathering { missing } => {
                 let mut lines = vec![self.awaited(missing, session), Phrase::default()];
                 for (player, data) in session.gathered().into_iter().enumerate() {
                     lines.push(Phrase::with("{0} IS HERE", [name(data, player)]));
                 }
-                lines.extend([Phrase::default(), gives_up]);
+                lines.extend([Phrase::default(), gives_up()]);
                 ("WAITING", lines)
             }
             Status::Waiting { .. } if session.game().is_none() => {
-                ("WAITING", vec![Phrase::new("FOR THE HOST"), gives_up])
+                ("WAITING", vec![Phrase::new("FOR THE HOST"), gives_up()])
             }
             Status::Waiting { player } => {
                 ("WAITING", vec![Phrase::with("FOR {0}, WHO IS NOT ANSWERING", [self.names.of(player)])])

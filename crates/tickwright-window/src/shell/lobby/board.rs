@@ -92,11 +92,8 @@ impl Board {
     pub(super) fn draw(&self, area: Area, theme: Theme, canvas: &mut Canvas) {
         let [left, mut top] = area.corner;
         let caption = theme.phrase(&self.caption);
-        let mut lines = theme.wrap(&caption, BOARD_WIDTH);
-        if let Some(last) = self.caption_lines().checked_sub(1).filter(|last| *last < lines.len()) {
-            let rest = lines.split_off(last).join(" ");
-            lines.push(theme.shorten(&rest, BOARD_WIDTH).into_owned().into());
-        }
+        let caption_lines = self.caption_lines();
+        let lines = theme.wrap_to(&caption, BOARD_WIDTH, caption_lines.max(1));
         for (index, line) in lines.iter().enumerate() {
             theme.write(line, Text::at([area.middle()[0], top + LINE * index as f32]).centered(), canvas);
         }
@@ -108,7 +105,7 @@ impl Board {
             canvas.rect([left, top - GAP + 1.0], [BOARD_WIDTH, 1.0], theme.trim);
             [left, top]
         };
-        self.draw_players(rule_under(self.caption_lines(), canvas), theme, canvas);
+        self.draw_players(rule_under(caption_lines, canvas), theme, canvas);
         self.draw_chat(rule_under(self.player_lines(), canvas), theme, canvas);
         rule_under(self.chat_lines, canvas);
     }

@@ -21,7 +21,7 @@ use super::{Menu, Notices, Theme};
 use crate::Host;
 
 /// A start, a pause and an end come unannounced, and a press that was meant for what went before must do nothing.
-const DEAF_FOR: Duration = Duration::from_millis(750);
+const IGNORE_PRESSES_FOR: Duration = Duration::from_millis(750);
 
 /// The screens around a [`Session`]: the lobby with its chat, "waiting", a shared pause, the end, and leaving.
 #[derive(Debug)]
@@ -108,12 +108,12 @@ impl Lobby {
             notices.warn(warning);
         }
         self.names.follow(session, notices);
-        let shown =
-            self.page_for(session).map(Page::heading).or_else(|| Some(self.banner_phrases(session)?.0));
+        let due = self.page_for(session);
+        let shown = due.map(Page::heading).or_else(|| Some(self.banner_phrases(session)?.0));
         let is_same = std::mem::replace(&mut self.shown, shown) == shown;
         self.shown_for = if is_same { self.shown_for + host.elapsed() } else { Duration::ZERO };
-        let is_heard = self.shown_for >= DEAF_FOR || is_under_way(session);
-        if presses_leave && is_heard && self.page.is_none() && self.page_for(session).is_none() {
+        let takes_presses = self.shown_for >= IGNORE_PRESSES_FOR || is_under_way(session);
+        if presses_leave && takes_presses && self.page.is_none() && due.is_none() {
             self.answer_leave_key(session, notices);
         }
         self.update_page(session, host, notices, own_rows);

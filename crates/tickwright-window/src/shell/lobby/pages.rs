@@ -6,7 +6,7 @@ use tickwright_net::{Session, Status, Transport};
 use super::banner::cause;
 use super::board::Board;
 use super::names::member_name;
-use super::{DEAF_FOR, Lobby, may_end};
+use super::{IGNORE_PRESSES_FOR, Lobby, may_end};
 use crate::Host;
 use crate::shell::menu_layout::scale;
 use crate::shell::phrase::Phrase;
@@ -69,7 +69,7 @@ impl Lobby {
             self.turn_to(due, host);
         }
         let Some(page) = self.page else { return };
-        if matches!(page, Page::Paused { .. } | Page::Over) && self.shown_for < DEAF_FOR {
+        if matches!(page, Page::Paused { .. } | Page::Over) && self.shown_for < IGNORE_PRESSES_FOR {
             host.controls_mut().consume_all();
         }
         self.menu.begin(page.heading(), host);
