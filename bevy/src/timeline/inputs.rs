@@ -36,7 +36,7 @@ impl<I: Input> Inputs<I> {
         &self.player(player).previous
     }
 
-    /// How many players there are, from 1 to 4.
+    /// How many players there are, from 1 to 16.
     pub fn players(&self) -> usize {
         self.players.len()
     }

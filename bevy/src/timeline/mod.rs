@@ -66,7 +66,7 @@ impl<I: Input> Timeline<I> {
         self.runner.playback_mut()
     }
 
-    /// Offers a match for 2 to 4 players, which starts where the offline game stands.
+    /// Offers a match for 2 to 16 players, which starts where the offline game stands.
     pub fn host<T: Transport>(
         &mut self,
         players: usize,

@@ -57,7 +57,7 @@ impl<I: Input> TimelinePlugin<I> {
         Self { about, players: 1, input: Mutex::new(Some(Box::new(IntoSystem::into_system(input)))) }
     }
 
-    /// How many play offline, from 1 to 4.
+    /// How many play offline, from 1 to 16.
     #[must_use]
     pub fn with_players(self, players: usize) -> Self {
         Self { players, ..self }

@@ -56,8 +56,8 @@ pub use game::Game;
 #[cfg(feature = "serde")]
 pub use game::Storable;
 pub use input::{
-    Action, Bindings, Control, Controls, Event, GamepadButton, Key, Latch, MAX_PLAYERS, MouseButton, Pad,
-    Stick,
+    Action, Bindings, Control, Controls, Event, GamepadButton, Key, Latch, MAX_LOCAL_PLAYERS, MAX_PLAYERS,
+    MouseButton, Pad, Stick,
 };
 #[cfg(feature = "serde")]
 pub use playback::Playback;

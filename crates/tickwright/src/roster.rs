@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::MAX_PLAYERS;
-
 /// A player's data, or `None` for one who is away.
 pub(crate) type Place = Option<Box<[u8]>>;
 
-/// It is `None` while all are present with no data, which costs a snapshot nothing.
+/// It ends with the last player who is away or has data. With none such it is `None`, which costs a snapshot nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Roster(Option<Arc<[Place; MAX_PLAYERS]>>);
+pub(crate) struct Roster(Option<Arc<Vec<Place>>>);
 
 impl Roster {
     pub(crate) fn place(&self, player: usize) -> Option<&[u8]> {
-        self.0.as_ref().map_or(Some(&[]), |places| places.get(player)?.as_deref())
+        self.0.as_ref().and_then(|places| places.get(player)).map_or(Some(&[]), Option::as_deref)
     }
 
     #[cfg(feature = "serde")]
@@ -22,9 +20,10 @@ impl Roster {
     }
 
     pub(crate) fn set(&mut self, player: usize, place: Option<&[u8]>) {
-        let places: [Place; MAX_PLAYERS] = std::array::from_fn(|other| {
-            if other == player { place } else { self.place(other) }.map(Box::from)
-        });
-        self.0 = places.iter().any(|place| place.as_deref() != Some(&[])).then(|| Arc::new(places));
+        let mut places = self.0.take().map(Arc::unwrap_or_clone).unwrap_or_default();
+        places.resize(places.len().max(player + 1), Some(Box::default()));
+        places[player] = place.map(Box::from);
+        while places.pop_if(|place| place.as_deref() == Some(&[])).is_some() {}
+        self.0 = (!places.is_empty()).then(|| Arc::new(places));
     }
 }

@@ -57,7 +57,7 @@ impl<'a, G: Game> Step<'a, G> {
         self.time.duration()
     }
 
-    /// How many players there are, from 1 to 4.
+    /// How many players there are, from 1 to 16.
     pub fn players(&self) -> usize {
         self.inputs.len()
     }

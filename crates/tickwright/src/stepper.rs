@@ -1,7 +1,7 @@
 //! The one place where a step runs. Live play, tests, replays, seeking and rollback all come through it.
 
 use crate::time::StepLength;
-use crate::{Game, MAX_PLAYERS, Requests, Snapshot, Step, StepTime, Timestep};
+use crate::{Game, Requests, Snapshot, Step, StepTime, Timestep};
 
 /// A game as it stands, with no past.
 pub(crate) struct Stepper<G: Game> {
@@ -16,7 +16,7 @@ pub(crate) struct Stepper<G: Game> {
 
 impl<G: Game> Stepper<G> {
     pub(crate) fn new(game: G, state: Snapshot<G>, timestep: Timestep) -> Self {
-        let inputs = Vec::with_capacity(MAX_PLAYERS);
+        let inputs = Vec::with_capacity(state.inputs.len());
         Self { game, state, timestep, inputs, effects: Vec::new(), idle: G::Input::default() }
     }
 

@@ -159,7 +159,7 @@ pub(super) fn draw<G: Storable<Input: 'static>>(
     }
 }
 
-/// Each with its name. Where the buttons are too many, a player has one lane.
+/// Each with its name. Where the buttons are too many, a player has one lane, and where the players are, they share one.
 fn lanes<G: Storable<Input: 'static>>(screen: &DebuggerScreen<G>, scale: &Scale) -> Vec<(String, Vec<bool>)> {
     let mut columns = [[0_u64; WIDTH]; MAX_PLAYERS];
     for (player, columns) in columns.iter_mut().enumerate() {
@@ -179,6 +179,10 @@ fn lanes<G: Storable<Input: 'static>>(screen: &DebuggerScreen<G>, scale: &Scale)
     let lane = |player: usize, name: String, mask: u64| {
         (format!("P{} {name}", player + 1), columns[player].iter().map(|marks| marks & mask != 0).collect())
     };
+    if used.iter().filter(|used| **used != 0).count() > MOST_LANES {
+        let anyone = (0..WIDTH).map(|column| columns.iter().any(|columns| columns[column] != 0));
+        return vec![("any input".into(), anyone.collect())];
+    }
     let mut lanes = Vec::new();
     for (player, used) in used.into_iter().enumerate().filter(|(_, used)| *used != 0) {
         if is_crowded || used == 1 << OTHER {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gilrs::ev::filter::{Jitter, axis_dpad_to_button};
 use gilrs::{Axis, Button, EventType, Filter, Gilrs, GilrsBuilder};
-use tickwright::{Event, GamepadButton, MAX_PLAYERS, Stick};
+use tickwright::{Event, GamepadButton, MAX_LOCAL_PLAYERS, Stick};
 
 /// A trigger presses at the first share of its travel and lets go at the second, so it does not chatter.
 const TRIGGER_PRESS: f32 = 0.25;
@@ -76,9 +76,9 @@ enum Change {
 
 #[derive(Default)]
 struct Seats {
-    pads: [Option<usize>; MAX_PLAYERS],
+    pads: [Option<usize>; MAX_LOCAL_PLAYERS],
     /// Left and right for each player, since a stick is reported an axis at a time.
-    sticks: [[[f32; 2]; 2]; MAX_PLAYERS],
+    sticks: [[[f32; 2]; 2]; MAX_LOCAL_PLAYERS],
     /// The system gives a pad's events to every window, also while the player is in another.
     is_unfocused: bool,
 }
@@ -150,16 +150,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_new_pad_takes_the_seat_of_an_unplugged_one_and_a_fifth_waits() {
+    fn a_new_pad_takes_the_seat_of_an_unplugged_one_and_a_ninth_waits() {
         let mut seats = Seats::default();
         let start = || Change::Button(Button::Start, true);
-        for pad in 10..15 {
+        for pad in 10..19 {
             assert_eq!(seats.translate(pad, Change::Plugged), None);
         }
-        assert_eq!(seats.translate(14, start()), None);
+        assert_eq!(seats.translate(18, start()), None);
         assert_eq!(seats.translate(11, Change::Unplugged), Some(Event::GamepadLost(1)));
         assert_eq!(seats.translate(12, start()), Some(Event::Gamepad(2, GamepadButton::Start, true)));
-        assert_eq!(seats.translate(14, start()), Some(Event::Gamepad(1, GamepadButton::Start, true)));
+        assert_eq!(seats.translate(18, start()), Some(Event::Gamepad(1, GamepadButton::Start, true)));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tickwright::{Action, Control, Controls, GamepadButton, Key, MAX_PLAYERS};
+use tickwright::{Action, Control, Controls, GamepadButton, Key, MAX_LOCAL_PLAYERS};
 use tickwright_canvas::{Camera, Canvas};
 
 use super::rebinding::{AnyRebinding, Rebinding};
@@ -92,7 +92,7 @@ impl Menus {
         let list = move |controls: &Controls| {
             let mut own = Vec::new();
             for (command, action) in commands.into_iter().zip(actions) {
-                for player in 0..MAX_PLAYERS {
+                for player in 0..MAX_LOCAL_PLAYERS {
                     own.extend(
                         controls.bindings().controls(player, action).map(|control| (command, control)),
                     );

@@ -61,7 +61,7 @@ impl<A: Action> Rebinding<A> {
     /// No player can choose a touch zone, so those always follow the game's own layout.
     fn with_default_touch(&self, mut bindings: Bindings) -> Bindings {
         let is_touch = |control: &Control| matches!(control, Control::Touch(_));
-        for player in 0..tickwright::MAX_PLAYERS {
+        for player in 0..tickwright::MAX_LOCAL_PLAYERS {
             for &action in A::ALL {
                 let stored: Vec<Control> = bindings.controls(player, action).filter(is_touch).collect();
                 for control in stored {

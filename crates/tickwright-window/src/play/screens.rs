@@ -98,6 +98,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
             Screen::Options => self.option_rows(menu, host),
             Screen::Controls => {
                 let players = if self.runner.mode() == Mode::Live { self.runner.sim().players() } else { 1 };
+                let players = players.min(tickwright::MAX_LOCAL_PLAYERS);
                 if let Some(menus) = &mut self.menus
                     && let Some(rebinding) = &mut menus.rebinding
                 {

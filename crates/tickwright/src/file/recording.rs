@@ -48,6 +48,13 @@ impl<G: Storable> Recording<G> {
         self.writer.end_in_panic()
     }
 
+    /// Writes the steps so far, and hands the unfinished file over for another recording to go on in. `last` is the
+    /// snapshot that it was last given.
+    pub fn into_output(mut self, last: &Snapshot<G>) -> Result<ReplayOutput> {
+        self.flush(last)?;
+        Ok(self.writer.pause())
+    }
+
     /// Marks the replay as whole, unless its output is shared. `last` is the snapshot that it was last given.
     pub fn finish(self, last: &Snapshot<G>) -> Result<()> {
         self.writer.end(&last.world)

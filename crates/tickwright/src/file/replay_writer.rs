@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh64::xxh64;
 
 use super::chunk;
-use super::column::{COLUMNS, LENGTHS, columns_in_use};
+use super::column::{LENGTHS, columns_in_use};
 use super::header::{FileKind, Header};
 use super::runs::RunWriter;
 use super::tape::Change;
@@ -30,8 +30,9 @@ pub(crate) struct ReplayWriter {
     players: usize,
     /// The index of each world that the file has, by its hash.
     worlds: BTreeMap<u64, usize>,
-    cells: [Cell; COLUMNS],
-    columns: [RunWriter; COLUMNS],
+    cells: Vec<Cell>,
+    /// As many as the file has needed so far.
+    columns: Vec<RunWriter>,
     payload: Vec<u8>,
     interval_steps: u32,
     /// The steps of an interval share one `per_second`.
@@ -79,8 +80,8 @@ impl ReplayWriter {
             timestep: Timestep::default(),
             players: 0,
             worlds: BTreeMap::new(),
-            cells: Default::default(),
-            columns: Default::default(),
+            cells: Vec::new(),
+            columns: Vec::new(),
             payload: Vec::new(),
             interval_steps: 0,
             interval_parts: 0,
@@ -106,7 +107,7 @@ impl ReplayWriter {
             self.total_steps = self.output.begin(&self.header, &snapshot_chunk::write(snapshot)?)?;
             self.is_paused = false;
             self.worlds.clear();
-            self.columns = Default::default();
+            self.columns.clear();
         } else {
             let payload = snapshot_chunk::write_load(snapshot, self.worlds.get(&hash).copied())?;
             self.output.write(chunk::LOAD, &payload)?;
@@ -115,6 +116,9 @@ impl ReplayWriter {
         self.worlds.entry(hash).or_insert(next_index);
         self.timestep = snapshot.timestep;
         self.players = snapshot.inputs.len();
+        let columns = self.columns.len().max(columns_in_use(self.timestep, self.players).end);
+        self.cells.resize_with(columns, Cell::default);
+        self.columns.resize_with(columns, RunWriter::default);
         Ok(())
     }
 

@@ -15,8 +15,8 @@ pub(crate) fn write_save<G: Storable>(
 
 pub(crate) fn write_stored_save<G: Storable>(game: &G, snapshot: &StoredSnapshot) -> Result<Vec<u8>> {
     let unread = snapshot.world.read_whole::<G::World>().is_err();
-    // A save has nothing that version 2 lacks, so a player who goes back to an older build can still load it.
-    let mut chunks = ChunkWriter::new(2);
+    // Version 2 has all that a save for up to four needs, so a player who goes back to an older build can load it.
+    let mut chunks = ChunkWriter::new(if snapshot.inputs.len() <= 4 { 2 } else { chunk::VERSION });
     chunks.put(chunk::HEADER, &Header::encode(FileKind::Save, game, unread)?);
     chunks.put(chunk::SNAPSHOT, &snapshot_chunk::write(snapshot)?);
     chunks.put(chunk::END, &[]);

@@ -14,7 +14,7 @@ pub enum Event {
     Pointer([f32; 2]),
     /// The mouse moved this far.
     Motion([f32; 2]),
-    /// A button went down (`true`) or up on the gamepad with this number, from 0 to 3.
+    /// A button went down (`true`) or up on the gamepad with this number, from 0 to 7.
     Gamepad(usize, GamepadButton, bool),
     /// A stick moved on the gamepad with this number; x runs right and y down, from -1 to 1.
     Stick(usize, Stick, [f32; 2]),

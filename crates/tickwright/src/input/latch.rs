@@ -114,6 +114,11 @@ impl Latch {
         }
     }
 
+    /// One with nothing held, and with this one's dead zone and pause.
+    pub(super) fn for_another_player(&self) -> Self {
+        Self { dead_zone: self.dead_zone, paused: self.paused, ..Self::new() }
+    }
+
     /// Reports a button's level; repeating the same level does nothing.
     ///
     /// With `at`, a time on the line of [`Clock::real_time`], the change reaches the step that covers that

@@ -18,4 +18,6 @@ pub use latch::Latch;
 pub use pad::{Pad, Stick};
 
 /// The most players that a game can have.
-pub const MAX_PLAYERS: usize = 4;
+pub const MAX_PLAYERS: usize = 16;
+/// The most players at one machine, each with their own gamepad and bindings.
+pub const MAX_LOCAL_PLAYERS: usize = 8;

@@ -64,12 +64,13 @@ impl<G: Game> Sim<G> {
         }
     }
 
-    /// Sets the number of players, from 1 to 4.
+    /// Sets the number of players, from 1 to 16.
     pub fn with_players(mut self, players: usize) -> Result<Self> {
         if !(1..=MAX_PLAYERS).contains(&players) {
             return Err(Error::invalid(format!("a game has 1 to {MAX_PLAYERS} players, not {players}")));
         }
         self.jump(|stepper| stepper.state.inputs.resize(players, G::Input::default()));
+        self.stepper.inputs.reserve(players);
         Ok(self)
     }
 

@@ -6,22 +6,20 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::keyframes::tree_entry;
-use crate::MAX_PLAYERS;
 use crate::state::{Gauge, trace};
 use crate::time::StepLength;
 
 pub(crate) struct Inputs<I> {
     lengths: Runs<StepLength>,
-    players: [Runs<I>; MAX_PLAYERS],
+    players: Vec<Runs<I>>,
     /// Of each player's last input. `==` is not enough: 0.0 equals -0.0, yet may lead to another world.
-    traces: [Option<u64>; MAX_PLAYERS],
+    traces: Vec<Option<u64>>,
     gauge: Gauge,
 }
 
 impl<I> Inputs<I> {
     pub(super) fn new() -> Self {
-        let players = std::array::from_fn(|_| Runs::new());
-        Self { lengths: Runs::new(), players, traces: [None; MAX_PLAYERS], gauge: Gauge::default() }
+        Self { lengths: Runs::new(), players: Vec::new(), traces: Vec::new(), gauge: Gauge::default() }
     }
 
     pub(crate) fn length_of(&self, step: u64) -> Option<StepLength> {
@@ -35,7 +33,8 @@ impl<I> Inputs<I> {
     /// Each new input of a player, with its first step.
     #[cfg(feature = "debugger")]
     pub(crate) fn changes(&self, player: usize) -> impl Iterator<Item = (u64, &I)> + Clone {
-        self.players[player].values.iter().map(|(step, (input, _))| (*step, input))
+        let values = self.players.get(player).into_iter().flat_map(|runs| &runs.values);
+        values.map(|(step, (input, _))| (*step, input))
     }
 
     /// The memory that they take, in bytes.
@@ -46,7 +45,7 @@ impl<I> Inputs<I> {
     pub(super) fn forget_after(&mut self, step: u64) {
         self.lengths.forget_after(step);
         self.players.iter_mut().for_each(|runs| runs.forget_after(step));
-        self.traces = [None; MAX_PLAYERS];
+        self.traces.fill(None);
     }
 
     pub(super) fn forget_before(&mut self, step: u64) {
@@ -60,6 +59,10 @@ impl<I: Clone + PartialEq + Serialize + DeserializeOwned> Inputs<I> {
     pub(crate) fn push(&mut self, step: u64, length: StepLength, inputs: &[I]) {
         if self.lengths.last() != Some(&length) {
             self.lengths.push(step, length, 0);
+        }
+        if self.players.len() < inputs.len() {
+            self.players.resize_with(inputs.len(), Runs::new);
+            self.traces.resize(inputs.len(), None);
         }
         for ((runs, last_trace), input) in self.players.iter_mut().zip(&mut self.traces).zip(inputs) {
             let trace = trace(input).ok();

@@ -182,13 +182,13 @@ fn a_binding_counts_once_and_only_for_a_player_who_can_exist() {
     assert_eq!(once.clone().bind_for(3, Fire, Key::Enter), once);
     once.check().unwrap();
     let mistakes = [
-        once.clone().bind_for(4, Fire, Key::Tab),
-        once.clone().rebind(4, Fire, Key::Tab),
-        once.bind_pointer(4),
+        once.clone().bind_for(8, Fire, Key::Tab),
+        once.clone().rebind(8, Fire, Key::Tab),
+        once.bind_pointer(8),
     ];
     for mistake in mistakes {
         let error = mistake.check().unwrap_err().to_string();
-        assert_eq!(error, "a control is bound for player 4, but players count from 0 to 3");
+        assert_eq!(error, "a control is bound for player 8, but players count from 0 to 7");
     }
 }
 

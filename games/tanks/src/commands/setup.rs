@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use tickwright::{Game, MAX_PLAYERS, Rate, Sim, Timestep};
+use tickwright::{Game, Rate, Sim, Timestep};
 
 use super::paths::{Named, named};
 use super::record_file::RecordFile;
-use crate::rules::{Edition, Tanks, World};
+use crate::rules::{Edition, MAX_PLAYERS, Tanks, World};
 
 #[derive(Debug, Args)]
 pub(super) struct Setup {

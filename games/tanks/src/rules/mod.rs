@@ -41,6 +41,9 @@ pub(crate) use screens::CORE_BONUS;
 pub(crate) use stage::Stage;
 pub(crate) use terrain::{CELL, Cell, FIELD, Terrain};
 
+/// Each stage has so many places to start from.
+pub(crate) const MAX_PLAYERS: usize = 4;
+
 type Step<'a> = tickwright::Step<'a, Tanks>;
 
 actions! {

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use tickwright::MAX_PLAYERS;
-
 use super::terrain::{COLUMNS, ROWS};
-use super::{CELL, Cell, Malware, Point, Terrain};
+use super::{CELL, Cell, MAX_PLAYERS, Malware, Point, Terrain};
 
 /// The most enemies that a stage may put on the field together, against one player.
 pub(super) const MAX_AT_ONCE: usize = 8;

@@ -1,9 +1,9 @@
 //! Checks a world that comes from a file or a peer. The rules, the bot and the view rely on nothing else.
 
-use tickwright::{Error, ErrorKind, MAX_PLAYERS, Result};
+use tickwright::{Error, ErrorKind, Result};
 
 use super::world::{MAX_ENEMIES, MAX_SHOTS};
-use super::{Core, Point, Tanks, World};
+use super::{Core, MAX_PLAYERS, Point, Tanks, World};
 
 /// Far beyond any gun, and any session.
 const MAX_SHOT_SPEED: f32 = 1000.0;

@@ -1,11 +1,11 @@
 //! The world: everything that can change, as plain data.
 
 use serde::{Deserialize, Serialize};
-use tickwright::{MAX_PLAYERS, Rng, Timer};
+use tickwright::{Rng, Timer};
 
 use super::pieces::{Item, Spawner};
 use super::stage::MAX_AT_ONCE;
-use super::{Core, Enemy, Player, Shot, Square, Terrain};
+use super::{Core, Enemy, MAX_PLAYERS, Player, Shot, Square, Terrain};
 
 /// Each further player brings one more, and there may be a boss.
 pub(super) const MAX_ENEMIES: usize = MAX_AT_ONCE + MAX_PLAYERS;

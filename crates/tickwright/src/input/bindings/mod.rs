@@ -6,7 +6,7 @@ use std::io::Write;
 
 use super::action::bit;
 use super::pad::to_255ths;
-use super::{Action, Control, Key, MAX_PLAYERS};
+use super::{Action, Control, Key, MAX_LOCAL_PLAYERS};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,11 +54,11 @@ impl Bindings {
     #[must_use]
     pub fn bind(self, action: impl Action, control: impl Into<Control>) -> Self {
         let control = control.into();
-        let players = if matches!(control, Control::Gamepad(_)) { MAX_PLAYERS } else { 1 };
+        let players = if matches!(control, Control::Gamepad(_)) { MAX_LOCAL_PLAYERS } else { 1 };
         (0..players).fold(self, |bindings, player| bindings.bind_for(player, action, control))
     }
 
-    /// Binds a control for one player, from 0 to 3. A higher number is a [mistake](Self::check).
+    /// Binds a control for one player, from 0 to 7. A higher number is a [mistake](Self::check).
     #[must_use]
     pub fn bind_for(mut self, player: usize, action: impl Action, control: impl Into<Control>) -> Self {
         let binding = Binding { player, button: bit(action), control: control.into() };
@@ -80,7 +80,7 @@ impl Bindings {
     /// bindings, and [`Controls`](super::Controls) write the error to standard error.
     pub fn check(&self) -> Result<()> {
         let Some(player) = self.stray_player else { return Ok(()) };
-        let last = MAX_PLAYERS - 1;
+        let last = MAX_LOCAL_PLAYERS - 1;
         Err(Error::invalid(format!(
             "a control is bound for player {player}, but players count from 0 to {last}"
         )))
@@ -146,10 +146,10 @@ impl Bindings {
     }
 
     fn admits(&mut self, player: usize) -> bool {
-        if player >= MAX_PLAYERS {
+        if player >= MAX_LOCAL_PLAYERS {
             self.stray_player.get_or_insert(player);
         }
-        player < MAX_PLAYERS
+        player < MAX_LOCAL_PLAYERS
     }
 
     /// Bindings are built in a chain, which has no place for a `Result`.

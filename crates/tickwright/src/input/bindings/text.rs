@@ -1,7 +1,7 @@
 //! Bindings as lines of text, to keep between launches.
 
 use super::Bindings;
-use crate::input::{Action, Control, MAX_PLAYERS};
+use crate::input::{Action, Control, MAX_LOCAL_PLAYERS};
 use crate::{Error, Result};
 
 const MOST_BYTES: usize = 64 << 10;
@@ -23,7 +23,9 @@ impl Bindings {
     /// ```
     pub fn to_text<A: Action>(&self) -> String {
         let mut text = String::new();
-        for player in (0..MAX_PLAYERS).filter(|&n| n == 0 || self.all.iter().any(|bound| bound.player == n)) {
+        for player in
+            (0..MAX_LOCAL_PLAYERS).filter(|&n| n == 0 || self.all.iter().any(|bound| bound.player == n))
+        {
             for &action in A::ALL {
                 let controls: Vec<_> =
                     self.controls(player, action).map(|control| format!(" {control}")).collect();
@@ -64,7 +66,8 @@ impl Bindings {
             self.set_label(key, label);
             return Ok(self);
         }
-        let mut all = (0..MAX_PLAYERS).flat_map(|player| A::ALL.iter().map(move |&action| (player, action)));
+        let mut all =
+            (0..MAX_LOCAL_PLAYERS).flat_map(|player| A::ALL.iter().map(move |&action| (player, action)));
         let own_name = name.strip_prefix("player1.").unwrap_or(&name);
         let Some((player, action)) =
             all.find(|&(player, action)| path(player, action).to_lowercase() == own_name)

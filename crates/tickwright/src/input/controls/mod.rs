@@ -9,7 +9,7 @@ use std::time::Duration;
 use self::events::Events;
 use super::action::bit;
 use super::latch::Stamp;
-use super::{Action, Bindings, Control, Event, Key, Latch, MAX_PLAYERS, Pad};
+use super::{Action, Bindings, Control, Event, Key, Latch, MAX_LOCAL_PLAYERS, Pad};
 use crate::Clock;
 use crate::time::nanos;
 
@@ -42,7 +42,8 @@ fn switch(control: Control, player: usize) -> Switch {
 #[derive(Clone, Debug)]
 pub struct Controls {
     bindings: Bindings,
-    latches: [Latch; MAX_PLAYERS],
+    /// As far as the last player who has touched a control, so that a game for one or two pays for no more.
+    latches: Vec<Latch>,
     held: Vec<Switch>,
     /// Down, but counted as up until they are pressed anew.
     spent: Vec<Switch>,
@@ -76,10 +77,10 @@ impl Controls {
         let switches = 2 * Control::all().count();
         Self {
             bindings,
-            latches: Default::default(),
+            latches: vec![Latch::new(), Latch::new()],
             held: Vec::with_capacity(switches),
             spent: Vec::with_capacity(switches),
-            depths: Vec::with_capacity(8 * MAX_PLAYERS),
+            depths: Vec::with_capacity(8 * MAX_LOCAL_PLAYERS),
             labels: Vec::new(),
             is_typing: false,
             is_choosing: false,
@@ -192,12 +193,12 @@ impl Controls {
 
     /// Whether any player holds an action now.
     pub fn action_held(&self, action: impl Action) -> bool {
-        (0..MAX_PLAYERS).any(|player| self.any_bound(&self.held, player, bit(action)))
+        (0..MAX_LOCAL_PLAYERS).any(|player| self.any_bound(&self.held, player, bit(action)))
     }
 
     /// Whether any player pressed an action in this frame.
     pub fn action_pressed(&self, action: impl Action) -> bool {
-        (0..MAX_PLAYERS).any(|player| self.any_bound(&self.pressed_this_frame, player, bit(action)))
+        (0..MAX_LOCAL_PLAYERS).any(|player| self.any_bound(&self.pressed_this_frame, player, bit(action)))
     }
 
     /// Where the pointer is now.

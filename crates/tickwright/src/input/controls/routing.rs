@@ -3,31 +3,45 @@
 use super::{Controls, MAX_FINGERS, Switch, switch};
 use crate::input::latch::Stamp;
 use crate::input::pad::to_255ths;
-use crate::input::{Control, Event, GamepadButton, Latch, MAX_PLAYERS, MouseButton, Stick};
+use crate::input::{Control, Event, GamepadButton, Latch, MAX_LOCAL_PLAYERS, MouseButton, Stick};
 
 /// A stick presses a direction past the first lean and lets go below the second, so it does not chatter.
 const STICK_PRESS: f32 = 0.5;
 const STICK_RELEASE: f32 = 0.4;
+
+/// A player's latch, which is made when it is first needed.
+fn latch_of(latches: &mut Vec<Latch>, player: usize) -> &mut Latch {
+    while latches.len() <= player {
+        latches.push(latches[0].for_another_player());
+    }
+    &mut latches[player]
+}
 
 impl Controls {
     pub(super) fn route(&mut self, event: Event, at: Stamp) {
         if self.is_typing || !matches!(event, Event::Text(_)) {
             self.events_this_frame.push(event);
         }
-        let pointer_latch = self.bindings.pointer_player.map(|player| &mut self.latches[player]);
+        let pointer_latch = self.bindings.pointer_player.map(|player| latch_of(&mut self.latches, player));
         match event {
             Event::Key(key, down) => self.set((key.into(), 0), down, at),
             Event::Mouse(button, down) => self.set((button.into(), 0), down, at),
             Event::Pointer(position) => {
                 self.pointer = position;
-                pointer_latch.into_iter().for_each(|latch| latch.set_pointer(position));
+                if let Some(latch) = pointer_latch {
+                    latch.set_pointer(position);
+                }
             }
-            Event::Motion(motion) => pointer_latch.into_iter().for_each(|latch| latch.add_motion(motion)),
+            Event::Motion(motion) => {
+                if let Some(latch) = pointer_latch {
+                    latch.add_motion(motion);
+                }
+            }
             Event::Text(_)
-            | Event::Gamepad(MAX_PLAYERS.., ..)
-            | Event::Stick(MAX_PLAYERS.., ..)
-            | Event::Trigger(MAX_PLAYERS.., ..)
-            | Event::GamepadLost(MAX_PLAYERS..) => {}
+            | Event::Gamepad(MAX_LOCAL_PLAYERS.., ..)
+            | Event::Stick(MAX_LOCAL_PLAYERS.., ..)
+            | Event::Trigger(MAX_LOCAL_PLAYERS.., ..)
+            | Event::GamepadLost(MAX_LOCAL_PLAYERS..) => {}
             Event::Gamepad(gamepad, button, down) => self.set((button.into(), gamepad), down, at),
             Event::Stick(gamepad, stick, position) => self.move_stick(gamepad, stick, position, at),
             Event::Trigger(gamepad, button, depth) => self.set_depth((button.into(), gamepad), depth),
@@ -73,7 +87,7 @@ impl Controls {
     pub(super) fn tell_latches(&mut self, changed: Switch, tell: impl Fn(&mut Latch, u32, bool)) {
         for bound in self.bindings.all.iter().filter(|bound| switch(bound.control, bound.player) == changed) {
             let level = self.any_bound(&self.held, bound.player, bound.button);
-            tell(&mut self.latches[bound.player], bound.button, level);
+            tell(latch_of(&mut self.latches, bound.player), bound.button, level);
         }
     }
 
@@ -84,6 +98,7 @@ impl Controls {
     fn set_depth(&mut self, changed: Switch, depth: f32) {
         self.depths.retain(|&(other, _)| other != changed);
         if depth > 0.0 {
+            latch_of(&mut self.latches, changed.1);
             self.depths.push((changed, depth.min(1.0)));
         }
     }
@@ -102,7 +117,7 @@ impl Controls {
     pub(super) fn weigh_analog_actions(&mut self) {
         for &(button, dead_zone) in &self.bindings.analog {
             let dead_zone = f32::from(dead_zone) / f32::from(u8::MAX);
-            for player in 0..MAX_PLAYERS {
+            for player in 0..self.latches.len() {
                 let controls = self.bindings.controls_of(player, button);
                 let depth = controls.map(|control| self.depth(switch(control, player))).fold(0.0, f32::max);
                 let amount = (depth - dead_zone) / (1.0 - dead_zone);
@@ -116,7 +131,7 @@ impl Controls {
 
     fn move_stick(&mut self, gamepad: usize, stick: Stick, [x, y]: [f32; 2], at: Stamp) {
         use GamepadButton::*;
-        self.latches[gamepad].set_stick(stick, [x, y]);
+        latch_of(&mut self.latches, gamepad).set_stick(stick, [x, y]);
         let directions = match stick {
             Stick::Left => [StickLeft, StickRight, StickUp, StickDown],
             Stick::Right => [RightStickLeft, RightStickRight, RightStickUp, RightStickDown],
@@ -135,7 +150,7 @@ impl Controls {
             self.set_depth((control, gamepad), 0.0);
         }
         for stick in [Stick::Left, Stick::Right] {
-            self.latches[gamepad].set_stick(stick, [0.0; 2]);
+            latch_of(&mut self.latches, gamepad).set_stick(stick, [0.0; 2]);
         }
     }
 
