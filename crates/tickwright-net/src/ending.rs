@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use tickwright::{Error, ErrorKind, MAX_PLAYERS};
+use tickwright::{Error, ErrorKind};
 
 use crate::Transport;
-use crate::party::Seats;
-use crate::wire::{Connections, Goodbye, HOST, NO_PLAYER, Peer, Reason, Retry};
+use crate::wire::{Connections, Goodbye, NO_PLAYER, Peer, Reason, Retry, THE_HOST};
 
 /// A neighbour that is silent for this long after a goodbye has gone, or will find it waiting.
 pub(crate) const LINGER: Duration = Duration::from_secs(1);
@@ -15,7 +14,7 @@ const LAST_COPIES: usize = 3;
 
 /// Why a session stops: what its neighbours are told, and what its own player is.
 pub(crate) struct Stop {
-    player: Option<usize>,
+    player: Option<u8>,
     pub(crate) reason: Reason,
     pub(crate) error: Option<Error>,
 }
@@ -27,31 +26,40 @@ impl Stop {
     /// The last step is agreed, or the host goes on to another match.
     pub(crate) const FINISHED: Self = Self { player: None, reason: Reason::Finished, error: None };
 
-    /// `own` are the seats at this machine.
-    pub(crate) fn because_of(player: usize, reason: Reason, own: Seats) -> Self {
+    /// `player` may also be [`THE_HOST`] or [`NO_PLAYER`].
+    pub(crate) fn because_of<T: Transport>(player: u8, reason: Reason, connections: &Connections<T>) -> Self {
+        let is_own = connections.seats.contains(player.into()) || (player == THE_HOST && connections.is_host);
+        let host = if connections.is_dedicated { "the server" } else { "the host" };
         let what = reason.words();
         let message = match (player, reason) {
-            (_, Reason::Silent) if own.contains(player) => {
+            (_, Reason::Silent) if is_own => {
                 "the others gave up on this game, which was frozen or cut off for too long".into()
             }
-            (HOST, Reason::Finished) => "the host has ended the match".into(),
-            (HOST, _) => format!("the host {what}"),
-            (..MAX_PLAYERS, _) => format!("player {} {what}", player + 1),
+            (THE_HOST, Reason::Finished) => format!("{host} has ended the match"),
+            (THE_HOST, Reason::Left) if connections.is_dedicated => "the server has shut down".into(),
+            (THE_HOST, _) => format!("{host} {what}"),
+            _ if player < NO_PLAYER => format!("player {} {what}", player + 1),
             (_, Reason::WorldTooLarge) => {
                 "the match's world has grown too large to send, or cannot be saved".into()
             }
-            (_, Reason::Removed) => "the host has removed this guest".into(),
+            (_, Reason::Removed) => format!("{host} has removed this guest"),
             (_, Reason::Replaced) => {
                 "another guest has taken this seat, with the same secret or while this one was silent".into()
             }
-            _ => format!("the host goes on without this guest, which {what}"),
+            _ => format!("{host} goes on without this guest, which {what}"),
         };
         Self { player: Some(player), reason, error: Some(Error::new(ErrorKind::Disconnected, message)) }
     }
 
+    /// Adds to what the player is told.
+    pub(crate) fn with_remark(self, remark: &str) -> Self {
+        let error = self.error.map(|error| Error::new(error.kind(), format!("{error}, {remark}")));
+        Self { error, ..self }
+    }
+
     pub(crate) fn desync(player: usize, position: u32, report: String) -> Self {
         let error = Some(Error::new(ErrorKind::Diverged, report));
-        Self { player: Some(player), reason: Reason::Desync { position }, error }
+        Self { player: Some(player as u8), reason: Reason::Desync { position }, error }
     }
 }
 
@@ -65,10 +73,12 @@ impl From<Error> for Stop {
 pub(crate) fn check_peers<T: Transport>(connections: &Connections<T>, timeout: Duration) -> Result<(), Stop> {
     for peer in &connections.peers {
         if let Some(Goodbye { player, reason, .. }) = peer.goodbye {
-            return Err(Stop::because_of(player.into(), reason, connections.seats));
+            return Err(Stop::because_of(player, reason, connections));
         }
         if peer.silence(connections.now) >= timeout {
-            return Err(Stop::because_of(peer.player().unwrap_or(HOST), Reason::Silent, connections.seats));
+            let guest = peer.player().filter(|_| connections.is_host);
+            let player = guest.map_or(THE_HOST, |player| player as u8);
+            return Err(Stop::because_of(player, Reason::Silent, connections));
         }
     }
     Ok(())
@@ -92,7 +102,8 @@ impl Ending {
         agreed: u32,
         patience: Duration,
     ) -> Self {
-        let player = stop.player.or(connections.seats.first()).map_or(NO_PLAYER, |player| player as u8);
+        let own = connections.seats.first().map_or(NO_PLAYER, |player| player as u8);
+        let player = stop.player.unwrap_or(if connections.is_host { THE_HOST } else { own });
         Self {
             error: stop.error,
             is_error_reported: false,
@@ -129,7 +140,7 @@ impl Ending {
 
     /// For a host that goes after its match, so that no guest is offered another.
     pub(crate) fn announce_leaving<T: Transport>(&mut self, connections: &mut Connections<T>) {
-        self.goodbye.player = HOST as u8;
+        self.goodbye.player = THE_HOST;
         self.goodbye.reason = Reason::Left;
         self.is_over = false;
         self.finish(connections);

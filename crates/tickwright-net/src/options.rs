@@ -29,6 +29,7 @@ pub struct Options {
     drop_in: Option<usize>,
     spectators: usize,
     allows_pause: bool,
+    is_dedicated: bool,
 }
 
 impl Options {
@@ -45,6 +46,7 @@ impl Options {
             drop_in: None,
             spectators: 0,
             allows_pause: false,
+            is_dedicated: false,
         }
     }
 
@@ -85,8 +87,8 @@ impl Options {
         Ok(Self { patience: Some(in_range("a patience", steps)?), ..self })
     }
 
-    /// Lets players come and go. The match starts once this many are there, from 1 to 4, and ends only with the host's
-    /// going. Update should ask [who is present](tickwright::Step::is_present).
+    /// Lets players come and go. The match starts once this many are there, from 1 to 16. If the host goes, a guest
+    /// takes its place. Update should ask [who is present](tickwright::Step::is_present).
     pub fn with_drop_in(self, players: usize) -> Result<Self> {
         if !(1..=MAX_PLAYERS).contains(&players) {
             let message = format!("a match starts with 1 to {MAX_PLAYERS} players, not {players}");
@@ -118,6 +120,23 @@ impl Options {
     /// If players may come and go, how many the match starts with.
     pub fn drop_in(&self) -> Option<usize> {
         self.drop_in
+    }
+
+    /// Whether the host is a dedicated server, which has no player of its own.
+    pub fn is_dedicated(&self) -> bool {
+        self.is_dedicated
+    }
+
+    /// A server lets players come and go, and waits for none of them.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn for_server(self) -> Self {
+        let patience = self.patience.or(Some(self.prediction / 2));
+        Self { patience, drop_in: self.drop_in.or(Some(1)), is_dedicated: true, ..self }
+    }
+
+    /// Whether a guest takes the place of a host that goes.
+    pub(crate) fn migrates(&self) -> bool {
+        self.drop_in.is_some() && !self.is_dedicated
     }
 
     /// The input delay, in steps.
@@ -179,21 +198,21 @@ pub(crate) struct Terms {
     drop_in: Option<usize>,
     spectators: usize,
     allows_pause: bool,
+    is_dedicated: bool,
 }
 
 impl Terms {
     pub(crate) fn of(options: Options) -> Self {
-        let Options { delay, prediction, timeout, max_delay, patience, drop_in, spectators, allows_pause } =
-            options;
         Self {
-            delay,
-            prediction,
-            timeout_millis: timeout.as_millis() as u32,
-            max_delay,
-            patience,
-            drop_in,
-            spectators,
-            allows_pause,
+            delay: options.delay,
+            prediction: options.prediction,
+            timeout_millis: options.timeout.as_millis() as u32,
+            max_delay: options.max_delay,
+            patience: options.patience,
+            drop_in: options.drop_in,
+            spectators: options.spectators,
+            allows_pause: options.allows_pause,
+            is_dedicated: options.is_dedicated,
         }
     }
 
@@ -204,7 +223,7 @@ impl Terms {
             .with_prediction(self.prediction)?
             .with_timeout(timeout)?;
         let options = options.with_max_delay(self.max_delay)?.with_spectators(self.spectators)?;
-        let options = Options { allows_pause: self.allows_pause, ..options };
+        let options = Options { allows_pause: self.allows_pause, is_dedicated: self.is_dedicated, ..options };
         let options = self.patience.map_or(Ok(options), |steps| options.with_patience(steps))?;
         self.drop_in.map_or(Ok(options), |players| options.with_drop_in(players))
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tickwright::{MAX_PLAYERS, Result};
+use tickwright::{MAX_LOCAL_PLAYERS, MAX_PLAYERS, Result};
 
 use crate::error::invalid;
 use crate::random::random;
@@ -31,10 +31,10 @@ pub struct Party {
 }
 
 impl Party {
-    /// This many players, from 1 to 4.
+    /// This many players, from 1 to 8.
     pub fn players(players: usize) -> Result<Self> {
-        if !(1..=MAX_PLAYERS).contains(&players) {
-            return Err(invalid(format!("a machine has 1 to {MAX_PLAYERS} players, not {players}")));
+        if !(1..=MAX_LOCAL_PLAYERS).contains(&players) {
+            return Err(invalid(format!("a machine has 1 to {MAX_LOCAL_PLAYERS} players, not {players}")));
         }
         Ok(Self { players, ..Self::default() })
     }
@@ -120,7 +120,7 @@ impl fmt::Debug for Party {
 
 /// A set of player numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Seats(u8);
+pub(crate) struct Seats(u16);
 
 impl Seats {
     pub(crate) fn contains(self, seat: usize) -> bool {
@@ -132,7 +132,11 @@ impl Seats {
     }
 
     pub(crate) fn first(self) -> Option<usize> {
-        self.iter().next()
+        (self.0 != 0).then(|| self.0.trailing_zeros() as usize)
+    }
+
+    pub(crate) fn count(self) -> usize {
+        self.0.count_ones() as usize
     }
 }
 

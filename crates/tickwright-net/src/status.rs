@@ -28,6 +28,9 @@ pub enum Status {
         /// Who is silent, counting from 0.
         player: usize,
     },
+    /// The dedicated server has been silent for half a second, or the host has gone and the guests are choosing
+    /// another. Play goes on if that ends well.
+    Reconnecting,
     /// No further step will run. Keep calling [`frame`](crate::Session::frame), so that the peers learn of it.
     Ending,
     /// All is over. If that was not as planned, there is an [`error`](crate::Session::error).

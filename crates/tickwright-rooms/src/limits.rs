@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 pub(crate) const ROOMS: usize = 2048;
-/// Three players and 16 spectators, and one who is coming back.
-pub(crate) const GUESTS_PER_ROOM: usize = 20;
+/// Sixteen players and 16 spectators, and a few who are coming back.
+pub(crate) const GUESTS_PER_ROOM: usize = 36;
 pub(crate) const CONNECTIONS: usize = 8192;
 pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 64;
 /// A browser's offer takes about 1 kB, and 100 bytes more for each of its addresses.
@@ -13,12 +13,14 @@ pub(crate) const MESSAGE_BYTES: usize = 16 << 10;
 /// Each guess at a code takes a call.
 pub(crate) const CALLS: Allowance = Allowance::new(64.0, 1.0);
 /// Enough for a host whose guests all come at once.
-pub(crate) const MESSAGES: Allowance = Allowance::new(400.0, 20.0);
+pub(crate) const MESSAGES: Allowance = Allowance::new(600.0, 20.0);
 pub(crate) const BYTES: Allowance = Allowance::new(256.0 * 1024.0, 8.0 * 1024.0);
 
 pub(crate) const HANDSHAKE: Duration = Duration::from_secs(5);
 /// Long enough to send the link from a chat app, while the phone has frozen the page.
 pub(crate) const HOST_AWAY: Duration = Duration::from_secs(180);
+/// A host that has not answered by then loses its room to a guest who asks for it.
+pub(crate) const HOST_ANSWER: Duration = Duration::from_millis(800);
 pub(crate) const KEEP_ALIVE: Duration = Duration::from_secs(10);
 pub(crate) const SILENCE: Duration = Duration::from_secs(30);
 

@@ -72,6 +72,10 @@ struct Room {
     host: Host,
     /// Lets a host whose connection has broken take over from it, before the server has noticed.
     key: String,
+    /// When the host was asked whether it is there, until it answers.
+    asked: Option<Instant>,
+    /// When it may next be asked. Its answers count against its limit on messages.
+    may_ask: Instant,
     guests: Vec<Guest>,
 }
 
@@ -132,15 +136,48 @@ impl Rooms {
             host_id: new_id(),
             host: Host::Here(host.clone()),
             key: String::new(),
+            asked: None,
+            may_ask: Instant::now(),
             guests: Vec::new(),
         });
         room.host = Host::Here(host.clone());
         room.key = key.into();
+        room.asked = None;
         welcome(host, room.host_id, room.host_id, &self.ice);
         for guest in room.guests.iter().filter(|guest| guest.is_waiting) {
             host.tell(JsonPeerEvent::NewPeer(guest.id));
         }
         Ok(())
+    }
+
+    /// Asks a room's host whether it is there, and returns when its time to answer is up. `None` if there is no need to wait.
+    pub(crate) fn ask_host(&mut self, code: &str) -> Option<Instant> {
+        let room = self.by_code.get_mut(code).filter(|room| room.away_since().is_none())?;
+        let now = Instant::now();
+        if room.asked.is_none() && now >= room.may_ask {
+            room.asked = Some(now);
+            room.may_ask = now + limits::HOST_ANSWER;
+            room.tell_host(Event::KeepAlive);
+        }
+        room.asked.map(|asked| asked + limits::HOST_ANSWER)
+    }
+
+    pub(crate) fn note_answer(&mut self, code: &str, from: &Outbox) {
+        if let Some(room) = self.by_code.get_mut(code).filter(|room| room.is_hosted_by(from)) {
+            room.asked = None;
+        }
+    }
+
+    /// Welcomes a guest as the host, if the room has none or its host has not answered in time.
+    pub(crate) fn succeed(&mut self, code: &str, key: &str, host: &Outbox) -> Result<(), Refusal> {
+        let is_overdue =
+            |room: &&mut Room| room.asked.is_some_and(|asked| asked.elapsed() >= limits::HOST_ANSWER);
+        if let Some(room) = self.by_code.get_mut(code).filter(is_overdue) {
+            room.tell_host(Event::Refused(Refusal::CodeTaken));
+            room.host = Host::AwaySince(Instant::now());
+            room.end_handshakes();
+        }
+        self.open(code, key, host)
     }
 
     /// Rooms with no host must not keep out those who are there.

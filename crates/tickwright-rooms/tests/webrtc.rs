@@ -157,6 +157,52 @@ fn a_room_opens_again_after_a_restart_and_a_guest_who_failed_can_try_again() {
 }
 
 #[test]
+fn a_match_outlives_one_host_after_another_and_a_former_host_joins_with_the_same_code() {
+    isolated(|room| {
+        let _server = Server::start(ADDRESS);
+        let options = Options::rollback().with_drop_in(3).unwrap();
+        let mut peers =
+            vec![Session::host(sim(4), options, WebRtc::host(&room)).unwrap(), guest(&room), guest(&room)];
+        let play_on = |peers: &mut [Peer]| {
+            let steps = peers.iter().map(Peer::steps).max().unwrap() + 90;
+            run(peers, |peers| peers.iter().all(|peer| peer.steps() > steps));
+            let hosts: Vec<_> = (0..peers.len()).filter(|index| peers[*index].is_host()).collect();
+            assert_eq!(hosts.len(), 1);
+            hosts[0]
+        };
+        // The second leaves a lone guest.
+        for _ in 0..2 {
+            let host = play_on(&mut peers);
+            peers.remove(host);
+        }
+        play_on(&mut peers);
+        peers.extend([guest(&room), guest(&room)]);
+        play_on(&mut peers);
+        finish(&mut peers);
+    });
+}
+
+#[test]
+fn a_dedicated_server_serves_a_room() {
+    isolated(|room| {
+        let _server = Server::start(ADDRESS);
+        let options = Options::rollback().with_drop_in(2).unwrap();
+        let mut dedicated = tickwright_net::Server::new(options, WebRtc::host(&room), || Ok(sim(2))).unwrap();
+        let (mut peers, mut last) = ([guest(&room), guest(&room)], Instant::now());
+        for peer in &mut peers {
+            peer.set_last_step(120);
+        }
+        run(&mut peers, |peers| {
+            dedicated.frame(std::mem::replace(&mut last, Instant::now()).elapsed()).unwrap();
+            peers.iter().all(|peer| peer.status() == Status::Ended)
+        });
+        let ends =
+            peers.each_ref().map(|peer| peer.confirmed().map(|end| (end.steps(), *end.world())).unwrap());
+        assert!(ends[0] == ends[1] && ends[0].0 == 120 && ends[0].1 != 0, "{ends:?}");
+    });
+}
+
+#[test]
 fn a_missing_room_a_taken_code_and_a_match_that_has_begun_are_named() {
     isolated(|room| {
         let _server = Server::start(ADDRESS);

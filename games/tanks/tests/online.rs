@@ -96,6 +96,51 @@ fn processes_play_both_games_in_both_modes_and_agree_and_their_replays_verify() 
     }
 }
 
+#[test]
+fn a_match_over_udp_goes_on_when_its_host_is_killed() {
+    let (folder, each) = (tempfile::tempdir().unwrap(), "--steps 300 --json --record");
+    let (host, address) = Process::host(folder.path(), "--players 3 --drop-in 3");
+    let mut guests =
+        ["a", "b"].map(|file| Process::start(folder.path(), &format!("join {address} --bot {each} {file}")));
+    for guest in &mut guests {
+        while !guest.line().starts_with("playing") {}
+    }
+    // A replay grows once a second of play is agreed.
+    let size = || fs::metadata(folder.path().join("a")).map_or(0, |file| file.len());
+    let start = size();
+    while size() == start || size() == 0 {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    drop(host);
+    let results = guests.map(Process::result);
+    for outcome in [&results[1], &verified(folder.path(), "a"), &verified(folder.path(), "b")] {
+        assert_eq!((outcome["steps"].as_u64(), &outcome["checksum"]), (Some(300), &results[0]["checksum"]));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_starts_the_next_match_by_itself_and_says_goodbye_on_sigterm() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Process::start(folder.path(), "serve 127.0.0.1:0 --replays kept");
+    assert!(server.line().starts_with("hosting reboot on "));
+    let address = server.line().strip_prefix("to join, run: tanks join ").unwrap().to_owned();
+    let first = Process::start(folder.path(), &format!("join {address} --bot --steps 60 --json")).result();
+    while !server.line().starts_with("the match has ended") {}
+    assert!(
+        first["steps"] == 60 && verified(folder.path(), "kept/match-1.replay")["steps"].as_u64() >= Some(60)
+    );
+
+    let guest = Process::start(folder.path(), &format!("join {address} --bot"));
+    assert_eq!(server.line(), "a match has begun, and is recorded in kept/match-2.replay");
+    assert!(server.line().ends_with("has joined"));
+    assert!(Command::new("kill").arg(server.0.id().to_string()).status().unwrap().success());
+    let (code, _, log) = server.finish();
+    let checksum = verified(folder.path(), "kept/match-2.replay")["checksum"].as_str().unwrap().to_owned();
+    assert!(code == Some(0) && log.ends_with(&format!("with checksum {checksum}\n")), "{log}");
+    assert!(guest.finish().2.contains("the server has shut down"));
+}
+
 fn verified(folder: &Path, file: &str) -> Value {
     Process::start(folder, &format!("verify {file} --json")).result()
 }

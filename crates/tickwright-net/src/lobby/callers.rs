@@ -134,13 +134,22 @@ pub(crate) struct Claims([Option<Claim>; MAX_PLAYERS]);
 struct Claim {
     owner: Party,
     kept_until: Duration,
+    /// It was made under a former host, so only its owner's data is known.
+    is_inherited: bool,
 }
 
 impl Claims {
     pub(crate) fn note(&mut self, seats: Seats, owner: &Party) {
         for seat in seats.iter() {
-            self.0[seat] = Some(Claim { owner: owner.clone(), kept_until: Duration::ZERO });
+            self.0[seat] =
+                Some(Claim { owner: owner.clone(), kept_until: Duration::ZERO, is_inherited: false });
         }
+    }
+
+    /// Notes a player who was lost with a former host.
+    pub(crate) fn inherit(&mut self, seat: usize, data: &[u8]) {
+        let owner = Party { data: data.into(), ..Party::default() };
+        self.0[seat] = Some(Claim { owner, kept_until: Duration::ZERO, is_inherited: true });
     }
 
     /// Refuses these seats to all but their owner for a while.
@@ -173,6 +182,7 @@ impl Claims {
     ) -> Option<Seats> {
         let rank = |seat: usize| match &self.0[seat] {
             Some(claim) if claim.owner.secret == party.secret => Some(0),
+            Some(claim) if claim.is_inherited => Some(if claim.owner.data == party.data { 1 } else { 3 }),
             Some(claim) if claim.owner.resembles(party) => Some(1),
             None => Some(2),
             Some(claim) => (now >= claim.kept_until).then_some(3),

@@ -1,6 +1,5 @@
 //! The host before its match: it takes guests in, tells them of each other, and sends them the world.
 
-use std::iter;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -41,8 +40,6 @@ pub(crate) struct Hosting<G: Storable> {
     last_member_id: u32,
     pub(crate) chat: Chat,
     pub(crate) is_ready: bool,
-    /// Why a match that was started has not begun.
-    pub(crate) warning: Option<Error>,
 }
 
 fn game_of<G: Storable>(sim: &Sim<G>) -> Result<GameId> {
@@ -72,7 +69,6 @@ impl<G: Storable> Hosting<G> {
             last_member_id: HOST_ID,
             chat: Chat::default(),
             is_ready: false,
-            warning: None,
         })
     }
 
@@ -80,7 +76,7 @@ impl<G: Storable> Hosting<G> {
     pub(crate) fn of_world(sim: Sim<G>, options: Options) -> Result<Self> {
         let game = game_of(&sim)?;
         if sim.players() < 2 {
-            return Err(invalid("a match needs 2 to 4 players: use Sim::with_players"));
+            return Err(invalid("a match needs 2 to 16 players: use Sim::with_players"));
         }
         let mut hosting = Self::new(game, sim.players(), options)?;
         hosting.set_world(sim)?;
@@ -121,7 +117,7 @@ impl<G: Storable> Hosting<G> {
 
     pub(crate) fn check_party(&self, party: &Party) -> Result<()> {
         let seats = self.seats;
-        if !(1..=seats).contains(&party.players) {
+        if !(1..=seats).contains(&party.players) && !self.options.is_dedicated() {
             return Err(invalid(format!(
                 "the host of a match for {seats} has 1 to {seats} players, not {}",
                 party.players
@@ -164,14 +160,14 @@ impl<G: Storable> Hosting<G> {
     /// The world was made for the members as they were.
     fn call_off_start<T: Transport>(
         &mut self,
-        connections: &Connections<T>,
+        connections: &mut Connections<T>,
         gone: &Peer<T::Address>,
         why: &str,
     ) {
         if let Some(player) = gone.seats.first().filter(|_| self.is_starting(connections)) {
             self.world = None;
             let message = format!("the match has not begun, because player {} {why}", player + 1);
-            self.warning = Some(Error::new(ErrorKind::Disconnected, message));
+            connections.warnings.push_back(Error::new(ErrorKind::Disconnected, message));
         }
     }
 
@@ -323,7 +319,8 @@ impl<G: Storable> Hosting<G> {
             data: connections.party.data.clone(),
             is_ready: self.is_ready,
         };
-        let mut members: Vec<_> = iter::once(own).chain(connections.peers.iter().map(member)).collect();
+        let own = (!connections.is_dedicated).then_some(own);
+        let mut members: Vec<_> = own.into_iter().chain(connections.peers.iter().map(member)).collect();
         members.sort_by_key(|member| member.seats.first().unwrap_or(usize::MAX));
         if members != self.members {
             self.members = members;

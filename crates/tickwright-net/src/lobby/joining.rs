@@ -12,7 +12,7 @@ use super::{Chat, GameId, LAST_POSITION, Member, Start};
 use crate::ending::Stop;
 use crate::wire::{
     Body, Call, Connections, Download, Dropped, GameInfo, Goodbye, HELLO_PADDING, HOST, HostStage, Offer,
-    Packet, Reason, Refusal, Retry, Seat,
+    Packet, Reason, Refusal, Retry, Seat, THE_HOST,
 };
 use crate::{Options, Status, Transport};
 
@@ -96,8 +96,8 @@ impl<G: Storable> Joining<G> {
             Some((HostStage::Playing { paused_by: Some(player) }, _)) => {
                 Status::Paused { player: player.into() }
             }
-            None if self.attempt.is_host_between_matches => Status::Waiting { player: HOST },
-            _ if is_late && connections.transport.is_host_expected() => Status::Waiting { player: HOST },
+            None if self.attempt.is_host_between_matches => Status::Waiting { player: 0 },
+            _ if is_late && connections.transport.is_host_expected() => Status::Waiting { player: 0 },
             _ => Status::Connecting,
         }
     }
@@ -252,6 +252,7 @@ impl<G: Storable> Joining<G> {
         self.fetch_world(connections)?;
         if let Some((seat, options)) = self.attempt.seat {
             connections.has_lobby = seat.has_lobby;
+            connections.is_dedicated = options.is_dedicated();
             if let (HostStage::Playing { .. }, Some(save)) = (seat.stage, seat.save)
                 && self.attempt.loaded == Some(save)
             {
@@ -283,7 +284,7 @@ impl<G: Storable> Joining<G> {
             self.start_over(connections);
             return Ok(());
         }
-        Err(Stop::because_of(player.into(), reason, connections.seats))
+        Err(Stop::because_of(player, reason, connections))
     }
 
     fn check_silence<T: Transport>(
@@ -302,7 +303,7 @@ impl<G: Storable> Joining<G> {
             return Err(Error::new(ErrorKind::Disconnected, message).into());
         }
         if self.has_heard_host && silence >= self.options().unwrap_or_default().timeout() {
-            return Err(Stop::because_of(HOST, Reason::Silent, connections.seats));
+            return Err(Stop::because_of(THE_HOST, Reason::Silent, connections));
         }
         let is_broken = silence >= RECONNECT_AFTER || connections.transport.failure().is_some();
         if self.has_heard_host && is_broken && !std::mem::replace(&mut self.has_reconnected, true) {
@@ -368,11 +369,15 @@ impl<G: Storable> Joining<G> {
         options: Options,
         save: u32,
     ) -> Result<Start<G>> {
-        let has_seats = |rules: &mut Rules<G>| matches!(rules, Rules::Used(sim) if seat.seats.iter().all(|player| (1..sim.players()).contains(&player)));
+        let has_seats = |rules: &mut Rules<G>| match rules {
+            Rules::Used(sim) => seat.seats.iter().all(|player| player < sim.players()),
+            Rules::Unused(_) => false,
+        };
         let Some(Rules::Used(sim)) = self.games.pop_if(has_seats) else {
             return Err(unplayable(Error::new(ErrorKind::Invalid, "it lacks this guest's seat")));
         };
         connections.seats = seat.seats;
+        connections.peers[HOST].seats = seat.hosts_seats;
         connections.peers[HOST].heard = Some(connections.now);
         let position = if save < LAST_POSITION { save } else { 0 };
         Ok(Start { sim: *sim, rate: self.rate, options, position })

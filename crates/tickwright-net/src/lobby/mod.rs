@@ -14,6 +14,7 @@ pub(crate) use self::chat::Chat;
 pub use self::chat::Message;
 pub(crate) use self::hosting::Hosting;
 pub(crate) use self::joining::{Joining, Rules};
+pub(crate) use self::members::HOST_ID;
 pub use self::members::Member;
 use crate::Options;
 use crate::wire::GameInfo;

@@ -2,19 +2,21 @@
 //!
 //! A late guest waits for the next save that all peers go on from, fetches it, and runs the log since. Once it has
 //! caught up, its players arrive. One who comes back after a crash does the same. Without drop-in its players have never
-//! left: their input is released, the match runs on to that save, and waits there.
+//! left: their input is released, the match runs on to that save, and waits there. Nor have those of a guest to whom a
+//! server gives the world again after a desync.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use tickwright::{MAX_PLAYERS, Storable};
+use tickwright::{Error, ErrorKind, Storable};
 
 use super::Match;
 use super::log::{Change, MAX_LAG};
 use crate::lobby::{Caller, Claims, answer_hello, identify, spectators_refusal};
 use crate::party::Seats;
 use crate::wire::{
-    Call, Connections, Dropped, Goodbye, HOST, HostStage, Packet, Peer, Reason, Refusal, Stage, check_size,
+    Call, Connections, Dropped, Goodbye, HostStage, NO_PLAYER, Packet, Peer, Progress, Reason, Refusal,
+    Stage, check_size,
 };
 use crate::{Party, Transport};
 
@@ -22,6 +24,9 @@ use crate::{Party, Transport};
 const SHARE_EVERY: Duration = Duration::from_secs(1);
 /// The host keeps the logs for this many steps for a guest that has yet to catch up: an hour at 60 Hz.
 const MAX_LAG_ON_ARRIVAL: u32 = 216_000;
+/// A game that falls out of sync more often than this, within so long, plays by other rules than the server.
+const MOST_DESYNCS: usize = 3;
+const DESYNCS_WITHIN: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub(super) struct Admission {
@@ -51,6 +56,7 @@ impl<G: Storable> Match<G> {
             self.admission.claims.note(peer.seats, &peer.party);
         }
         self.log.own(connections.seats, 1);
+        self.log.log_own(1);
     }
 
     pub(super) fn receive_call<T: Transport>(
@@ -98,7 +104,7 @@ impl<G: Storable> Match<G> {
         };
         let mut peer = Peer::guest(from.clone(), call, party, connections.now);
         peer.seats = seats;
-        peer.has = [self.rollback.confirmed; MAX_PLAYERS];
+        peer.has = Progress::at(self.rollback.confirmed);
         connections.peers.push(peer);
         Ok(connections.peers.len() - 1)
     }
@@ -111,9 +117,11 @@ impl<G: Storable> Match<G> {
         call: &Call<'_>,
         party: Party,
     ) -> Result<usize, Refusal> {
-        let (peer, goes_on) = (&connections.peers[index], self.goes_on_without(&connections.peers[index]));
+        let peer = &connections.peers[index];
+        let was_asked_back = matches!(peer.stage, Stage::OutOfSync(_)) && peer.is_returning;
+        let goes_on = self.goes_on_without(peer) && !was_asked_back;
         if peer.party.players != party.players {
-            if !goes_on {
+            if !self.goes_on_without(peer) {
                 return Err(Refusal::Begun);
             }
             let gone = connections.peers.remove(index);
@@ -133,8 +141,38 @@ impl<G: Storable> Match<G> {
         }
         let peer = &mut connections.peers[index];
         peer.is_returning = !goes_on;
-        peer.has = [self.rollback.confirmed; MAX_PLAYERS];
+        peer.has = Progress::at(self.rollback.confirmed);
         Ok(index)
+    }
+
+    /// On a server, whose world is the true one: has a guest whose own differs fetch it again.
+    pub(super) fn resend_world<T: Transport>(
+        &mut self,
+        connections: &mut Connections<T>,
+        index: usize,
+        position: u32,
+    ) {
+        let (now, peer) = (connections.now, &mut connections.peers[index]);
+        peer.desyncs.retain(|then| now - *then < DESYNCS_WITHIN);
+        peer.desyncs.push(now);
+        let is_hopeless = peer.desyncs.len() > MOST_DESYNCS;
+        let guest =
+            peer.seats.first().map_or("a spectator".into(), |player| format!("player {}", player + 1));
+        let outcome = if is_hopeless { "is sent away" } else { "is given the world again" };
+        let message =
+            format!("{guest} was out of sync at step {}, and {outcome}", self.rollback.step_number(position));
+        connections.warnings.push_back(Error::new(ErrorKind::Diverged, message));
+        if is_hopeless {
+            return self.give_up(connections, index, Reason::Desync { position });
+        }
+        if peer.arrival().is_some() {
+            peer.is_returning = true;
+            for seat in peer.seats.iter() {
+                self.log.release(seat, 0);
+            }
+        }
+        peer.stage = Stage::OutOfSync(position);
+        peer.sum = (0, 0);
     }
 
     pub(super) fn goes_on_without<A>(&self, guest: &Peer<A>) -> bool {
@@ -158,7 +196,7 @@ impl<G: Storable> Match<G> {
 
     /// By how many steps a guest lacks the confirmed logs.
     pub(super) fn lag_of<A>(&self, guest: &Peer<A>) -> u32 {
-        let has = guest.has[..self.rollback.sim().players()].iter().min().copied().unwrap_or(0);
+        let has = (0..self.log.count()).map(|log| guest.has[log]).min().unwrap_or(0);
         self.rollback.confirmed.saturating_sub(has)
     }
 
@@ -174,15 +212,15 @@ impl<G: Storable> Match<G> {
             let gone = connections.dismiss(index, reason);
             return self.vacate(&gone, reason, connections.now);
         }
-        let own = Goodbye { agreed: 0, player: peer.present_player().unwrap_or(HOST) as u8, reason };
+        let player = peer.present_player().map_or(NO_PLAYER, |player| player as u8);
+        let own = Goodbye { agreed: 0, player, reason };
         // One that had yet to play did not know its number.
-        peer.goodbye =
-            Some(peer.goodbye.filter(|said| usize::from(said.player) < MAX_PLAYERS).unwrap_or(own));
+        peer.goodbye = Some(peer.goodbye.filter(|said| said.player != NO_PLAYER).unwrap_or(own));
     }
 
     /// One who never played leaves only a seat that was kept for them.
     fn vacate<A>(&mut self, gone: &Peer<A>, reason: Reason, now: Duration) {
-        if gone.arrival().is_none() {
+        if gone.present_player().is_none() {
             return;
         }
         for seat in gone.seats.iter() {
@@ -218,12 +256,12 @@ impl<G: Storable> Match<G> {
                 (Stage::AwaitingSave, Some((position, Some(save)))) => {
                     peer.stage = Stage::CatchingUp(*position, save.clone());
                     peer.save = Some(*position);
-                    peer.has = [*position; MAX_PLAYERS];
+                    peer.has = Progress::at(*position);
                     self.send_seat(connections, index);
                 }
                 (Stage::AwaitingSave, None) => self.share(connections.now),
                 (Stage::CatchingUp(..), _) => self.let_arrive(peer),
-                (Stage::Arrived(_), _) => {}
+                (Stage::Arrived(_) | Stage::OutOfSync(_), _) => {}
             }
         }
     }
@@ -237,8 +275,7 @@ impl<G: Storable> Match<G> {
         }
         let taken = peer.seats.iter().map(|seat| self.log.through(seat)).max().unwrap_or(0);
         // Unless the match waits, the news has to reach the guest, and its first input the host, before that step is due.
-        let arrival =
-            if self.waits_for(peer) { taken + 1 } else { taken.max(self.log.through(HOST)) + trips };
+        let arrival = if self.waits_for(peer) { taken + 1 } else { taken.max(self.log.frontier()) + trips };
         for seat in peer.seats.iter() {
             if peer.is_returning {
                 self.log.release(seat, arrival);
@@ -262,13 +299,13 @@ impl<G: Storable> Match<G> {
     /// Logs the host's own input, and waits no longer for empty seats, or for input that is too late for the step
     /// that leads to `position`.
     pub(super) fn close_logs<T: Transport>(&mut self, connections: &Connections<T>, position: u32) {
-        self.log.log_own();
+        self.log.log_own(position + self.delay());
         let too_late = self.options.patience().map_or(0, |patience| position.saturating_sub(patience));
         for seat in 0..self.rollback.sim().players() {
             let through = match connections.peers.iter().find(|peer| peer.seats.contains(seat)) {
                 Some(guest) if guest.arrival().is_some() => too_late,
                 Some(guest) if self.waits_for(guest) => self.admission.shared_at,
-                _ => self.log.through(HOST),
+                _ => self.log.frontier(),
             };
             self.log.close(seat, through);
         }

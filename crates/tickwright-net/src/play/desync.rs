@@ -12,7 +12,7 @@ use tickwright::{Difference, Result, Storable};
 
 use super::rollback::Rollback;
 use crate::Transport;
-use crate::wire::{Body, Chunk, Connections, Download, Dropped, Fetch, HOST, Reason, Retry, serve};
+use crate::wire::{Body, Chunk, Connections, Download, Dropped, Fetch, Reason, Retry, serve};
 
 const MOST_REPEATS: u32 = 64;
 
@@ -20,6 +20,7 @@ const MOST_REPEATS: u32 = 64;
 #[derive(Clone, Debug)]
 pub struct Desync {
     step: u64,
+    host: usize,
     guest: usize,
     difference: Option<Difference>,
     saves: Vec<(usize, Vec<u8>)>,
@@ -30,6 +31,11 @@ impl Desync {
     /// step at which the difference was noticed.
     pub fn step(&self) -> u64 {
         self.step
+    }
+
+    /// The host's player, counting from 0.
+    pub fn host(&self) -> usize {
+        self.host
     }
 
     /// The player, counting from 0, whose world differs from the host's.
@@ -158,7 +164,7 @@ impl Inquiry {
     ) -> Result<Option<Desync>> {
         // The worlds of a guest that was far behind are no longer kept.
         let Some(other) = self.other(connections).filter(|_| self.position >= rollback.agreed) else {
-            return Ok(Some(self.report(rollback, connections.seats.first(), None)));
+            return Ok(Some(self.report(rollback, connections, None)));
         };
         if connections.is_host && self.retry.is_due(connections.now) {
             if self.sums.is_empty() {
@@ -177,27 +183,28 @@ impl Inquiry {
         if theirs.is_none() && !has_gone && connections.now - self.progressed_at < timeout {
             return Ok(None);
         }
-        let theirs = theirs.map(|save| (if connections.is_host { self.guest } else { HOST }, save));
-        Ok(Some(self.report(rollback, connections.seats.first(), theirs)))
+        Ok(Some(self.report(rollback, connections, theirs)))
     }
 
-    pub(super) fn report<G: Storable>(
+    pub(super) fn report<G: Storable, T: Transport>(
         &self,
         rollback: &mut Rollback<G>,
-        player: Option<usize>,
-        theirs: Option<(usize, Vec<u8>)>,
+        connections: &Connections<T>,
+        theirs: Option<Vec<u8>>,
     ) -> Desync {
+        let host = connections.hosts_player().unwrap_or(0);
+        let theirs = theirs.map(|save| (if connections.is_host { self.guest } else { host }, save));
         let nearest = self.position.clamp(rollback.agreed, rollback.confirmed);
         rollback.end_at(nearest);
         // A world that has gone wrong may be one that cannot be saved, and the desync is still the news.
-        let ours = player.zip(rollback.save(nearest).ok());
+        let ours = connections.seats.first().zip(rollback.save(nearest).ok());
         let mut saves: Vec<_> = theirs.into_iter().chain(ours).collect();
-        saves.sort_by_key(|(player, _)| *player);
+        saves.sort_by_key(|(player, _)| *player != host);
         let difference = match &saves[..] {
             [(_, host), (_, guest)] => first_difference(host, guest).ok().flatten(),
             _ => None,
         };
-        Desync { step: rollback.step_number(self.position), guest: self.guest, difference, saves }
+        Desync { step: rollback.step_number(self.position), host, guest: self.guest, difference, saves }
     }
 }
 

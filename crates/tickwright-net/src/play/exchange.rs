@@ -14,6 +14,8 @@ use crate::wire::{
 
 /// Packets go with each step, and in frames that run none this often.
 const SEND_EVERY: Duration = Duration::from_millis(15);
+/// The logs that a guest lacks may fill this many packets at once.
+const MOST_PACKETS: u32 = 4;
 
 impl<G: Storable> Match<G> {
     pub(crate) fn receive<T: Transport>(
@@ -36,6 +38,11 @@ impl<G: Storable> Match<G> {
                 answer_hello(connections, from, call.call, None);
                 return Ok(());
             }
+            // It has missed the election, or has lost only its own way to this host.
+            (None, Body::Vote(vote)) if is_host && is_on && vote.term <= self.successors.term => {
+                connections.reply(from, &Body::Rejoin { call: vote.call, desync: None });
+                return Ok(());
+            }
             (Some(sender), _) => sender,
             (None, Body::Play(_)) => return Err(connections.remind_dismissed(from)),
             (None, _) => return Err(Dropped::Stranger),
@@ -54,6 +61,7 @@ impl<G: Storable> Match<G> {
                 inquiry.ok_or(Dropped::Stale)?.receive(&chunk, connections.now)?;
             }
             Body::Share if is_host && is_on => self.share(connections.now),
+            Body::Successors(list) if !is_host => self.successors.receive(&list)?,
             Body::Sums { .. } => {}
             // The handshake's repeats, which prove nothing about the match.
             _ => return Ok(()),
@@ -69,23 +77,25 @@ impl<G: Storable> Match<G> {
         play: &Play<'_>,
         is_on: bool,
     ) -> Result<(), Dropped> {
-        let (peer, current) = (&mut connections.peers[sender], self.rollback.current);
+        let (peer, current) = (&mut connections.peers[sender], self.present());
         let is_newest = peer.link.is_newest(play);
         if play.call != peer.call as u8 || !peer.link.receive(play, connections.now, current) {
             return Err(Dropped::Stale);
         }
         match (play.report, connections.is_host) {
+            (Report::Guest { .. }, true) if matches!(peer.stage, Stage::OutOfSync(_)) => {}
             (Report::Guest { has, sum, wishes }, true) => {
-                for (seat, has) in has.into_iter().enumerate() {
-                    peer.has[seat] = peer.has[seat].max(has.min(self.log.through(seat)));
+                for log in 0..self.log.count() {
+                    peer.has[log] = peer.has[log].max(has[log].min(self.log.through(log)));
                 }
                 peer.sum = peer.sum.max(sum);
                 if is_newest {
                     peer.is_backlogged = wishes.is_backlogged;
+                    peer.successors = wishes.successors;
                     self.follow_pause_request(peer, wishes.pause);
                 }
                 if is_on && peer.arrival().is_some() {
-                    self.log.receive_pending(play.spans, peer.seats, current)?;
+                    self.log.receive_pending(play.spans, peer.seats, &has, current)?;
                 }
             }
             (Report::Host(news), false) if news.arrival <= LAST_POSITION => {
@@ -124,7 +134,7 @@ impl<G: Storable> Match<G> {
     }
 
     pub(crate) fn send<T: Transport>(&mut self, connections: &mut Connections<T>) {
-        let (current, (sent_at, sent_position)) = (self.rollback.current, self.last_sent);
+        let (current, (sent_at, sent_position)) = (self.present(), self.last_sent);
         if current == sent_position && connections.now < sent_at + SEND_EVERY {
             return;
         }
@@ -136,31 +146,74 @@ impl<G: Storable> Match<G> {
                 connections.send(HOST, &Body::Share);
             }
         }
-        for index in 0..connections.peers.len() {
-            let (mut spans, peer) = (SpanWriter::new(), &connections.peers[index]);
-            let report = if !connections.is_host {
-                self.log.write_pending(&mut spans);
-                // A guest reports only what the host can judge at once.
-                let sum = self.rollback.checks.iter().rfind(|(position, _)| *position <= self.news.confirmed);
-                let has = std::array::from_fn(|seat| self.log.through(seat));
-                let wishes = Wishes { pause: self.pause_request, is_backlogged: self.log.is_backlogged() };
-                Report::Guest { has, sum: sum.copied().unwrap_or_default(), wishes }
-            } else if peer.arrival().is_some() || peer.link.has_heard() {
-                // If all do not fit, each seat comes first in its turn.
-                let players = self.rollback.sim().players();
-                for seat in (0..players).map(|seat| (seat + current as usize) % players) {
-                    let own_since = peer.arrival().filter(|_| peer.seats.contains(seat));
-                    self.log.write_log(seat, peer.has[seat], own_since, &mut spans);
-                }
-                let arrival = peer.arrival().filter(|_| self.starts_at.is_some()).unwrap_or(0);
-                Report::Host(News { arrival, ..self.news })
-            } else {
-                continue;
-            };
-            let peer = &mut connections.peers[index];
-            let (call, timing) = (peer.call as u8, peer.link.timing(connections.now, current));
-            connections.send(index, &Body::Play(Play { call, timing, report, spans: spans.bytes() }));
+        if !connections.is_host {
+            return self.send_to_host(connections);
         }
+        for index in 0..connections.peers.len() {
+            let peer = &connections.peers[index];
+            if let Stage::OutOfSync(position) = peer.stage {
+                connections.send(index, &Body::Rejoin { call: peer.call, desync: Some(position) });
+            } else if peer.arrival().is_some() || peer.link.has_heard() {
+                self.send_to_guest(connections, index);
+                self.send_successors(connections, index);
+            }
+        }
+    }
+
+    fn send_to_host<T: Transport>(&self, connections: &mut Connections<T>) {
+        let mut spans = SpanWriter::new();
+        self.log.write_pending(&mut spans);
+        // A guest reports only what the host can judge at once.
+        let sum = self.rollback.checks.iter().rfind(|(position, _)| *position <= self.news.confirmed);
+        let wishes = Wishes {
+            pause: self.pause_request,
+            is_backlogged: self.log.is_backlogged(),
+            successors: self.successors.revision,
+        };
+        let report =
+            Report::Guest { has: self.log.progress(), sum: sum.copied().unwrap_or_default(), wishes };
+        self.send_play(connections, HOST, report, &spans);
+    }
+
+    fn send_to_guest<T: Transport>(&self, connections: &mut Connections<T>, index: usize) {
+        let peer = &connections.peers[index];
+        let arrival = peer.arrival().filter(|_| self.starts_at.is_some()).unwrap_or(0);
+        // A server goes on past a guest's desync, and that guest's replay must not.
+        let agreed =
+            if connections.is_dedicated { self.news.agreed.min(peer.agreed) } else { self.news.agreed };
+        let report = Report::Host(News { arrival, agreed, ..self.news });
+        let (mut spans, mut packets, mut bytes) = (SpanWriter::new(), 1, 0);
+        // If all do not fit, each log comes first in its turn.
+        let first = self.present() as usize;
+        for log in (first..first + self.log.count()).map(|log| log % self.log.count()) {
+            let peer = &connections.peers[index];
+            let from = peer.repeats.start(log, peer.has[log]);
+            let own_since = peer.arrival().filter(|_| peer.seats.contains(log));
+            let before = spans.mark();
+            let has_fitted = self.log.write_log(log, from, own_since, &mut spans);
+            if let Some(before) = before.filter(|_| !has_fitted && packets < MOST_PACKETS) {
+                spans.go_back(before);
+                self.send_play(connections, index, report, &spans);
+                packets += 1;
+                bytes += spans.bytes().len();
+                spans = SpanWriter::new();
+                self.log.write_log(log, from, own_since, &mut spans);
+            }
+        }
+        self.send_play(connections, index, report, &spans);
+        connections.peers[index].repeats.note(self.log.progress(), bytes + spans.bytes().len());
+    }
+
+    fn send_play<T: Transport>(
+        &self,
+        connections: &mut Connections<T>,
+        to: usize,
+        report: Report,
+        spans: &SpanWriter,
+    ) {
+        let peer = &mut connections.peers[to];
+        let (call, timing) = (peer.call as u8, peer.link.timing(connections.now, self.present()));
+        connections.send(to, &Body::Play(Play { call, timing, report, spans: spans.bytes() }));
     }
 
     /// Moves the agreement on, or returns a guest and a position at which its world is not the host's.

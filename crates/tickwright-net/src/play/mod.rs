@@ -2,6 +2,7 @@
 
 mod admission;
 mod desync;
+mod election;
 mod exchange;
 mod log;
 mod pace;
@@ -9,6 +10,7 @@ mod pause;
 mod picture;
 mod rollback;
 mod shown;
+mod successors;
 
 use std::time::Duration;
 
@@ -18,6 +20,7 @@ use tickwright::{
 };
 
 pub use desync::Desync;
+pub(crate) use election::{Election, Outcome};
 
 use crate::ending::{LINGER, Stop, check_peers};
 use crate::lobby::{Claims, GameId, Start};
@@ -28,8 +31,11 @@ use desync::Inquiry;
 use log::Log;
 use pace::Trail;
 use rollback::Rollback;
+use successors::Successors;
 
 const WAITING_AFTER: Duration = Duration::from_millis(500);
+/// A guest keeps the logs for so many confirmed steps, in case it has to pass them on for a host that has gone.
+const KEPT_STEPS: u32 = 512;
 
 pub(crate) struct Match<G: Storable> {
     pub(crate) options: Options,
@@ -39,6 +45,9 @@ pub(crate) struct Match<G: Storable> {
     log: Log<G>,
     rollback: Rollback<G>,
     admission: Admission,
+    successors: Successors,
+    /// On a server: the position that its clock has reached. It never guesses, so its world trails behind that.
+    due: u32,
     /// What the host tells, or last told.
     news: News,
     pause_request: PauseRequest,
@@ -57,6 +66,7 @@ impl<G: Storable> Match<G> {
     pub(crate) fn new<T: Transport>(
         Start { sim, rate, options, position }: Start<G>,
         claims: Claims,
+        lobby_seats: usize,
         connections: &Connections<T>,
     ) -> Self {
         let mut game = Self {
@@ -67,6 +77,8 @@ impl<G: Storable> Match<G> {
             log: Log::new(sim.players(), position, options.patience().is_none()),
             rollback: Rollback::new(sim, position, rate, options),
             admission: Admission::default(),
+            successors: Successors::new(lobby_seats),
+            due: 0,
             pause_request: PauseRequest::default(),
             trail: Trail::default(),
             news: News::default(),
@@ -95,10 +107,29 @@ impl<G: Storable> Match<G> {
 
     /// On the host: ends the match for all, on the last step for which it has given its input.
     pub(crate) fn end_for_all(&mut self) {
-        let last = self.log.through(HOST).max(self.rollback.current).min(self.rollback.end);
+        let last = self.log.frontier().max(self.present()).min(self.rollback.end);
         self.news.last = Some(last);
         self.news.paused_by = None;
         self.rollback.end_at(last);
+    }
+
+    /// The position by which the peers keep pace.
+    fn present(&self) -> u32 {
+        self.due.max(self.rollback.current)
+    }
+
+    /// The game, the seats and the options of a lobby that follows this match.
+    pub(crate) fn next_lobby(&self) -> (GameId, usize, Options) {
+        (self.game.clone(), self.successors.lobby_seats, self.options)
+    }
+
+    /// For a peer that must fetch the world again. After a desync, its replay keeps only the steps that were agreed.
+    pub(crate) fn take_recording(&mut self, is_in_sync: bool) -> Option<ReplayOutput> {
+        self.rollback.take_recording(if is_in_sync { self.rollback.confirmed } else { self.rollback.agreed })
+    }
+
+    pub(crate) fn step_number(&self, position: u32) -> u64 {
+        self.rollback.step_number(position)
     }
 
     pub(crate) fn game(&self) -> &G {
@@ -182,8 +213,12 @@ impl<G: Storable> Match<G> {
             true => self.awaited_player(connections),
             false => self.awaited_player(connections).or(self.news.silent.map(usize::from)),
         };
+        let is_server_silent = connections.is_dedicated
+            && !connections.is_host
+            && connections.peers[HOST].silence(connections.now) >= WAITING_AFTER;
         match (awaited, self.news.paused_by) {
             _ if self.inquiry.is_some() => Status::Ending,
+            _ if connections.is_electing || is_server_silent => Status::Reconnecting,
             (Some(player), _) if !connections.seats.contains(player) => Status::Waiting { player },
             (_, Some(player)) => Status::Paused { player: player.into() },
             _ if !self.is_stepping(connections.now) || is_arriving => Status::Connecting,
@@ -223,6 +258,10 @@ impl<G: Storable> Match<G> {
             return Err(self.stop_for(desync, position));
         }
         while let Some((index, position)) = self.compare(connections) {
+            if connections.is_dedicated {
+                self.resend_world(connections, index, position);
+                continue;
+            }
             let Some(player) = connections.peers[index].player() else {
                 self.give_up(connections, index, Reason::Desync { position });
                 if connections.peers.get(index).is_some_and(|peer| peer.goodbye.is_some()) {
@@ -239,6 +278,9 @@ impl<G: Storable> Match<G> {
         self.begin_when_ready(connections);
         if connections.is_host {
             self.disconnect_lost_guests(connections);
+            self.choose_successors(connections);
+        } else if self.has_lost_host(connections) {
+            return Ok(());
         }
         match connections.peers.iter().find_map(|peer| Some((peer.goodbye?, peer.silence(connections.now)))) {
             // A guest that is behind may yet see the end.
@@ -251,7 +293,7 @@ impl<G: Storable> Match<G> {
                 if usize::from(player) < MAX_PLAYERS =>
             {
                 let inquiry = self.inquiry.insert(Inquiry::suspect(player.into(), position, connections.now));
-                let desync = inquiry.report(&mut self.rollback, connections.seats.first(), None);
+                let desync = inquiry.report(&mut self.rollback, connections, None);
                 Err(self.stop_for(desync, position))
             }
             _ => check_peers(connections, self.options.timeout()),
@@ -277,7 +319,11 @@ impl<G: Storable> Match<G> {
         if std::mem::take(&mut self.log.has_news) {
             connections.meter.count_rollback(self.rollback.correct(&self.log, clock)?);
         }
-        self.run_due_steps(connections, clock, source)?;
+        if connections.is_host && connections.is_dedicated {
+            self.serve_due_steps(connections, clock)?;
+        } else {
+            self.run_due_steps(connections, clock, source)?;
+        }
         self.rollback.confirm(self.log.known(), Some(clock))?;
         if connections.is_host {
             self.admit_late_guests(connections);
@@ -289,9 +335,9 @@ impl<G: Storable> Match<G> {
             self.catch_up(connections, clock)?;
         }
         let guests = if connections.is_host { &connections.peers[..] } else { &[] };
-        self.log.forget(|seat| {
-            guests.iter().fold(self.rollback.confirmed, |all, guest| all.min(guest.has[seat]))
-        });
+        let kept = if self.options.migrates() && !connections.is_host { KEPT_STEPS } else { 0 };
+        let unneeded = self.rollback.confirmed.saturating_sub(kept);
+        self.log.forget(|log| guests.iter().fold(unneeded, |all, guest| all.min(guest.has[log])));
         self.rollback.end_frame();
         clock.set_speed(self.speed(connections))
     }
@@ -320,6 +366,28 @@ impl<G: Storable> Match<G> {
             }
             self.rollback.advance(&self.log, Some(clock))?;
             self.is_step_owed = false;
+        }
+        Ok(())
+    }
+
+    /// A server shows nothing, so it runs each step only once, when all of its input is known.
+    fn serve_due_steps<T: Transport>(
+        &mut self,
+        connections: &mut Connections<T>,
+        clock: &mut Clock,
+    ) -> Result<()> {
+        while !self.rollback.is_over() && clock.next_step().is_some() {
+            if self.is_link_overloaded(connections) {
+                connections.meter.stats.stalls += 1;
+                clock.stall();
+                break;
+            }
+            self.due += 1;
+            self.close_logs(connections, self.due);
+            while self.rollback.current < self.due.min(self.log.known()) {
+                self.rollback.advance(&self.log, Some(clock))?;
+                self.rollback.confirm(self.log.known(), Some(clock))?;
+            }
         }
         Ok(())
     }

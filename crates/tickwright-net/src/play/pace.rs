@@ -6,7 +6,7 @@ use tickwright::{Clock, Result, Storable};
 
 use super::{Match, WAITING_AFTER};
 use crate::Transport;
-use crate::wire::{Connections, HOST, Peer};
+use crate::wire::{Connections, HOST};
 
 /// A peer slows by this share for each step that it is ahead, and hurries likewise. The measure lags by about
 /// half a second, so a firmer hand would overshoot.
@@ -34,10 +34,6 @@ pub(super) struct Trail {
     is_skipping: bool,
 }
 
-fn players<T: Transport>(connections: &Connections<T>) -> impl Iterator<Item = &Peer<T::Address>> + Clone {
-    connections.peers.iter().filter(|peer| peer.player().is_some())
-}
-
 impl<G: Storable> Match<G> {
     pub(super) fn steps_in(&self, span: Duration) -> u32 {
         span.div_duration_f32(self.rate.time_of(1)).ceil() as u32
@@ -49,8 +45,8 @@ impl<G: Storable> Match<G> {
             return;
         }
         self.starts_at = if connections.is_host {
-            let trips: Option<Duration> = players(connections).map(|peer| peer.link.ping).sum();
-            trips.map(|trips| connections.now + trips / (2 * players(connections).count().max(1) as u32))
+            let trips: Option<Duration> = connections.partners().map(|peer| peer.link.ping).sum();
+            trips.map(|trips| connections.now + trips / (2 * connections.partners().count().max(1) as u32))
         } else {
             (self.news.arrival > 0 || self.news.confirmed > 0 || self.rollback.current > 0)
                 .then_some(connections.now)
@@ -63,7 +59,7 @@ impl<G: Storable> Match<G> {
             return 1.0 + NUDGE * f64::from(((least - TRAIL) / 2.0).round().clamp(-MOST_NUDGES, MOST_NUDGES));
         }
         let followed =
-            players(connections).filter(|_| !connections.is_host || self.options.patience().is_none());
+            connections.partners().filter(|_| !connections.is_host || self.options.patience().is_none());
         let ahead =
             followed.clone().map(|peer| peer.link.ahead).sum::<f32>() / followed.count().max(1) as f32;
         1.0 - NUDGE * f64::from(ahead.round().clamp(-MOST_NUDGES, MOST_NUDGES))
@@ -76,16 +72,16 @@ impl<G: Storable> Match<G> {
 
     /// Whether a spectator is still gathering the steps that it trails by.
     pub(crate) fn is_buffering<T: Transport>(&self, connections: &Connections<T>) -> bool {
-        connections.seats.first().is_none() && self.trail.least.is_none()
+        !connections.is_host && connections.seats.first().is_none() && self.trail.least.is_none()
     }
 
     /// A host with patience goes on without late input, but not faster than a link carries the inputs: that guest would
-    /// fall ever further behind.
+    /// fall ever further behind. A server slows down only for most of its players.
     pub(super) fn is_link_overloaded<T: Transport>(&self, connections: &mut Connections<T>) -> bool {
         if !connections.is_host || self.options.patience().is_none() {
             return false;
         }
-        let mut is_overloaded = false;
+        let mut overloaded = 0;
         for guest in connections.peers.iter_mut().filter(|peer| peer.player().is_some()) {
             let (lag, usual) = (self.lag_of(guest), USUAL_LAG + self.steps_in(guest.link.mean_ping));
             if guest.silence(connections.now) >= WAITING_AFTER {
@@ -94,9 +90,9 @@ impl<G: Storable> Match<G> {
             }
             // One who is catching up after an outage only has to gain.
             guest.allowed_lag = guest.allowed_lag.min(lag + usual).max(usual);
-            is_overloaded |= lag > guest.allowed_lag || guest.is_backlogged;
+            overloaded += usize::from(lag > guest.allowed_lag || guest.is_backlogged);
         }
-        is_overloaded
+        overloaded > if connections.is_dedicated { connections.partners().count() / 2 } else { 0 }
     }
 
     /// For a guest that the match has not waited for.
@@ -157,7 +153,8 @@ impl<G: Storable> Match<G> {
             return;
         }
         self.next_delay_change = connections.now + DELAY_CHANGES_EVERY;
-        let (longest, next) = players(connections)
+        let (longest, next) = connections
+            .partners()
             .map(|peer| peer.link.mean_ping)
             .fold((Duration::ZERO, Duration::ZERO), |(longest, next), ping| {
                 (longest.max(ping), next.max(longest.min(ping)))

@@ -332,6 +332,14 @@ impl<G: Storable> Rollback<G> {
         }
     }
 
+    /// Ends the recording on a position from `agreed` to `confirmed`, and returns its file for another to go on in.
+    pub(super) fn take_recording(&mut self, last: u32) -> Option<ReplayOutput> {
+        self.agree(last);
+        let Some(recording) = self.recording.take() else { return self.waiting_output.take() };
+        let output = recording.into_output(self.snapshot(self.agreed));
+        output.map_err(|error| self.keep_recording(Err(error))).ok()
+    }
+
     /// Starts the recording that is waiting, if one is.
     fn start_recording(&mut self, first: impl FnOnce(&Self) -> &Snapshot<G>) {
         if let Some(output) = self.waiting_output.take() {

@@ -9,7 +9,7 @@ use crate::Transport;
 use crate::ending::{Ending, Stop};
 use crate::lobby::{Start, answer_hello};
 use crate::play::Match;
-use crate::wire::{Body, Dropped};
+use crate::wire::{Body, Dropped, HOST, Reason};
 
 /// A flood of packets must not keep a frame from ending.
 const PACKETS_PER_FRAME: usize = 1024;
@@ -38,7 +38,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
             self.stop(stop);
         }
 
-        let is_stepping = self.ending.is_none()
+        let is_on = self.ending.is_none() && self.election.is_none();
+        let is_stepping = is_on
             && self.game_on().is_some_and(|game| {
                 game.is_stepping(self.connections.now)
                     && !game.is_paused()
@@ -47,14 +48,18 @@ impl<G: Storable, T: Transport> Session<G, T> {
         input.set_paused(!(is_stepping && self.game_on().is_some_and(Match::takes_input)));
         self.clock.set_paused(!is_stepping);
         self.clock.advance(elapsed);
-        if let (Phase::Playing(game), None) = (&mut self.phase, &self.ending) {
+        if let (Phase::Playing(game), true) = (&mut self.phase, is_on) {
             game.play(&mut self.connections, &mut self.clock, input)
                 .unwrap_or_else(|error| self.stop(error.into()));
         }
         let mut last_needed = None;
         // A host that has ended goes on sending, for a guest that is behind.
         if let Phase::Playing(game) = &mut self.phase {
-            if self.ending.as_ref().is_none_or(|ending| self.connections.is_host && !ending.is_over) {
+            let is_heard = match &self.ending {
+                Some(ending) => self.connections.is_host && !ending.is_over,
+                None => self.election.is_none() || self.connections.peers[HOST].goodbye.is_none(),
+            };
+            if is_heard {
                 game.send(&mut self.connections);
             }
             last_needed = game.last_served();
@@ -92,6 +97,10 @@ impl<G: Storable, T: Transport> Session<G, T> {
             }
             return Ok(());
         }
+        if self.receive_migration(from, &packet)? {
+            return Ok(());
+        }
+        let connections = &mut self.connections;
         match &mut self.phase {
             Phase::Hosting(hosting) => hosting.receive(connections, &self.claims, from, &packet),
             Phase::Joining(joining) => joining.receive(connections, &packet),
@@ -118,9 +127,10 @@ impl<G: Storable, T: Transport> Session<G, T> {
                     self.begin(start);
                 }
             }
-            Phase::Playing(game) => game.review(&mut self.connections)?,
+            Phase::Playing(game) if self.election.is_none() => game.review(&mut self.connections)?,
             _ => {}
         }
+        self.review_host()?;
         // In a match, silence tells of it.
         self.connections
             .transport
@@ -130,7 +140,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
     }
 
     fn begin(&mut self, start: Start<G>) {
-        let mut game = Box::new(Match::new(start, self.claims.clone(), &self.connections));
+        let lobby_seats = self.hosted.as_ref().map_or(0, |(_, seats, _)| *seats);
+        let mut game = Box::new(Match::new(start, self.claims.clone(), lobby_seats, &self.connections));
         game.set_last_step(self.last_step);
         if let Some(Err(error)) = self.history_budget.map(|budget| game.keep_history(budget)) {
             self.problems.push(Problem::History(error));
@@ -140,6 +151,11 @@ impl<G: Storable, T: Transport> Session<G, T> {
     }
 
     pub(super) fn stop(&mut self, stop: Stop) {
+        self.leave_election();
+        self.former_host = None;
+        if matches!(stop.reason, Reason::Left | Reason::Failed) {
+            self.make_way();
+        }
         let (agreed, patience) = match &mut self.phase {
             Phase::Playing(game) => {
                 game.close();

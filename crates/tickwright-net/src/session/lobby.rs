@@ -5,7 +5,7 @@ use tickwright::{Error, Rate, Result, Sim, Storable};
 use super::{Phase, Session};
 use crate::ending::Stop;
 use crate::error::invalid;
-use crate::lobby::{Chat, GameId, Hosting, Joining, Rules};
+use crate::lobby::{Chat, GameId, HOST_ID, Hosting, Joining, Rules};
 use crate::wire::HOST;
 use crate::{Member, Message, Options, Party, Transport};
 
@@ -14,7 +14,7 @@ fn not_in_lobby() -> Error {
 }
 
 impl<G: Storable, T: Transport> Session<G, T> {
-    /// Opens a lobby with 2 to 4 `seats`. Guests [`join`](Self::join) it as they do any host. It has no world until
+    /// Opens a lobby with 2 to 16 `seats`. Guests [`join`](Self::join) it as they do any host. It has no world until
     /// the host [starts](Self::start) the match.
     ///
     /// ```
@@ -113,7 +113,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
 
     /// Whether every guest who has a seat is ready. The host can start without that.
     pub fn are_guests_ready(&self) -> bool {
-        self.members().iter().skip(1).all(|guest| guest.is_ready() || guest.players().next().is_none())
+        let mut guests = self.members().iter().filter(|member| member.id() != HOST_ID);
+        guests.all(|guest| guest.is_ready() || guest.players().next().is_none())
     }
 
     /// Sends the lobby one line of up to 200 bytes. It shows in the [`chat`](Self::chat) once the host has it.

@@ -2,6 +2,7 @@
 
 mod frame;
 mod lobby;
+mod migration;
 mod recording;
 mod runner;
 
@@ -13,10 +14,11 @@ use tickwright::{
     Clock, Error, ErrorKind, Frame, Problem, Rate, Result, Sim, Snapshot, Span, Storable, Timestep,
 };
 
+use self::migration::FormerHost;
 pub use self::runner::Netplay;
 use crate::ending::{Ending, Stop};
 use crate::lobby::{Claims, GameId, Hosting, Joining, Rules};
-use crate::play::Match;
+use crate::play::{Election, Match};
 use crate::wire::{Connections, Goodbye, HOST};
 use crate::{Desync, Options, Party, Stats, Status, Transport};
 
@@ -73,6 +75,9 @@ pub struct Session<G: Storable, T: Transport> {
     connections: Connections<T>,
     phase: Phase<G>,
     ending: Option<Ending>,
+    election: Option<Election<T::Address>>,
+    /// On a guest who has become the host.
+    former_host: Option<FormerHost<T::Address>>,
     clock: Clock,
     packet: Vec<u8>,
     glide: Duration,
@@ -96,7 +101,7 @@ pub struct Session<G: Storable, T: Transport> {
 }
 
 impl<G: Storable, T: Transport> Session<G, T> {
-    /// Offers a match that starts from `sim`, once all of its 2 to 4 players are there. The host is player 0.
+    /// Offers a match that starts from `sim`, once all of its 2 to 16 players are there. The host is player 0.
     /// The simulation may be new or loaded from a save, and must run on a fixed step. The host goes on from the copy of
     /// the world that its guests load: see [`Sim::share`]. If the simulation is being recorded, the match goes into
     /// that replay.
@@ -107,6 +112,29 @@ impl<G: Storable, T: Transport> Session<G, T> {
         let mut session = Self::new(transport);
         session.open(hosting, false)?;
         Ok(session)
+    }
+
+    /// A host with no player.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn serve(sim: Sim<G>, options: Options, transport: T) -> Result<Self> {
+        let hosting = Hosting::of_world(sim, options)?;
+        let mut session = Self::new(transport);
+        session.connections.party = Party::spectator();
+        session.open(hosting, false)?;
+        Ok(session)
+    }
+
+    /// On a host: whether it has such a guest, in the match or on the way in.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn has_guest(&self, counts: impl Fn(&Party) -> bool) -> bool {
+        self.connections.peers.iter().any(|guest| counts(&guest.party))
+    }
+
+    /// The confirmed moment, once a step of the match has led to it.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn confirmed_after_start(&self) -> Option<&Snapshot<G>> {
+        let game = self.game_on()?;
+        Some(game.confirmed()).filter(|confirmed| confirmed.steps() > game.step_number(0))
     }
 
     /// Joins whichever of `games` the host plays. It ends with an [`error`](Self::error) if the host has
@@ -164,6 +192,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
         self.next_output = output;
         self.hosted = Some((hosting.game.clone(), hosting.seats, hosting.options));
         self.connections.has_lobby = has_lobby;
+        self.connections.is_dedicated = hosting.options.is_dedicated();
         self.connections.host();
         hosting.arrange(&mut self.connections, &self.claims);
         self.phase = Phase::Hosting(Box::new(hosting));
@@ -171,14 +200,19 @@ impl<G: Storable, T: Transport> Session<G, T> {
     }
 
     /// Leaves this match if it is still on, and calls the same host again: for its [`rematch`](Self::rematch), or
-    /// to take the same seats after a drop.
+    /// to take the same seats after a drop. A host that has [left](Self::leave) its match to a guest calls that guest.
     pub fn rejoin(&mut self, games: impl IntoIterator<Item = G>, rate: Rate) -> Result<()> {
-        if self.connections.is_host {
+        if self.connections.is_host && self.connections.successor.is_none() {
             return Err(Error::new(ErrorKind::Invalid, "only a guest can rejoin: the host calls `rematch`"));
         }
         self.close(Stop::LEFT);
+        let host = match &self.connections.successor {
+            Some(contact) => self.connections.transport.dial(contact),
+            None => Some(self.connections.peers[HOST].address.clone()),
+        };
+        let host =
+            host.ok_or_else(|| Error::new(ErrorKind::Io, "the new host cannot be reached from here"))?;
         self.leave_phase();
-        let host = self.connections.peers[HOST].address.clone();
         self.call(games.into_iter().map(Rules::Unused).collect(), rate, host);
         Ok(())
     }
@@ -213,6 +247,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
             connections: Connections::new(transport),
             phase: Phase::Abandoned,
             ending: None,
+            election: None,
+            former_host: None,
             clock,
             packet: Vec::new(),
             glide: Duration::ZERO,
@@ -252,13 +288,18 @@ impl<G: Storable, T: Transport> Session<G, T> {
 
     /// Trouble that the session outlives, such as a guest who could not connect. Each is given once.
     pub fn take_warning(&mut self) -> Option<Error> {
-        let own = if let Phase::Hosting(hosting) = &mut self.phase { hosting.warning.take() } else { None };
-        own.or_else(|| self.connections.transport.take_warning())
+        self.connections.warnings.pop_front().or_else(|| self.connections.transport.take_warning())
     }
 
-    /// Whether it is the host's.
+    /// Whether it is the host's. In a match that players [drop in](Options::with_drop_in) on, that may change.
     pub fn is_host(&self) -> bool {
         self.connections.is_host
+    }
+
+    /// The host's first player, counting from 0. That is 0 until a guest has taken the host's place, and a dedicated
+    /// server has none.
+    pub fn hosts_player(&self) -> Option<usize> {
+        self.connections.hosts_player()
     }
 
     /// On a guest: whether the host has said that it leaves, so that there will be no further match.
@@ -329,13 +370,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
 
     /// Ping, rollbacks, bandwidth and dropped packets.
     pub fn stats(&self) -> Stats {
-        let ping = self
-            .connections
-            .peers
-            .iter()
-            .filter(|peer| peer.player().is_some())
-            .filter_map(|peer| peer.link.ping)
-            .max();
+        let ping = self.connections.partners().filter_map(|peer| peer.link.ping).max();
         Stats {
             ping: ping.unwrap_or_default(),
             delay: self.game_on().map_or(0, Match::delay),
@@ -362,7 +397,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
         }
     }
 
-    /// Leaves, which ends the match for everyone unless it goes on without this guest. Except in a browser, dropping
+    /// Leaves, which ends the match for everyone unless players may come and go, or this is a spectator.
+    /// Except in a browser, dropping
     /// the session does too, but cannot repeat a goodbye that is lost.
     pub fn leave(&mut self) {
         match &mut self.ending {

@@ -50,7 +50,7 @@ use crate::{Options, Status, Transport};
 /// For a [`Party`](crate::Party), or a guest who can play several games, make the [`Session`] yourself and give it to
 /// [`Runner::play_online`].
 pub trait Netplay<G: Storable> {
-    /// Offers a match for 2 to 4 players, which starts where the live game stands. See [`Session::host`].
+    /// Offers a match for 2 to 16 players, which starts where the live game stands. See [`Session::host`].
     fn host<T: Transport>(
         &mut self,
         players: usize,

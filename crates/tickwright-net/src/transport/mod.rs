@@ -24,7 +24,8 @@ pub const MAX_PACKET_BYTES: usize = 1200;
 /// Carries packets of up to [`MAX_PACKET_BYTES`]. It may lose, repeat, reorder or
 /// damage them, and must never block.
 pub trait Transport {
-    /// Names a peer. A guest only ever sends to the host, and the host only to addresses that it heard from.
+    /// Names a peer. A session sends only to the host, to addresses that it has heard from, and to those that it has
+    /// [dialled](Self::dial).
     type Address: Clone + PartialEq;
 
     /// Sends a packet, or loses it.
@@ -60,4 +61,25 @@ pub trait Transport {
     /// Mends a connection that is broken. A session calls it for a rematch or a rejoin, and when the host falls silent
     /// before a match.
     fn reconnect(&mut self) {}
+
+    /// On a host: up to 128 bytes with which other guests can [`dial`](Self::dial) this one, should it take the host's
+    /// place. The others are told them. With `None`, a match does not outlive its host.
+    fn contact(&self, _guest: &Self::Address) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Makes a way to the guest who has this [`contact`](Self::contact), and returns its address. The contact comes from
+    /// another machine, so it may be anything.
+    fn dial(&mut self, _contact: &[u8]) -> Option<Self::Address> {
+        None
+    }
+
+    /// Begins or ceases to take callers, as a host does. Connections that are made stay.
+    fn set_hosting(&mut self, _is_hosting: bool) {}
+
+    /// Whether a third party, such as a room server, has found that no other machine is the host. Without that, a lone
+    /// guest cannot tell a host that has crashed from its own lost link.
+    fn is_sole_host(&self) -> bool {
+        false
+    }
 }

@@ -264,6 +264,14 @@ impl Transport for LinkEnd {
         packet.extend_from_slice(&bytes);
         Some(from)
     }
+
+    fn contact(&self, guest: &usize) -> Option<Vec<u8>> {
+        Some(guest.to_string().into())
+    }
+
+    fn dial(&mut self, contact: &[u8]) -> Option<usize> {
+        str::from_utf8(contact).ok()?.parse().ok()
+    }
 }
 
 impl Drop for LinkEnd {

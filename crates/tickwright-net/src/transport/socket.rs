@@ -105,4 +105,29 @@ impl Transport for Socket {
         }
         None
     }
+
+    fn contact(&self, guest: &SocketAddr) -> Option<Vec<u8>> {
+        Some(SocketAddr::new(guest.ip().to_canonical(), guest.port()).to_string().into())
+    }
+
+    fn dial(&mut self, contact: &[u8]) -> Option<SocketAddr> {
+        let guest: SocketAddr = str::from_utf8(contact).ok()?.parse().ok()?;
+        let ip = guest.ip().to_canonical();
+        // A host elsewhere must not aim this machine at its own services.
+        let is_host_remote = self.alias.is_some_and(|[_, host]| !host.ip().to_canonical().is_loopback());
+        if ip.is_unspecified()
+            || ip.is_multicast()
+            || guest.port() == 0
+            || (ip.is_loopback() && is_host_remote)
+        {
+            return None;
+        }
+        match (ip, self.address) {
+            (IpAddr::V4(ip), SocketAddr::V6(_)) => {
+                Some(SocketAddr::new(ip.to_ipv6_mapped().into(), guest.port()))
+            }
+            (IpAddr::V6(_), SocketAddr::V4(_)) => None,
+            _ => Some(SocketAddr::new(ip, guest.port())),
+        }
+    }
 }

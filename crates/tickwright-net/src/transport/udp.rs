@@ -10,8 +10,8 @@ use tickwright::{Error, Result};
 use super::socket::Socket;
 use super::{Encrypted, Transport};
 
-/// Addresses in this block lead nowhere (RFC 6666). A host names its guests by them, since a guest's real one may change.
-const GUEST_NAMES: u128 = 0x100 << 112;
+/// Addresses in this block lead nowhere (RFC 6666). Connections are named by them, since a guest's real one may change.
+const NAMES: u128 = 0x100 << 112;
 
 /// Reaches the others at an address. Its traffic is [encrypted](Encrypted), and a guest needs the host's code.
 ///
@@ -33,7 +33,7 @@ pub struct Udp {
 impl Udp {
     /// For a host: listens on this address and no other. Port 0 picks a free one. It makes a new [`code`](Self::code).
     pub fn bind(address: SocketAddr) -> Result<Self> {
-        Ok(Self { encrypted: Encrypted::host_of_senders(Socket::bind(address)?, household), host: None })
+        Ok(Self { encrypted: Encrypted::host(Socket::bind(address)?).with_senders(household), host: None })
     }
 
     /// For a guest: takes a free port from which to reach `host`, on loopback if the host is. Give it the host's
@@ -43,7 +43,7 @@ impl Udp {
     /// answer stands for it.
     pub fn toward(host: impl ToSocketAddrs) -> Result<Self> {
         let (socket, host) = Socket::toward(host)?;
-        Ok(Self { encrypted: Encrypted::join(socket, host), host: Some(host) })
+        Ok(Self { encrypted: Encrypted::join(socket, host).with_senders(household), host: Some(host) })
     }
 
     /// Sets the code: 8 to 32 letters and digits. Case, spaces and dashes do not count.
@@ -66,6 +66,16 @@ impl Udp {
     pub fn address(&self) -> SocketAddr {
         self.encrypted.inner().address()
     }
+
+    fn name_of(&self, connection: u32) -> SocketAddr {
+        let name = SocketAddr::new(Ipv6Addr::from_bits(NAMES | u128::from(connection)).into(), 0);
+        self.host.filter(|_| connection == Encrypted::<Socket>::HOST).unwrap_or(name)
+    }
+}
+
+fn connection_of(name: &SocketAddr) -> Option<u32> {
+    let IpAddr::V6(ip) = name.ip() else { return None };
+    (ip.to_bits() ^ NAMES).try_into().ok()
 }
 
 /// One machine has many ports, and in IPv6 a whole /64.
@@ -80,20 +90,16 @@ impl Transport for Udp {
     type Address = SocketAddr;
 
     fn send(&mut self, to: &SocketAddr, packet: &[u8]) {
-        match (&mut self.host, to.ip()) {
-            (Some(host), _) => {
-                *host = *to;
-                self.encrypted.send(&Encrypted::<Socket>::HOST, packet);
-            }
-            (None, IpAddr::V6(name)) => self.encrypted.send(&(name.to_bits() as u32), packet),
-            (None, IpAddr::V4(_)) => {}
+        if let Some(connection) = connection_of(to) {
+            self.encrypted.send(&connection, packet);
+        } else if let Some(host) = &mut self.host {
+            *host = *to;
+            self.encrypted.send(&Encrypted::<Socket>::HOST, packet);
         }
     }
 
     fn receive(&mut self, packet: &mut Vec<u8>) -> Option<SocketAddr> {
-        let connection = self.encrypted.receive(packet)?;
-        let name = SocketAddr::new(Ipv6Addr::from_bits(GUEST_NAMES | u128::from(connection)).into(), 0);
-        Some(self.host.filter(|_| connection == Encrypted::<Socket>::HOST).unwrap_or(name))
+        self.encrypted.receive(packet).map(|connection| self.name_of(connection))
     }
 
     fn advance(&mut self, elapsed: Duration) {
@@ -110,6 +116,18 @@ impl Transport for Udp {
 
     fn reconnect(&mut self) {
         self.encrypted.reconnect();
+    }
+
+    fn contact(&self, guest: &SocketAddr) -> Option<Vec<u8>> {
+        self.encrypted.contact(&connection_of(guest)?)
+    }
+
+    fn dial(&mut self, contact: &[u8]) -> Option<SocketAddr> {
+        self.encrypted.dial(contact).map(|connection| self.name_of(connection))
+    }
+
+    fn set_hosting(&mut self, is_hosting: bool) {
+        self.encrypted.set_hosting(is_hosting);
     }
 }
 

@@ -1,10 +1,10 @@
-//! Sends packets, and decides whose are read. Guests talk only to the host: so no guest needs an open port, and no
-//! packet can aim a peer at a third address.
+//! Sends packets, and decides whose are read. For as long as there is a host, guests talk only to that, so they need
+//! no open port.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use tickwright::MAX_PLAYERS;
+use tickwright::{Error, MAX_PLAYERS};
 
 use super::packet::{self, Body, Dropped, Goodbye, Opened, Reason};
 use super::{Chunk, HostStage, Peer, Refusal, Seat};
@@ -14,12 +14,14 @@ use crate::random::random;
 use crate::status::Meter;
 use crate::{MAX_PACKET_BYTES, Options, Party, Transport};
 
-/// The host's player number, and its place among a guest's peers.
+/// The host's place among a guest's peers.
 pub(crate) const HOST: usize = 0;
 /// The match id of a guest that has not yet heard from the host.
 const NO_MATCH: u64 = 0;
 /// Stands in a goodbye for its receiver alone, or for a sender with no player in the match.
 pub(crate) const NO_PLAYER: u8 = MAX_PLAYERS as u8;
+/// Stands in a goodbye for the host, whichever seats it has.
+pub(crate) const THE_HOST: u8 = NO_PLAYER + 1;
 /// Of guests who were sent away.
 const MOST_REMEMBERED: usize = 64;
 /// For all downloads together, so that no guest can keep a frame from ending.
@@ -39,6 +41,14 @@ pub(crate) struct Connections<T: Transport> {
     pub(crate) now: Duration,
     pub(crate) meter: Meter,
     pub(crate) is_host: bool,
+    /// Whether the host is a dedicated server.
+    pub(crate) is_dedicated: bool,
+    /// Whether this guest has lost the host, and so reads what other guests send.
+    pub(crate) is_electing: bool,
+    /// On a host that has left its match to a guest: how to reach that one.
+    pub(crate) successor: Option<Vec<u8>>,
+    /// Trouble that the session has outlived.
+    pub(crate) warnings: VecDeque<Error>,
     pub(crate) party: Party,
     /// A guest has none until the match starts.
     pub(crate) seats: Seats,
@@ -72,6 +82,10 @@ impl<T: Transport> Connections<T> {
             now: Duration::ZERO,
             meter: Meter::default(),
             is_host: false,
+            is_dedicated: false,
+            is_electing: false,
+            successor: None,
+            warnings: VecDeque::new(),
             party: Party::default(),
             seats: Seats::default(),
             peers: Vec::new(),
@@ -119,6 +133,9 @@ impl<T: Transport> Connections<T> {
 
     pub(crate) fn host(&mut self) {
         self.is_host = true;
+        if self.successor.take().is_some() {
+            self.transport.set_hosting(true);
+        }
         self.last_guests = self.peers.drain(..).map(|guest| (self.match_id, guest.address)).collect();
         self.match_id = random().max(NO_MATCH + 1);
         self.seats = (0..self.party.players).collect();
@@ -127,11 +144,24 @@ impl<T: Transport> Connections<T> {
 
     pub(crate) fn call(&mut self, host: T::Address) {
         let mut host = Peer::new(host, random() as u32, Party::default(), None);
-        host.seats = Seats::from_iter([HOST]);
+        host.seats = Seats::from_iter([0]);
+        self.is_host = false;
+        self.successor = None;
+        self.last_guests.clear();
         self.match_id = NO_MATCH;
         self.host_version = None;
         self.seats = Seats::default();
         self.peers = vec![host];
+    }
+
+    /// The host's first player. A dedicated server has none.
+    pub(crate) fn hosts_player(&self) -> Option<usize> {
+        if self.is_host { self.seats.first() } else { self.peers[HOST].seats.first() }
+    }
+
+    /// The peers whose pace matters here: a guest's host, or a host's players.
+    pub(crate) fn partners(&self) -> impl Iterator<Item = &Peer<T::Address>> + Clone {
+        self.peers.iter().filter(|peer| !self.is_host || peer.player().is_some())
     }
 
     pub(crate) fn send(&mut self, peer: usize, body: &Body<'_>) {
@@ -162,10 +192,8 @@ impl<T: Transport> Connections<T> {
     pub(crate) fn send_seat(&mut self, guest: usize, options: Options, save: Option<u32>, stage: HostStage) {
         let Peer { call, seats, .. } = self.peers[guest];
         let (time, terms) = (self.time(), Terms::of(options));
-        self.send(
-            guest,
-            &Body::Seat(Seat { call, time, seats, terms, has_lobby: self.has_lobby, save, stage }),
-        );
+        let (hosts_seats, has_lobby) = (self.seats, self.has_lobby);
+        self.send(guest, &Body::Seat(Seat { call, time, seats, hosts_seats, terms, has_lobby, save, stage }));
     }
 
     pub(crate) fn refuse(&mut self, caller: &T::Address, call: u32, refusal: Refusal) -> Dropped {
@@ -186,6 +214,10 @@ impl<T: Transport> Connections<T> {
     pub(crate) fn tell_dismissed(&mut self, address: T::Address, reason: Reason) {
         self.reply(&address, &dismissal(reason));
         remember(&mut self.dismissed, (address, reason));
+    }
+
+    pub(crate) fn has_dismissed(&self, address: &T::Address) -> bool {
+        self.dismissed.iter().any(|(dismissed, _)| dismissed == address)
     }
 
     /// Answers the play of one who is not in the match.
@@ -209,7 +241,7 @@ impl<T: Transport> Connections<T> {
         }
         let sender = self.peers.iter().position(|peer| peer.address == *from);
         let foreign = if sender.is_some() { Dropped::Stale } else { Dropped::Stranger };
-        if sender.is_none() && !self.is_host {
+        if sender.is_none() && !self.is_host && !self.is_electing {
             return Err(foreign);
         }
         match packet::open(bytes) {

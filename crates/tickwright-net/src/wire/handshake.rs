@@ -67,6 +67,7 @@ pub(crate) struct Seat {
     pub(crate) call: u32,
     pub(crate) time: u64,
     pub(crate) seats: Seats,
+    pub(crate) hosts_seats: Seats,
     pub(crate) terms: Terms,
     /// Whether the host starts each match itself, from a lobby.
     pub(crate) has_lobby: bool,

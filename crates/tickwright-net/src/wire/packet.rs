@@ -3,11 +3,11 @@
 //! A *position* is a number of steps since the match began.
 
 use serde::{Deserialize, Serialize, Serializer};
-use tickwright::MAX_PLAYERS;
 
-use super::HOST;
 use super::handshake::{Call, ChatEntry, MemberEntry, Offer, Refusal, Seat};
+use super::{Progress, SuccessorList, THE_HOST, Vote};
 use crate::MAX_PACKET_BYTES;
+use crate::party::Seats;
 
 const MAGIC: [u8; 2] = *b"tw";
 /// Raise it with any change to a body.
@@ -45,6 +45,28 @@ pub(crate) enum Body<'a> {
     },
     Offer(#[serde(borrow)] Offer<'a>),
     Chat(#[serde(borrow)] ChatEntry<'a>),
+    /// The guest must fetch the world again.
+    Rejoin {
+        call: u32,
+        /// The position at which its world was found to differ, if that is the cause.
+        desync: Option<u32>,
+    },
+    Successors(#[serde(borrow)] SuccessorList<'a>),
+    Vote(#[serde(borrow)] Vote<'a>),
+    /// A candidate answers a vote.
+    Lead {
+        seats: Seats,
+        has: Progress,
+    },
+    /// What a voter has of the logs, and the candidate lacks.
+    Logs {
+        #[serde(serialize_with = "as_bytes")]
+        spans: &'a [u8],
+    },
+    /// Tells a former host that the sender has taken its place.
+    TakenOver {
+        term: u32,
+    },
 }
 
 /// Asks for chunks of a save.
@@ -94,9 +116,9 @@ pub(crate) struct Timing {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Report {
-    /// How far it has each seat's log, and a position with the checksum of its world there.
+    /// How far it has each log, and a position with the checksum of its world there.
     Guest {
-        has: [u32; MAX_PLAYERS],
+        has: Progress,
         sum: (u32, u32),
         wishes: Wishes,
     },
@@ -123,6 +145,8 @@ pub(crate) struct Wishes {
     pub(crate) pause: PauseRequest,
     /// It has more input to send than its link carries, so the match should slow down.
     pub(crate) is_backlogged: bool,
+    /// The revision of the successors that it has.
+    pub(crate) successors: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -135,14 +159,14 @@ pub(crate) struct PauseRequest {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Goodbye {
     pub(crate) agreed: u32,
-    /// Whom the reason is about: a player or, with a higher number, the receiver alone.
+    /// Whom the reason is about: a player, the host, or the receiver alone.
     pub(crate) player: u8,
     pub(crate) reason: Reason,
 }
 
 impl Goodbye {
     pub(crate) fn is_leaving_of_host(self) -> bool {
-        usize::from(self.player) == HOST && matches!(self.reason, Reason::Left)
+        self.player == THE_HOST && matches!(self.reason, Reason::Left)
     }
 }
 

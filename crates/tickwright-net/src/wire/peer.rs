@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tickwright::MAX_PLAYERS;
-
-use super::{Call, Goodbye, Link};
+use super::repeats::Repeats;
+use super::{Call, Goodbye, Link, Progress};
 use crate::Party;
 use crate::party::Seats;
 
@@ -28,8 +27,13 @@ pub(crate) struct Peer<A> {
     pub(crate) save: Option<u32>,
     /// Whether it is coming back to seats that the match has not given up.
     pub(crate) is_returning: bool,
-    /// How far the guest has each seat's log.
-    pub(crate) has: [u32; MAX_PLAYERS],
+    /// How far the guest has each log.
+    pub(crate) has: Progress,
+    pub(crate) repeats: Repeats,
+    /// The revision of the successors that it has.
+    pub(crate) successors: u32,
+    /// When a server has lately given it the world again.
+    pub(crate) desyncs: Vec<Duration>,
     /// Its latest position and checksum, and the last position at which that was the host's.
     pub(crate) sum: (u32, u32),
     pub(crate) agreed: u32,
@@ -63,6 +67,8 @@ pub(crate) enum Stage {
     CatchingUp(u32, Arc<[u8]>),
     /// Since this position.
     Arrived(u32),
+    /// Its world differed at this position, and it has yet to call for another.
+    OutOfSync(u32),
 }
 
 impl<A> Peer<A> {
@@ -81,7 +87,10 @@ impl<A> Peer<A> {
             stage: Stage::Arrived(1),
             save: None,
             is_returning: false,
-            has: [0; MAX_PLAYERS],
+            has: Progress::default(),
+            repeats: Repeats::default(),
+            successors: 0,
+            desyncs: Vec::new(),
             sum: (0, 0),
             agreed: 0,
             pause_requests: 0,
@@ -104,6 +113,7 @@ impl<A> Peer<A> {
         let mut next = Self::guest(address, call, party, now);
         next.seats = self.seats;
         next.visit.member = self.visit.member;
+        next.desyncs.clone_from(&self.desyncs);
         if crc32fast::hash(&next.party.data) == self.party.first_data {
             next.party.data.clone_from(&self.party.data);
         }

@@ -174,8 +174,9 @@ fn a_guest_who_was_cut_off_rejoins_on_the_same_transport() {
     let mut table = Table::of_host(1, one_way(20), inn(2), open(Options::rollback()));
     table.welcome(named("a"));
     table.link.set_conditions_of(1, Some(Conditions::perfect().with_loss(1.0)));
-    table.run_for(millis(5000), &mut drumming);
-    assert_eq!((table.error(1), &table.book()[1][..]), ("the host stopped answering".into(), "+a."));
+    table.run_for(millis(8000), &mut drumming);
+    assert_eq!(table.error(1), "the host stopped answering, or this machine has lost its connection");
+    assert_eq!(table.book()[1], "+a.");
     table.link.set_conditions_of(1, None);
     table.session(1).rejoin([Inn], Rate::HZ_60).unwrap();
     table.run_until_all(Status::Playing, &mut drumming);
@@ -183,9 +184,9 @@ fn a_guest_who_was_cut_off_rejoins_on_the_same_transport() {
 }
 
 #[test]
-fn the_hosts_leaving_ends_the_match_with_whole_replays() {
-    let (mut table, file) =
-        (Table::of_host(1, one_way(20), inn(3), open(Options::rollback())), MemoryFile::new());
+fn without_drop_in_the_hosts_leaving_ends_the_match_with_whole_replays() {
+    let options = Options::rollback().with_spectators(1).unwrap();
+    let (mut table, file) = (Table::of_host(1, one_way(20), inn(2), options), MemoryFile::new());
     table.call(named("a"));
     table.session(1).record(file.clone()).unwrap();
     table.welcome(Party::spectator());

@@ -63,7 +63,7 @@ fn a_host_is_told_why_its_match_cannot_be() {
         refusal(raid_for(2).with_timestep(Timestep::CAPPED))
             .starts_with("the variable step cannot be played")
     );
-    assert_eq!(refusal(raid_for(1)), "a match needs 2 to 4 players: use Sim::with_players");
+    assert_eq!(refusal(raid_for(1)), "a match needs 2 to 16 players: use Sim::with_players");
     assert!(refusal(with_map(1_700_000)).ends_with("bytes as a save, and a match can send 8 MiB"));
 }
 

@@ -7,7 +7,7 @@ use futures::{SinkExt, StreamExt};
 use matchbox_protocol::JsonPeerRequest;
 use tokio::io::{self, AsyncRead, AsyncWrite};
 use tokio::sync::mpsc;
-use tokio::time::{Instant, interval, interval_at, timeout};
+use tokio::time::{Instant, interval, interval_at, sleep_until, timeout};
 use tokio_tungstenite::tungstenite::handshake::server::Request;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
@@ -63,7 +63,7 @@ impl Server {
         let Some((mut socket, path)) = accept(stream).await else { return };
         let (sender, mut events) = mpsc::unbounded_channel();
         let outbox = Outbox(sender);
-        let end = match self.admit(&path, &outbox) {
+        let end = match self.admit(&path, &outbox).await {
             Ok(code) => {
                 let end = self.attend(code, &outbox, &mut events, &mut socket).await;
                 self.rooms().leave(code, &outbox, !matches!(end, End::Lost));
@@ -75,13 +75,20 @@ impl Server {
     }
 
     /// Returns the room's code.
-    fn admit<'a>(&self, path: &'a str, caller: &Outbox) -> Result<&'a str, Refusal> {
+    async fn admit<'a>(&self, path: &'a str, caller: &Outbox) -> Result<&'a str, Refusal> {
         let is_name = |name: &str| {
             (1..=LONGEST_NAME).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
         };
         match path.splitn(5, '.').collect::<Vec<_>>()[..] {
             [VERSION, "host", code, key] if is_name(code) && is_name(key) => {
                 self.rooms().open(code, key, caller).map(|()| code)
+            }
+            [VERSION, "succeed", code, key] if is_name(code) && is_name(key) => {
+                let deadline = self.rooms().ask_host(code);
+                if let Some(deadline) = deadline {
+                    sleep_until(deadline).await;
+                }
+                self.rooms().succeed(code, key, caller).map(|()| code)
             }
             [VERSION, "join", code] => self.rooms().join(code, caller).map(|()| code),
             [VERSION, ..] => Err(Refusal::Malformed),
@@ -126,7 +133,7 @@ impl Server {
                 Ok(JsonPeerRequest::Signal { receiver, data }) => {
                     self.rooms().pass_on(code, outbox, receiver, data)
                 }
-                Ok(JsonPeerRequest::KeepAlive) => {}
+                Ok(JsonPeerRequest::KeepAlive) => self.rooms().note_answer(code, outbox),
                 Err(_) => return End::Refused(Refusal::Malformed),
             }
         }

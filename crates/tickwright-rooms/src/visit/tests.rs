@@ -83,6 +83,25 @@ async fn a_room_closes_three_minutes_after_its_host_was_lost() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_guest_gets_the_room_only_from_a_host_who_does_not_answer() {
+    let server = server();
+    let (mut host, _) = call(&server, "host.A.key").await;
+    let answer = async {
+        assert_eq!(host.next().await.unwrap().unwrap().to_text().unwrap(), r#""KeepAlive""#);
+        host.send(Message::text(r#""KeepAlive""#)).await.unwrap();
+    };
+    let ((_, refusal), ()) = tokio::join!(call(&server, "succeed.A.other"), answer);
+    assert_eq!(refusal, json!({ "Refused": "CodeTaken" }));
+
+    let (_guest, welcome) = call(&server, "join.A").await;
+    let start = Instant::now();
+    let (mut successor, _) = call(&server, "succeed.A.other").await;
+    assert_eq!(hear(&mut successor).await, json!({ "NewPeer": welcome["IdAssigned"] }));
+    assert!(start.elapsed() < Duration::from_secs(1));
+    assert_eq!(call(&server, "host.A.key").await.1, json!({ "Refused": "CodeTaken" }));
+}
+
+#[tokio::test(start_paused = true)]
 async fn rooms_with_no_host_give_way_when_the_server_is_full() {
     let server = server();
     for code in 0..=limits::ROOMS {

@@ -85,7 +85,8 @@ where
         if session.status() == Status::Ended {
             self.has_ended = true;
             self.sequel.end(session);
-            let has_way_back = session.has_lobby() && session.game().is_some();
+            let is_on_server = session.options().is_some_and(|options| options.is_dedicated());
+            let has_way_back = (session.has_lobby() || is_on_server) && session.game().is_some();
             if has_way_back || session.has_host_left() {
                 return;
             }

@@ -60,6 +60,7 @@ enum Command {
     Host(online::Online),
     /// Join the co-op game that is hosted at an address, such as 192.168.1.20:7777, or in a room
     Join(online::Online),
+    Serve(online::Serve),
 }
 
 impl Arguments {
@@ -76,6 +77,7 @@ impl Arguments {
             Some(Command::Render(render)) => render.execute(),
             Some(Command::Host(online)) => online.host(),
             Some(Command::Join(online)) => online.join(),
+            Some(Command::Serve(serve)) => serve.execute(),
         }
     }
 }

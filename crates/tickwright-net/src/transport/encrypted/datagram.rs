@@ -2,6 +2,8 @@
 
 /// Raise it with any change to a datagram.
 pub(super) const VERSION: u8 = 1;
+/// A connection's number is this or more. Lower ones name a peer's own calls, and the highest a stranger.
+pub(super) const FIRST_ID: u32 = 256;
 pub(super) const HEADER_BYTES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,4 +1,4 @@
-//! A guest's one connection. It makes a handshake whenever it has something to send and no keys.
+//! A connection to a host, or to a guest who may become one. It makes a handshake whenever it has something to send and no keys.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use tickwright::{Error, ErrorKind};
 
 use super::Received;
 use super::channel::{Channel, Unread};
-use super::datagram::{self, Kind, VERSION};
+use super::datagram::{self, FIRST_ID, Kind, VERSION};
 use super::handshake::Calling;
 use crate::Transport;
 use crate::random::random;
@@ -34,7 +34,9 @@ enum State {
 }
 
 pub(super) struct Guest<A> {
-    host: A,
+    /// The address by which the session knows it.
+    pub(super) name: u32,
+    pub(super) host: A,
     id: u32,
     state: State,
     next_repeat: Duration,
@@ -45,8 +47,9 @@ pub(super) struct Guest<A> {
 }
 
 impl<A: Clone + PartialEq> Guest<A> {
-    pub(super) fn new(host: A) -> Self {
+    pub(super) fn new(name: u32, host: A) -> Self {
         Self {
+            name,
             host,
             id: 0,
             state: State::Idle,
@@ -83,8 +86,7 @@ impl<A: Clone + PartialEq> Guest<A> {
     ) {
         if matches!(self.state, State::Idle) && self.failed_tries < TRIES {
             let (calling, share) = Calling::new(code);
-            // The lowest and the highest number name the host and a stranger.
-            self.id = (random() as u32).clamp(1, u32::MAX - 1);
+            self.id = (random() as u32).clamp(FIRST_ID, u32::MAX - 1);
             self.state = State::Calling { calling, share, cookie: [0; 8] };
             self.next_repeat = now;
         }
@@ -113,21 +115,22 @@ impl<A: Clone + PartialEq> Guest<A> {
         }
     }
 
+    pub(super) fn owns(&self, from: &A, datagram: &[u8]) -> bool {
+        *from == self.host && datagram::read(datagram).is_some_and(|(_, id, _)| id == self.id)
+    }
+
+    /// Takes a datagram that it [owns](Self::owns).
     pub(super) fn receive(
         &mut self,
-        from: &A,
         datagram: &[u8],
         packet: &mut Vec<u8>,
         now: Duration,
         inner: &mut impl Transport<Address = A>,
     ) -> Received {
-        let Some((kind, _, body)) =
-            datagram::read(datagram).filter(|(_, id, _)| *from == self.host && *id == self.id)
-        else {
-            return Received::Junk;
-        };
+        let Some((kind, _, body)) = datagram::read(datagram) else { return Received::Junk };
         match (kind, &mut self.state) {
-            (Kind::OtherVersion, State::Calling { .. }) => {
+            // A longer one is a challenge whose kind was damaged.
+            (Kind::OtherVersion, State::Calling { .. }) if body.len() == 1 => {
                 self.hosts_version = body.first().copied().filter(|version| *version != VERSION);
             }
             (Kind::Cookie, State::Calling { cookie, .. }) if body.len() == cookie.len() && body != cookie => {
@@ -135,7 +138,10 @@ impl<A: Clone + PartialEq> Guest<A> {
                 self.send_handshake(now, inner);
             }
             (Kind::Challenge, State::Calling { .. }) => self.answer(body, now, inner),
-            (Kind::Unknown, State::Connected { heard, .. }) if now - *heard >= DOUBTFUL_SILENCE => {
+            // Before the host's first packet, it means that the confirmation was damaged.
+            (Kind::Unknown, State::Connected { heard, confirmation, .. })
+                if confirmation.is_some() || now - *heard >= DOUBTFUL_SILENCE =>
+            {
                 self.state = State::Idle
             }
             (Kind::Data | Kind::Probe, State::Connected { channel, confirmation, heard }) => {
@@ -146,7 +152,7 @@ impl<A: Clone + PartialEq> Guest<A> {
                 }
                 *confirmation = None;
                 if kind == Kind::Data {
-                    return Received::Packet(0);
+                    return Received::Packet(self.name);
                 }
                 if let Some(echo) = channel.encrypt(Kind::Echo, packet) {
                     inner.send(&self.host, echo);

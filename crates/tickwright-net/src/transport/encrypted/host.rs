@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::Received;
 use super::channel::{Channel, Unread};
-use super::datagram::{self, Kind, VERSION};
+use super::datagram::{self, FIRST_ID, Kind, VERSION};
 use super::handshake::{Challenging, SHARE_BYTES};
 use crate::Transport;
 use crate::random::random;
@@ -68,7 +68,8 @@ pub(super) struct Host<A> {
     /// Its random key makes the cookies.
     hasher: RandomState,
     secret: u64,
-    sender_of: fn(&RandomState, &A) -> u64,
+    pub(super) sender_of: fn(&RandomState, &A) -> u64,
+    pub(super) takes_callers: bool,
     all_senders: Limit,
     senders: Vec<Limit>,
     handshakes: VecDeque<Handshake<A>>,
@@ -81,11 +82,16 @@ impl<A: Clone + PartialEq + Hash> Host<A> {
             hasher: RandomState::new(),
             secret: random(),
             sender_of,
+            takes_callers: true,
             all_senders: ALL_SENDERS,
             senders: vec![ONE_SENDER; SENDER_LIMITS],
             handshakes: VecDeque::new(),
             connections: BTreeMap::new(),
         }
+    }
+
+    pub(super) fn address_of(&self, id: u32) -> Option<&A> {
+        self.connections.get(&id).map(|connection| &connection.address)
     }
 
     pub(super) fn send(&mut self, id: u32, packet: &[u8], inner: &mut impl Transport<Address = A>) {
@@ -105,7 +111,8 @@ impl<A: Clone + PartialEq + Hash> Host<A> {
         now: Duration,
         inner: &mut impl Transport<Address = A>,
     ) -> Received {
-        let Some((kind, id, body)) = datagram::read(datagram).filter(|(_, id, _)| (1..u32::MAX).contains(id))
+        let Some((kind, id, body)) =
+            datagram::read(datagram).filter(|(_, id, _)| (FIRST_ID..u32::MAX).contains(id))
         else {
             return Received::Junk;
         };
@@ -121,7 +128,7 @@ impl<A: Clone + PartialEq + Hash> Host<A> {
                 }
             }
             (Kind::Hello | Kind::Confirm, Some(_)) => Received::Used,
-            (Kind::Hello, None) => match self.answer_hello(from, id, body, code, now) {
+            (Kind::Hello, None) if self.takes_callers => match self.answer_hello(from, id, body, code, now) {
                 Some(answer) => {
                     inner.send(from, &answer);
                     Received::Used

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use tickwright::{Error, Result};
 
+use self::datagram::FIRST_ID;
 use self::guest::Guest;
 use self::host::Host;
 use super::Transport;
@@ -27,10 +28,8 @@ enum Received {
     Junk,
 }
 
-enum Role<A> {
-    Host(Box<Host<A>>),
-    Guest(Box<Guest<A>>),
-}
+/// The host, and the guests who are called in its place. The one that has been left alone for longest gives way.
+const MOST_CALLS: usize = 6;
 
 /// Encrypts and authenticates the packets of another transport, with a join code. [`Udp`](crate::Udp) is always
 /// wrapped in it. Use it yourself for a transport of your own, or to test on a simulated link.
@@ -49,7 +48,11 @@ enum Role<A> {
 pub struct Encrypted<T: Transport> {
     inner: T,
     code: Option<Code>,
-    role: Role<T::Address>,
+    /// The connections that others have made, once it has hosted.
+    host: Option<Box<Host<T::Address>>>,
+    /// Those that it has made itself. The last is the one that it has last sent on.
+    calls: Vec<Guest<T::Address>>,
+    sender_of: fn(&RandomState, &T::Address) -> u64,
     now: Duration,
     datagram: Vec<u8>,
 }
@@ -62,21 +65,35 @@ impl<T: Transport<Address: Hash>> Encrypted<T> {
 
     /// For a host. It makes a new [`code`](Self::code).
     pub fn host(inner: T) -> Self {
-        Self::host_of_senders(inner, |hasher, address| hasher.hash_one(address))
-    }
-
-    /// Addresses for which `sender_of` gives the same hash share one limit on handshakes.
-    pub(super) fn host_of_senders(inner: T, sender_of: fn(&RandomState, &T::Address) -> u64) -> Self {
-        Self::new(inner, Some(Code::random()), Role::Host(Box::new(Host::new(sender_of))))
+        let mut encrypted = Self::new(inner, Some(Code::random()));
+        encrypted.set_hosting(true);
+        encrypted
     }
 
     /// For a guest of the `host` at this address. Give it the host's code, unless that has none.
     pub fn join(inner: T, host: T::Address) -> Self {
-        Self::new(inner, None, Role::Guest(Box::new(Guest::new(host))))
+        Self { calls: vec![Guest::new(Self::HOST, host)], ..Self::new(inner, None) }
     }
 
-    fn new(inner: T, code: Option<Code>, role: Role<T::Address>) -> Self {
-        Self { inner, code, role, now: Duration::ZERO, datagram: Vec::new() }
+    fn new(inner: T, code: Option<Code>) -> Self {
+        Self {
+            inner,
+            code,
+            host: None,
+            calls: Vec::new(),
+            sender_of: |hasher, address| hasher.hash_one(address),
+            now: Duration::ZERO,
+            datagram: Vec::new(),
+        }
+    }
+
+    /// Addresses for which `sender_of` gives the same hash share one limit on handshakes.
+    pub(super) fn with_senders(mut self, sender_of: fn(&RandomState, &T::Address) -> u64) -> Self {
+        self.sender_of = sender_of;
+        if let Some(host) = &mut self.host {
+            host.sender_of = sender_of;
+        }
+        self
     }
 
     /// Sets the code: 8 to 32 letters and digits. Case, spaces and dashes do not count.
@@ -106,19 +123,22 @@ impl<T: Transport<Address: Hash>> Transport for Encrypted<T> {
     type Address = u32;
 
     fn send(&mut self, to: &u32, packet: &[u8]) {
-        match &mut self.role {
-            Role::Host(host) => host.send(*to, packet, &mut self.inner),
-            Role::Guest(guest) => guest.send(packet, self.code.as_ref(), self.now, &mut self.inner),
+        if let Some(index) = self.calls.iter().position(|call| call.name == *to) {
+            self.calls[index].send(packet, self.code.as_ref(), self.now, &mut self.inner);
+            self.calls[index..].rotate_left(1);
+        } else if let Some(host) = &mut self.host {
+            host.send(*to, packet, &mut self.inner);
         }
     }
 
     fn receive(&mut self, packet: &mut Vec<u8>) -> Option<u32> {
-        let Self { inner, code, role, now, datagram } = self;
+        let Self { inner, code, host, calls, now, datagram, .. } = self;
         datagram.clear();
         let from = inner.receive(datagram)?;
-        let received = match role {
-            Role::Host(host) => host.receive(&from, datagram, packet, code.as_ref(), *now, inner),
-            Role::Guest(guest) => guest.receive(&from, datagram, packet, *now, inner),
+        let received = match (calls.iter_mut().find(|call| call.owns(&from, datagram)), host) {
+            (Some(call), _) => call.receive(datagram, packet, *now, inner),
+            (None, Some(host)) => host.receive(&from, datagram, packet, code.as_ref(), *now, inner),
+            (None, None) => Received::Junk,
         };
         // The session reads so many packets a frame, which bounds the work here too. It counts junk as a stranger's.
         match received {
@@ -142,11 +162,9 @@ impl<T: Transport<Address: Hash>> Transport for Encrypted<T> {
     }
 
     fn failure(&self) -> Option<Error> {
-        let own = match &self.role {
-            Role::Host(_) => None,
-            Role::Guest(guest) => guest.failure(self.code.is_some()),
-        };
-        own.or_else(|| self.inner.failure())
+        let is_host = self.host.as_ref().is_some_and(|host| host.takes_callers);
+        let call = self.calls.last().filter(|_| !is_host);
+        call.and_then(|call| call.failure(self.code.is_some())).or_else(|| self.inner.failure())
     }
 
     fn take_warning(&mut self) -> Option<Error> {
@@ -159,9 +177,41 @@ impl<T: Transport<Address: Hash>> Transport for Encrypted<T> {
 
     fn reconnect(&mut self) {
         self.inner.reconnect();
-        if let Role::Guest(guest) = &mut self.role {
-            guest.forget_failure();
+        for call in &mut self.calls {
+            call.forget_failure();
         }
+    }
+
+    fn contact(&self, guest: &u32) -> Option<Vec<u8>> {
+        self.inner.contact(self.host.as_ref()?.address_of(*guest)?)
+    }
+
+    fn dial(&mut self, contact: &[u8]) -> Option<u32> {
+        let address = self.inner.dial(contact)?;
+        if let Some(call) = self.calls.iter_mut().find(|call| call.host == address) {
+            call.forget_failure();
+            return Some(call.name);
+        }
+        let name =
+            (Self::HOST + 1..FIRST_ID).find(|name| self.calls.iter().all(|call| call.name != *name))?;
+        if self.calls.len() == MOST_CALLS {
+            self.calls.remove(0);
+        }
+        self.calls.push(Guest::new(name, address));
+        Some(name)
+    }
+
+    fn set_hosting(&mut self, is_hosting: bool) {
+        self.inner.set_hosting(is_hosting);
+        match &mut self.host {
+            Some(host) => host.takes_callers = is_hosting,
+            None if is_hosting => self.host = Some(Box::new(Host::new(self.sender_of))),
+            None => {}
+        }
+    }
+
+    fn is_sole_host(&self) -> bool {
+        self.inner.is_sole_host()
     }
 }
 

@@ -28,6 +28,13 @@ struct Line {
 struct State {
     lines: BTreeMap<usize, Line>,
     inbox: VecDeque<(usize, Vec<u8>)>,
+    last_address: usize,
+    /// The highest address that has had a line.
+    last_connected: Option<usize>,
+    /// Whether the server has this machine as the room's host.
+    is_room_held: bool,
+    /// What the server calls this machine as a guest. One that becomes the host must not answer its own call.
+    own_id: Option<PeerId>,
     failure: Option<Error>,
     warning: Option<Error>,
 }
@@ -39,10 +46,11 @@ pub(super) struct Exchange {
 }
 
 impl Exchange {
-    /// It closes when the sender is dropped.
-    pub(super) fn open() -> (Self, oneshot::Sender<()>) {
+    /// It closes when the sender is dropped. New addresses follow `last_address`.
+    pub(super) fn open(last_address: usize) -> (Self, oneshot::Sender<()>) {
         let (open, closed) = oneshot::channel();
-        (Self { state: Arc::default(), closed: closed.shared() }, open)
+        let state = Arc::new(Mutex::new(State { last_address, ..State::default() }));
+        (Self { state, closed: closed.shared() }, open)
     }
 
     pub(super) async fn closed(&self) {
@@ -53,13 +61,37 @@ impl Exchange {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub(super) fn new_address(&self) -> usize {
+        let mut state = self.state();
+        state.last_address += 1;
+        state.last_address
+    }
+
+    pub(super) fn is_room_held(&self) -> bool {
+        self.state().is_room_held
+    }
+
+    pub(super) fn set_room_held(&self, is_held: bool) {
+        self.state().is_room_held = is_held;
+    }
+
+    pub(super) fn own_id(&self) -> Option<PeerId> {
+        self.state().own_id
+    }
+
+    pub(super) fn set_own_id(&self, id: Option<PeerId>) {
+        self.state().own_id = id;
+    }
+
     pub(super) fn connect(
         &self,
         address: usize,
         peer: PeerId,
         sender: mpsc::UnboundedSender<(PeerId, Packet)>,
     ) {
-        self.state().lines.insert(address, Line { peer, sender, waiting: 0, silence: 0 });
+        let mut state = self.state();
+        state.last_connected = state.last_connected.max(Some(address));
+        state.lines.insert(address, Line { peer, sender, waiting: 0, silence: 0 });
     }
 
     /// Returns whether it was connected.
@@ -69,6 +101,15 @@ impl Exchange {
 
     pub(super) fn has_peers(&self) -> bool {
         !self.state().lines.is_empty()
+    }
+
+    pub(super) fn is_connected(&self, address: usize) -> bool {
+        self.state().lines.contains_key(&address)
+    }
+
+    /// For the newest address.
+    pub(super) fn has_been_connected(&self, address: usize) -> bool {
+        self.state().last_connected >= Some(address)
     }
 
     pub(super) fn hears(&self, address: usize) -> bool {
@@ -104,7 +145,7 @@ impl Exchange {
     pub(super) fn receive(&self, packet: &mut Vec<u8>) -> Option<usize> {
         let mut state = self.state();
         let (from, bytes) = state.inbox.pop_front()?;
-        state.lines.entry(from).and_modify(|line| line.waiting -= 1);
+        state.lines.entry(from).and_modify(|line| line.waiting = line.waiting.saturating_sub(1));
         packet.extend(bytes);
         Some(from)
     }

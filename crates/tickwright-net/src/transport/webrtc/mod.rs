@@ -11,11 +11,13 @@ mod room;
 mod server;
 
 use std::fmt;
+use std::time::Duration;
 
 use futures::channel::oneshot;
 use tickwright::Error;
 
 use super::Transport;
+use caller::{Role, Task};
 use exchange::Exchange;
 pub use room::Room;
 
@@ -47,7 +49,12 @@ pub use room::Room;
 /// ```
 pub struct WebRtc {
     room: Room,
-    is_host: bool,
+    /// The task that keeps the room open, while this is the host or is trying to become it.
+    hosting: Option<Task>,
+    /// The task that calls the room's host.
+    calling: Option<Task>,
+    /// Where the last packet went. Between matches that is a guest's host.
+    last_address: usize,
     exchange: Exchange,
     /// Dropping it ends the background's work.
     open: Option<oneshot::Sender<()>>,
@@ -55,23 +62,29 @@ pub struct WebRtc {
 
 impl WebRtc {
     /// The host's address, for [`Session::join`](crate::Session::join).
-    pub const HOST: usize = caller::HOST;
+    pub const HOST: usize = 0;
 
     /// Opens the room, and keeps it open until this is dropped. If the server restarts, it opens it again. After a
     /// crash, and always in a browser, the room then waits three minutes for a host.
     pub fn host(room: &Room) -> Self {
-        Self::start(room.clone(), true)
+        Self::start(room.clone(), true, Self::HOST)
     }
 
     /// Calls the room's host.
     pub fn join(room: &Room) -> Self {
-        Self::start(room.clone(), false)
+        Self::start(room.clone(), false, Self::HOST)
     }
 
-    fn start(room: Room, is_host: bool) -> Self {
-        let (exchange, open) = Exchange::open();
-        caller::start(room.clone(), is_host, exchange.clone());
-        Self { room, is_host, exchange, open: Some(open) }
+    /// A guest's host gets the `address`.
+    fn start(room: Room, is_host: bool, address: usize) -> Self {
+        let (exchange, open) = Exchange::open(address);
+        let hosting = is_host.then(|| caller::start(&room, Role::Host, &exchange));
+        let calling = (!is_host).then(|| caller::start(&room, Role::Guest(address), &exchange));
+        Self { room, hosting, calling, last_address: address, exchange, open: Some(open) }
+    }
+
+    fn is_host(&self) -> bool {
+        self.hosting.is_some()
     }
 }
 
@@ -85,6 +98,7 @@ impl Transport for WebRtc {
     type Address = usize;
 
     fn send(&mut self, to: &usize, packet: &[u8]) {
+        self.last_address = *to;
         self.exchange.send(*to, packet);
     }
 
@@ -92,12 +106,18 @@ impl Transport for WebRtc {
         self.exchange.receive(packet)
     }
 
+    fn advance(&mut self, _: Duration) {
+        if self.calling.is_some() && self.is_sole_host() {
+            self.calling = None;
+        }
+    }
+
     fn code(&self) -> Option<String> {
         Some(self.room.code())
     }
 
     fn is_host_expected(&self) -> bool {
-        !self.is_host && !self.exchange.has_peers() && self.failure().is_none()
+        !self.is_host() && !self.exchange.is_connected(self.last_address) && self.failure().is_none()
     }
 
     fn failure(&self) -> Option<Error> {
@@ -109,9 +129,32 @@ impl Transport for WebRtc {
     }
 
     fn reconnect(&mut self) {
-        if self.failure().is_some() || !(self.is_host || self.exchange.hears(Self::HOST)) {
-            *self = Self::start(self.room.clone(), self.is_host);
+        if self.failure().is_some() || !(self.is_host() || self.exchange.hears(self.last_address)) {
+            *self = Self::start(self.room.clone(), self.is_host(), self.last_address);
         }
+    }
+
+    /// Whoever becomes the host takes the room, so the others need to know nothing of it.
+    fn contact(&self, _: &usize) -> Option<Vec<u8>> {
+        Some(Vec::new())
+    }
+
+    fn dial(&mut self, _: &[u8]) -> Option<usize> {
+        self.last_address = self.exchange.new_address();
+        self.calling = Some(caller::start(&self.room, Role::Voter(self.last_address), &self.exchange));
+        Some(self.last_address)
+    }
+
+    fn set_hosting(&mut self, is_hosting: bool) {
+        if is_hosting != self.is_host() {
+            self.exchange.set_room_held(false);
+            self.exchange.set_failure(None);
+            self.hosting = is_hosting.then(|| caller::start(&self.room, Role::Successor, &self.exchange));
+        }
+    }
+
+    fn is_sole_host(&self) -> bool {
+        self.is_host() && self.exchange.is_room_held()
     }
 }
 
@@ -119,7 +162,7 @@ impl Transport for WebRtc {
 impl Drop for WebRtc {
     fn drop(&mut self) {
         self.open = None;
-        if self.is_host || self.exchange.has_peers() {
+        if self.is_host() || self.exchange.has_peers() {
             platform::wait_for_last_packets();
         }
     }
@@ -127,6 +170,6 @@ impl Drop for WebRtc {
 
 impl fmt::Debug for WebRtc {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("WebRtc").field("is_host", &self.is_host).finish_non_exhaustive()
+        f.debug_struct("WebRtc").field("is_host", &self.is_host()).finish_non_exhaustive()
     }
 }

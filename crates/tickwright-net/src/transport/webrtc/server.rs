@@ -18,6 +18,7 @@ const LONGEST_MESSAGE: usize = 17 << 10;
 
 #[derive(Deserialize)]
 pub(super) enum Event {
+    IdAssigned(PeerId),
     Welcome { host: PeerId, ice: Ice },
     Ice(Ice),
     Refused(String),
@@ -40,7 +41,21 @@ impl From<Ice> for RtcIceServerConfig {
     }
 }
 
+/// What a caller wants of a room. A host's key lets it come back to its own.
+#[derive(Clone, Copy)]
+pub(super) enum Request {
+    Host {
+        key: u64,
+    },
+    /// To host it in place of one who has gone, or does not answer the server.
+    Succeed {
+        key: u64,
+    },
+    Join,
+}
+
 pub(super) struct Welcome {
+    pub(super) id: Option<PeerId>,
     pub(super) host: PeerId,
     pub(super) ice: RtcIceServerConfig,
 }
@@ -48,19 +63,26 @@ pub(super) struct Welcome {
 pub(super) struct Server(Socket);
 
 impl Server {
-    /// With a `key` it opens the room, and without one it joins.
-    pub(super) async fn call(room: &Room, key: Option<u64>) -> Result<(Self, Welcome)> {
+    pub(super) async fn call(room: &Room, request: Request) -> Result<(Self, Welcome)> {
         let (url, symbols) = (&room.server, room.code.symbols());
-        let request = key.map_or_else(|| format!("join.{symbols}"), |key| format!("host.{symbols}.{key:x}"));
+        let request = match request {
+            Request::Host { key } => format!("host.{symbols}.{key:x}"),
+            Request::Succeed { key } => format!("succeed.{symbols}.{key:x}"),
+            Request::Join => format!("join.{symbols}"),
+        };
         let unreachable = |cause: &str| {
             Error::new(ErrorKind::Io, format!("cannot reach the room server at {url}: {cause}"))
         };
         let call = Box::pin(async {
             let socket = Socket::connect(&format!("{url}/{VERSION}.{request}"), LONGEST_MESSAGE).await;
             let mut server = Self(socket.map_err(|cause| unreachable(&cause))?);
+            let mut id = None;
             loop {
                 match server.next().await.ok_or_else(|| unreachable("it has hung up"))? {
-                    Event::Welcome { host, ice } => return Ok((server, Welcome { host, ice: ice.into() })),
+                    Event::IdAssigned(assigned) => id = Some(assigned),
+                    Event::Welcome { host, ice } => {
+                        return Ok((server, Welcome { id, host, ice: ice.into() }));
+                    }
                     Event::Refused(reason) => return Err(refusal(room, &reason)),
                     _ => {}
                 }

@@ -4,13 +4,14 @@ use tickwright::Storable;
 use tickwright_canvas::{Canvas, Color, Text};
 use tickwright_net::{Session, Status, Transport};
 
-use super::Lobby;
 use super::names::name;
+use super::{Lobby, is_on_server};
 use crate::shell::phrase::Phrase;
 use crate::shell::theme::{Theme, scaled};
 
 /// Of its lines, in the shell's pixels.
 pub(super) const WIDTH: f32 = 264.0;
+const MOST_NAMES: usize = 6;
 
 impl Lobby {
     pub(super) fn banner_phrases<G: Storable, T: Transport>(
@@ -25,8 +26,12 @@ impl Lobby {
             }
             Status::Gathering { missing } => {
                 let mut lines = vec![self.awaited(missing, session), Phrase::default()];
-                for (player, data) in session.gathered().into_iter().enumerate() {
-                    lines.push(Phrase::with("{0} IS HERE", [name(data, player)]));
+                let gathered = session.gathered();
+                if gathered.len() > MOST_NAMES {
+                    lines.push(Phrase::with("{0} PLAYERS ARE HERE", [Phrase::verbatim(gathered.len())]));
+                } else {
+                    let here = |(player, data)| Phrase::with("{0} IS HERE", [name(data, player)]);
+                    lines.extend(gathered.into_iter().enumerate().map(here));
                 }
                 lines.extend([Phrase::default(), gives_up()]);
                 ("WAITING", lines)
@@ -37,6 +42,8 @@ impl Lobby {
             Status::Waiting { player } => {
                 ("WAITING", vec![Phrase::with("FOR {0}, WHO IS NOT ANSWERING", [self.names.of(player)])])
             }
+            Status::Reconnecting if is_on_server(session) => ("WAITING", vec![Phrase::new("FOR THE SERVER")]),
+            Status::Reconnecting => ("WAITING", vec![Phrase::new("FOR THE HOST, OR FOR A NEW ONE")]),
             Status::Ending | Status::Ended if self.is_leaving => ("MATCH OVER", Vec::new()),
             Status::Ending | Status::Ended => self.ending(session),
             _ => return None,

@@ -13,7 +13,8 @@ use crate::shell::phrase::Phrase;
 const LINE: f32 = 10.0;
 /// Around a rule.
 const GAP: f32 = 6.0;
-const COLUMNS: usize = 2;
+/// More members than this stand in four columns, with a mark in place of the word for their state.
+const MOST_IN_TWO_COLUMNS: usize = 8;
 const COLUMN_GAP: f32 = 10.0;
 
 #[derive(Debug, Default)]
@@ -29,6 +30,7 @@ pub(super) struct Board {
 #[derive(Debug)]
 struct Entry {
     name: Phrase,
+    numbered_name: Phrase,
     state: Phrase,
     is_ready: bool,
     is_own: bool,
@@ -64,7 +66,7 @@ impl Board {
 
     pub(super) fn english(&self) -> String {
         let mut lines = vec![self.caption.english().to_owned()];
-        for Entry { name, state, .. } in &self.players {
+        for Entry { numbered_name: name, state, .. } in &self.players {
             lines.push(format!("{} {}", name.english(), state.english()).trim_end().to_owned());
         }
         lines.extend(self.chat.iter().map(|message| message.english().to_owned()));
@@ -85,8 +87,12 @@ impl Board {
         }
     }
 
+    fn columns(&self) -> usize {
+        if self.players.len() > MOST_IN_TWO_COLUMNS { 4 } else { 2 }
+    }
+
     fn player_lines(&self) -> usize {
-        if self.players.is_empty() { 0 } else { self.players.len().div_ceil(COLUMNS).max(2) }
+        if self.players.is_empty() { 0 } else { self.players.len().div_ceil(self.columns()).max(2) }
     }
 
     pub(super) fn draw(&self, area: Area, theme: Theme, canvas: &mut Canvas) {
@@ -111,11 +117,15 @@ impl Board {
     }
 
     fn draw_players(&self, [left, top]: [f32; 2], theme: Theme, canvas: &mut Canvas) {
-        let width = ((BOARD_WIDTH + COLUMN_GAP) / COLUMNS as f32 - COLUMN_GAP).floor();
+        let columns = self.columns();
+        let width = ((BOARD_WIDTH + COLUMN_GAP) / columns as f32 - COLUMN_GAP).floor();
         for (index, entry) in self.players.iter().enumerate() {
-            let x = left + (width + COLUMN_GAP) * (index % COLUMNS) as f32;
-            let y = top + LINE * (index / COLUMNS) as f32;
-            let (name, state) = (theme.phrase(&entry.name), theme.phrase(&entry.state));
+            let x = left + (width + COLUMN_GAP) * (index % columns) as f32;
+            let y = top + LINE * (index / columns) as f32;
+            let (name, state) = match columns {
+                2 => (theme.phrase(&entry.numbered_name), theme.phrase(&entry.state)),
+                _ => (theme.phrase(&entry.name), if entry.is_ready { "*" } else { "" }.into()),
+            };
             let state = theme.shorten(&state, width / 2.0);
             let name = theme.shorten(&name, width - theme.measure(&state)[0] - GAP);
             let after_name = x + theme.measure(&name)[0] + GAP;
@@ -144,7 +154,8 @@ impl Entry {
         };
         let seats = member.players().map(|player| Phrase::verbatim(player + 1));
         Self {
-            name: Phrase::joined([Phrase::joined(seats, "+"), member_name(member)], " "),
+            name: member_name(member),
+            numbered_name: Phrase::joined([Phrase::joined(seats, "+"), member_name(member)], " "),
             state: Phrase::new(state),
             is_ready: member.is_ready(),
             is_own: Some(member.id()) == own,

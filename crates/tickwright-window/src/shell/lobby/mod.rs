@@ -197,7 +197,14 @@ impl Lobby {
 /// Whether there is a match that has begun and is not over.
 pub(crate) fn is_under_way<G: Storable, T: Transport>(session: &Session<G, T>) -> bool {
     session.game().is_some()
-        && matches!(session.status(), Status::Playing | Status::Waiting { .. } | Status::Paused { .. })
+        && matches!(
+            session.status(),
+            Status::Playing | Status::Waiting { .. } | Status::Reconnecting | Status::Paused { .. }
+        )
+}
+
+fn is_on_server<G: Storable, T: Transport>(session: &Session<G, T>) -> bool {
+    session.options().is_some_and(|options| options.is_dedicated())
 }
 
 pub(crate) fn may_pause<G: Storable, T: Transport>(session: &Session<G, T>) -> bool {

@@ -10,11 +10,14 @@ const NAME_LETTERS: usize = 16;
 
 /// The name of each player who is present, once there is a match.
 #[derive(Debug, Default)]
-pub(super) struct Names(Option<[Option<Phrase>; MAX_PLAYERS]>);
+pub(super) struct Names {
+    names: Option<[Option<Phrase>; MAX_PLAYERS]>,
+    host: Option<usize>,
+}
 
 impl Names {
     pub(super) fn of(&self, player: usize) -> Phrase {
-        let name = self.0.as_ref().and_then(|names| names.get(player)?.clone());
+        let name = self.names.as_ref().and_then(|names| names.get(player)?.clone());
         name.unwrap_or_else(|| numbered(player))
     }
 
@@ -24,19 +27,27 @@ impl Names {
         notices: &mut Notices,
     ) {
         let Some(now) = session.confirmed() else {
-            self.0 = None;
+            self.names = None;
             return;
         };
         let name_of = |player| now.is_present(player).then(|| name(now.data(player), player));
-        if self.0.is_none() && session.status() == Status::Playing {
+        if self.names.is_none() && session.status() == Status::Playing {
             let own = session.local_players().map(numbered);
             notices.say_phrase(match own.reduce(|first, next| Phrase::with("{0} AND {1}", [first, next])) {
                 Some(own) => Phrase::with("YOU ARE {0}", [own]),
                 None => Phrase::new("YOU ARE WATCHING"),
             });
-            self.0 = Some(std::array::from_fn(name_of));
+            self.names = Some(std::array::from_fn(name_of));
+            self.host = session.hosts_player();
         }
-        for (player, known) in self.0.iter_mut().flatten().enumerate() {
+        let former_host = std::mem::replace(&mut self.host, session.hosts_player());
+        if let Some(host) = self.host.filter(|host| self.names.is_some() && former_host != Some(*host)) {
+            notices.say_phrase(match session.is_host() {
+                true => Phrase::new("YOU ARE NOW THE HOST"),
+                false => Phrase::with("{0} IS NOW THE HOST", [self.of(host)]),
+            });
+        }
+        for (player, known) in self.names.iter_mut().flatten().enumerate() {
             // The first step settles who is there.
             let is_first = now.steps() <= 1;
             if known.is_some() == now.is_present(player) && !is_first {

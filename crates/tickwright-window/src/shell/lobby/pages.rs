@@ -6,7 +6,7 @@ use tickwright_net::{Session, Status, Transport};
 use super::banner::cause;
 use super::board::Board;
 use super::names::member_name;
-use super::{IGNORE_PRESSES_FOR, Lobby, may_end};
+use super::{IGNORE_PRESSES_FOR, Lobby, is_on_server, may_end};
 use crate::Host;
 use crate::shell::menu_layout::scale;
 use crate::shell::phrase::Phrase;
@@ -38,7 +38,8 @@ impl Page {
 
 impl Lobby {
     pub(super) fn page_for<G: Storable, T: Transport>(&self, session: &Session<G, T>) -> Option<Page> {
-        let can_go_back = session.has_lobby() && session.game().is_some() && !session.has_host_left();
+        let has_sequel = session.has_lobby() || is_on_server(session);
+        let can_go_back = has_sequel && session.game().is_some() && !session.has_host_left();
         match session.status() {
             _ if self.is_leaving || self.is_covered => None,
             Status::Lobby if self.is_removing => Some(Page::Removing),
@@ -174,7 +175,8 @@ impl Lobby {
 
     fn over_rows<G: Storable, T: Transport>(&mut self, session: &mut Session<G, T>, notices: &mut Notices) {
         // The last packets of this match go first.
-        if self.menu.button("BACK TO THE LOBBY") || self.is_returning {
+        let label = if is_on_server(session) { "NEXT MATCH" } else { "BACK TO THE LOBBY" };
+        if self.menu.button(label) || self.is_returning {
             self.is_returning = session.status() != Status::Ended;
             if !self.is_returning {
                 notices.check(session.return_to_lobby());

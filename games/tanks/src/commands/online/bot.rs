@@ -23,6 +23,7 @@ pub(super) fn play(
     session.set_last_step(last_step.unwrap_or(u64::MAX));
     let (start, mut status) = (Instant::now(), session.status());
     let (mut last_frame, mut is_announced) = (start, false);
+    let mut host = session.hosts_player();
     while status != Status::Ended {
         thread::sleep(FRAME);
         let now = Instant::now();
@@ -31,6 +32,9 @@ pub(super) fn play(
             tell(format_args!("warning: {warning}"));
         }
         session.set_ready(true);
+        if std::mem::replace(&mut host, session.hosts_player()) != host && is_announced {
+            tell(format_args!("player {} is now the host", host.unwrap_or(0) + 1));
+        }
         let has_begun = session.steps() > 0;
         match (std::mem::replace(&mut status, session.status()), status) {
             (_, Status::Connecting | Status::Lobby | Status::Gathering { .. } | Status::Waiting { .. })

@@ -75,7 +75,7 @@ impl Evidence {
                 .map(|()| name(local, "replay"))?,
         };
         let compare = if written.len() == 2 { "To see every difference" } else { "With the others' saves" };
-        let [host, guest] = [0, desync.guest()].map(|player| name(player, "save"));
+        let [host, guest] = [desync.host(), desync.guest()].map(|player| name(player, "save"));
         Ok(format!(
             "Wrote {} and {replay}. {compare}, run:\n    tickwright diff {host} {guest}",
             written.join(", ")

@@ -1,29 +1,34 @@
-//! `tanks host` and `tanks join`: co-op over UDP or in a room, in a window or with the bot.
+//! `tanks host`, `tanks join` and `tanks serve`: co-op over UDP or in a room, in a window or with the bot.
 
 mod bot;
 mod evidence;
+mod place;
 mod series;
+mod serve;
+mod terms;
 #[cfg(feature = "window")]
 mod window;
 
 use std::hash::{BuildHasher, RandomState};
-use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, value_parser};
 use tickwright::file::GameFile;
-use tickwright::{MAX_PLAYERS, Rate, Sim};
-use tickwright_net::{Options, Party, Transport, Udp};
+use tickwright::{Rate, Sim};
 #[cfg(feature = "webrtc")]
-use tickwright_net::{Room, WebRtc};
+use tickwright_net::WebRtc;
+use tickwright_net::{Options, Party, Transport};
 
 use super::output::tell;
 use super::paths::{keep_apart, named};
 use super::setup::{StepKind, edition_parser};
-use crate::rules::{Edition, Tanks, World};
+use crate::rules::{Edition, MAX_PLAYERS, Tanks, World};
+use place::Place;
 use series::Series;
+pub(super) use serve::Serve;
+use terms::Terms;
 #[cfg(feature = "window")]
 use window::play_in_window;
 
@@ -35,15 +40,8 @@ const AT_THIS_MACHINE: &str = "At this machine";
 // Both commands take the same options, so that one line serves for both ends.
 #[derive(Debug, Args)]
 pub(super) struct Online {
-    /// A name or IP address, and a UDP port
-    #[arg(value_name = "ADDRESS", required_unless_present = "server")]
-    address: Option<String>,
-    /// Meet at a room server in place of an address, with no open port: such as wss://example.org/rooms
-    #[arg(long, value_name = "URL", conflicts_with = "address")]
-    server: Option<String>,
-    /// The join code [default: a new one for the host]
-    #[arg(long, value_name = "CODE")]
-    room: Option<String>,
+    #[command(flatten)]
+    place: Place,
     /// Which game to play [default: reboot for the host, and the host's for the others]
     #[arg(long, ignore_case = true, value_parser = edition_parser())]
     game: Option<Edition>,
@@ -67,30 +65,11 @@ pub(super) struct Online {
     #[arg(long, value_name = "WORD", help_heading = AT_THIS_MACHINE)]
     secret: Option<String>,
 
-    /// Let in anyone who reaches the address, with no code
-    #[arg(long, conflicts_with_all = ["room", "server"], help_heading = HOST_ONLY)]
-    open: bool,
     /// Let no player pause the match
     #[arg(long, help_heading = HOST_ONLY)]
     no_pause: bool,
-    /// Wait for every input before a step, instead of guessing and rolling back
-    #[arg(long, help_heading = HOST_ONLY)]
-    lockstep: bool,
-    /// How many steps pass before an input takes effect, from 0 to 30 [default: 2, or 4 in lockstep]
-    #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
-    delay: Option<u32>,
-    /// Let the delay follow the ping, up to so many steps
-    #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
-    max_delay: Option<u32>,
-    /// Go on without an input that is so many steps late, so that one bad link does not stall everyone
-    #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
-    patience: Option<u32>,
-    /// Start once so many players are there, and let players come, go and come back
-    #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
-    drop_in: Option<usize>,
-    /// How many may watch, up to 16
-    #[arg(long, value_name = "N", help_heading = HOST_ONLY)]
-    spectators: Option<usize>,
+    #[command(flatten)]
+    terms: Terms,
     /// How many may play, from 2 to 4 [default: 4 in a lobby, otherwise 2]
     #[arg(long, value_name = "N", help_heading = HOST_ONLY, value_parser = value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
     players: Option<u8>,
@@ -128,29 +107,19 @@ impl Online {
         let (options, sim) = (self.options()?, self.sim()?);
         let edition = sim.game().edition();
         #[cfg(feature = "webrtc")]
-        if let Some((server, room)) = self.room()? {
+        if let Some(room) = self.place.room()? {
             let session = self.offer(sim, options, WebRtc::host(&room))?;
-            tell(format_args!("hosting {} at {server} in {room}", edition.name()));
-            tell(format_args!("to join, run: tanks join --server {server} --room {}", room.code()));
+            self.place.announce_room(edition, &room);
             return self.play(session, edition, room.to_string());
         }
-        let socket = self.with_code(Udp::bind(self.resolve()?[0])?)?;
-        let (address, code) = (socket.address(), socket.code());
-        let session = self.offer(sim, options, socket)?;
-        tell(format_args!("hosting {} on {address}", edition.name()));
-        // A host that listens on all of its addresses cannot know which of them its guests reach.
-        let place = match address.ip().is_unspecified() {
-            true => format!("YOUR-IP-ADDRESS:{}", address.port()),
-            false => address.to_string(),
-        };
-        let code = code.map(|code| format!(" --room {code}")).unwrap_or_default();
-        tell(format_args!("to join, run: tanks join {place}{code}"));
+        let session = self.offer(sim, options, self.place.bind()?)?;
+        let place = place::announce_socket(edition, session.transport());
         self.play(session, edition, place)
     }
 
     /// A bot, a save and a match that players drop in on need nobody to start them.
     fn offer<T: Transport>(&self, sim: Sim<Tanks>, options: Options, transport: T) -> Result<Match<T>> {
-        let session = if self.bot || self.load.is_some() || self.drop_in.is_some() {
+        let session = if self.bot || self.load.is_some() || self.terms.drop_in.is_some() {
             Match::host(sim, options, transport)?
         } else {
             let seats = self.players.map_or(MAX_PLAYERS, usize::from);
@@ -161,22 +130,22 @@ impl Online {
 
     pub(super) fn join(self) -> Result<()> {
         self.keep_files_apart()?;
-        let chosen = [self.delay.is_some(), self.players.is_some(), self.seed.is_some(), self.load.is_some()];
+        let chosen =
+            [self.terms.delay.is_some(), self.players.is_some(), self.seed.is_some(), self.load.is_some()];
         if self.options()? != Options::default().with_pause() || chosen.contains(&true) {
             tell("warning: only the host's choices count: `tanks join --help` lists them");
         }
         let edition = self.game.unwrap_or(Edition::Reboot);
         #[cfg(feature = "webrtc")]
-        if let Some((_, room)) = self.room()? {
-            self.room.as_ref().context("add --room CODE, with the code that the host was given")?;
+        if let Some(room) = self.place.room_to_join()? {
             let session = self.call(WebRtc::join(&room), WebRtc::HOST)?;
             tell(format_args!("calling {room}"));
             return self.play(session, edition, room.to_string());
         }
-        let addresses = self.resolve()?;
-        let session = self.call(self.with_code(Udp::toward(&addresses[..])?)?, addresses[0])?;
-        tell(format_args!("calling {}", self.address.as_deref().unwrap_or_default()));
-        self.play(session, edition, addresses[0].to_string())
+        let (socket, host) = self.place.toward()?;
+        let session = self.call(socket, host)?;
+        tell(format_args!("calling {}", self.place.address.as_deref().unwrap_or_default()));
+        self.play(session, edition, host.to_string())
     }
 
     fn call<T: Transport>(&self, transport: T, host: T::Address) -> Result<Match<T>> {
@@ -185,21 +154,6 @@ impl Online {
             Some(seconds) => session.with_wait(Duration::from_secs(seconds)),
             None => session,
         })
-    }
-
-    fn with_code(&self, socket: Udp) -> Result<Udp> {
-        Ok(match &self.room {
-            Some(code) => socket.with_code(code)?,
-            None if self.open => socket.without_code(),
-            None => socket,
-        })
-    }
-
-    #[cfg(feature = "webrtc")]
-    fn room(&self) -> Result<Option<(&str, Room)>> {
-        let Some(server) = &self.server else { return Ok(None) };
-        let room = Room::new(server)?;
-        Ok(Some((server, if let Some(code) = &self.room { room.with_code(code)? } else { room })))
     }
 
     fn games(&self) -> impl Iterator<Item = Tanks> {
@@ -234,14 +188,8 @@ impl Online {
                  its steps other lengths: leave out --step"
             );
         }
-        let options = if self.lockstep { Options::lockstep() } else { Options::rollback() };
-        let options = if self.no_pause { options } else { options.with_pause() };
-        let options = options.with_delay(self.delay.unwrap_or(options.delay()))?;
-        let options = options
-            .with_max_delay(self.max_delay.unwrap_or(0))?
-            .with_spectators(self.spectators.unwrap_or(0))?;
-        let options = self.patience.map_or(Ok(options), |steps| options.with_patience(steps))?;
-        Ok(self.drop_in.map_or(Ok(options), |players| options.with_drop_in(players))?)
+        let options = self.terms.options()?;
+        Ok(if self.no_pause { options } else { options.with_pause() })
     }
 
     fn sim(&self) -> Result<Sim<Tanks>> {
@@ -264,15 +212,6 @@ impl Online {
         let seed = self.seed.unwrap_or_else(|| if self.bot { 0 } else { RandomState::new().hash_one(()) });
         let game = Tanks::new(self.game.unwrap_or(Edition::Reboot));
         Sim::new(game, World::new(seed, players)).with_timestep(self.step.timestep()).with_players(players)
-    }
-
-    /// There is at least one.
-    fn resolve(&self) -> Result<Vec<SocketAddr>> {
-        let address =
-            self.address.as_deref().context("this build has no rooms: build it with `--features webrtc`")?;
-        let problem = || format!("{address:?} is not an address such as 192.168.1.20:7777");
-        let addresses: Vec<_> = address.to_socket_addrs().with_context(problem)?.collect();
-        (!addresses.is_empty()).then_some(addresses).with_context(problem)
     }
 
     fn play<T: Transport + 'static>(
