@@ -29,6 +29,7 @@ pub(crate) fn test(site: &Path) -> Result<()> {
     run(cargo("build", &target()).args([
         "--no-default-features",
         "--package=tanks",
+        "--package=shove",
         "--features=webrtc",
         "--package=tickwright-cli",
         "--package=tickwright-rooms",

@@ -1,7 +1,8 @@
 // A player with a browser: opens the built site, and watches every page for errors and stray requests.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -10,6 +11,8 @@ import { launch, serve } from "../../../../xtask/web/browser.mjs";
 
 export const TARGET = path.join(import.meta.dirname, "../../../../target");
 export const PATIENCE_MS = 60_000;
+/** In what a room server prints. A line may arrive in pieces. */
+export const SERVER_URL = /ws:\S+(?=\s)/;
 
 const scratch = mkdtempSync(path.join(tmpdir(), "tanks-web-"));
 after(() => rmSync(scratch, { recursive: true }));
@@ -19,6 +22,29 @@ export const scratchFile = (name) => path.join(scratch, name);
 /** Runs a desktop command with `--json`. It throws unless the command succeeds. */
 export function desktop(program, ...words) {
   return JSON.parse(execFileSync(path.join(TARGET, "debug", program), [...words, "--json"]));
+}
+
+/** Starts a program that does not outlive the test. */
+export function start(t, ...words) {
+  const child = spawn(words[0], words.slice(1));
+  t.after(() => child.kill());
+  let [output, notices] = ["", ""];
+  child.stdout.on("data", (text) => (output += text));
+  child.stderr.on("data", (text) => (notices += text));
+  const ended = once(child, "close").then(([code]) => ({ code, output, notices }));
+  return {
+    ended,
+    kill: () => child.kill() && ended,
+    signal: (name) => child.kill(name),
+    async says(pattern) {
+      while (!pattern.test(notices)) assert.ok(!(await Promise.race([once(child.stderr, "data"), ended])).notices, notices);
+      return notices.match(pattern)[0];
+    },
+    async result() {
+      assert.equal((await ended).code, 0, notices);
+      return JSON.parse(output);
+    },
+  };
 }
 
 /** Starts a host and a browser at a device scale, and returns a function that opens the games in them. */
@@ -71,6 +97,20 @@ export function play(page, seconds) {
       last = now;
     }
   }, seconds);
+}
+
+/** Presses keys slowly enough for each to have a frame of its own. */
+export async function press(page, ...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  }
+}
+
+/** With SCREENS set to a folder, it keeps a picture of each page there. */
+export async function photograph(name, pages) {
+  if (!process.env.SCREENS) return;
+  for (const [index, page] of pages.entries()) await page.screenshot({ path: path.join(process.env.SCREENS, `${name}-${index}.png`) });
 }
 
 /** Waits for the title, leaves it with `press`, and waits for the fight. */

@@ -1,9 +1,8 @@
 // Matches by link. It runs in a network of its own, where 10.0.0.1 and all other addresses are made up.
 
 import assert from "node:assert/strict";
-import { execFileSync, execSync, spawn } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import { createHmac } from "node:crypto";
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
@@ -12,34 +11,9 @@ import * as player from "./player.mjs";
 
 assert.ok(process.env.OWN_NETWORK, "run it with `npm run test:rooms`");
 
-const { desktop, scratchFile, status } = player;
+const { SERVER_URL, desktop, photograph, press, scratchFile, start, status } = player;
 const open = player.browserAt(1);
-// A line may arrive in pieces.
-const SERVER_URL = /ws:\S+(?=\s)/;
 const [TANKS, ROOMS] = ["tanks", "tickwright-rooms"].map((name) => path.join(player.TARGET, "debug", name));
-
-/** Starts a program that does not outlive the test. */
-function start(t, ...words) {
-  const child = spawn(words[0], words.slice(1));
-  t.after(() => child.kill());
-  let [output, notices] = ["", ""];
-  child.stdout.on("data", (text) => (output += text));
-  child.stderr.on("data", (text) => (notices += text));
-  const ended = once(child, "close").then(([code]) => ({ code, output, notices }));
-  return {
-    ended,
-    kill: () => child.kill() && ended,
-    signal: (name) => child.kill(name),
-    async says(pattern) {
-      while (!pattern.test(notices)) assert.ok(!(await Promise.race([once(child.stderr, "data"), ended])).notices, notices);
-      return notices.match(pattern)[0];
-    },
-    async result() {
-      assert.equal((await ended).code, 0, notices);
-      return JSON.parse(output);
-    },
-  };
-}
 
 /** Fills in the page's form, and sends it. */
 async function enter(page, fields = {}) {
@@ -53,14 +27,6 @@ async function download(page) {
   return file.path();
 }
 
-/** Presses keys slowly enough for each to have a frame of its own. */
-async function press(page, ...keys) {
-  for (const key of keys) {
-    await page.keyboard.press(key);
-    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-  }
-}
-
 /** A pause and an end take no presses at first. */
 const settle = (page) => page.waitForTimeout(1500);
 
@@ -69,12 +35,6 @@ async function invitation(host) {
   const link = new URL(await host.getByLabel("Send this link").inputValue());
   assert.doesNotMatch(link.search, /room/);
   return { query: link.search.slice(1) + link.hash, code: link.hash.split("=")[1] };
-}
-
-/** With SCREENS set to a folder, it keeps a picture of each page there. */
-async function photograph(name, pages) {
-  if (!process.env.SCREENS) return;
-  for (const [index, page] of pages.entries()) await page.screenshot({ path: path.join(process.env.SCREENS, `${name}-${index}.png`) });
 }
 
 /** A headless browser's tabs are always visible. A hidden one has no animation frames. */
