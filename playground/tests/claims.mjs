@@ -93,6 +93,7 @@ export const CLAIMS = {
     tries: [
       { box: "latency", set: { hz: 144 }, prints: ["wait, then read: 15.6 ms on average"] },
       { box: "latency", set: { rate: 144 }, prints: ["wait, then read: 10.4 ms on average"] },
+      { box: "ahead", set: { rate: 30 }, prints: ["blended: the picture moves 3 frames later"] },
     ],
   },
   "rollback.html": {

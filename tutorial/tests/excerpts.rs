@@ -60,7 +60,8 @@ fn the_readme_and_the_start_page_show_the_whole_of_the_smallest_game() {
 #[test]
 fn the_physics_page_quotes_shove() {
     let page = read("docs/physics.md");
-    let code = ["src/physics.rs", "src/rules.rs", "tests/play.rs"].map(|name| read(&format!("games/shove/{name}")));
+    let code =
+        ["src/physics.rs", "src/rules.rs", "tests/play.rs"].map(|name| read(&format!("games/shove/{name}")));
     assert_quotes(&page, "rust", &code.concat());
     assert_quotes(&page, "toml", &read("games/shove/Cargo.toml"));
 }

@@ -1,7 +1,7 @@
-//! `latency SIDE` opens a Wayland window that is white while Escape is down. It says `drawn` on standard error in
+//! `latency SIDE [STEPS_A_SECOND]` opens a Wayland window that is white while Escape is down. It says `drawn` on standard error in
 //! the first frame that shows each change.
 //!
-//! The peers answer in the frame itself. tickwright goes through its 60 Hz step and blending, as a game does.
+//! The peers answer in the frame itself. tickwright goes through its step, 60 Hz by default, and blending, as a game does.
 
 use std::cell::Cell;
 use std::num::NonZero;
@@ -9,14 +9,15 @@ use std::num::NonZero;
 use bevy::prelude as bv;
 use bevy::prelude::PluginGroup;
 use macroquad::prelude as mq;
-use tickwright::{Bindings, Game, Key, Pad, Runner, Sim, Step, actions};
+use tickwright::{Bindings, Game, Key, Pad, Rate, Runner, Sim, Step, Timestep, actions};
 use tickwright_canvas::Color;
 use tickwright_window::Window;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let rate = Rate::hz(std::env::args().nth(2).map_or(Ok(60), |rate| rate.parse())?)?;
     match std::env::args().nth(1).as_deref() {
-        Some("tickwright") => in_tickwright(false)?,
-        Some("low-latency") => in_tickwright(true)?,
+        Some("tickwright") => in_tickwright(rate, false)?,
+        Some("low-latency") => in_tickwright(rate, true)?,
         Some("macroquad") => in_macroquad(),
         Some("bevy") => in_bevy(false),
         Some("framepace") => in_bevy(true),
@@ -50,16 +51,16 @@ impl Game for Lamp {
     }
 }
 
-fn in_tickwright(low_latency: bool) -> Result<(), tickwright_window::Error> {
-    let witness = Witness::default();
+fn in_tickwright(rate: Rate, low_latency: bool) -> Result<(), tickwright_window::Error> {
+    let (witness, last_light) = (Witness::default(), Cell::new(0.0));
+    let runner = Runner::new(Sim::new(Lamp, 0.0).with_timestep(Timestep::fixed(rate)));
     let window =
         Window::new("Lamp", [160.0, 112.0]).bindings(Bindings::new().bind(Button::Light, Key::Escape));
-    window.low_latency(low_latency).play(Runner::new(Sim::new(Lamp, 0.0)), move |frame, canvas| {
+    window.low_latency(low_latency).play(runner, move |frame, canvas| {
         let light = frame.blend(|light| *light);
-        if light != *frame.previous() {
-            witness.sees(light > *frame.previous());
-        } else {
-            witness.sees(light > 0.0);
+        let change = light - last_light.replace(light);
+        if change != 0.0 {
+            witness.sees(change > 0.0);
         }
         canvas.rect([0.0; 2], canvas.size(), Color::WHITE.faded(light));
     })

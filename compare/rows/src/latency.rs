@@ -24,13 +24,18 @@ pub fn row() -> Result<Vec<Line>> {
     for hz in [60, 144] {
         let [usual, low] = ["tickwright", "low-latency"].map(|side| measure(&program, side, hz));
         let (usual, low) = (usual?, low?);
+        for rate in [20, 30] {
+            let slow = measure(&program, &format!("low-latency {rate}"), hz)?;
+            let work = format!("{hz} Hz: low latency with {rate} steps a second, ms");
+            lines.push(Line::new(work, "60 steps", [slow.ms, low.ms], Target::Ratio(1.15)));
+        }
         for (side, peer) in PEERS {
             let theirs = measure(&program, side, hz).with_context(|| peer)?;
             let mut add = |what: &str, figures, target| {
                 lines.push(Line::new(format!("{hz} Hz: {what}"), peer, figures, target));
             };
             add("key to picture, ms", [usual.ms, theirs.ms], Target::None);
-            add("the same with low latency", [low.ms, theirs.ms], Target::Ratio(1.05));
+            add("the same with low latency", [low.ms, theirs.ms], Target::Ratio(0.75));
             add("a frame with low latency, ms", [low.frame_ms, theirs.frame_ms], Target::Ratio(1.02));
         }
     }
@@ -55,7 +60,7 @@ fn measure(program: &Path, side: &str, hz: u32) -> Result<Latency> {
         (0..TAPS).map(|n| format!("-P Escape -s {} -p Escape -s {} ", 83 + n % 17, 71 + n % 13)).collect();
     let mut keys =
         start(Command::new("wtype").args(format!("-s 5000 {taps} -s 500").split_whitespace()), "keys")?;
-    let game = start(Command::new(program).arg(side), "game")?;
+    let game = start(Command::new(program).args(side.split(' ')), "game")?;
     keys.0.wait()?;
     drop(game);
     let [keys, game] = ["keys", "game"].map(|log| fs::read_to_string(folder.path().join(log)));

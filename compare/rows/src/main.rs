@@ -5,13 +5,17 @@ mod clock;
 mod debugger;
 mod display;
 mod ecs;
+mod explorer;
+mod heavy;
 mod judder;
 mod latency;
 mod limiter;
 mod measure;
+mod party;
 mod presses;
 mod recording;
 mod rewind;
+mod saves;
 mod scaling;
 mod sprites;
 mod swarm;
@@ -26,7 +30,7 @@ use table::{Line, Table};
 
 type Row = fn() -> Result<Vec<Line>>;
 
-const ROWS: [(&str, Row); 12] = [
+const ROWS: [(&str, Row); 15] = [
     ("clock", clock::bare),
     ("runner", clock::in_runner),
     ("presses", presses::row),
@@ -35,6 +39,9 @@ const ROWS: [(&str, Row); 12] = [
     ("limiter", limiter::row),
     ("recording", recording::row),
     ("rewind", rewind::row),
+    ("heavy", heavy::row),
+    ("saves", saves::row),
+    ("explorer", explorer::row),
     ("debugger", debugger::row),
     ("ecs", ecs::row),
     ("sprites", sprites::row),

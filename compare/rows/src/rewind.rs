@@ -2,13 +2,16 @@
 
 use std::collections::VecDeque;
 use std::hint::black_box;
+use std::marker::PhantomData;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tickwright::{Game, Rate, Rng, Runner, Sim, Step};
 
 use crate::measure::{cpu_seconds, in_turns};
+use crate::party;
 use crate::table::{Line, Target};
 
 const BUDGET: usize = 16 << 20;
@@ -79,7 +82,7 @@ fn sim(bytes: usize) -> Sim<Drift> {
 }
 
 /// The input changes ten times a second.
-fn play(sim: &mut Sim<Drift>, steps: u64) {
+fn play(sim: &mut Sim<impl Game<Input = u32>>, steps: u64) {
     (0..steps).for_each(|_| _ = sim.step(&[sim.steps() as u32 / 6]));
 }
 
@@ -88,12 +91,11 @@ pub fn row() -> Result<Vec<Line>> {
     for minutes in [1, 10, 60] {
         lines.extend(rewind_after(minutes)?);
     }
-    lines.push(Line::new(
-        "A keyframe of a 1 MB world, µs",
-        "a clone",
-        keyframe_and_clone()?,
-        Target::Ratio(1.5),
-    ));
+    let mut add = |world: &str, micros| {
+        lines.push(Line::new(format!("A keyframe of {world}, µs"), "a clone", micros, Target::Ratio(1.5)));
+    };
+    add("a 1 MB world", keyframe_and_clone(sim(1_000_000).world().clone())?);
+    add("Shove with 2,000 bodies", keyframe_and_clone(party::start(2000)?.world().clone())?);
     Ok(lines)
 }
 
@@ -129,10 +131,21 @@ fn rewind_after(minutes: u64) -> Result<[Line; 3]> {
     ])
 }
 
+/// Its update does nothing, so all of a step's time is the history's.
+struct Still<W>(PhantomData<W>);
+
+impl<W: Clone> Game for Still<W> {
+    type World = W;
+    type Input = u32;
+    type Effect = ();
+
+    fn update(&self, _: &mut W, _: &mut Step<Self>) {}
+}
+
 /// Both sides keep as many worlds, so that neither clones into memory that is still in the cache.
-fn keyframe_and_clone() -> Result<[f64; 2]> {
+fn keyframe_and_clone<W: Clone + Serialize + DeserializeOwned>(world: W) -> Result<[f64; 2]> {
     const KEYFRAMES: usize = 100;
-    let (mut sim, mut clones) = (sim(1_000_000), VecDeque::new());
+    let (mut sim, mut clones) = (Sim::new(Still(PhantomData), world), VecDeque::new());
     sim.keep_history(BUDGET)?;
     play(&mut sim, STEPS_A_MINUTE);
     clones.resize(BUDGET / 1_000_000, sim.world().clone());

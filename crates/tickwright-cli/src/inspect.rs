@@ -1,16 +1,18 @@
 //! `tickwright inspect`: what is in a save or replay, without the game's code.
 
-use std::io::{self, Write};
+use std::io::{self, BufReader, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use serde::Serialize;
+use serde::de::DeserializeSeed;
 use serde_json::ser::{CompactFormatter, Formatter, Serializer};
 use tickwright::file::{FileKind, GameFile};
 use tickwright::{Rate, Stored};
 
-use crate::outline::{WIDE_INTEGER, outline};
+use crate::excerpt::{Excerpt, Reader, WIDE_INTEGER};
+use crate::outline::outline;
 use crate::terminal::{self, grouped, ms, printable, time};
 
 #[derive(Debug, clap::Args)]
@@ -60,7 +62,8 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
         world: file.world(),
     };
     if options.json {
-        writeln!(out, "{}", json(&contents, Numbers::Plain)?)?;
+        write_json(&contents, Numbers::Plain, &mut *out)?;
+        writeln!(out)?;
     } else {
         describe(out, &contents, &file)?;
     }
@@ -69,7 +72,7 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
 }
 
 fn describe(out: &mut impl Write, contents: &Contents<'_>, file: &GameFile) -> Result<()> {
-    let world = outline(&serde_json::from_str(&json(contents.world, Numbers::ForOutline)?)?);
+    let world = outline(&excerpt(contents.world)?);
     let is_replay = file.kind() == FileKind::Replay;
     let mut line = |label: &str, value: &str| writeln!(out, "{label:<11}{}", printable(value));
     line("Kind", &contents.kind)?;
@@ -89,10 +92,20 @@ fn describe(out: &mut impl Write, contents: &Contents<'_>, file: &GameFile) -> R
     Ok(world.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?)
 }
 
-fn json(value: &impl Serialize, numbers: Numbers) -> Result<String> {
-    let mut text = Vec::new();
-    value.serialize(&mut Serializer::with_formatter(&mut text, numbers))?;
-    Ok(String::from_utf8(text)?)
+fn write_json(value: &impl Serialize, numbers: Numbers, out: impl Write) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    value.serialize(&mut Serializer::with_formatter(&mut out, numbers))?;
+    out.flush()
+}
+
+/// The world's JSON goes through a pipe, so that it is never whole in memory.
+fn excerpt(world: &Stored) -> Result<Excerpt> {
+    let (reader, writer) = io::pipe()?;
+    std::thread::scope(|scope| {
+        // A failure to write shows as JSON that is cut short.
+        scope.spawn(|| write_json(world, Numbers::ForOutline, writer));
+        Ok(Reader(&mut 0).deserialize(&mut serde_json::Deserializer::from_reader(BufReader::new(reader)))?)
+    })
 }
 
 enum Numbers {

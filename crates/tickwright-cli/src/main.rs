@@ -2,6 +2,7 @@
 
 mod capture;
 mod diff;
+mod excerpt;
 mod frames;
 mod inspect;
 mod outline;

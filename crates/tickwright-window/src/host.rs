@@ -153,7 +153,8 @@ impl Host {
 
     /// Starts each frame just before the refresh that shows it, so that its input is up to a refresh newer. A
     /// frame that takes far longer than the recent ones then misses its refresh, and the next ones start earlier.
-    /// It acts while vsync holds the frame rate, and not in a browser.
+    /// It acts while vsync holds the frame rate, and not in a browser. A [`Play`](crate::Play) also
+    /// [runs ahead](tickwright::Runner::set_run_ahead) while it is on.
     pub fn set_low_latency(&mut self, on: bool) {
         self.low_latency = on;
     }

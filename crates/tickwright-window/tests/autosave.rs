@@ -1,7 +1,11 @@
 //! A player's progress through patches, second windows and long sittings.
 
 use std::fs;
+use std::marker::PhantomData;
 use std::path::Path;
+use std::rc::Rc;
+use std::sync::Mutex;
+use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -242,4 +246,56 @@ fn a_long_sittings_replay_keeps_to_its_limit_and_holds_the_latest_play() {
         Playback::new(Build::First, GameFile::open(folder.path().join("last.replay")).unwrap()).unwrap();
     replay.verify().unwrap();
     assert!(replay.file().step_at(0) > 0 && replay.sim().world().coins == 330_000);
+}
+
+/// It notes on which threads it is read back.
+#[derive(Clone, Serialize)]
+struct Witness(u32);
+
+static READERS: Mutex<Vec<(u32, ThreadId)>> = Mutex::new(Vec::new());
+
+impl<'de> Deserialize<'de> for Witness {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Witness(u32);
+        let Witness(steps) = Witness::deserialize(deserializer)?;
+        READERS.lock().unwrap().push((steps, thread::current().id()));
+        Ok(Self(steps))
+    }
+}
+
+struct Watched;
+
+impl Game for Watched {
+    /// The `Rc` keeps it from being `Send`.
+    type World = (Witness, PhantomData<Rc<()>>);
+    type Input = Pad;
+    type Effect = ();
+
+    fn update(&self, (Witness(steps), _): &mut Self::World, _: &mut Step<Self>) {
+        *steps += 1;
+    }
+}
+
+impl View<Watched> for Blank {
+    fn draw(&self, _: Frame<Watched>, _: &mut Canvas) {}
+}
+
+#[test]
+fn the_regular_save_is_read_back_by_another_thread_though_the_world_is_not_send() {
+    let folder = tempdir().unwrap();
+    let runner = Runner::new(Sim::new(Watched, (Witness(0), PhantomData)));
+    let mut window = Window::new("Watched", [320.0, 180.0])
+        .headless(Play::new(runner, Blank).autosave(Storage::folder(folder.path())));
+    for _ in 0..900 {
+        window.update(Duration::from_millis(50));
+    }
+    let mut readers = READERS.lock().unwrap().clone();
+    readers.retain(|(steps, _)| *steps > 0);
+    assert!(
+        readers.len() == 2 && readers.iter().all(|(_, reader)| *reader != thread::current().id()),
+        "{readers:?}"
+    );
+    let saved = Sim::load(Watched, &GameFile::open(folder.path().join("auto.save")).unwrap()).unwrap();
+    assert_eq!(saved.steps(), u64::from(readers[1].0));
 }

@@ -274,3 +274,18 @@ fn a_line_each_gives_quick_saves_rewind_and_a_viewer_in_either_order_with_the_au
         last_replay(folder.path()).verify().unwrap();
     }
 }
+
+#[test]
+fn low_latency_turns_run_ahead_on_and_without_it_the_games_own_choice_stands() {
+    for (low_latency, own_choice) in [(true, false), (false, true), (false, false)] {
+        let mut runner = Runner::new(Sim::new(Count, 0));
+        runner.set_run_ahead(own_choice);
+        let mut window =
+            Window::new("Count", [320.0, 180.0]).low_latency(low_latency).headless(Play::new(runner, Clicks));
+        window.update(THREE_STEPS);
+        assert_eq!(
+            (window.app().runner().runs_ahead(), window.sounds().count()),
+            (low_latency || own_choice, 3)
+        );
+    }
+}

@@ -30,6 +30,8 @@ pub mod math;
 pub mod pacing;
 #[cfg(feature = "serde")]
 mod playback;
+#[cfg(feature = "serde")]
+mod progress;
 mod random;
 mod roster;
 mod runner;
@@ -67,7 +69,7 @@ pub use runner::Runner;
 pub use runner::{Mode, Online};
 #[cfg(feature = "serde")]
 pub use sim::Problem;
-pub use sim::Sim;
+pub use sim::{RunAhead, Sim};
 pub use snapshot::Snapshot;
 pub use source::{InputSource, Seat};
 #[cfg(feature = "serde")]

@@ -34,6 +34,12 @@ pub trait InputSource<G: Game> {
     /// A player's input for the step that was just pulled from `clock`, which will run on `world`.
     fn input(&mut self, seat: Seat, world: &G::World, clock: &Clock) -> G::Input;
 
+    /// For [run-ahead](crate::Runner::set_run_ahead): the input that the next step would get if it were due now. With
+    /// `None`, that is [predicted](Game::predict) from the last, so a change shows only once a step has had it.
+    fn peek(&self, _seat: Seat, _world: &G::World) -> Option<G::Input> {
+        None
+    }
+
     /// Told at the start of every frame, so that taps made in a pause menu can be kept from the game.
     fn set_paused(&mut self, _paused: bool) {}
 }
@@ -47,6 +53,10 @@ impl<G: Game, F: FnMut(usize, &G::World) -> G::Input> InputSource<G> for F {
 impl<G: Game<Input = Pad>> InputSource<G> for Controls {
     fn input(&mut self, seat: Seat, _: &G::World, clock: &Clock) -> Pad {
         self.take(seat.local, clock)
+    }
+
+    fn peek(&self, seat: Seat, _: &G::World) -> Option<Pad> {
+        Some(Controls::peek(self, seat.local))
     }
 
     fn set_paused(&mut self, paused: bool) {
@@ -93,6 +103,10 @@ impl<G: Game, F: FnMut(Pad, &G::World) -> G::Input> InputSource<G> for Adapted<'
 impl<G: Game<Input = Pad>> InputSource<G> for Latch {
     fn input(&mut self, seat: Seat, _: &G::World, clock: &Clock) -> Pad {
         if seat.local == 0 { self.take(clock) } else { Pad::default() }
+    }
+
+    fn peek(&self, seat: Seat, _: &G::World) -> Option<Pad> {
+        (seat.local == 0).then(|| Latch::peek(self))
     }
 
     fn set_paused(&mut self, paused: bool) {

@@ -11,13 +11,15 @@ pub(crate) struct Stepper<G: Game> {
     /// The inputs of the step about to run. After it, those of the step before.
     pub(crate) inputs: Vec<G::Input>,
     pub(crate) effects: Vec<G::Effect>,
+    /// It rises whenever the state changes other than by a step.
+    pub(crate) revision: u64,
     idle: G::Input,
 }
 
 impl<G: Game> Stepper<G> {
     pub(crate) fn new(game: G, state: Snapshot<G>, timestep: Timestep) -> Self {
         let inputs = Vec::with_capacity(state.inputs.len());
-        Self { game, state, timestep, inputs, effects: Vec::new(), idle: G::Input::default() }
+        Self { game, state, timestep, inputs, effects: Vec::new(), revision: 0, idle: G::Input::default() }
     }
 
     /// Takes an input for each player. Missing ones are the default.

@@ -231,3 +231,49 @@ fn a_game_that_is_not_deterministic_is_told_so() {
         ErrorKind::Diverged
     );
 }
+
+/// A walk over a large map. It may be dug into, and then something goes wrong deep down.
+struct Mine {
+    can_dig: bool,
+}
+
+static TILES_SEEN: AtomicU32 = AtomicU32::new(0);
+
+#[derive(Clone, serde::Deserialize)]
+#[serde(transparent)]
+struct Tile(u8);
+
+impl serde::Serialize for Tile {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        TILES_SEEN.fetch_add(1, Ordering::Relaxed);
+        serializer.serialize_u8(self.0)
+    }
+}
+
+impl Game for Mine {
+    type World = (u8, Vec<Tile>);
+    type Input = u8;
+    type Effect = ();
+
+    fn update(&self, (place, map): &mut Self::World, step: &mut Step<Self>) {
+        *place = place.wrapping_add(*step.input(0));
+        // Each level needs another input, and any wrong one fills the hole again.
+        let Tile(depth) = &mut map[7];
+        if self.can_dig && step.input(0) != step.previous_input(0) {
+            *depth = if *step.input(0) == (*depth * 3 + 1) % 8 { *depth + 1 } else { 0 };
+        }
+    }
+}
+
+#[test]
+fn a_large_map_is_passed_over_until_play_changes_it() {
+    let explore = |can_dig, budget| {
+        let sim = Sim::new(Mine { can_dig }, (0, vec![Tile(0); 1100]));
+        let explorer = Explorer::new(sim, |rng, _, _| rng.below(8) as u8).budget(budget);
+        explorer.invariant("the hole is shallow", |(_, map)| map[7].0 < 7).run().unwrap()
+    };
+    assert!(explore(false, 20_000).is_none());
+    let walks = TILES_SEEN.load(Ordering::Relaxed) / 1100;
+    assert!(walks < 1000, "{walks}");
+    assert!(explore(true, 300_000).is_some());
+}

@@ -45,5 +45,5 @@ macro_rules! examples {
 examples! {
     hop taps budget uneven race tunnel jump quake spiral interpolation
     pace replay tearing latency rollback search flow crowd tank timers
-    front
+    front ahead
 }

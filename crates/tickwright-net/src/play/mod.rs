@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use tickwright::file::ReplayOutput;
 use tickwright::{
-    Clock, Frame, InputSource, MAX_PLAYERS, Problem, Rate, Result, Seat, Sim, Snapshot, Storable,
+    Clock, Frame, InputSource, MAX_PLAYERS, Problem, Rate, Result, RunAhead, Seat, Sim, Snapshot, Storable,
 };
 
 pub use desync::Desync;
@@ -36,6 +36,8 @@ use successors::Successors;
 const WAITING_AFTER: Duration = Duration::from_millis(500);
 /// A guest keeps the logs for so many confirmed steps, in case it has to pass them on for a host that has gone.
 const KEPT_STEPS: u32 = 512;
+/// So many known steps may wait for the next frame's rollback. More could overrun the ring.
+const MOST_UNCONFIRMABLE: u32 = 8;
 
 pub(crate) struct Match<G: Storable> {
     pub(crate) options: Options,
@@ -195,7 +197,7 @@ impl<G: Storable> Match<G> {
         self.is_closed = true;
         self.rollback.finish_recording();
         self.rollback.end_at(self.rollback.confirmed);
-        self.rollback.end_frame();
+        self.rollback.run_ahead = None;
     }
 
     pub(crate) fn is_stepping(&self, now: Duration) -> bool {
@@ -316,8 +318,8 @@ impl<G: Storable> Match<G> {
             return Ok(());
         }
         self.rollback.picture.set_lateness(self.log.lateness(self.rollback.confirmed));
-        if std::mem::take(&mut self.log.has_news) {
-            connections.meter.count_rollback(self.rollback.correct(&self.log, clock)?);
+        if self.log.has_news || self.rollback.unconfirmable(self.log.known()) > 0 {
+            self.correct(connections, clock)?;
         }
         if connections.is_host && connections.is_dedicated {
             self.serve_due_steps(connections, clock)?;
@@ -338,8 +340,23 @@ impl<G: Storable> Match<G> {
         let kept = if self.options.migrates() && !connections.is_host { KEPT_STEPS } else { 0 };
         let unneeded = self.rollback.confirmed.saturating_sub(kept);
         self.log.forget(|log| guests.iter().fold(unneeded, |all, guest| all.min(guest.has[log])));
-        self.rollback.end_frame();
+        self.rollback.look_ahead(&self.log, clock, connections.seats, source);
         clock.set_speed(self.speed(connections))
+    }
+
+    fn correct<T: Transport>(&mut self, connections: &mut Connections<T>, clock: &mut Clock) -> Result<()> {
+        self.log.has_news = false;
+        let is_step_coming = self.is_step_owed || clock.steps_due() > 0;
+        connections.meter.count_rollback(self.rollback.correct(&self.log, clock, is_step_coming)?);
+        Ok(())
+    }
+
+    /// A spectator and a match in lockstep show no guesses, and the next step would be one.
+    pub(crate) fn set_run_ahead<T: Transport>(&mut self, connections: &Connections<T>, is_on: bool) {
+        let is_on = is_on && self.prediction(connections) > 0 && !self.is_closed;
+        if is_on != self.rollback.run_ahead.is_some() {
+            self.rollback.run_ahead = is_on.then(RunAhead::default);
+        }
     }
 
     fn run_due_steps<T: Transport>(
@@ -356,6 +373,9 @@ impl<G: Storable> Match<G> {
             let next = self.rollback.current + 1;
             if connections.is_host {
                 self.close_logs(connections, next);
+            }
+            if self.rollback.unconfirmable(self.log.known()) > MOST_UNCONFIRMABLE {
+                self.correct(connections, clock)?;
             }
             self.rollback.confirm(self.log.known(), Some(clock))?;
             if next > self.log.known() + self.prediction(connections) || self.is_link_overloaded(connections)

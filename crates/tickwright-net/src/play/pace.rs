@@ -139,7 +139,7 @@ impl<G: Storable> Match<G> {
     fn run_to(&mut self, goal: u32, clock: &mut Clock) -> Result<()> {
         let behind = goal.saturating_sub(self.rollback.current);
         for _ in 0..behind.min(CATCH_UP_STEPS) {
-            if !self.rollback.is_over() {
+            if !self.rollback.is_over() && self.rollback.unconfirmable(self.log.known()) == 0 {
                 self.rollback.advance(&self.log, (behind <= CATCH_UP_STEPS).then_some(clock))?;
                 self.rollback.confirm(self.log.known(), None)?;
             }

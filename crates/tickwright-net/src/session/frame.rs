@@ -29,6 +29,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
         self.connections.begin_frame(elapsed.min(LONGEST_FRAME));
         if let Phase::Playing(game) = &mut self.phase {
             game.begin_frame(elapsed, self.glide);
+            game.set_run_ahead(&self.connections, self.runs_ahead);
             self.clock.set_timestep(Timestep::fixed(game.rate));
         }
         self.receive_all();

@@ -81,6 +81,7 @@ pub struct Session<G: Storable, T: Transport> {
     clock: Clock,
     packet: Vec<u8>,
     glide: Duration,
+    runs_ahead: bool,
     /// A host's game, seats and options, for its next lobby.
     hosted: Option<(GameId, usize, Options)>,
     /// Who has had each seat in the host's earlier matches.
@@ -252,6 +253,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
             clock,
             packet: Vec::new(),
             glide: Duration::ZERO,
+            runs_ahead: false,
             hosted: None,
             claims: Claims::default(),
             spare_games: Vec::new(),
@@ -346,6 +348,12 @@ impl<G: Storable, T: Transport> Session<G, T> {
     /// suits most games. It changes all that a [`Frame`] blends, and keeps nine more copies of the world.
     pub fn set_glide(&mut self, span: impl Span) {
         self.glide = span.to_duration();
+    }
+
+    /// Draws a step further, as [`Runner::set_run_ahead`](tickwright::Runner::set_run_ahead) does. It has no effect in
+    /// lockstep or on a spectator. In a runner, the runner's own setting counts.
+    pub fn set_run_ahead(&mut self, is_on: bool) {
+        self.runs_ahead = is_on;
     }
 
     /// The host's choices, once they are known here.

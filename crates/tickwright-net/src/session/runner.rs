@@ -164,6 +164,10 @@ where
         self.frame(elapsed, input);
     }
 
+    fn set_run_ahead(&mut self, is_on: bool) {
+        self.set_run_ahead(is_on);
+    }
+
     fn on_show(&self) -> Option<(&G, u64, Frame<'_, G>)> {
         Some((self.game()?, self.steps(), self.latest_frame()?))
     }

@@ -1,6 +1,7 @@
 //! Whole matches in virtual time.
 
 mod comings;
+mod copies;
 mod corrections;
 mod crashes;
 mod crowd;
@@ -17,6 +18,7 @@ mod matches;
 mod migration;
 mod packets;
 mod raid;
+mod run_ahead;
 mod runner;
 mod server;
 mod sixteen;

@@ -12,6 +12,7 @@ mod online;
 mod rebinding;
 mod screens;
 mod shell;
+mod source;
 
 use std::fmt;
 

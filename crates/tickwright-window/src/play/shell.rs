@@ -9,6 +9,7 @@ use super::extras::{Extras, Situation};
 use super::keeper::Keeper;
 #[cfg(feature = "net")]
 use super::online::MatchScreen;
+use super::source::{LastInputs, Source};
 use super::{Menus, Screen, View};
 use crate::shell::{Menu, Notices, Settings, Theme};
 use crate::{Error, ErrorKind, Host};
@@ -21,6 +22,9 @@ pub struct Shell<G: Game> {
     #[cfg(feature = "debugger")]
     pub(super) debugger: Option<Box<crate::debugger::Attached<G>>>,
     allows_rewind: bool,
+    last_inputs: LastInputs,
+    /// Run-ahead follows each change of it, and is otherwise left as the game has set it.
+    had_low_latency: bool,
     pub(super) extras: Option<Extras<G>>,
     #[cfg(feature = "net")]
     pub(super) match_screen: Option<MatchScreen<G>>,
@@ -44,6 +48,8 @@ impl<G: Game<Input = Pad>> Shell<G> {
             #[cfg(feature = "debugger")]
             debugger: None,
             allows_rewind: true,
+            last_inputs: LastInputs::default(),
+            had_low_latency: false,
             extras: None,
             #[cfg(feature = "net")]
             match_screen: None,
@@ -177,6 +183,9 @@ impl<G: Game<Input = Pad>> Shell<G> {
         view.before_frame(self, host);
         // A hidden window's last update is the one that opens the pause menu.
         self.update_menus(view, host);
+        if std::mem::replace(&mut self.had_low_latency, host.low_latency()) != host.low_latency() {
+            self.runner.set_run_ahead(host.low_latency());
+        }
         if host.is_visible() || self.runner.mode() == Mode::Online {
             self.run_frame(view, host);
             view.update(self.runner.latest_frame(), host);
@@ -207,8 +216,11 @@ impl<G: Game<Input = Pad>> Shell<G> {
         }
         // The viewer may have just closed over a menu.
         if self.screen().is_none() {
-            self.runner
-                .frame(host.elapsed(), &mut host.controls_mut().adapt(|pad, world| view.input(pad, world)));
+            let elapsed = host.elapsed();
+            self.runner.frame(
+                elapsed,
+                &mut Source { controls: host.controls_mut(), view, last: &mut self.last_inputs },
+            );
             return;
         }
         // A match sets its own pause, so it goes on.

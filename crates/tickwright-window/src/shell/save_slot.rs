@@ -45,7 +45,7 @@ pub(super) struct Contents<G: Storable> {
 pub(super) struct Save<G: Storable> {
     pub(super) bytes: Vec<u8>,
     pub(super) snapshot: Snapshot<G>,
-    is_migrated: bool,
+    pub(super) is_migrated: bool,
 }
 
 impl SaveSlot {

@@ -5,6 +5,8 @@ mod twin;
 use std::time::Duration;
 
 use self::twin::{Played, Twin, Way};
+use crate::progress::{Worker, watch};
+use crate::timeline::Journal;
 use crate::{Checksum, Clock, Error, Game, InputSource, Result, Rng, Runner, Seat, Sim, Storable, Stored};
 
 /// The reference runs this many steps ahead, and a rollback goes this far back.
@@ -13,10 +15,11 @@ const BATCH: u64 = 8;
 /// Checks that a game's world follows from its start and its inputs alone. Call it from a test.
 ///
 /// It plays `steps` steps, with `bot` giving each player's input, under erratic frame times, pauses and
-/// speeds. Beside that run go four twins on the same inputs: one stepped plainly, one saved and loaded before
-/// every step, one loaded now and then, and one rolled back again and again. The error names the first step and
-/// field in which a twin differs, which cannot be saved, or in which a NaN appears that the game does not
-/// [allow](Game::allows_nan), and the likely cause.
+/// speeds, with [run-ahead](Runner::set_run_ahead) now on and now off. Beside that run go four twins on the same
+/// inputs: one stepped plainly, one saved and loaded before every step, one loaded now and then, and one rolled back
+/// again and again. The error names the first step and field in which a twin differs, which cannot be saved, or in
+/// which a NaN appears that the game does not [allow](Game::allows_nan), and the likely cause. A long run tells how
+/// far it is every 10 seconds.
 ///
 /// A loaded slot map, slab or entity system hands out other slots than its original. That passes, since replays and
 /// netplay go on from the loaded copy: in a step that puts a new item in another slot, a load need only agree with
@@ -42,21 +45,37 @@ const BATCH: u64 = 8;
 /// assert!(error.to_string().contains("HashMap"));
 /// ```
 pub fn check_determinism<G: Storable>(
-    mut sim: Sim<G>,
+    sim: Sim<G>,
     steps: u64,
     bot: impl FnMut(usize, &G::World) -> G::Input,
 ) -> Result<()> {
-    sim.journal = None;
+    watch("the determinism check", steps, 1, |workers| check(sim, steps, bot, &workers[0]))
+}
+
+fn check<G: Storable>(
+    mut sim: Sim<G>,
+    steps: u64,
+    bot: impl FnMut(usize, &G::World) -> G::Input,
+    worker: &Worker,
+) -> Result<()> {
+    sim.journal = Some(Journal::new().into());
     let (start, end) = (sim.steps(), sim.steps().saturating_add(steps));
     let ways = [Way::Plain, Way::Reloaded, Way::Resumed, Way::RolledBack].into_iter();
     let mut twins = ways.map(|way| Twin::new(way, sim.snapshot().clone())).collect::<Result<Vec<_>>>()?;
-    let mut reference =
-        Reference { bot, game_time: Duration::ZERO, worlds_before: Vec::new(), steps: Vec::new() };
+    let mut reference = Reference {
+        bot,
+        worker,
+        first_step: 0,
+        game_time: Duration::ZERO,
+        worlds_before: Vec::new(),
+        steps: Vec::new(),
+    };
     let (mut runner, mut dice) = (Runner::new(sim), Rng::new(0));
 
     while runner.sim().steps() < end && !runner.has_quit() {
         let batches = (runner.sim().steps() - start) / BATCH;
         let loads = batches == 0 || batches.is_power_of_two();
+        runner.set_run_ahead(batches % 4 >= 2);
         let mut batch = reference.play(&mut runner, &mut dice, end)?;
         let nan = first_nan(runner.sim().game(), &batch);
         let faults =
@@ -69,8 +88,11 @@ pub fn check_determinism<G: Storable>(
 }
 
 /// Stands between the bot and the runner, to note each step.
-struct Reference<G: Game, B> {
+struct Reference<'a, G: Game, B> {
     bot: B,
+    worker: &'a Worker,
+    /// Of this batch.
+    first_step: u64,
     game_time: Duration,
     worlds_before: Vec<Result<(Checksum, Stored)>>,
     steps: Vec<(Duration, Vec<G::Input>)>,
@@ -80,9 +102,11 @@ fn capture<G: Storable>(world: &G::World) -> Result<(Checksum, Stored)> {
     Ok((Checksum::of(world)?, Stored::unchecked(world)?))
 }
 
-impl<G: Storable, B: FnMut(usize, &G::World) -> G::Input> InputSource<G> for Reference<G, B> {
+impl<G: Storable, B: FnMut(usize, &G::World) -> G::Input> InputSource<G> for Reference<'_, G, B> {
     fn input(&mut self, Seat { player, .. }: Seat, world: &G::World, clock: &Clock) -> G::Input {
         if player == 0 {
+            self.worker.end_step();
+            self.worker.begin_step(self.first_step + self.steps.len() as u64);
             self.worlds_before.push(capture::<G>(world));
             let length = clock.game_time() - std::mem::replace(&mut self.game_time, clock.game_time());
             self.steps.push((length, Vec::new()));
@@ -93,9 +117,10 @@ impl<G: Storable, B: FnMut(usize, &G::World) -> G::Input> InputSource<G> for Ref
     }
 }
 
-impl<G: Storable, B: FnMut(usize, &G::World) -> G::Input> Reference<G, B> {
+impl<G: Storable, B: FnMut(usize, &G::World) -> G::Input> Reference<'_, G, B> {
     fn play(&mut self, runner: &mut Runner<G>, dice: &mut Rng, end: u64) -> Result<Vec<Played<G>>> {
         let start = runner.sim().steps();
+        self.first_step = start.saturating_add(1);
         let last = start.saturating_add(BATCH).min(end);
         let step = runner.sim().timestep().longest.times(1);
         while runner.sim().steps() < last && !runner.has_quit() {
@@ -104,6 +129,7 @@ impl<G: Storable, B: FnMut(usize, &G::World) -> G::Input> Reference<G, B> {
             let frame_in_steps = dice.unit() * dice.pick(&[0.0, 0.5, 1.0, 2.0, 2.0, 30.0]).unwrap_or(&1.0);
             runner.frame_until(last, step.mul_f32(frame_in_steps), self);
         }
+        self.worker.begin_step(0);
         let worlds_after = self.worlds_before.drain(..).skip(1).chain([capture::<G>(runner.sim().world())]);
         let steps = self.steps.drain(..).zip(worlds_after).zip(start + 1..=last);
         steps

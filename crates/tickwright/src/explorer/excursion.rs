@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::lens::{Habits, Lens, Moment, Sample};
+use super::scenery::Scenery;
 use super::subject::{Fault, Hold, Stop, Subject};
+use crate::progress::Worker;
 use crate::trial::Trial;
 use crate::{Game, Result, Rng, Snapshot, Storable};
 
@@ -28,8 +30,16 @@ pub(super) struct Report<G: Game> {
     pub(super) habits: Habits,
     /// The groups that it has left changed.
     pub(super) changed: BTreeMap<u64, u64>,
+    /// The fields that it has shown to be no scenery.
+    pub(super) changed_scenery: Vec<u64>,
     pub(super) steps: u32,
     pub(super) fault: Option<Fault>,
+}
+
+/// What the trips of one round look through.
+pub(super) struct Sight<'a, G: Game> {
+    pub(super) lenses: &'a [Lens<G>],
+    pub(super) scenery: &'a Scenery,
 }
 
 pub(super) type Outcome<G> = Result<Report<G>>;
@@ -71,15 +81,16 @@ pub(super) fn wander<G: Game>(
     None
 }
 
-fn travel<G: Storable>(subject: &Subject<'_, G>, trip: &Trip<G>, lenses: &[Lens<G>]) -> Outcome<G> {
+fn travel<G: Storable>(subject: &Subject<'_, G>, trip: &Trip<G>, sight: &Sight<'_, G>) -> Outcome<G> {
+    let Sight { lenses, scenery } = *sight;
     let (mut sightings, mut habits, mut steps, mut failure) = (Vec::new(), Habits::default(), 0, None);
-    let first = Sample::of(&trip.from.state)?.groups();
+    let first = Sample::of(&trip.from.state, scenery)?.groups();
     let (mut before, mut seen) = (first.clone(), BTreeSet::new());
     let mut trial = Trial::new(trip.from.state.clone());
     let fault = wander(subject, &mut trial, trip.seed, trip.steps, |hold, state| {
         steps += hold.steps;
         let Some(state) = state else { return };
-        let Ok(sample) = Sample::of(state).map_err(|error| failure = Some(error)) else { return };
+        let Ok(sample) = Sample::of(state, scenery).map_err(|error| failure = Some(error)) else { return };
         let groups = sample.groups();
         let cells: Vec<_> = lenses.iter().map(|lens| lens.cell_of(&sample, &groups)).collect();
         let unknown = cells.iter().enumerate().filter(|(lens, cell)| !lenses[*lens].cells.contains_key(cell));
@@ -89,29 +100,32 @@ fn travel<G: Storable>(subject: &Subject<'_, G>, trip: &Trip<G>, lenses: &[Lens<
         before = groups;
     });
     before.retain(|group, hash| first.get(group) != Some(hash));
-    failure.map_or(Ok(Report { sightings, habits, changed: before, steps, fault }), Err)
+    let changed_scenery = if fault.is_none() { scenery.changed_in(&trial.state.world)? } else { Vec::new() };
+    failure.map_or(Ok(Report { sightings, habits, changed: before, changed_scenery, steps, fault }), Err)
 }
 
 pub(super) fn in_turn<G: Storable>(
     subject: &Subject<'_, G>,
     trips: &[Trip<G>],
-    lenses: &[Lens<G>],
-    _threads: usize,
+    sight: &Sight<'_, G>,
+    _workers: &[Worker],
 ) -> Vec<Outcome<G>> {
-    trips.iter().map(|trip| travel(subject, trip, lenses)).collect()
+    trips.iter().map(|trip| travel(subject, trip, sight)).collect()
 }
 
 pub(super) fn side_by_side<G: Storable + Sync + Game<World: Send + Sync, Input: Send + Sync>>(
     subject: &Subject<'_, G>,
     trips: &[Trip<G>],
-    lenses: &[Lens<G>],
-    threads: usize,
+    sight: &Sight<'_, G>,
+    workers: &[Worker],
 ) -> Vec<Outcome<G>> {
     std::thread::scope(|scope| {
-        let shares = trips.chunks(trips.len().div_ceil(threads.max(1)).max(1));
-        let workers: Vec<_> =
-            shares.map(|trips| scope.spawn(|| in_turn(subject, trips, lenses, 1))).collect();
-        let outcomes = workers.into_iter().map(|worker| worker.join());
+        let shares = trips.chunks(trips.len().div_ceil(workers.len()).max(1));
+        let start = |(trips, worker)| {
+            scope.spawn(move || in_turn(&Subject { worker, ..*subject }, trips, sight, &[]))
+        };
+        let threads: Vec<_> = shares.zip(workers).map(start).collect();
+        let outcomes = threads.into_iter().map(|thread| thread.join());
         outcomes
             .flat_map(|outcome| outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()

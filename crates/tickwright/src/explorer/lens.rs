@@ -8,7 +8,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::state::fields::{Id, Token, Visitor, mix, visit};
+use super::scenery::Scenery;
+use crate::state::fields::{Id, Part, Token, Visitor, mix, visit};
 use crate::{Game, Result, Rng, Snapshot, Storable};
 
 /// A moment that can be played on from.
@@ -22,19 +23,26 @@ pub(super) struct Moment<G: Game> {
 #[derive(Default)]
 pub(super) struct Sample(Vec<(Id, u64, Option<f64>)>);
 
-impl Visitor for Sample {
+struct Sampler<'a>(Sample, &'a Scenery);
+
+impl Visitor for Sampler<'_> {
+    #[inline]
+    fn enter(&mut self, _: Part<'_>, id: Id) -> bool {
+        !self.1.holds(id)
+    }
+
     #[inline]
     fn value(&mut self, token: Token<'_>, id: Id) {
         if !matches!(token, Token::Map(_) | Token::Tuple(_)) {
-            self.0.push((id, token.hash_at(id), token.number()));
+            self.0.0.push((id, token.hash_at(id), token.number()));
         }
     }
 }
 
 impl Sample {
-    pub(super) fn of<G: Storable>(state: &Snapshot<G>) -> Result<Self> {
-        let mut sample = Self::default();
-        visit(&state.world, &mut sample).map(|()| sample)
+    pub(super) fn of<G: Storable>(state: &Snapshot<G>, scenery: &Scenery) -> Result<Self> {
+        let mut sampler = Sampler(Self::default(), scenery);
+        visit(&state.world, &mut sampler).map(|()| sampler.0)
     }
 
     /// A hash for each group of fields.

@@ -2,6 +2,7 @@
 
 mod excursion;
 mod lens;
+mod scenery;
 mod search;
 mod shrink;
 mod subject;
@@ -9,9 +10,10 @@ mod subject;
 use std::fmt::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use self::excursion::{Outcome, Trip};
+use self::excursion::{Outcome, Sight, Trip};
 use self::subject::{Fault, Hold, Subject};
 use crate::file::MemoryFile;
+use crate::progress::{Worker, watch};
 use crate::state::fields::brief;
 use crate::{Action, Error, Game, Pad, Result, Rng, Sim, Stick, Storable};
 
@@ -53,7 +55,7 @@ pub struct Explorer<G: Game> {
     play: Play<G>,
 }
 
-type Play<G> = fn(&Subject<'_, G>, &[Trip<G>], &[lens::Lens<G>], usize) -> Vec<Outcome<G>>;
+type Play<G> = fn(&Subject<'_, G>, &[Trip<G>], &Sight<'_, G>, &[Worker]) -> Vec<Outcome<G>>;
 
 impl<G: Storable> Explorer<G> {
     /// Starts where `sim` stands. `input` chooses one for a player, given the world. That may then be held for many
@@ -101,7 +103,14 @@ impl<G: Storable> Explorer<G> {
     }
 
     /// Returns the first fault that it meets. It fails if the game cannot be recorded, or is not deterministic.
-    pub fn run(mut self) -> Result<Option<Finding>> {
+    ///
+    /// Every 10 seconds it tells on standard error how far it is, or else the step in which update is stuck.
+    pub fn run(self) -> Result<Option<Finding>> {
+        let name = format!("the explorer, with seed {}", self.seed);
+        watch(&name, self.budget, self.threads.min(search::TRIPS), |workers| self.run_on(workers))
+    }
+
+    fn run_on(mut self, workers: &[Worker]) -> Result<Option<Finding>> {
         // First, since a game may go on from the world that its replay holds.
         let replay = MemoryFile::new();
         self.sim.record(replay.clone())?;
@@ -111,9 +120,10 @@ impl<G: Storable> Explorer<G> {
             length: self.sim.timestep().longest,
             inputs: &self.inputs,
             invariants: &self.invariants,
+            worker: &workers[0],
         };
         let mut rng = Rng::new(self.seed);
-        let play = |trips: &[_], lenses: &[_]| (self.play)(&subject, trips, lenses, self.threads);
+        let play = |trips: &[_], sight: &Sight<'_, G>| (self.play)(&subject, trips, sight, workers);
         let Some((holds, fault, searched)) = search::search(&subject, self.budget, &mut rng, play)? else {
             return Ok(None);
         };

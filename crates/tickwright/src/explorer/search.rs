@@ -1,17 +1,19 @@
 //! Sends out trips from rare moments, a round at a time. A round is planned before it is played and taken in in
 //! order, so threads change nothing.
 
+use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use super::excursion::{Outcome, Report, Trip, wander};
+use super::excursion::{Outcome, Report, Sight, Trip, wander};
 use super::lens::{Cell, Habits, Lens, Moment, Sample};
+use super::scenery::Scenery;
 use super::subject::{Fault, Hold, Subject};
 use crate::state::Gauge;
 use crate::trial::Trial;
 use crate::{Result, Rng, Storable};
 
-const TRIPS: usize = 32;
+pub(super) const TRIPS: usize = 32;
 const LENSES: usize = 8;
 /// A lens with more cells than this sees noise.
 const MOST_CELLS: usize = 400;
@@ -30,6 +32,7 @@ struct Search<G: Storable> {
     start: Arc<Moment<G>>,
     legs: Vec<Leg>,
     lenses: Vec<Lens<G>>,
+    scenery: Scenery,
     habits: Habits,
     gauge: Gauge,
     most_cells: usize,
@@ -42,18 +45,24 @@ pub(super) fn search<G: Storable>(
     subject: &Subject<'_, G>,
     budget: u64,
     rng: &mut Rng,
-    play: impl Fn(&[Trip<G>], &[Lens<G>]) -> Vec<Outcome<G>>,
+    play: impl Fn(&[Trip<G>], &Sight<'_, G>) -> Vec<Outcome<G>>,
 ) -> Result<Option<Found<G>>> {
     if let Some(fault) = subject.broken_invariant(&subject.start.world) {
         return Ok(Some((Vec::new(), fault, 0)));
     }
     let start = Arc::new(Moment { state: subject.start.clone(), leg: None });
     let (habits, gauge) = Default::default();
-    let mut search = Search { start, legs: Vec::new(), lenses: Vec::new(), habits, gauge, most_cells: 0 };
+    let scenery = Scenery::of(&subject.start.world)?;
+    let mut search =
+        Search { start, legs: Vec::new(), lenses: Vec::new(), scenery, habits, gauge, most_cells: 0 };
     let mut spent = 0;
     while spent < budget {
         let trips = search.plan(budget - spent, rng);
-        let reports: Vec<_> = play(&trips, &search.lenses).into_iter().collect::<Result<_>>()?;
+        let sight = Sight { lenses: &search.lenses, scenery: &search.scenery };
+        let reports: Vec<_> = play(&trips, &sight).into_iter().collect::<Result<_>>()?;
+        let changed: BTreeSet<u64> =
+            reports.iter().flat_map(|report| &report.changed_scenery).copied().collect();
+        search.scenery.remove(&changed, &subject.start.world)?;
         if reports[0].steps == reports[1].steps {
             search.habits.compare([&reports[0].changed, &reports[1].changed]);
         }
@@ -135,7 +144,7 @@ impl<G: Storable> Search<G> {
         self.most_cells = (MEMORY / LENSES / size).clamp(HEIRLOOMS, MOST_CELLS);
 
         let samples: Vec<_> =
-            heirlooms.iter().map(|moment| Sample::of(&moment.state)).collect::<Result<_>>()?;
+            heirlooms.iter().map(|moment| Sample::of(&moment.state, &self.scenery)).collect::<Result<_>>()?;
         let mut lens = Lens::random(rng, &self.habits, &samples);
         for (moment, sample) in heirlooms.into_iter().zip(&samples) {
             let cell = lens.cells.entry(lens.cell_of(sample, &sample.groups()));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::progress::Worker;
 use crate::time::StepLength;
 use crate::trial::Trial;
 use crate::{Game, Rng, Snapshot};
@@ -23,6 +24,7 @@ pub(super) struct Subject<'a, G: Game> {
     pub(super) length: StepLength,
     pub(super) inputs: &'a Inputs<G>,
     pub(super) invariants: &'a [Invariant<G>],
+    pub(super) worker: &'a Worker,
 }
 
 /// Each player's input, held for some steps.
@@ -85,7 +87,10 @@ impl<G: Game> Subject<'_, G> {
     }
 
     fn step(&self, trial: &mut Trial<G>, inputs: &[G::Input]) -> Option<Stop> {
-        let requests = match trial.run(self.game, inputs, self.length) {
+        self.worker.begin_step(trial.state.steps.saturating_add(1));
+        let outcome = trial.run(self.game, inputs, self.length);
+        self.worker.end_step();
+        let requests = match outcome {
             Ok(requests) => requests,
             Err(message) => return Some(Stop::Fault(Fault::Panic(message))),
         };

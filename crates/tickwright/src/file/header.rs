@@ -41,16 +41,19 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// The payload of a file's first chunk.
-    pub(super) fn encode(kind: FileKind, game: &impl Game, unread: bool) -> Result<Vec<u8>> {
-        let header = Self {
+    pub(super) fn of(kind: FileKind, game: &impl Game) -> Self {
+        Self {
             kind,
             game: game.name().into(),
             rules: game.rules_version(),
             schema: game.schema_version(),
-            unread,
-        };
-        let stored = Stored::new(&header)?;
+            unread: false,
+        }
+    }
+
+    /// The payload of a file's first chunk.
+    pub(super) fn encode(&self) -> Result<Vec<u8>> {
+        let stored = Stored::new(self)?;
         let payload = stored.as_bytes();
         if payload.len() > MAX_HEADER_BYTES {
             return Err(Error::new(

@@ -34,6 +34,7 @@ pub use join::join_replays;
 pub use memory::MemoryFile;
 pub use output::ReplayOutput;
 pub use recording::Recording;
+pub use save::UncheckedSave;
 
 pub(crate) use old_joins::TableChoice;
 pub(crate) use replay_writer::ReplayWriter;

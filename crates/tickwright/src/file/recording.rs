@@ -28,6 +28,11 @@ impl<G: Storable> Recording<G> {
         if self.writer.is_interval_full() { self.writer.close_interval(&next.world) } else { Ok(()) }
     }
 
+    /// Adds a step whose world is not at hand, on the way to a [panic](Self::end_in_panic).
+    pub fn push_inputs(&mut self, inputs: &[G::Input]) -> Result<()> {
+        self.writer.push(self.rate.step_length(), inputs)
+    }
+
     /// Goes on from the world that a save of `last` loads, with its players. That must be the snapshot that it was
     /// last given, but for who is present.
     pub fn cut(&mut self, game: &G, last: &Snapshot<G>) -> Result<()> {

@@ -75,7 +75,7 @@ impl ReplayWriter {
     pub(crate) fn paused(game: &impl Game, output: ReplayOutput) -> Result<Self> {
         Ok(Self {
             output,
-            header: Header::encode(FileKind::Replay, game, false)?,
+            header: Header::of(FileKind::Replay, game).encode()?,
             is_paused: true,
             timestep: Timestep::default(),
             players: 0,
@@ -151,6 +151,9 @@ impl ReplayWriter {
                 ErrorKind::TooLarge,
                 "the replay has reached the limit of 100 million steps",
             ));
+        }
+        if self.interval_steps == MAX_INTERVAL_STEPS {
+            return Err(Error::new(ErrorKind::TooLarge, "too many steps have had no checksum"));
         }
         if self.timestep.capped {
             encode_number(length.parts, &mut self.cells[LENGTHS].bytes);

@@ -12,6 +12,8 @@ pub(super) type Errors<T> = [Option<Error<T>>; MAX_GLIDES];
 pub(super) struct Glide<W> {
     pub(super) wrong: W,
     pub(super) right: W,
+    /// How much of their difference was in the picture.
+    pub(super) share: f32,
     pub(super) span: Duration,
     pub(super) left: Duration,
 }
@@ -19,7 +21,7 @@ pub(super) struct Glide<W> {
 impl<W> Glide<W> {
     pub(super) fn error(&self) -> Option<(&W, &W, f32)> {
         let weight = || self.left.div_duration_f32(self.span);
-        (!self.left.is_zero()).then(|| (&self.wrong, &self.right, weight() * weight()))
+        (!self.left.is_zero()).then(|| (&self.wrong, &self.right, self.share * weight() * weight()))
     }
 }
 

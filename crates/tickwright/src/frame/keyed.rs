@@ -15,6 +15,8 @@ type ByKey<K, T> = HashMap<K, T, FixedState>;
 pub struct Keyed<K, T> {
     /// Each key, its entity before the latest step if it had one, and its entity now.
     matches: Vec<(K, Option<T>, T)>,
+    /// With run-ahead, the entities that blends go towards.
+    next: Option<ByKey<K, T>>,
     /// For each correction that is gliding, the entities of the wrong world and of the right one.
     errors: Vec<Error<ByKey<K, T>>>,
     alpha: f32,
@@ -24,6 +26,7 @@ impl<K: Eq + Hash, T> Keyed<K, T> {
     pub(super) fn new<I: IntoIterator<Item = (K, T)>>(
         previous: I,
         current: I,
+        next: Option<I>,
         errors: impl Iterator<Item = (I, I, f32)>,
         alpha: f32,
     ) -> Self {
@@ -34,7 +37,7 @@ impl<K: Eq + Hash, T> Keyed<K, T> {
             let before = previous.remove(&key);
             (key, before, now)
         });
-        Self { matches: matches.collect(), errors: errors.collect(), alpha }
+        Self { matches: matches.collect(), next: next.map(ByKey::from_iter), errors: errors.collect(), alpha }
     }
 
     /// Each entity of the current world, in its order. One that is new is paired with itself.
@@ -44,7 +47,8 @@ impl<K: Eq + Hash, T> Keyed<K, T> {
                 .errors
                 .iter()
                 .filter_map(|(wrong, right, weight)| Some((wrong.get(key)?, right.get(key)?, *weight)));
-            (key, Pair::new(before.as_ref().unwrap_or(now), now, self.alpha, errors))
+            let next = self.next.as_ref().map(|next| next.get(key).unwrap_or(now));
+            (key, Pair::new(before.as_ref().unwrap_or(now), now, next, self.alpha, errors))
         })
     }
 }

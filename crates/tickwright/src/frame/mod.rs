@@ -41,6 +41,8 @@ use pairs::{IndexPool, Pairs};
 pub struct Frame<'a, G: Game> {
     previous: &'a G::World,
     current: &'a G::World,
+    /// With run-ahead: the world that blends go towards from the current one, and how far.
+    next: Option<(&'a G::World, f32)>,
     alpha: f32,
     glides: &'a [Glide<G::World>],
     taken_back: &'a [G::Effect],
@@ -56,11 +58,17 @@ impl<'a, G: Game> Frame<'a, G> {
         Self { jumped: true, ..self }
     }
 
+    /// The same frame, with blends that go from the current world to the `next`.
+    pub(crate) fn towards(self, next: &'a G::World, alpha: f32) -> Self {
+        Self { next: Some((next, alpha)), ..self }
+    }
+
     /// A frame that shows one world as it is, for a picture of a save or in a test.
     pub fn still(world: &'a G::World) -> Self {
         Self {
             previous: world,
             current: world,
+            next: None,
             alpha: 1.0,
             glides: &[],
             taken_back: &[],
@@ -80,7 +88,8 @@ impl<'a, G: Game> Frame<'a, G> {
         self.current
     }
 
-    /// How far the picture stands from the previous world (0) to the current one (1).
+    /// How far the picture stands from the previous world (0) to the current one (1). With
+    /// [run-ahead](crate::Runner::set_run_ahead), what the frame itself blends stands a step further.
     pub fn alpha(&self) -> f32 {
         self.alpha
     }
@@ -125,7 +134,15 @@ impl<'a, G: Game> Frame<'a, G> {
         key: impl Fn(&T) -> K,
     ) -> impl Iterator<Item = Pair<'a, T>> {
         let errors = self.errors().map(|(wrong, right, weight)| (list(wrong), list(right), weight));
-        Pairs::new(list(self.previous), list(self.current), errors, key, self.alpha, self.indexes)
+        let next = self.next.map(|(next, _)| list(next));
+        Pairs::new(
+            [list(self.previous), list(self.current)],
+            next,
+            errors,
+            key,
+            self.blend_alpha(),
+            self.indexes,
+        )
     }
 
     /// Like [`pairs`](Self::pairs) for anything that gives keys and entities, by reference or by value: a map, a
@@ -151,7 +168,12 @@ impl<'a, G: Game> Frame<'a, G> {
         entities: impl Fn(&'a G::World) -> I,
     ) -> Keyed<K, T> {
         let errors = self.errors().map(|(wrong, right, weight)| (entities(wrong), entities(right), weight));
-        Keyed::new(entities(self.previous), entities(self.current), errors, self.alpha)
+        let next = self.next.map(|(next, _)| entities(next));
+        Keyed::new(entities(self.previous), entities(self.current), next, errors, self.blend_alpha())
+    }
+
+    fn blend_alpha(&self) -> f32 {
+        self.next.map_or(self.alpha, |(_, alpha)| alpha)
     }
 
     fn errors(&self) -> impl Iterator<Item = (&'a G::World, &'a G::World, f32)> + use<'a, G> {
@@ -159,7 +181,13 @@ impl<'a, G: Game> Frame<'a, G> {
     }
 
     fn worlds(&self) -> Pair<'a, G::World> {
-        Pair::new(self.previous, self.current, self.alpha, self.errors())
+        Pair::new(
+            self.previous,
+            self.current,
+            self.next.map(|(next, _)| next),
+            self.blend_alpha(),
+            self.errors(),
+        )
     }
 }
 

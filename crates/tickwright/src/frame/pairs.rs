@@ -15,6 +15,8 @@ use super::glide::{Errors, add_error};
 pub struct Pair<'a, T> {
     previous: &'a T,
     current: &'a T,
+    /// With run-ahead, blends go from the current entity to this.
+    next: Option<&'a T>,
     alpha: f32,
     errors: Errors<&'a T>,
 }
@@ -24,10 +26,11 @@ impl<'a, T> Pair<'a, T> {
     pub(super) fn new(
         previous: &'a T,
         current: &'a T,
+        next: Option<&'a T>,
         alpha: f32,
         errors: impl Iterator<Item = (&'a T, &'a T, f32)>,
     ) -> Self {
-        let mut pair = Self { previous, current, alpha, errors: Default::default() };
+        let mut pair = Self { previous, current, next, alpha, errors: Default::default() };
         errors.zip(&mut pair.errors).for_each(|(error, place)| *place = Some(error));
         pair
     }
@@ -50,10 +53,10 @@ impl<'a, T> Pair<'a, T> {
     /// A value of a type that has its own way to be blended, as in `blend_with(|ship| ship.turn, Quat::slerp)`.
     pub fn blend_with<V>(&self, value: impl Fn(&T) -> V, blend: impl Fn(V, V, f32) -> V) -> V {
         let errors = self.errors.iter().map_while(|error| *error);
-        errors.fold(
-            blend(value(self.previous), value(self.current), self.alpha),
-            |sum, (wrong, right, weight)| add_error(sum, (value(wrong), value(right), weight), &blend),
-        )
+        let (from, to) = self.next.map_or((self.previous, self.current), |next| (self.current, next));
+        errors.fold(blend(value(from), value(to), self.alpha), |sum, (wrong, right, weight)| {
+            add_error(sum, (value(wrong), value(right), weight), &blend)
+        })
     }
 
     /// An angle of the entity in radians, blended the short way round.
@@ -76,6 +79,7 @@ pub(super) type IndexPool = Mutex<Vec<HashTable<usize>>>;
 pub(super) struct Pairs<'a, T, F> {
     previous: Finder<'a, T>,
     current: std::slice::Iter<'a, T>,
+    next: Option<Finder<'a, T>>,
     errors: Vec<(Finder<'a, T>, Finder<'a, T>, f32)>,
     key: F,
     alpha: f32,
@@ -83,8 +87,8 @@ pub(super) struct Pairs<'a, T, F> {
 
 impl<'a, T, K: Eq + Hash, F: Fn(&T) -> K> Pairs<'a, T, F> {
     pub(super) fn new(
-        previous: &'a [T],
-        current: &'a [T],
+        [previous, current]: [&'a [T]; 2],
+        next: Option<&'a [T]>,
         errors: impl Iterator<Item = (&'a [T], &'a [T], f32)>,
         key: F,
         alpha: f32,
@@ -92,7 +96,14 @@ impl<'a, T, K: Eq + Hash, F: Fn(&T) -> K> Pairs<'a, T, F> {
     ) -> Self {
         let finder = |list| Finder { list, cursor: 0, searched: 0, passed: None, pool };
         let errors = errors.map(|(wrong, right, weight)| (finder(wrong), finder(right), weight)).collect();
-        Self { previous: finder(previous), current: current.iter(), errors, key, alpha }
+        Self {
+            previous: finder(previous),
+            current: current.iter(),
+            next: next.map(finder),
+            errors,
+            key,
+            alpha,
+        }
     }
 }
 
@@ -104,13 +115,14 @@ impl<'a, T, K: Eq + Hash, F: Fn(&T) -> K> Iterator for Pairs<'a, T, F> {
         let (current, key) = (self.current.next()?, &self.key);
         let wanted = key(current);
         let previous = self.previous.find(&wanted, key).unwrap_or(current);
+        let next = self.next.as_mut().map(|next| next.find(&wanted, key).unwrap_or(current));
         if self.errors.is_empty() {
-            return Some(Pair::new(previous, current, self.alpha, std::iter::empty()));
+            return Some(Pair::new(previous, current, next, self.alpha, std::iter::empty()));
         }
         let errors = self.errors.iter_mut().filter_map(|(wrong, right, weight)| {
             Some((wrong.find(&wanted, key)?, right.find(&wanted, key)?, *weight))
         });
-        Some(Pair::new(previous, current, self.alpha, errors))
+        Some(Pair::new(previous, current, next, self.alpha, errors))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -59,19 +59,34 @@ impl<G: Game> Presenter<G> {
 
     /// Notes that a world on show was `wrong`. Whatever is blended then glides to where it should be, over `span`.
     pub fn correct(&mut self, wrong: &G::World, right: &G::World, span: Duration) {
-        let is_full = self.glides.len() == MAX_GLIDES;
+        self.correct_in_part(wrong, right, 1.0, span, Duration::ZERO);
+    }
+
+    /// For a picture that had gone only a `share` of the way to the wrong world, and was drawn this long `ago`.
+    pub(crate) fn correct_in_part(
+        &mut self,
+        wrong: &G::World,
+        right: &G::World,
+        share: f32,
+        span: Duration,
+        ago: Duration,
+    ) {
+        let (is_full, left) = (self.glides.len() == MAX_GLIDES, span.saturating_sub(ago));
         match self
             .glides
             .iter_mut()
             .min_by_key(|glide| glide.left)
             .filter(|glide| is_full || glide.left.is_zero())
         {
+            _ if left.is_zero() => {}
             Some(glide) => {
                 glide.wrong.clone_from(wrong);
                 glide.right.clone_from(right);
-                (glide.span, glide.left) = (span, span);
+                glide.share = share;
+                glide.span = span;
+                glide.left = left;
             }
-            None => self.glides.push(Glide { wrong: wrong.clone(), right: right.clone(), span, left: span }),
+            None => self.glides.push(Glide { wrong: wrong.clone(), right: right.clone(), share, span, left }),
         }
     }
 
@@ -90,14 +105,26 @@ impl<G: Game> Presenter<G> {
     pub(crate) fn jump_in_frame(&mut self, world: &G::World) {
         self.set_previous(world);
         self.effects.clear();
+        self.glide(Duration::MAX);
         self.jumped = true;
     }
 
     /// The frame between the previous world and `current`.
     pub fn frame<'a>(&'a self, current: &'a G::World, alpha: f32) -> Frame<'a, G> {
+        self.frame_between(&self.previous, current, alpha)
+    }
+
+    /// The same, for a caller that keeps the previous world itself.
+    pub fn frame_between<'a>(
+        &'a self,
+        previous: &'a G::World,
+        current: &'a G::World,
+        alpha: f32,
+    ) -> Frame<'a, G> {
         Frame {
-            previous: &self.previous,
+            previous,
             current,
+            next: None,
             alpha,
             glides: &self.glides,
             taken_back: &self.taken_back,

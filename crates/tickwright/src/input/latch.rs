@@ -207,13 +207,26 @@ impl Latch {
         if self.paused {
             self.enqueue_levels();
         }
-        let click_position = if self.edges.is_empty() { None } else { self.admit_edges(clock) };
+        let click_position = if self.edges.is_empty() { None } else { self.admit_edges(Some(clock)) };
         Pad {
             buttons: self.seen,
             pointer: click_position.unwrap_or(self.now.pointer),
             motion: if self.motion == [0.0; 2] { [0; 2] } else { self.take_motion(clock.steps_due()) },
             ..self.now
         }
+    }
+
+    /// The input that the next step would get if it were due now. Nothing is used up.
+    pub fn peek(&self) -> Pad {
+        let (buttons, click_position) = if self.edges.is_empty() {
+            (self.seen, None)
+        } else {
+            let mut copy = self.clone();
+            let click_position = copy.admit_edges(None);
+            (copy.seen, click_position)
+        };
+        let motion = self.motion.map(|sum| libm::round(sum) as i32);
+        Pad { buttons, pointer: click_position.unwrap_or(self.now.pointer), motion, ..self.now }
     }
 
     /// How many presses were dropped because 32 were already waiting for a step.
@@ -273,8 +286,9 @@ impl Latch {
         }
     }
 
-    /// Lets through each button's oldest edge if its time has come, and returns the position of any click.
-    fn admit_edges(&mut self, clock: &Clock) -> Option<[i32; 2]> {
+    /// Lets through each button's oldest edge if its time has come, and returns the position of any click. With no clock,
+    /// the time of all has come.
+    fn admit_edges(&mut self, clock: Option<&Clock>) -> Option<[i32; 2]> {
         let (mut visited, mut position, mut index) = (0, None, 0);
         let (before, mut is_behind_a_tap) = (self.seen, false);
         while let Some(&edge) = self.edges.get(index) {
@@ -282,7 +296,7 @@ impl Latch {
                 position.is_some() && edge.click_position.is_some() && edge.click_position != position;
             let is_out_of_turn =
                 visited & edge.button != 0 || (is_behind_a_tap && self.keeps_its_place(index, visited));
-            if is_out_of_turn || elsewhere || self.is_early(edge, clock) {
+            if is_out_of_turn || elsewhere || clock.is_some_and(|clock| self.is_early(edge, clock)) {
                 // A wheel taps too fast to be waited for.
                 is_behind_a_tap |= (self.seen ^ before) & edge.button != 0 && edge.click_position.is_none();
                 index += 1;

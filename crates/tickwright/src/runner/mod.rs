@@ -13,7 +13,7 @@ use std::time::Duration;
 #[cfg(feature = "serde")]
 pub use self::{modes::Mode, online::Online};
 use crate::stepper::Stepper;
-use crate::{Clock, Frame, Game, InputSource, Presenter, Seat, Sim, Snapshot};
+use crate::{Clock, Frame, Game, InputSource, Presenter, RunAhead, Seat, Sim, Snapshot};
 
 /// Runs a [`Sim`] in real time. Call [`frame`](Self::frame) once a frame, from any loop.
 ///
@@ -45,7 +45,13 @@ pub struct Runner<G: Game> {
     pub(crate) sim: Sim<G>,
     clock: Clock,
     presenter: Presenter<G>,
+    run_ahead: Option<Box<AheadOf<G>>>,
     quit: bool,
+}
+
+struct AheadOf<G: Game> {
+    picture: RunAhead<G>,
+    inputs: Vec<G::Input>,
 }
 
 impl<G: Game> Runner<G> {
@@ -57,6 +63,7 @@ impl<G: Game> Runner<G> {
             clock: Clock::new(sim.timestep()),
             presenter: Presenter::new(sim.world()),
             sim,
+            run_ahead: None,
             quit: false,
         }
     }
@@ -83,6 +90,9 @@ impl<G: Game> Runner<G> {
         input.set_paused(self.clock.is_paused());
         self.clock.advance(elapsed);
         self.sim.set_timestep(self.clock.timestep());
+        if self.run_ahead.is_some() && !self.clock.is_paused() {
+            self.presenter.glide(elapsed);
+        }
         loop {
             if self.quit || self.sim.steps() >= last_step {
                 self.clock.stall();
@@ -95,14 +105,78 @@ impl<G: Game> Runner<G> {
             inputs.extend(seats.map(|seat| input.input(seat, &state.world, &self.clock)));
 
             self.presenter.set_previous(self.sim.world());
+            if let Some(ahead) = &mut self.run_ahead {
+                ahead.picture.before_step(&self.sim);
+            }
             let requests = self.sim.run(time.length);
+            if let Some(ahead) = &mut self.run_ahead {
+                ahead.picture.after_step(&self.sim, &mut self.presenter, &self.clock);
+            }
             self.presenter.deliver(self.sim.effects());
             requests.apply_to(&mut self.clock);
             self.quit = requests.quit();
         }
         #[cfg(feature = "serde")]
         self.sim.note(crate::timeline::Note::AfterFrame(elapsed));
+        if self.run_ahead.is_some() {
+            self.look_ahead(last_step, input);
+        }
         self.live_frame()
+    }
+
+    /// Draws between the present world and the next, in place of the last two. A press then moves the picture in the
+    /// frame that reads it, at any step rate. It is off at first.
+    ///
+    /// The next step is run early, on a copy, with the input as it [stands](InputSource::peek). If that step falls due
+    /// with the same input, the copy is kept, so steady input costs no extra update. Worlds, effects and replays are the
+    /// same as without it, and so is [`Frame::current`]: only blends are ahead. It has no effect under the variable step,
+    /// on a replay, or in a match in lockstep.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use tickwright::{Game, Latch, Pad, Runner, Sim, Step, actions};
+    /// # actions! { enum Button { Right } }
+    /// # struct Walk;
+    /// # impl Game for Walk {
+    /// #     type World = f32; type Input = Pad; type Effect = ();
+    /// #     fn update(&self, x: &mut f32, step: &mut Step<Self>) { *x += f32::from(step.held(0, Button::Right)) }
+    /// # }
+    /// let (mut runner, mut latch) = (Runner::new(Sim::new(Walk, 0.0)), Latch::new());
+    /// runner.set_run_ahead(true);
+    /// latch.set_button(Button::Right, true, None);
+    ///
+    /// let frame = runner.frame(Duration::from_millis(5), &mut latch);   // no step is due yet
+    /// assert!(*frame.current() == 0.0 && frame.blend(|x| *x) > 0.0);
+    /// ```
+    pub fn set_run_ahead(&mut self, is_on: bool) {
+        if is_on != self.runs_ahead() {
+            self.run_ahead =
+                is_on.then(|| Box::new(AheadOf { picture: RunAhead::default(), inputs: Vec::new() }));
+            self.presenter.glide(Duration::MAX);
+        }
+    }
+
+    /// Whether it [runs ahead](Self::set_run_ahead).
+    pub fn runs_ahead(&self) -> bool {
+        self.run_ahead.is_some()
+    }
+
+    #[inline(never)]
+    fn look_ahead(&mut self, last_step: u64, source: &dyn InputSource<G>) {
+        let Some(ahead) = &mut self.run_ahead else { return };
+        let AheadOf { picture, inputs } = &mut **ahead;
+        if self.clock.timestep().rate().is_none() {
+            return picture.forget();
+        }
+        let sim = &self.sim;
+        inputs.clear();
+        for (player, last) in sim.snapshot().inputs().iter().enumerate() {
+            inputs.push(
+                source.peek(Seat::offline(player), sim.world()).unwrap_or_else(|| sim.game().predict(last)),
+            );
+        }
+        let inputs = (!self.quit && sim.steps() < last_step).then_some(&inputs[..]);
+        picture.after_frame(&mut self.sim, &mut self.presenter, &self.clock, inputs);
     }
 
     /// The latest frame again, for drawing from `&self`. Its effects are the same ones: handle them only once.
@@ -115,7 +189,8 @@ impl<G: Game> Runner<G> {
     }
 
     fn live_frame(&self) -> Frame<'_, G> {
-        self.presenter.frame(self.sim.world(), self.clock.alpha())
+        let frame = self.presenter.frame(self.sim.world(), self.clock.alpha());
+        self.run_ahead.as_ref().map_or(frame, |ahead| ahead.picture.frame(frame, &self.sim))
     }
 
     /// Whether a step of the live game has asked to [`quit`](crate::Step::quit). No further step runs.
@@ -159,11 +234,19 @@ impl<G: Game> Runner<G> {
     pub fn set_world(&mut self, world: G::World) {
         self.sim.jump(|stepper| stepper.state.world = world);
         self.presenter.set_previous(self.sim.world());
+        self.forget_early_step();
+    }
+
+    fn forget_early_step(&mut self) {
+        if let Some(ahead) = &mut self.run_ahead {
+            ahead.picture.forget();
+        }
     }
 
     /// Forgets all that belonged to the moment which the simulation has just left.
     fn land(&mut self) {
         self.presenter.jump(self.sim.world());
+        self.forget_early_step();
         self.clock.cancel_requests();
         self.quit = false;
     }

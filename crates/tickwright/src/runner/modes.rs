@@ -233,6 +233,7 @@ impl<G: Game> Runner<G> {
                 (replay.advance)(&mut replay.playback, elapsed);
             }
             Some(Other::Online(online)) => {
+                online.session.set_run_ahead(self.run_ahead.is_some());
                 online.session.advance(elapsed, input);
                 let is_on_show = online.session.on_show().is_some();
                 online.has_jumped = is_on_show != online.is_on_show;

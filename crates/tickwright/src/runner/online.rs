@@ -18,6 +18,9 @@ pub trait Online<G: Game>: Send + Sync {
     /// Lets `elapsed` pass, and runs the steps that fall due.
     fn advance(&mut self, elapsed: Duration, input: &mut dyn InputSource<G>);
 
+    /// Told before each frame whether the runner [runs ahead](crate::Runner::set_run_ahead).
+    fn set_run_ahead(&mut self, _is_on: bool) {}
+
     /// The rules, the number of the step on show and its frame, once the match has begun.
     fn on_show(&self) -> Option<(&G, u64, Frame<'_, G>)>;
 

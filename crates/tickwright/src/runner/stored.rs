@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{Mode, Online, Runner};
-use crate::file::{GameFile, ReplayOutput, write_save};
+use crate::file::{GameFile, ReplayOutput, UncheckedSave, write_save};
 use crate::{Clip, Error, RecordingId, Result, Snapshot, Span, Storable};
 
 impl<G: Storable> Runner<G> {
@@ -28,12 +28,20 @@ impl<G: Storable> Runner<G> {
             inputs: stepper.inputs.clone(),
         });
         let mut candidates = [Some(stepper.state.clone()), before].into_iter().flatten();
-        let resumable = candidates.find(|snapshot| !self.quits_when_idle(snapshot));
+        let resumable = candidates.find(|snapshot| !self.quits_when_idle(snapshot.clone()));
         resumable.map(|snapshot| write_save(self.sim.game(), &snapshot, self.sim.timestep())).transpose()
     }
 
-    fn quits_when_idle(&mut self, snapshot: &Snapshot<G>) -> bool {
-        let mut probe = snapshot.clone();
+    /// The first part of [`save_to_resume`](Self::save_to_resume), for an autosave that does the rest on another thread.
+    /// With `None`, call that in its place: the game is about to end, or cannot be saved.
+    pub fn begin_save(&mut self) -> Option<UncheckedSave> {
+        if self.quit || self.quits_when_idle(self.sim.snapshot().clone()) {
+            return None;
+        }
+        UncheckedSave::of(self.sim.game(), self.sim.snapshot(), self.sim.timestep()).ok()
+    }
+
+    fn quits_when_idle(&mut self, mut probe: Snapshot<G>) -> bool {
         probe.inputs.fill(G::Input::default());
         self.sim.stepper.lend(&mut probe, |stepper| {
             stepper.set_inputs([]);

@@ -1,5 +1,6 @@
 //! A game that steps when told to, and that tells its journal, if it has one, of all that happens.
 
+mod ahead;
 #[cfg(feature = "serde")]
 mod past;
 #[cfg(feature = "serde")]
@@ -11,6 +12,8 @@ mod saves;
 
 use std::fmt;
 
+use self::ahead::EarlyStep;
+pub use self::ahead::RunAhead;
 #[cfg(feature = "serde")]
 pub use self::problem::Problem;
 use crate::roster::Roster;
@@ -44,6 +47,7 @@ use crate::{Error, Game, MAX_PLAYERS, Requests, Result, Snapshot, Span, Timestep
 /// ```
 pub struct Sim<G: Game> {
     pub(crate) stepper: Stepper<G>,
+    early: Option<Box<EarlyStep<G>>>,
     #[cfg(feature = "serde")]
     pub(crate) journal: Option<Box<Journal<G>>>,
 }
@@ -59,6 +63,7 @@ impl<G: Game> Sim<G> {
     pub(crate) fn from_snapshot(game: G, snapshot: Snapshot<G>, timestep: Timestep) -> Self {
         Self {
             stepper: Stepper::new(game, snapshot, timestep),
+            early: None,
             #[cfg(feature = "serde")]
             journal: None,
         }
@@ -157,6 +162,7 @@ impl<G: Game> Sim<G> {
         #[cfg(feature = "serde")]
         self.note(Note::Flush);
         change(&mut self.stepper);
+        self.stepper.revision += 1;
         #[cfg(feature = "serde")]
         self.note(Note::Changed);
     }
@@ -166,6 +172,7 @@ impl<G: Game> Sim<G> {
         #[cfg(feature = "serde")]
         self.note(Note::Flush);
         change(&mut self.stepper);
+        self.stepper.revision += 1;
         #[cfg(feature = "serde")]
         self.note(Note::Jumped);
     }
@@ -174,7 +181,8 @@ impl<G: Game> Sim<G> {
     pub(crate) fn run(&mut self, length: StepLength) -> Requests {
         #[cfg(feature = "serde")]
         self.note(Note::BeforeStep(length));
-        let requests = self.stepper.run(length);
+        let adopted = if self.early.is_some() { self.adopt_early_step(length) } else { None };
+        let requests = adopted.unwrap_or_else(|| self.stepper.run(length));
         #[cfg(feature = "serde")]
         self.note(Note::AfterStep);
         requests

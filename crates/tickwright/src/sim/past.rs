@@ -76,6 +76,7 @@ impl<G: Storable> Sim<G> {
         }
         self.note(Note::Flush);
         self.stepper.state.clone_from(snapshot);
+        self.stepper.revision += 1;
         self.stepper.effects.clear();
         if let Some(history) = self.journal.as_mut().and_then(|journal| journal.history.as_mut()) {
             history.note_rollback();
@@ -118,6 +119,7 @@ impl<G: Storable> Sim<G> {
         if let Some(history) = self.journal.as_mut().and_then(|journal| journal.history.as_mut()) {
             history.go_to(&mut self.stepper, step);
         }
+        self.stepper.revision += 1;
         self.note(Note::Sought);
     }
 

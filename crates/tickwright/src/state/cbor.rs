@@ -10,6 +10,13 @@ pub(super) const MAX_LEVELS: u16 = 1024;
 /// The letters `Some`. It stands for a `Some` around something that is itself stored as nothing.
 const SOME: u64 = 0x536f_6d65;
 
+// First bytes. A length or a number below 24 is added to its kind's.
+const TEXT: u8 = 0x60;
+const LIST: u8 = 0x80;
+const MAP: u8 = 0xa0;
+const HALF: u8 = 0xf9;
+const SINGLE: u8 = 0xfa;
+
 #[derive(Clone, Copy, Debug, Hash, PartialEq)]
 pub(crate) enum Token<'a> {
     Bool(bool),
@@ -79,7 +86,29 @@ pub(super) struct Writer {
 }
 
 impl Writer {
+    /// Most tokens take one byte, or are an `f32`. Those are written here, which is several times quicker.
+    #[inline(always)]
     pub(super) fn write(&mut self, token: Token<'_>) {
+        match token {
+            Token::Type(..) | Token::Next | Token::End { was_counted: true } => return,
+            Token::Natural(number @ ..24) if !self.is_tag => self.bytes.push(number as u8),
+            Token::Name(name) if name.len() < 24 => {
+                self.bytes.push(TEXT | name.len() as u8);
+                self.bytes.extend_from_slice(name.as_bytes());
+            }
+            Token::Tuple(length @ ..24) => self.bytes.push(LIST | length as u8),
+            Token::Map(Some(length @ ..24)) => self.bytes.push(MAP | length as u8),
+            Token::Float(0) => self.bytes.extend_from_slice(&[HALF, 0, 0]),
+            Token::Float(bits) if needs_32_bits(f64::from_bits(bits)) => {
+                let [a, b, c, d] = (f64::from_bits(bits) as f32).to_be_bytes();
+                self.bytes.extend_from_slice(&[SINGLE, a, b, c, d]);
+            }
+            _ => return self.write_any(token),
+        }
+        self.somes = 0;
+    }
+
+    fn write_any(&mut self, token: Token<'_>) {
         match token {
             Token::Some => return self.somes += 1,
             Token::Type(..) | Token::Next | Token::End { was_counted: true } => return,
@@ -129,6 +158,12 @@ impl Writer {
     }
 }
 
+/// Whether it is an `f32` whose last digits a 16-bit float lacks.
+#[inline(always)]
+fn needs_32_bits(number: f64) -> bool {
+    f64::from(number as f32) == number && (number as f32).to_bits() & 0x1fff != 0
+}
+
 /// Replaces `bytes` with a number, which needs no check that it comes back.
 pub(crate) fn encode_number(number: u32, bytes: &mut Vec<u8>) {
     bytes.clear();
@@ -140,7 +175,28 @@ pub(crate) fn encode_number(number: u32, bytes: &mut Vec<u8>) {
 pub(super) struct Reader<'a>(pub(super) &'a [u8]);
 
 impl<'a> Reader<'a> {
+    /// The usual tokens are read here, which is several times quicker.
+    #[inline]
     pub(super) fn read(&mut self) -> Option<Token<'a>> {
+        let (token, rest) = match *self.0 {
+            [number @ ..24, ref rest @ ..] => (Token::Natural(number.into()), rest),
+            [head @ TEXT..=0x77, ref rest @ ..] => {
+                let (text, rest) = rest.split_at_checked((head - TEXT).into())?;
+                (Token::Text(str::from_utf8(text).ok()?), rest)
+            }
+            [head @ LIST..=0x97, ref rest @ ..] => (Token::List(Some((head - LIST).into())), rest),
+            [head @ MAP..=0xb7, ref rest @ ..] => (Token::Map(Some((head - MAP).into())), rest),
+            [HALF, 0, 0, ref rest @ ..] => (Token::Float(0), rest),
+            [SINGLE, a, b, c, d, ref rest @ ..] => {
+                (Token::Float(f64::from(f32::from_be_bytes([a, b, c, d])).to_bits()), rest)
+            }
+            _ => return self.read_any(),
+        };
+        self.0 = rest;
+        Some(token)
+    }
+
+    fn read_any(&mut self) -> Option<Token<'a>> {
         Some(match self.head()? {
             Header::Simple(simple::FALSE) => Token::Bool(false),
             Header::Simple(simple::TRUE) => Token::Bool(true),
@@ -163,6 +219,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether a list or map has another item. `left` begins as its length.
+    #[inline]
     pub(super) fn has_next(&mut self, left: &mut Option<usize>) -> bool {
         let mut ahead = *self;
         if left.is_none() && ahead.head() == Some(Header::Break) {
@@ -208,4 +265,29 @@ impl<'a> Reader<'a> {
 pub(crate) fn is_well_formed(bytes: &[u8]) -> bool {
     let mut reader = Reader(bytes);
     reader.skip(Room::STORED).is_some() && reader.0.is_empty()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_ways_write_and_read_as_the_general_ones_do() {
+        let mut tokens = vec![Token::Name("x"), Token::Name("twenty-four letters long")];
+        tokens.extend(
+            (0..300)
+                .flat_map(|size| [Token::Natural(size as u128), Token::Tuple(size), Token::Map(Some(size))]),
+        );
+        for bits in (0..u32::MAX).step_by(65_521).flat_map(|bits| [bits, bits & !0x1fff]) {
+            let number = f64::from(f32::from_bits(bits));
+            tokens.extend([number, number * 0.1].map(|number| Token::Float(number.to_bits())));
+        }
+        for token in tokens {
+            let (mut quick, mut general) = (Writer::default(), Writer::default());
+            quick.write(token);
+            general.write_any(token);
+            assert_eq!(quick.bytes, general.bytes, "{token:?}");
+            assert_eq!(Reader(&quick.bytes).read(), Reader(&quick.bytes).read_any());
+        }
+    }
 }

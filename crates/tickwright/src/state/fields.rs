@@ -33,13 +33,16 @@ pub(crate) trait Visitor {
 
     fn leave(&mut self) {}
 
+    /// Is shown a field that it has not entered.
+    fn pass_over<T: Serialize + ?Sized>(&mut self, _: Id, _: &T) {}
+
     /// Every token, but those of keys.
     fn token(&mut self, _: Token<'_>) {}
 }
 
 /// The value itself is the outermost field, `world`.
 pub(crate) fn visit<T: Serialize, V: Visitor>(value: &T, visitor: &mut V) -> Result<()> {
-    let mut fields = Fields { visitor, open: Vec::with_capacity(16), key: Vec::new() };
+    let mut fields = Fields { visitor, open: Vec::with_capacity(16), key: Vec::new(), last: Id::default() };
     if fields.enter(Part::Name("world")) {
         walk(value, &mut fields, Room::STORED)?;
         fields.leave();
@@ -60,6 +63,8 @@ struct Fields<'a, V> {
     visitor: &'a mut V,
     open: Vec<(Id, Items)>,
     key: Vec<u8>,
+    /// Of the field that was last offered.
+    last: Id,
 }
 
 impl<V: Visitor> Sink for Fields<'_, V> {
@@ -99,6 +104,7 @@ impl<V: Visitor> Guide for Fields<'_, V> {
         if let Part::Key(_) = part {
             self.visitor.value(Token::Tag(id.field), parent);
         }
+        self.last = id;
         let is_entered = self.visitor.enter(part, id);
         self.open.extend(is_entered.then_some((id, Items::NotBegun)));
         is_entered
@@ -109,6 +115,10 @@ impl<V: Visitor> Guide for Fields<'_, V> {
         let is_entered = self.enter(Part::Key(&key));
         self.key = key;
         Ok(is_entered)
+    }
+
+    fn pass_over<T: Serialize + ?Sized>(&mut self, value: &T) {
+        self.visitor.pass_over(self.last, value);
     }
 
     #[inline]

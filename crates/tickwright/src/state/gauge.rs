@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::cbor::{Room, Token};
-use super::decode::{Notes, decode};
+use super::decode::{ItemType, Notes, decode};
 use super::walk::{Guide, Sink, encode, walk};
 use crate::Result;
 
@@ -21,7 +21,7 @@ pub(crate) struct Gauge {
     /// quarter, so a value is read only when it is of a size that it never was, or holds a new type.
     classes: BTreeMap<u32, (u64, u64)>,
     /// Of each type that a list or map has held, by name. An empty slot weighs as much as a full one.
-    item_sizes: HashMap<&'static str, usize, FixedState>,
+    item_types: HashMap<&'static str, ItemType, FixedState>,
 }
 
 impl Gauge {
@@ -33,11 +33,11 @@ impl Gauge {
         let class = |weight: u64| (weight as f32).to_bits() >> 21;
         let (weight, new_types) = self.weigh(value)?;
         let Some(&(known, heap)) = self.classes.get(&class(weight)).filter(|_| new_types.is_empty()) else {
-            let mut notes = Notes { item_sizes: Some(BTreeMap::new()), ..Notes::default() };
+            let mut notes = Notes { item_types: Some(BTreeMap::new()), ..Notes::default() };
             let is_read = encode(value, Vec::new()).and_then(|bytes| decode::<T>(&bytes, &mut notes)).is_ok();
-            let sizes = notes.item_sizes.unwrap_or_default();
-            let size_of = |name: &str| sizes.get(name.trim_start_matches('&')).copied().unwrap_or(0);
-            self.item_sizes.extend(new_types.into_iter().map(|name| (name, size_of(name))));
+            let types = notes.item_types.unwrap_or_default();
+            let type_of = |name: &str| types.get(name.trim_start_matches('&')).copied().unwrap_or_default();
+            self.item_types.extend(new_types.into_iter().map(|name| (name, type_of(name))));
             let (weight, _) = self.weigh(value)?;
             let heap = if is_read { notes.heap as u64 } else { 2 * weight };
             self.classes.insert(class(weight), (weight, heap));
@@ -61,7 +61,16 @@ struct Scale<'a> {
     new_types: BTreeSet<&'static str>,
 }
 
-impl Guide for Scale<'_> {}
+impl Guide for Scale<'_> {
+    /// Items that hold nothing on the heap weigh by their number alone.
+    fn passes_over_items(&mut self, item_type: &'static str, items: usize) -> bool {
+        if items == 0 {
+            return false;
+        }
+        let flat = self.gauge.item_types.get(item_type).filter(|item| item.is_flat);
+        flat.inspect(|item| self.weight += (item.size * items) as u64).is_some()
+    }
+}
 
 impl Sink for Scale<'_> {
     fn wants_order(&self) -> bool {
@@ -69,8 +78,8 @@ impl Sink for Scale<'_> {
     }
 
     fn count(&mut self, item_type: &'static str, items: usize) {
-        match self.gauge.item_sizes.get(item_type) {
-            Some(size) => self.weight += (size * items) as u64,
+        match self.gauge.item_types.get(item_type) {
+            Some(item) => self.weight += (item.size * items) as u64,
             None => drop(self.new_types.insert(item_type)),
         }
     }

@@ -20,6 +20,8 @@ mod omit;
 mod round_trip;
 mod slots;
 mod stored;
+mod transcode;
+mod unchecked;
 mod value;
 mod walk;
 
@@ -35,3 +37,4 @@ pub(crate) use gauge::Gauge;
 pub(crate) use round_trip::round_trip;
 pub(crate) use slots::chose_other_slots;
 pub(crate) use stored::decode;
+pub(crate) use unchecked::Unchecked;

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 
-use super::cbor::is_well_formed;
+use super::cbor::{Reader, is_well_formed};
 use super::difference::{Difference, differences, find_nan};
 use super::dropped::read_noting_loss;
 use super::fault::Fault;
 use super::round_trip::round_trip;
+use super::transcode::Transcode;
 use super::value::Value;
 use super::walk::encode;
 use crate::{Error, Result};
@@ -26,7 +27,7 @@ use crate::{Error, Result};
 /// # Ok::<(), tickwright::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Stored(Arc<[u8]>);
+pub struct Stored(pub(super) Arc<[u8]>);
 
 impl Stored {
     /// Stores a value that would be [`read`](Self::read) back equal. Otherwise the error names the field and the
@@ -99,6 +100,6 @@ impl Difference {
 
 impl Serialize for Stored {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.value().map_err(serde::ser::Error::custom)?.serialize(serializer)
+        Transcode::new(Reader(&self.0)).serialize(serializer)
     }
 }

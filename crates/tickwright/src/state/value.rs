@@ -1,8 +1,5 @@
 //! Stored bytes as a tree without types, for showing and comparing.
 
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
-
 use super::cbor::{Reader, Room, Token, is_well_formed};
 
 /// A value is shown up to about this many characters.
@@ -46,7 +43,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    fn key(bytes: &'a [u8]) -> Self {
+    pub(super) fn key(bytes: &'a [u8]) -> Self {
         Self::of(bytes).unwrap_or(Self::Leaf(Token::Unit))
     }
 
@@ -136,47 +133,4 @@ impl Part<'_> {
 /// A path such as `enemies[3].position`, from the [text](Part::text) of its parts.
 pub(super) fn path_text(parts: impl Iterator<Item = String>) -> String {
     parts.collect::<String>().trim_start_matches('.').to_owned()
-}
-
-impl Serialize for Value<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_for_people = serializer.is_human_readable();
-        match self {
-            Self::Leaf(leaf) => serialize_leaf(*leaf, serializer),
-            // JSON would show `Some(None)` as it shows `None`.
-            Self::Marked(Token::Some, inner) if is_for_people => serializer.collect_map([("Some", inner)]),
-            Self::Marked(Token::Some, inner) => serializer.serialize_some(inner),
-            Self::Marked(_, inner) => inner.serialize(serializer),
-            Self::List(items) => serializer.collect_seq(items),
-            Self::Map(entries) => {
-                let mut map = serializer.serialize_map(Some(entries.len()))?;
-                entries.iter().try_for_each(|(key, value)| match Value::key(key) {
-                    key @ Value::Leaf(Token::Text(_)) => map.serialize_entry(&key, value),
-                    key if is_for_people => map.serialize_entry(&key.brief(), value),
-                    key => map.serialize_entry(&key, value),
-                })?;
-                map.end()
-            }
-        }
-    }
-}
-
-fn serialize_leaf<S: Serializer>(leaf: Token<'_>, serializer: S) -> Result<S::Ok, S::Error> {
-    match leaf {
-        Token::Bool(truth) => serializer.serialize_bool(truth),
-        Token::Natural(number) => match u64::try_from(number) {
-            Ok(number) => serializer.serialize_u64(number),
-            Err(_) => serializer.serialize_u128(number),
-        },
-        Token::Negative(number) => match (i64::try_from(number), i128::try_from(number)) {
-            (Ok(number), _) => serializer.serialize_i64(!number),
-            (_, Ok(number)) => serializer.serialize_i128(!number),
-            _ => serializer.serialize_str(&brief_leaf(leaf)),
-        },
-        Token::Float(bits) => serializer.serialize_f64(f64::from_bits(bits)),
-        Token::Text(text) => serializer.serialize_str(text),
-        Token::Bytes(bytes) => serializer.serialize_bytes(bytes),
-        Token::Unit => serializer.serialize_unit(),
-        _ => serializer.serialize_none(),
-    }
 }

@@ -43,11 +43,22 @@ pub(super) trait Guide: Sink {
     }
 
     fn leave(&mut self) {}
+
+    /// Is shown a value that it has not entered.
+    fn pass_over<T: Serialize + ?Sized>(&mut self, _: &T) {}
+
+    /// Returns `true` to pass over all items of a list, which are so many of this type.
+    fn passes_over_items(&mut self, _item_type: &'static str, _items: usize) -> bool {
+        false
+    }
 }
 
 impl Guide for dyn Sink + '_ {}
 
+impl Guide for Writer {}
+
 impl Sink for Writer {
+    #[inline(always)]
     fn put(&mut self, token: Token<'_>) -> bool {
         self.write(token);
         true
@@ -67,7 +78,14 @@ pub(super) fn encode<T: Serialize + ?Sized>(value: &T, mut buffer: Vec<u8>) -> R
     let mut writer = Writer::default();
     buffer.clear();
     writer.bytes = buffer;
-    walk::<T, dyn Sink>(value, &mut writer, Room::STORED).map(|()| writer.bytes)
+    walk_quickly(value, &mut writer).map(|()| writer.bytes)
+}
+
+/// A sink gets serializing code of its own, except in a browser, where the size of the download matters more.
+pub(super) fn walk_quickly<T: Serialize + ?Sized, S: Guide>(value: &T, sink: &mut S) -> Walked {
+    #[cfg(target_family = "wasm")]
+    let sink: &mut dyn Sink = sink;
+    walk(value, sink, Room::STORED)
 }
 
 struct Walker<'a, S: ?Sized> {
@@ -250,7 +268,11 @@ impl<'a, S: Guide + ?Sized> Serializer for Walker<'a, S> {
             order.into_iter().try_for_each(|index| list.serialize_element(&items[index]))?;
             return list.close();
         }
-        let mut list = self.serialize_seq(exact_length(&items))?;
+        let length = exact_length(&items);
+        let mut list = self.serialize_seq(length)?;
+        if length.is_some_and(|length| list.walker.sink.passes_over_items(type_name::<I::Item>(), length)) {
+            return list.close();
+        }
         items.try_for_each(|item| list.serialize_element(&item))?;
         list.close()
     }
@@ -335,6 +357,8 @@ impl<S: Guide + ?Sized> Items<'_, S> {
         if is_entered {
             walk(value, self.walker.sink, self.walker.room)?;
             self.walker.sink.leave();
+        } else {
+            self.walker.sink.pass_over(value);
         }
         Ok(())
     }

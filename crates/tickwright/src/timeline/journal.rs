@@ -6,6 +6,7 @@ use super::lineage::Lineage;
 use super::recorders::Recorders;
 use super::{History, Recorder, RecordingId};
 use crate::file::{Change, ReplayOutput, StoredSnapshot};
+use crate::state::trace;
 use crate::stepper::Stepper;
 use crate::time::StepLength;
 use crate::{Game, Result, Storable};
@@ -29,9 +30,13 @@ pub(crate) enum Note {
     End,
 }
 
+type AreIdentical<I> = fn(&[I], &[I]) -> bool;
+
 pub(crate) struct Journal<G: Game> {
     /// A step has no serde bounds, so the journal carries the function that needs them.
     hear: fn(&mut Self, &mut Stepper<G>, Note),
+    /// For two steps' inputs. `==` is not enough: 0.0 equals -0.0, yet may lead to another world.
+    pub(crate) are_identical: AreIdentical<G::Input>,
     pub(crate) history: Option<History<G>>,
     pub(crate) recorders: Recorders,
     #[cfg(feature = "debugger")]
@@ -51,6 +56,7 @@ impl<G: Storable> Journal<G> {
     pub(crate) fn new() -> Self {
         Self {
             hear: Self::hear,
+            are_identical: |one, other| trace(&one).ok() == trace(&other).ok(),
             history: None,
             recorders: Recorders::default(),
             #[cfg(feature = "debugger")]
@@ -94,6 +100,7 @@ impl<G: Storable> Journal<G> {
         let sent = send(&stepper.game, &stored)?;
         self.hear(stepper, Note::Flush);
         stepper.state = copy;
+        stepper.revision += 1;
         self.hear(stepper, Note::Copied);
         Ok(sent)
     }

@@ -7,7 +7,7 @@ use std::path::Path;
 /// A module may use those in earlier rows. An update takes a step, and a step is of a game.
 const LAYERS: &[&[&str]] = &[
     &["error"],
-    &["math", "random", "time", "state"],
+    &["math", "progress", "random", "time", "state"],
     &["input", "pacing"],
     &["roster"],
     &["game", "step"],

@@ -26,6 +26,7 @@ mod random;
 mod refactors;
 mod replays;
 mod rewind;
+mod run_ahead;
 mod saves;
 mod shapes;
 mod sources;

@@ -10,10 +10,10 @@ mod own;
 
 use std::collections::VecDeque;
 
-use tickwright::{Error, ErrorKind, Result, Snapshot, Storable, Stored};
+use tickwright::{Error, ErrorKind, Result, Storable, Stored};
 
 use self::own::Own;
-use crate::party::MAX_DATA_BYTES;
+use crate::party::{MAX_DATA_BYTES, Seats};
 use crate::wire::{Dropped, Item, Progress, SpanReader, SpanWriter};
 
 /// The longest input, in bytes of CBOR.
@@ -136,25 +136,25 @@ impl<G: Storable> Log<G> {
         self.seats.iter().map(known).min().unwrap_or(0)
     }
 
-    /// The inputs of the step that leads from `before` to `position`, as far as they are known and otherwise
+    /// The inputs of the step that leads to `position`, after one with these inputs and players, as far as they are known and otherwise
     /// guessed. Returns how many other changes come before that step.
     pub(super) fn inputs(
         &self,
         game: &G,
-        before: &Snapshot<G>,
+        (last_inputs, present): (&[G::Input], Seats),
         position: u32,
         inputs: &mut Vec<G::Input>,
     ) -> usize {
         inputs.clear();
         let mut others = self.seats[self.hosts_log()].log.at(position).count();
-        for (player, (Seat { log, own, .. }, last)) in self.seats.iter().zip(before.inputs()).enumerate() {
+        for (player, (Seat { log, own, .. }, last)) in self.seats.iter().zip(last_inputs).enumerate() {
             let mut landing = log.through;
             let pending = own.iter().flat_map(|own| &own.pending.list).find_map(|(asked, change)| {
                 landing = (landing + 1).max(*asked);
                 (landing == position).then_some(change)
             });
             // The first step has no player's input.
-            let (mut is_idle, mut changed) = (position == 1 || !before.is_present(player), None);
+            let (mut is_idle, mut changed) = (position == 1 || !present.contains(player), None);
             for change in log.at(position).chain(pending) {
                 match change {
                     Change::Input(input, _) => changed = Some(input),

@@ -42,6 +42,11 @@ impl<G: Storable> Log<G> {
         }
     }
 
+    /// Whether a player here has yet to give its input for the step that leads to `position`.
+    pub(crate) fn awaits_own(&self, seat: usize, position: u32) -> bool {
+        self.seats[seat].own.as_ref().is_some_and(|own| own.pending.through < position)
+    }
+
     pub(crate) fn has_own(&self) -> bool {
         self.seats.iter().any(|seat| seat.own.is_some())
     }

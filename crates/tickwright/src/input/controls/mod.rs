@@ -173,6 +173,11 @@ impl Controls {
         self.latches.get_mut(player).map_or_else(Pad::default, |latch| latch.take(clock))
     }
 
+    /// The input that a player's next step would get if it were due now. Nothing is used up.
+    pub fn peek(&self, player: usize) -> Pad {
+        self.latches.get(player).map_or_else(Pad::default, Latch::peek)
+    }
+
     /// While paused, taps reach menus but no step. A [`Runner`](crate::Runner) sets this from its clock.
     pub fn set_paused(&mut self, paused: bool) {
         self.latches.iter_mut().for_each(|latch| latch.set_paused(paused));

@@ -4,7 +4,7 @@ use std::any::type_name;
 
 use serde::de::{self, DeserializeSeed, Error as _};
 
-use super::{Decoder, Fault, Layout, Part, Reader, key_at};
+use super::{Decoder, Fault, ItemType, Layout, Part, Reader, key_at};
 
 pub(super) struct Items<'a, 'de> {
     decoder: &'a mut Decoder<'de>,
@@ -13,27 +13,32 @@ pub(super) struct Items<'a, 'de> {
     count: usize,
     /// The size in memory of those that have been read.
     bytes: usize,
-    /// The name and size of the last one's type.
-    last: (&'static str, usize),
+    /// The last one's type, with its name.
+    last: (&'static str, ItemType),
 }
 
 impl<'a, 'de> Items<'a, 'de> {
+    #[inline]
     pub(super) fn new(decoder: &'a mut Decoder<'de>, left: Option<usize>) -> Self {
-        Self { key: decoder.reader, decoder, left, count: 0, bytes: 0, last: ("", 0) }
+        Self { key: decoder.reader, decoder, left, count: 0, bytes: 0, last: ("", ItemType::default()) }
     }
 
     fn read<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        self.last = (type_name::<S::Value>(), size_of::<S::Value>());
-        self.bytes += self.last.1;
+        let (size, is_flat) = (size_of::<S::Value>(), !std::mem::needs_drop::<S::Value>());
+        self.last = (type_name::<S::Value>(), ItemType { size, is_flat });
+        self.bytes += size;
         self.decoder.seeded(seed)
     }
 
+    #[inline]
     pub(super) fn close(&mut self, layout: Layout) -> Result<(), Fault> {
         if self.decoder.reader.has_next(&mut self.left) {
             return Err(Fault::custom(format_args!("there are more items than the {} that fit", self.count)));
         }
-        self.decoder.notes.heap += layout.heap(self.count, self.bytes);
-        self.decoder.notes.item_sizes.iter_mut().for_each(|sizes| _ = sizes.insert(self.last.0, self.last.1));
+        if let Some(types) = &mut self.decoder.notes.item_types {
+            self.decoder.notes.heap += layout.heap(self.count, self.bytes);
+            types.insert(self.last.0, self.last.1);
+        }
         Ok(())
     }
 }

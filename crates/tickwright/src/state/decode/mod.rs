@@ -26,8 +26,15 @@ pub(super) struct Notes {
     pub(super) has_buffered: bool,
     /// About how many bytes the value holds on the heap.
     pub(super) heap: usize,
-    /// If wanted, the size of each type that a list or map holds, by name.
-    pub(super) item_sizes: Option<BTreeMap<&'static str, usize>>,
+    /// If wanted, each type that a list or map holds, by name. The heap is right only then.
+    pub(super) item_types: Option<BTreeMap<&'static str, ItemType>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct ItemType {
+    pub(super) size: usize,
+    /// Whether it is known to hold nothing on the heap.
+    pub(super) is_flat: bool,
 }
 
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8], notes: &mut Notes) -> Result<T, Fault> {
@@ -45,11 +52,13 @@ struct Decoder<'de> {
 }
 
 impl<'de> Decoder<'de> {
+    #[inline]
     fn token(&mut self) -> Result<Token<'de>, Fault> {
         self.reader.read().ok_or_else(Fault::malformed)
     }
 
     /// The next token for a type that knows what it wants, and so has no use for marks.
+    #[inline]
     fn bare_token(&mut self) -> Result<Token<'de>, Fault> {
         loop {
             match self.token()? {
@@ -72,6 +81,11 @@ impl<'de> Decoder<'de> {
         let value = read(self);
         self.room = outer;
         value
+    }
+
+    /// To find it out takes time.
+    fn layout_of<T>(&self) -> Layout {
+        if self.notes.item_types.is_some() { Layout::of::<T>() } else { Layout::Inline }
     }
 
     fn seeded<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
@@ -120,6 +134,7 @@ impl<'de> Decoder<'de> {
         }
     }
 
+    #[inline]
     fn weigh(&mut self, token: Token<'_>) {
         self.notes.heap += match token {
             Token::Text(text) => text.len() + BLOCK,
@@ -289,7 +304,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.list(Layout::of::<V::Value>(), visitor)
+        self.list(self.layout_of::<V::Value>(), visitor)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Fault> {
@@ -306,7 +321,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.map(Layout::of::<V::Value>(), visitor)
+        self.map(self.layout_of::<V::Value>(), visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Fault> {

@@ -116,6 +116,11 @@ impl Clock {
         true
     }
 
+    /// Game time for each second of real time, with any slow motion.
+    pub(crate) fn pace(&self) -> f64 {
+        self.current_speed().as_f64()
+    }
+
     pub(super) fn current_speed(&self) -> Speed {
         if self.slow_left > 0 { self.speed.times(self.slow_speed) } else { self.speed }
     }

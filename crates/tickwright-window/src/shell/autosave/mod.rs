@@ -1,7 +1,12 @@
 //! Keeps a game's save and its replay, so that no launch, patch or second window loses progress.
 
+mod background;
+
+use std::thread::JoinHandle;
+
 use tickwright::{Checksum, Event, Runner, Snapshot, Storable};
 
+use self::background::{Job, Outcome};
 use super::save_slot::{Contents, not_saved, numbered, replay_name};
 use super::{LastReplay, Notices, SaveSlot};
 use crate::{Error, Host, Storage};
@@ -20,6 +25,8 @@ const REFUSED: &str = "refused.save";
 /// game's own.
 ///
 /// - It saves to a [`SaveSlot`], which never loses a save that is refused.
+/// - On a desktop, the save of every 20 seconds is read back and written by another thread. Any other save, and a drop,
+///   wait for that.
 /// - Of two windows, the one that the player used last is saved. The other one goes on from that save when the
 ///   player comes back to it.
 /// - The replay is written after the save, and keeps to 4 MiB, or 512 KiB in a browser, by losing its oldest part.
@@ -47,6 +54,10 @@ pub struct Autosave {
     was_visible: bool,
     /// The step at which the game began, until it is first saved.
     began_at: Option<u64>,
+    /// Where the known save is, if the next can simply take its place.
+    place: Option<String>,
+    background: Option<JoinHandle<Outcome>>,
+    is_background_possible: bool,
 }
 
 impl Autosave {
@@ -69,6 +80,9 @@ impl Autosave {
             is_behind: false,
             was_visible: true,
             began_at: None,
+            place: None,
+            background: None,
+            is_background_possible: true,
         }
     }
 
@@ -97,6 +111,7 @@ impl Autosave {
         runner: &mut Runner<G>,
         notices: &mut Notices,
     ) -> Result<bool, Error> {
+        self.wait_for_background();
         notices.check(self.take_up_refused(runner.sim().game()));
         let contents = self.slot.contents(runner.sim().game());
         let Some(save) = &contents.save else { return contents.refusal.map_or(Ok(false), Err) };
@@ -116,6 +131,7 @@ impl Autosave {
 
     /// Starts to keep a new game from this moment. Its first save replaces that of any unfinished one.
     pub fn begin<G: Storable>(&mut self, runner: &mut Runner<G>, notices: &mut Notices) {
+        self.wait_for_background();
         notices.check(self.replay.stop(runner));
         self.note_stored(&self.slot.contents(runner.sim().game()));
         self.began_at = Some(runner.sim().steps());
@@ -132,7 +148,13 @@ impl Autosave {
         if is_turned_to {
             self.take_turn();
         }
-        if host.lost_focus() || (host.is_visible() && self.slot.is_due(host.elapsed())) {
+        let is_due = !host.lost_focus() && host.is_visible() && self.slot.is_due(host.elapsed());
+        if host.lost_focus() || (is_due && !self.save_in_background(runner)) {
+            self.save(runner, notices);
+        }
+        if self.background.as_ref().is_some_and(|thread| host.is_headless || thread.is_finished())
+            && !self.wait_for_background()
+        {
             self.save(runner, notices);
         }
         self.is_in_use &= !host.lost_focus();
@@ -143,6 +165,7 @@ impl Autosave {
     /// Saves now, unless no step has run. A game that has quit is saved [where it can go on](Runner::save_to_resume),
     /// or else [finished](Self::finish).
     pub fn save<G: Storable>(&mut self, runner: &mut Runner<G>, notices: &mut Notices) {
+        self.wait_for_background();
         if self.began_at == Some(runner.sim().steps()) {
             return;
         }
@@ -161,6 +184,7 @@ impl Autosave {
 
     /// Makes the next launch a new game, and keeps this one as `finished.save`.
     pub fn finish<G: Storable>(&mut self, runner: &mut Runner<G>, notices: &mut Notices) {
+        self.wait_for_background();
         let contents = self.slot.contents(runner.sim().game());
         if self.may_replace(&contents) {
             let save = runner.sim().save().map_err(not_saved);
@@ -180,6 +204,48 @@ impl Autosave {
         notices.check(self.replay.check());
     }
 
+    /// Returns whether it could begin.
+    fn save_in_background<G: Storable>(&mut self, runner: &mut Runner<G>) -> bool {
+        if self.background.is_some() {
+            // The disk has not finished with the last save, and the next must not overtake it.
+            return true;
+        }
+        // A recording begins only on a world that `validate` accepts once it is loaded, which the thread cannot ask.
+        let is_usual = self.is_background_possible && !self.is_behind && !self.replay.is_empty();
+        if cfg!(target_arch = "wasm32") || !is_usual || self.began_at == Some(runner.sim().steps()) {
+            return false;
+        }
+        let (Some(place), Ok(replay)) =
+            (self.place.clone(), self.joins_replays.then(|| self.replay.whole(runner)).transpose())
+        else {
+            return false;
+        };
+        let Some(save) = runner.begin_save() else { return false };
+        let (storage, known_turn) = (self.storage.clone(), (self.name(TURN), self.known_turn));
+        self.began_at = None;
+        self.background =
+            Job { storage, place, save, replay, known_save: self.known_save, known_turn }.start();
+        self.background.is_some()
+    }
+
+    /// Returns false if that save has failed.
+    fn wait_for_background(&mut self) -> bool {
+        let Some(thread) = self.background.take().filter(|_| !cfg!(target_arch = "wasm32")) else {
+            return true;
+        };
+        match thread.join().unwrap_or(Outcome::NotExact) {
+            Outcome::Saved(checksum, is_whole) => {
+                self.known_save = Some(checksum);
+                is_whole
+            }
+            Outcome::NotExact => {
+                self.is_background_possible = false;
+                false
+            }
+            Outcome::NotSaved => false,
+        }
+    }
+
     fn write<G: Storable>(&mut self, save: &[u8], runner: &mut Runner<G>) -> Result<(), Error> {
         let checksum = Checksum::of(save).ok();
         let contents = self.slot.contents(runner.sim().game());
@@ -195,6 +261,7 @@ impl Autosave {
         }
         self.slot.replace(&contents, save)?;
         self.known_save = checksum;
+        self.place.clone_from(&contents.place);
         match contents.place.filter(|_| self.joins_replays && !self.replay.is_empty()) {
             Some(place) => self.storage.write(&replay_name(&place), &self.replay.whole(runner)?),
             None => Ok(()),
@@ -257,6 +324,7 @@ impl Autosave {
 
     /// Goes on from another window's save, if there is one.
     fn catch_up<G: Storable>(&mut self, runner: &mut Runner<G>, notices: &mut Notices) {
+        self.wait_for_background();
         let contents = self.slot.contents(runner.sim().game());
         if let Some(save) = contents.save.as_ref().filter(|_| !self.is_known(&contents)) {
             runner.restore(&save.snapshot);
@@ -278,6 +346,9 @@ impl Autosave {
 
     fn note_stored<G: Storable>(&mut self, contents: &Contents<G>) {
         self.known_save = checksum_of(contents);
+        // A migrated save must be backed up before it is replaced.
+        self.place =
+            contents.place.clone().filter(|_| !contents.save.as_ref().is_some_and(|save| save.is_migrated));
         self.known_turn = self.stored_turn();
         self.is_in_use = false;
         self.set_behind(false);
@@ -297,13 +368,18 @@ impl Autosave {
     }
 
     fn stored_turn(&self) -> u64 {
-        let text = self.storage.read(&self.name(TURN)).ok().flatten().unwrap_or_default();
-        String::from_utf8_lossy(&text).parse().unwrap_or(0)
+        stored_turn(&self.storage, &self.name(TURN))
     }
+}
+
+fn stored_turn(storage: &Storage, name: &str) -> u64 {
+    let text = storage.read(name).ok().flatten().unwrap_or_default();
+    String::from_utf8_lossy(&text).parse().unwrap_or(0)
 }
 
 impl Drop for Autosave {
     fn drop(&mut self) {
+        self.wait_for_background();
         if std::thread::panicking() {
             // The panic is the failure to report.
             self.replay.store_crash(&self.storage).ok();
