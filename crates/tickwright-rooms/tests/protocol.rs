@@ -100,7 +100,7 @@ fn signals_pass_only_between_a_host_and_its_own_guests_and_each_hears_the_other_
 fn a_call_is_refused_with_its_reason_and_only_the_hosts_key_takes_a_room_over() {
     let server = Server::start("127.0.0.1:0");
     let [_host, mut guest] = Caller::pair(&server, "A");
-    let guests: Vec<_> = (1..20).map(|_| Caller::new(&server, "v1.join.A")).collect();
+    let guests: Vec<_> = (1..36).map(|_| Caller::new(&server, "v1.join.A")).collect();
     assert!(guests.iter().all(|guest| guest.answer["Welcome"].is_object()));
     let long = format!("v1.host.{}.key", "A".repeat(33));
     let calls = [

@@ -68,7 +68,7 @@ fn a_window_does_not_open_with_a_control_that_could_do_nothing() {
     use tickwright_window::{ErrorKind, TouchPad};
     let window = || Window::new("Test", [64.0, 48.0]);
     let windows = [
-        window().bindings(tickwright::Bindings::new().bind_pointer(4)),
+        window().bindings(tickwright::Bindings::new().bind_pointer(8)),
         window().touch_pad((4..9).fold(TouchPad::four_way(), |pad, zone| pad.button("A", zone))),
         window().touch_pad(TouchPad::four_way().small_button("A", 32)),
     ];

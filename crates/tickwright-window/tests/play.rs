@@ -243,7 +243,9 @@ fn a_killed_process_loses_less_than_half_a_minute() {
         let saved = GameFile::open(folder.path().join("auto.save")).and_then(|save| save.world().read());
         assert!(count(&window) - saved.unwrap_or(1000) < 30 * 60);
     }
-    last_replay(folder.path()).verify().unwrap();
+    let mut replay = last_replay(folder.path());
+    assert_eq!(replay.verify().unwrap_err().kind(), tickwright::ErrorKind::CutShort);
+    assert_eq!(*replay.sim().world(), count(&window));
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Plays the golden replays. They are never recorded anew: a change that breaks one needs a new rules version,
 //! with the old rules kept beside it.
 
+use shove::rules::Shove;
 use tanks::internals::{Edition, Tanks};
 use tickwright::file::GameFile;
-use tickwright::{Checksum, Error, ErrorKind, Playback, Result};
+use tickwright::{Checksum, Error, ErrorKind, Playback, Result, Storable};
 
 macro_rules! replays {
     ($($name:literal),+) => {
@@ -11,8 +12,8 @@ macro_rules! replays {
     };
 }
 
-const REPLAYS: [(&str, &[u8]); 4] =
-    replays!("reboot-fixed", "reboot-capped", "zero-day-fixed", "zero-day-capped");
+const REPLAYS: [(&str, &[u8]); 5] =
+    replays!("reboot-fixed", "reboot-capped", "zero-day-fixed", "zero-day-capped", "shove");
 
 /// A line for each replay: its name, then its last step and checksum or what went wrong.
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen::prelude::wasm_bindgen)]
@@ -24,8 +25,15 @@ pub fn report() -> String {
 
 fn play(bytes: &[u8]) -> Result<String> {
     let file = GameFile::from_bytes(bytes)?;
+    if file.game() == "shove" {
+        return verify(Shove, file);
+    }
     let edition = Edition::named(file.game()).ok_or(Error::new(ErrorKind::WrongGame, "not a tank game"))?;
-    let mut playback = Playback::new(Tanks::new(edition), file)?;
+    verify(Tanks::new(edition), file)
+}
+
+fn verify(game: impl Storable, file: GameFile) -> Result<String> {
+    let mut playback = Playback::new(game, file)?;
     playback.verify()?;
     Ok(format!("step {}, checksum {}", playback.sim().steps(), Checksum::of(playback.sim().world())?))
 }

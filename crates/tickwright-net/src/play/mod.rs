@@ -336,6 +336,9 @@ impl<G: Storable> Match<G> {
         } else {
             self.catch_up(connections, clock)?;
         }
+        if self.rollback.lacking_on_show().is_some() {
+            connections.meter.count_rollback(self.rollback.correct(&self.log, clock, false)?);
+        }
         let guests = if connections.is_host { &connections.peers[..] } else { &[] };
         let kept = if self.options.migrates() && !connections.is_host { KEPT_STEPS } else { 0 };
         let unneeded = self.rollback.confirmed.saturating_sub(kept);
@@ -346,7 +349,8 @@ impl<G: Storable> Match<G> {
 
     fn correct<T: Transport>(&mut self, connections: &mut Connections<T>, clock: &mut Clock) -> Result<()> {
         self.log.has_news = false;
-        let is_step_coming = self.is_step_owed || clock.steps_due() > 0;
+        let is_step_coming = (self.is_step_owed || clock.steps_due() > 0)
+            && self.rollback.current < self.log.known() + self.prediction(connections);
         connections.meter.count_rollback(self.rollback.correct(&self.log, clock, is_step_coming)?);
         Ok(())
     }

@@ -21,12 +21,12 @@ impl Game for Walk {
 }
 
 /// How many of the host's frames, at 240 a second, pass before its press shows.
-fn frames_until_shown(delay: u32, runs_ahead: bool) -> usize {
+fn frames_until_shown(delay: u32, runs_ahead: bool, phase: u64) -> usize {
     let options = Options::rollback().with_delay(delay).unwrap();
     let mut table = Table::new(1, one_way(40), Sim::new(Walk, 0.0).with_players(2).unwrap(), options);
     table.session(0).set_run_ahead(runs_ahead);
     table.peers[0].frame_time /= 4;
-    table.run_for(millis(3001), &mut Latch::new());
+    table.run_for(millis(3000 + phase), &mut Latch::new());
     let (mut latch, mut frames) = (Latch::new(), 0);
     latch.set_button(Button::Fire, true, None);
     loop {
@@ -43,9 +43,10 @@ fn frames_until_shown(delay: u32, runs_ahead: bool) -> usize {
 
 #[test]
 fn ones_own_press_shows_at_once_with_no_delay_and_a_step_sooner_with_one() {
-    assert_eq!(frames_until_shown(0, true), 0);
-    assert!(frames_until_shown(0, false) > 0);
-    assert_eq!(frames_until_shown(2, true) + 4, frames_until_shown(2, false));
+    let waits = |delay, runs_ahead| [0, 4, 8, 12].map(|phase| frames_until_shown(delay, runs_ahead, phase));
+    assert_eq!(waits(0, true), [0; 4]);
+    assert_ne!(waits(0, false), [0; 4]);
+    assert_eq!(waits(2, true).map(|frames| frames + 4), waits(2, false));
 }
 
 #[test]

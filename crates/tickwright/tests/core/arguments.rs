@@ -97,7 +97,7 @@ proptest! {
 #[test]
 fn a_simulation_takes_any_number_of_inputs_and_any_length() {
     assert!(
-        [0, 5]
+        [0, 17]
             .map(|players| Sim::new(Arena, arena::world()).with_players(players))
             .iter()
             .all(Result::is_err)

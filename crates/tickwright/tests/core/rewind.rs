@@ -113,8 +113,9 @@ fn a_lost_history_says_why_and_is_kept_again_once_the_world_fits() {
 
 #[test]
 fn a_world_that_stops_being_serializable_loses_the_history_with_its_field() {
-    let game = rules::<_, ()>(|path: &mut Vec<RefCell<u8>>, _| std::mem::forget(path[1].try_borrow_mut()));
-    let mut sim = Sim::new(game, vec![RefCell::new(0); 2]);
+    let game =
+        rules::<_, ()>(|path: &mut Vec<RefCell<String>>, _| std::mem::forget(path[1].try_borrow_mut()));
+    let mut sim = Sim::new(game, vec![RefCell::new(String::from("a")); 2]);
     sim.keep_history(100_000).unwrap();
     (0..16).for_each(|_| _ = sim.step(&[]));
     assert!(sim.history_error().unwrap().to_string().contains("[1]: cannot serialize"));

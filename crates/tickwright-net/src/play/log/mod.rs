@@ -136,8 +136,8 @@ impl<G: Storable> Log<G> {
         self.seats.iter().map(known).min().unwrap_or(0)
     }
 
-    /// The inputs of the step that leads to `position`, after one with these inputs and players, as far as they are known and otherwise
-    /// guessed. Returns how many other changes come before that step.
+    /// The inputs of the step that leads to `position`, after one with these inputs and players, as far as they are
+    /// known and otherwise guessed. Returns how many other changes come before that step.
     pub(super) fn inputs(
         &self,
         game: &G,

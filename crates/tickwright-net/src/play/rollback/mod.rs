@@ -142,6 +142,12 @@ impl<G: Storable> Rollback<G> {
             .map_or(0, |first| known + 1 - first)
     }
 
+    /// The first of the two positions on show whose world was not kept, since a step that was to come has not.
+    pub(super) fn lacking_on_show(&self) -> Option<u32> {
+        let on_show = self.current.min(self.end);
+        (on_show.saturating_sub(1).max(self.confirmed)..=on_show).find(|position| !self.has_world(*position))
+    }
+
     /// The position before the first step that the log now shows to have been guessed wrong.
     fn last_right(&mut self, log: &Log<G>) -> Option<u32> {
         let Self { past, sim, inputs, .. } = self;
@@ -160,7 +166,8 @@ impl<G: Storable> Rollback<G> {
             self.deep_rollbacks = self.deep_rollbacks << 1 | u16::from(is_deep);
         }
         let lacking = (self.unconfirmable(known) > 0).then(|| known.min(goal) - self.unconfirmable(known));
-        let Some(from) = right.into_iter().chain(lacking).min() else { return Ok(0) };
+        let unshown = self.lacking_on_show().filter(|_| !is_step_coming);
+        let Some(from) = right.into_iter().chain(lacking).chain(unshown).min() else { return Ok(0) };
         let is_sparse = right.is_some() && self.deep_rollbacks.count_ones() >= SPARSE_FROM;
 
         let on_show = goal.min(self.end);
