@@ -44,10 +44,12 @@ pub fn row() -> Result<Vec<Line>> {
     let mut rng = Rng::new(1);
     let map = (0..100_000).map(|_| rng.below(20) as u8).collect();
     let world = World { map, arena: party::start(8)?.world().clone() };
-    let explore = || {
+    let explore = |world: &World| {
         let explorer = Explorer::new(Sim::new(Mapped, world.clone()), |rng, _, _| any_input(rng));
-        ensure!(explorer.budget(STEPS).run()?.is_none(), "the search ended early");
-        Ok(())
+        cpu_seconds(|| {
+            ensure!(explorer.budget(STEPS).run()?.is_none(), "the search ended early");
+            Ok(())
+        })
     };
     let mut play = || {
         let (mut sim, mut input) = (Sim::new(Mapped, world.clone()), [0; 2]);
@@ -59,14 +61,13 @@ pub fn row() -> Result<Vec<Line>> {
     };
     // Linux then counts the peak anew.
     fs::write("/proc/self/clear_refs", "5")?;
-    let seconds = in_turns(5, |side| if side == 0 { cpu_seconds(explore) } else { cpu_seconds(&mut play) })?;
+    let bare = World { map: Vec::new(), ..world.clone() };
+    let beside_play = in_turns(3, |side| if side == 0 { explore(&world) } else { cpu_seconds(&mut play) })?;
+    let beside_bare = in_turns(3, |side| explore([&world, &bare][side]))?;
+    let work = "Exploring 20,000 steps with a 100 kB map, s";
     Ok(vec![
-        Line::new(
-            "Exploring 20,000 steps with a 100 kB map, s",
-            "random play",
-            seconds.middle(),
-            Target::Ratio(3.0),
-        ),
+        Line::new(work, "random play", beside_play.middle(), Target::Ratio(3.0)),
+        Line::new(work, "with no map", beside_bare.middle(), Target::None),
         Line::new(
             "The process's peak memory, MiB",
             "the budget",

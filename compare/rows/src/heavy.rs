@@ -71,10 +71,7 @@ fn compare<G: Storable<Input = Pad, World: Send + Sync> + Clone + 'static>(
     period: u32,
     cost: impl Fn(Frames<'_>) -> Result<f64>,
 ) -> Result<[f64; 3]> {
-    let steer = move |player: usize, world: &G::World| {
-        let angle = 0.3 * (age(world) / period) as f32 + player as f32;
-        Pad::default().with_stick(Stick::Left, [0.3 * angle.cos(), 0.3 * angle.sin()])
-    };
+    let steer = move |world: &G::World| 1 + age(world) / period;
     let mut matches = Vec::new();
     for side in 0..3 {
         let link = SimulatedLink::new(1, Conditions::perfect().with_delay(0.17));
@@ -93,7 +90,7 @@ fn compare<G: Storable<Input = Pad, World: Send + Sync> + Clone + 'static>(
                         return Ok(());
                     }
                 }
-                bail!("the match stands still")
+                bail!("a match stands still on step {}", played.frame()?)
             })?;
             *total += if turn == 0 { 0.0 } else { spent };
         }
@@ -102,18 +99,24 @@ fn compare<G: Storable<Input = Pad, World: Send + Sync> + Clone + 'static>(
     Ok(costs.map(|total| total / f64::from(2 * FRAMES)))
 }
 
+/// Each number from 1 up leans the stick a little further round.
+fn pad(player: usize, number: u32) -> Pad {
+    let (angle, lean) = (0.3 * number as f32 + player as f32, if number == 0 { 0.0 } else { 0.3 });
+    Pad::default().with_stick(Stick::Left, [lean * angle.cos(), lean * angle.sin()])
+}
+
 fn session<G: Storable<Input = Pad> + Clone + 'static>(
     sim: Sim<G>,
     player: usize,
     end: LinkEnd,
-    mut steer: impl Fn(usize, &G::World) -> Pad + 'static,
+    steer: impl Fn(&G::World) -> u32 + 'static,
 ) -> Result<Peer> {
     let mut session = match player {
         0 => Session::host(sim, Options::rollback(), end)?,
         _ => Session::join([sim.game().clone()], Rate::HZ_60, end, 0),
     };
     Ok(Box::new(move || {
-        black_box(session.frame(FRAME, &mut steer));
+        black_box(session.frame(FRAME, &mut |player, world: &G::World| pad(player, steer(world))));
         session.error().map_or(Ok(session.steps()), |error| Err(error.clone().into()))
     }))
 }
@@ -121,7 +124,8 @@ fn session<G: Storable<Input = Pad> + Clone + 'static>(
 struct Ggrs<G>(PhantomData<fn() -> G>);
 
 impl<G: Game<Input = Pad, World: Send + Sync> + 'static> Config for Ggrs<G> {
-    type Input = Pad;
+    /// GGRS needs an input of a fixed size, so it sends the number that stands for a pad.
+    type Input = u32;
     type InputPredictor = PredictRepeatLast;
     type State = Snapshot<G>;
     type Address = usize;
@@ -151,7 +155,7 @@ fn ggrs<G: Storable<Input = Pad, World: Send + Sync> + 'static>(
     mut sim: Sim<G>,
     player: usize,
     end: LinkEnd,
-    steer: impl Fn(usize, &G::World) -> Pad + 'static,
+    steer: impl Fn(&G::World) -> u32 + 'static,
     is_sparse: bool,
 ) -> Result<Peer> {
     let mut session = SessionBuilder::<Ggrs<G>>::new()
@@ -169,7 +173,8 @@ fn ggrs<G: Storable<Input = Pad, World: Send + Sync> + 'static>(
             session.poll_remote_clients();
             return Ok(0);
         }
-        session.add_local_input(player, steer(player, sim.world()))?;
+        let before = sim.steps();
+        session.add_local_input(player, steer(sim.world()))?;
         for request in session.advance_frame()? {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => {
@@ -182,13 +187,19 @@ fn ggrs<G: Storable<Input = Pad, World: Send + Sync> + 'static>(
                 GgrsRequest::LoadGameState { cell, .. } => {
                     sim.restore(&*cell.data().context("no saved world")?)
                 }
-                GgrsRequest::AdvanceFrame { inputs } => _ = sim.step(&[inputs[0].0, inputs[1].0]),
+                GgrsRequest::AdvanceFrame { inputs } => {
+                    _ = sim.step(&[0, 1].map(|player| pad(player, inputs[player].0)))
+                }
             }
         }
         ensure!(
             !session.events().any(|event| matches!(event, GgrsEvent::DesyncDetected { .. })),
             "GGRS desynced"
         );
+        if sim.steps() == before {
+            // Its first inputs get through only when they are sent again, which goes by the real clock.
+            std::thread::sleep(FRAME);
+        }
         Ok(sim.steps())
     }))
 }
