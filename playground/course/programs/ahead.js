@@ -11,8 +11,8 @@ const clock = Clock.fixed(rate), waits = new Map();
 let previous = 0, current = 0;
 
 text(10, 18, "How far each picture has moved, as time goes by", "gray");
-line(20 + PRESS * 4, 30, 20 + PRESS * 4, 225, "gray dashed");
-text(20 + PRESS * 4, 240, "press", "gray center");
+line(20 + PRESS * 4, 30, 20 + PRESS * 4, 218, "gray dashed");
+text(20 + PRESS * 4, 228, "press", "gray center");
 text(20, 50, "run-ahead", "blue bold");
 text(20, 70, "blended", "red bold");
 
@@ -31,7 +31,7 @@ for (let frame = 1; frame <= 90; frame++) {
     ["run-ahead", blend(current, next, clock.alpha), "blue"],
   ]) {
     if (x > 0.01 && !waits.has(name)) waits.set(name, frame - PRESS);
-    circle(20 + frame * 4, 215 - x * 1.2, 2, color);
+    circle(20 + frame * 4, 210 - x * 1.2, 2, color);
   }
   keep();
   show();
