@@ -5,7 +5,7 @@
 use std::time::{Duration, Instant};
 
 use tanks::internals::{Edition, Tanks, World, decide};
-use tickwright::{Rate, Result, Sim};
+use tickwright::{Rate, Result, Sim, Timestep};
 use tickwright_net::{Options, Server, Session, Status, Udp};
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
@@ -20,7 +20,11 @@ struct Match {
 
 impl Match {
     fn new(seed: u64) -> Result<Self> {
-        let new_match = move || Sim::new(Tanks::new(Edition::Reboot), World::new(seed, 4)).with_players(4);
+        let new_match = move || {
+            Sim::new(Tanks::new(Edition::Reboot), World::new(seed, 4))
+                .with_timestep(Timestep::fixed(Rate::HZ_60))
+                .with_players(4)
+        };
         let mut server = None;
         let made = allocation_counter::measure(|| {
             let socket = Udp::bind(([127, 0, 0, 1], 0).into());
