@@ -61,13 +61,15 @@ addEventListener("hashchange", () => location.reload());
 link.onfocus = () => link.select();
 
 try {
-  const shove = await import("./shove.js");
-  await shove.default();
   const last = code && visit()?.code === code ? visit() : undefined;
   const { name, server } = form.elements;
-  name.value = last?.name ?? "";
-  server.value = asked.get("server") ?? (await usualServer());
   if (code) element("#online").textContent = "Join the match";
+  const offered = asked.get("server") ?? (await usualServer());
+  // A player may have begun to type while the page loads.
+  name.value ||= last?.name ?? "";
+  server.value ||= offered;
+  const shove = await import("./shove.js");
+  await shove.default();
   element("#alone").onclick = () => start(() => shove.playAlone(seed));
   form.onsubmit = (event) => {
     event.preventDefault();

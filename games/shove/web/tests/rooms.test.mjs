@@ -11,9 +11,21 @@ assert.ok(process.env.OWN_NETWORK, "run it with `npm run test:rooms`");
 const open = browserAt(1);
 const [SHOVE, ROOMS] = ["shove", "tickwright-rooms"].map((name) => path.join(TARGET, "debug", name));
 
+/** The game's download waits until the test calls `deliver`, as on a slow link. */
+function holdDownload() {
+  const delivered = new Promise((resolve) => (window.deliver = resolve));
+  const fetchAtOnce = window.fetch;
+  window.fetch = async (...request) => {
+    await delivered;
+    return fetchAtOnce(...request);
+  };
+}
+
+/** Types a name before the game has loaded. */
 async function enter(t, query, name) {
-  const page = await open(t, query, { folder: "shove" });
+  const page = await open(t, query, { folder: "shove", prepare: holdDownload });
   await page.getByLabel("Your name").fill(name);
+  await page.evaluate(() => window.deliver());
   await page.locator("#online").click();
   return page;
 }
