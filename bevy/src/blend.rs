@@ -1,5 +1,6 @@
 //! Transforms that are drawn between two steps, while the steps see only the true ones.
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
@@ -55,16 +56,17 @@ fn leave_true_transform(mut world: DeferredWorld, HookContext { entity, .. }: Ho
     }
 }
 
-fn for_each(world: &mut World, mut work: impl FnMut(&mut Blended, Mut<Transform>, Option<Entity>)) {
-    let mut all = world.query_filtered::<(&mut Blended, &mut Transform, Option<&ChildOf>), Allow<Disabled>>();
-    for (mut blended, transform, child_of) in all.iter_mut(world) {
-        work(blended.bypass_change_detection(), transform, child_of.map(ChildOf::parent));
+fn for_each(world: &mut World, mut work: impl FnMut(Entity, &mut Blended, Mut<Transform>, Option<Entity>)) {
+    let mut all =
+        world.query_filtered::<(Entity, &mut Blended, &mut Transform, Option<&ChildOf>), Allow<Disabled>>();
+    for (entity, mut blended, transform, child_of) in all.iter_mut(world) {
+        work(entity, blended.bypass_change_detection(), transform, child_of.map(ChildOf::parent));
     }
 }
 
 /// Puts the true transforms back.
 pub(crate) fn hide(world: &mut World) {
-    for_each(world, |blended, mut transform, _| {
+    for_each(world, |_, blended, mut transform, _| {
         let actual = blended.unblend(*transform);
         // Equal numbers can differ in the sign of a zero, which a checksum sees.
         transform.set_if_neq(actual);
@@ -73,19 +75,23 @@ pub(crate) fn hide(world: &mut World) {
 }
 
 pub(crate) fn begin_step(world: &mut World) {
-    for_each(world, |blended, transform, parent| blended.previous = Some((*transform, parent)));
+    for_each(world, |_, blended, transform, parent| blended.previous = Some((*transform, parent)));
 }
 
+/// The transforms must be the true ones.
 pub(crate) fn teleport_all(world: &mut World) {
-    for_each(world, |blended, _, _| blended.teleport());
+    for_each(world, |_, blended, _, _| *blended = Blended::default());
 }
 
-pub(crate) fn show(world: &mut World, alpha: f32) {
-    for_each(world, |state, mut transform, parent| {
+/// What is left in the picture of the errors that rollbacks have corrected: a way and a turn for each entity.
+pub(crate) type Glides = EntityHashMap<(Vec3, Quat)>;
+
+pub(crate) fn show(world: &mut World, alpha: f32, glides: &Glides) {
+    for_each(world, |entity, state, mut transform, parent| {
         let actual = *transform;
         let Some((from, _)) = state.previous.filter(|&(_, former)| former == parent) else { return };
         let between = |from: Vec3, to: Vec3| Vec3::select(from.cmpeq(to), to, from.lerp(to, alpha));
-        let blended = Transform {
+        let mut blended = Transform {
             translation: between(from.translation, actual.translation),
             rotation: match from.rotation == actual.rotation {
                 true => actual.rotation,
@@ -93,6 +99,10 @@ pub(crate) fn show(world: &mut World, alpha: f32) {
             },
             scale: between(from.scale, actual.scale),
         };
+        if let Some(&(way, turn)) = glides.get(&entity) {
+            blended.translation += way;
+            blended.rotation = turn * blended.rotation;
+        }
         transform.set_if_neq(blended);
         state.on_show = Some(OnShow { blended, actual });
     });

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use bevy::app::FixedMain;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
@@ -11,10 +10,15 @@ use tickwright::pacing::FrameTiming;
 use tickwright::{Clock, Rate, Timestep};
 
 use crate::game_loop::Asked;
-use crate::{GameLoop, Mode, blend, frame_log};
+use crate::{Effect, GameLoop, Mode, blend, frame_log};
 
-/// Runs one step, and returns what it asked for.
-pub(crate) fn run_step(world: &mut World, number: u64, length: Duration) -> Asked {
+/// Runs `work` as one step, and returns what it asked for.
+pub(crate) fn run_step(
+    world: &mut World,
+    number: u64,
+    length: Duration,
+    work: impl FnOnce(&mut World),
+) -> Asked {
     let mut game_loop = world.resource_mut::<GameLoop>();
     game_loop.step = number;
     let from_outside = std::mem::take(&mut game_loop.asked);
@@ -25,7 +29,7 @@ pub(crate) fn run_step(world: &mut World, number: u64, length: Duration) -> Aske
     let in_frame = std::mem::replace(&mut *world.resource_mut::<Time>(), in_step);
 
     blend::begin_step(world);
-    world.run_schedule(FixedMain);
+    work(world);
 
     *world.resource_mut::<Time>() = in_frame;
     std::mem::replace(&mut world.resource_mut::<GameLoop>().asked, from_outside)
@@ -34,6 +38,8 @@ pub(crate) fn run_step(world: &mut World, number: u64, length: Duration) -> Aske
 /// The time that this frame's steps have.
 pub(crate) struct FrameTime {
     pub(crate) elapsed: Duration,
+    /// What was emitted outside the steps.
+    pub(crate) effects: Vec<Effect>,
     stopwatch: Option<(fn() -> Duration, Duration)>,
 }
 
@@ -48,7 +54,6 @@ impl FrameTime {
         let (asked, mode) = (std::mem::take(&mut game_loop.asked), game_loop.mode);
         let is_single_step_due = std::mem::take(&mut game_loop.is_single_step_due);
         asked.pace(clock);
-        asked.effects.iter().for_each(|effect| effect.write(world));
 
         let rate = rate(world);
         if mode == Mode::Live {
@@ -70,7 +75,7 @@ impl FrameTime {
         if !is_real {
             elapsed += rounding_loss(elapsed, world.resource::<Time<Fixed>>().timestep(), rate);
         }
-        Self { elapsed, stopwatch: stopwatch.map(|now| (now, now())) }
+        Self { elapsed, effects: asked.effects, stopwatch: stopwatch.map(|now| (now, now())) }
     }
 
     /// Tells Bevy how far the picture stands between two steps, and logs the frame.

@@ -16,6 +16,11 @@ pub struct GameLoop {
     pub(crate) mode: Mode,
     pub(crate) has_quit: bool,
     pub(crate) asked: Asked,
+    /// A replay, a match or the debugger is on show, and a frame's own systems are running.
+    pub(crate) undoes_outside_changes: bool,
+    pub(crate) is_restoring: bool,
+    /// The step that is running has been shown before, or will not be shown.
+    pub(crate) is_repeating: bool,
     pub(crate) is_single_step_due: bool,
     pub(crate) smoothing: Option<bool>,
     pub(crate) stopwatch: Option<fn() -> Duration>,
@@ -116,6 +121,13 @@ impl GameLoop {
 /// A run condition: the game is played offline.
 pub fn is_live(game_loop: Res<GameLoop>) -> bool {
     game_loop.mode == Mode::Live
+}
+
+/// A run condition for a system or an observer that plays a sound, or the like: what is going on has not been shown
+/// before. It is false in a restore, and in the steps that a rollback, a rewind or a seek runs. So it must never guard
+/// a change of the game's state.
+pub fn is_first_time(game_loop: Res<GameLoop>) -> bool {
+    !game_loop.is_restoring && !game_loop.is_repeating
 }
 
 /// A run condition: a replay is on show.

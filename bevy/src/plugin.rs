@@ -1,18 +1,20 @@
 //! Takes over Bevy's fixed loop.
 
+use bevy::app::FixedMain;
 use bevy::ecs::schedule::ScheduleCleanupPolicy;
 use bevy::prelude::*;
 use bevy::time::run_fixed_main_schedule;
 use tickwright::{Clock, Timestep};
 
+use crate::access::{self, StepAccess};
 use crate::fixed::{self, FrameTime};
 use crate::input::{self, Latches, View};
 use crate::{GameLoop, blend};
 
 /// Runs `FixedUpdate`, and the other fixed schedules, on tickwright's clock.
 ///
-/// There `just_pressed` sees each press of a key or of a mouse or gamepad button in exactly one step, and mouse motion
-/// and scrolling are shared out among the steps. See [`GameLoop`] for hit stop and slow motion, and
+/// There `just_pressed` sees each press of a key, a button or a finger in exactly one step, unless a menu has used it.
+/// Mouse motion and scrolling are shared out among the steps. See [`GameLoop`] for hit stop and slow motion, and
 /// [`Blended`](crate::Blended) for smooth drawing.
 ///
 /// ```
@@ -44,11 +46,16 @@ impl Plugin for TickwrightPlugin {
         let sets = (TickwrightSystems::Latch, TickwrightSystems::Steps);
         app.init_resource::<GameLoop>()
             .init_resource::<Latches>()
+            .init_resource::<StepAccess>()
             .insert_resource(PlainClock(Clock::new(Timestep::default())))
             .allow_ambiguous_resource::<GameLoop>()
             .configure_sets(RunFixedMainLoop, sets.chain().in_set(RunFixedMainLoopSystems::FixedMainLoop))
-            .add_systems(PreStartup, remove_bevys_loop)
-            .add_systems(RunFixedMainLoop, input::feed.in_set(TickwrightSystems::Latch))
+            .add_systems(PreStartup, (remove_bevys_loop, access::record))
+            .add_systems(Last, input::note_consumed)
+            .add_systems(
+                RunFixedMainLoop,
+                (input::watch_gates, input::feed).chain().in_set(TickwrightSystems::Latch),
+            )
             .add_systems(RunFixedMainLoop, run_frame.in_set(TickwrightSystems::Steps));
     }
 
@@ -73,18 +80,19 @@ fn remove_bevys_loop(world: &mut World) -> Result {
 fn run_frame(world: &mut World) {
     world.try_resource_scope(|world, clock: Mut<PlainClock>| {
         let clock = &mut clock.into_inner().0;
-        let frame = FrameTime::begin(world, clock);
+        let mut frame = FrameTime::begin(world, clock);
         clock.advance(frame.elapsed);
         blend::hide(world);
         let effects = world.resource_scope(|world, mut latches: Mut<Latches>| {
-            let mut effects = Vec::new();
+            let mut effects = std::mem::take(&mut frame.effects);
             loop {
                 if world.resource::<GameLoop>().has_quit {
                     clock.stall();
                 }
                 let Some(step) = clock.next_step() else { break effects };
-                latches.take(clock);
-                let run = |world: &mut World| fixed::run_step(world, step.number(), step.duration());
+                latches.take(world, clock);
+                let systems = |world: &mut World| world.run_schedule(FixedMain);
+                let run = |world: &mut World| fixed::run_step(world, step.number(), step.duration(), systems);
                 let mut asked = latches.showing(View::Latched, world, run);
                 asked.pace(clock);
                 effects.append(&mut asked.effects);
@@ -92,7 +100,8 @@ fn run_frame(world: &mut World) {
             }
         });
         effects.iter().for_each(|effect| effect.write(world));
-        blend::show(world, clock.alpha());
+        blend::show(world, clock.alpha(), &default());
+        input::end_steps(world);
         frame.end(world, clock, clock.alpha());
     });
 }

@@ -1,89 +1,127 @@
 //! A test for game authors: finds what would break a Bevy game's saves, replays and netplay.
 
-mod audit;
-mod names;
-mod order;
+mod losses;
+mod replay;
 
-use std::any::Any;
 use std::time::Duration;
 
 use bevy::app::PluginsState;
+use bevy::ecs::archetype::ArchetypeId;
+use bevy::input::ButtonState;
+use bevy::input::keyboard::{Key, KeyboardInput, NativeKey};
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use tickwright::{Checksum, Difference, Error, ErrorKind, Rng, Sim};
+use tickwright::{Error, ErrorKind, Rng, Snapshot, Stored};
 
-use self::audit::Audit;
-use crate::state::Mirror;
-use crate::timeline::{InputSystem, Stage, Watcher};
-use crate::{GameLoop, Input, Moment, Rules, Seat, Timeline, TimelineWorld};
+use self::losses::Sample;
+use self::replay::Stretch;
+use crate::state::{Remains, Respawning};
+use crate::timeline::InputSystem;
+use crate::{Findings, GameLoop, Input, Inputs, Moment, Rules, Seat, Timeline, TimelineWorld, executor};
 
 /// Checks that a game's state follows from its start and its inputs alone. Call it from a test, on a headless app with a
 /// [`TimelinePlugin`](crate::TimelinePlugin). The `bot` takes the place of the input system for `steps` steps.
 ///
-/// First it runs whole frames of erratic length, and lists:
-///
-/// - what the steps change and is not saved, and what is saved and changes outside them;
-/// - saved references to entities that are not saved;
-/// - components that an entity loses when a load spawns it anew;
-/// - systems in the fixed schedules that share data and have no order.
+/// First it runs whole frames of erratic length, and lists the faults among the [`Findings`]. It adds what an entity
+/// loses when it is revived, or loaded by a game that has just started.
 ///
 /// Then it plays the same inputs with no frames between the steps, through [`tickwright::check_determinism`], which
 /// saves, loads and rolls back. Each restore spawns every entity anew, in changing order. The error names the first
-/// step, entity and field that differ.
+/// step, entity and field that differ, and the system if the cause is the order of its query.
 pub fn check_determinism<I: Input, M>(
     mut app: App,
     steps: u64,
     bot: impl IntoSystem<In<Seat>, I, M> + 'static,
 ) -> tickwright::Result<()> {
+    let bot = app.register_system(bot);
+    app.insert_resource(InputSystem(bot));
+    check_with_keys::<I>(app, steps, |_| Vec::new())
+}
+
+/// Like [`check_determinism`], with a bot that presses keys, so that it can pass a menu and test the input system too.
+/// It is asked before each frame which keys are down. The app needs Bevy's `InputPlugin`.
+pub fn check_with_keys<I: Input>(
+    mut app: App,
+    steps: u64,
+    bot: impl FnMut(&mut World) -> Vec<KeyCode>,
+) -> tickwright::Result<()> {
     if app.plugins_state() != PluginsState::Cleaned {
         app.finish();
         app.cleanup();
     }
-    let bot = app.register_system(bot);
-    app.insert_resource(InputSystem(bot));
+    app.world_mut().get_resource_or_init::<Findings>().is_wanted = true;
     frame(&mut app, Duration::ZERO);
-    let sim = app.world_mut().timeline(|timeline: &mut Timeline<I>| {
-        timeline.rules().stage().watcher = Some(Box::new(Audit::<I>::default()));
-        let players = timeline.runner().sim().players();
-        timeline.sim(players)
+    let (rules, start) = app.world_mut().timeline(|timeline: &mut Timeline<I>| {
+        timeline.rules().stage().watcher = Some(Record::<I>::after_step);
+        Ok((timeline.rules(), timeline.runner().sim().snapshot().clone()))
     })?;
+    let (stretches, samples, sampled) = default();
+    app.insert_non_send(Record { latest: start.clone(), stretches, samples, sampled });
+    play_frames::<I>(&mut app, start.steps().saturating_add(steps), bot)?;
+    // What follows is no play that the game could be blamed for.
+    rules.stage().audit = None;
+    rules.stage().watcher = None;
+    let record: Record<I> = app.world_mut().remove_non_send().expect("it was put there");
 
-    let rules = sim.game().clone();
-    play_frames(&mut app, sim.steps().saturating_add(steps))?;
-    let audit: Box<dyn Any> = rules.stage().watcher.take().expect("it was put there");
-    let mut audit = audit.downcast::<Audit<I>>().expect("it was put there");
-    for sample in std::mem::take(&mut audit.samples) {
-        app.world_mut().timeline(|timeline: &mut Timeline<I>| {
-            timeline.runner().set_world(sample.moment.clone());
-            let Stage { world, mirror, .. } = &mut *rules.stage();
-            mirror.despawn_all_but(world, |_| false);
-            mirror.restore(world, &sample.moment);
-            Ok(())
-        })?;
-        // Looks may be given by a system in `Update`.
-        app.world_mut().resource_mut::<Time<Virtual>>().pause();
-        frame(&mut app, Duration::ZERO);
-        audit.note_losses(app.world_mut(), &sample);
+    for sample in &record.samples {
+        find_losses::<I>(&mut app, start.world(), sample)?;
     }
+    let mut faults: Vec<_> = app.world().resource::<Findings>().faults().collect();
+    executor::install(app.world_mut());
+    app.world_mut().timeline(|timeline: &mut Timeline<I>| {
+        let runner = &*timeline.runner();
+        let mut found =
+            record.stretches.iter().map(|stretch| replay::play_again(stretch.begin(runner.fork()), stretch));
+        faults.extend(found.find_map(Result::transpose).transpose()?);
+        Ok(())
+    })?;
+    if faults.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Diverged, faults.join("\n"))) }
+}
 
-    let faults: Vec<_> = order::unordered_systems(app.world()).into_iter().chain(audit.faults()).collect();
-    if !faults.is_empty() {
-        return Err(Error::new(ErrorKind::Diverged, faults.join("\n")));
+struct Record<I: Input> {
+    /// Where the game stood before this frame.
+    latest: Snapshot<Rules<I>>,
+    stretches: Vec<Stretch<I>>,
+    samples: Vec<Sample>,
+    sampled: HashSet<ArchetypeId>,
+}
+
+impl<I: Input> Record<I> {
+    fn after_step(world: &mut World, before: &Moment, after: &Moment) {
+        let mut record: Self = world.remove_non_send().expect("it was put there");
+        let last = record.stretches.last().and_then(|stretch| stretch.steps.last());
+        if last.is_none_or(|(_, last)| !last.is(before)) {
+            record.stretches.push(Stretch {
+                snapshot: record.latest.clone(),
+                start: before.clone(),
+                steps: Vec::new(),
+            });
+        }
+        let inputs = world.resource::<Inputs<I>>();
+        let inputs = (0..inputs.players()).map(|player| inputs.get(player).clone()).collect();
+        record.stretches.last_mut().expect("one was begun").steps.push((inputs, after.clone()));
+        record.samples.extend(Sample::take(world, after, &mut record.sampled));
+        world.insert_non_send(record);
     }
-    app.world_mut().timeline(|_: &mut Timeline<I>| play_again(sim, &audit.played))
 }
 
 fn frame(app: &mut App, length: Duration) {
     app.insert_resource(TimeUpdateStrategy::ManualDuration(length)).update();
 }
 
-fn play_frames(app: &mut App, last_step: u64) -> tickwright::Result<()> {
+fn play_frames<I: Input>(
+    app: &mut App,
+    last_step: u64,
+    mut bot: impl FnMut(&mut World) -> Vec<KeyCode>,
+) -> tickwright::Result<()> {
     const MOST_IDLE_FRAMES: u32 = 10_000;
-    let (mut dice, mut idle_frames) = (Rng::new(0), 0);
+    let (mut dice, mut idle_frames, mut held) = (Rng::new(0), 0, Vec::new());
     loop {
         let game_loop = app.world().resource::<GameLoop>();
         let step = game_loop.step();
         if step >= last_step || game_loop.has_quit() {
+            hold_keys(app.world_mut(), &mut held, Vec::new());
             return Ok(());
         }
         if idle_frames == MOST_IDLE_FRAMES {
@@ -92,53 +130,55 @@ fn play_frames(app: &mut App, last_step: u64) -> tickwright::Result<()> {
                 format!("no step follows step {step}: is the game paused?"),
             ));
         }
+        let latest =
+            app.world_mut().timeline(|it: &mut Timeline<I>| Ok(it.runner().sim().snapshot().clone()))?;
+        app.world_mut().non_send_mut::<Record<I>>().latest = latest;
+        let keys = bot(app.world_mut());
+        hold_keys(app.world_mut(), &mut held, keys);
         let timestep = app.world().resource::<Time<Fixed>>().timestep();
         frame(app, timestep.mul_f32(dice.unit() * dice.pick(&[0.5, 1.0, 2.0, 6.0]).unwrap_or(&1.0)));
         idle_frames = if app.world().resource::<GameLoop>().step() == step { idle_frames + 1 } else { 0 };
     }
 }
 
-/// A load or a rollback leaves the entities in another order, and under other `Entity`s. This makes sure of both.
-struct Jostle(Rng);
-
-impl Watcher for Jostle {
-    fn before_restore(&mut self, world: &mut World, mirror: &mut Mirror) {
-        mirror.despawn_all_but(world, |_| false);
-        mirror.spawns_backwards = self.0.chance(0.5);
+fn hold_keys(world: &mut World, held: &mut Vec<KeyCode>, keys: Vec<KeyCode>) {
+    let released = held.iter().filter(|key| !keys.contains(key)).map(|key| (key, ButtonState::Released));
+    let pressed = keys.iter().filter(|key| !held.contains(key)).map(|key| (key, ButtonState::Pressed));
+    for (&key_code, state) in released.chain(pressed) {
+        let (logical_key, window) = (Key::Unidentified(NativeKey::Unidentified), Entity::PLACEHOLDER);
+        world.write_message(KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text: None,
+            repeat: false,
+            window,
+        });
     }
+    *held = keys;
 }
 
-fn play_again<I: Input>(sim: Sim<Rules<I>>, played: &[(Vec<I>, Moment)]) -> tickwright::Result<()> {
-    const SUSPECTS: &str = "In Bevy, look for a query whose order matters (sort it by `Saved`), an `Entity` field \
-        without `#[entities]` or its resource without `#[component(map_entities)]`, a `Local`, a `Changed` or `Added` \
-        filter, or a message that is read in a later step";
-    const FRAME_SUSPECTS: &str = "Look for a step that reads what frames change, such as a `GlobalTransform`, \
-        `Time<Real>`, a `State` or a device";
-    let (rules, start) = (sim.game().clone(), sim.steps());
-    rules.stage().watcher = Some(Box::new(Jostle(Rng::new(0))));
-    let (mut taken, mut first_apart) = (0_usize, None);
-    let outcome = tickwright::check_determinism(sim, played.len() as u64, |player, moment| {
-        if player == 0 {
-            if let Some((_, framed)) = played.get(taken.wrapping_sub(1)).filter(|_| first_apart.is_none())
-                && Checksum::of(framed).ok() != Checksum::of(moment).ok()
-            {
-                first_apart =
-                    Difference::first(framed, moment).ok().flatten().map(|it| (start + taken as u64, it));
-            }
-            taken += 1;
-        }
-        played.get(taken - 1).and_then(|(inputs, _)| inputs.get(player)).cloned().unwrap_or_default()
-    });
-    let report = match (outcome, first_apart) {
-        (Ok(()), None) => return Ok(()),
-        (Err(error), _) if error.kind() != ErrorKind::Diverged => return Err(error),
-        (Err(error), None) => format!("{error}. {SUSPECTS}"),
-        (Err(error), Some((step, _))) if error.step() <= Some(step) => format!("{error}. {SUSPECTS}"),
-        (_, Some((step, field))) => {
-            format!(
-                "step {step} differs when played again without frames: {field}. {FRAME_SUSPECTS}. {SUSPECTS}"
-            )
-        }
+fn find_losses<I: Input>(app: &mut App, start: &Moment, sample: &Sample) -> tickwright::Result<()> {
+    // Looks may be given by a system in `Update`, so a frame follows.
+    let go_to = |app: &mut App, moment: &Moment, respawning| -> tickwright::Result<()> {
+        app.world_mut().timeline(|timeline: &mut Timeline<I>| {
+            let (rules, loaded): (_, Moment) = (timeline.rules(), Stored::new(moment)?.read()?);
+            let mut stage = rules.stage();
+            stage.mirror.respawning = respawning;
+            stage.restore(&loaded);
+            stage.mirror.respawning = Respawning::Missing;
+            timeline.runner().set_world(loaded);
+            Ok(())
+        })?;
+        app.world_mut().resource_mut::<Time<Virtual>>().pause();
+        frame(app, Duration::ZERO);
+        Ok(())
     };
-    Err(Error::new(ErrorKind::Diverged, report))
+    go_to(app, start, Respawning::Missing)?;
+    app.world_mut().resource_mut::<Remains>().clear();
+    go_to(app, &sample.moment, Respawning::Missing)?;
+    sample.judge(app.world_mut(), "a game that has just started loads it or joins");
+    go_to(app, &sample.moment, Respawning::All { backwards: false })?;
+    sample.judge(app.world_mut(), "it dies and a rewind or a rollback revives it");
+    Ok(())
 }

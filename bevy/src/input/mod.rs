@@ -1,15 +1,24 @@
 //! Carries Bevy's input from frames to steps, so that each press reaches exactly one.
 
 mod buttons;
+mod gates;
+#[cfg(feature = "leafwing")]
+mod leafwing;
+mod touches;
 
 use bevy::ecs::entity::EntityHashMap;
-use bevy::input::gamepad::GamepadButtonStateChangedEvent;
+use bevy::input::gamepad::{GamepadButtonStateChangedEvent, GamepadInput};
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseButtonInput};
 use bevy::prelude::*;
 use tickwright::{Clock, Latch};
 
 use self::buttons::{Button, Buttons};
+use self::gates::Gates;
+pub(crate) use self::gates::{end_steps, watch_gates};
+#[cfg(feature = "leafwing")]
+pub use self::leafwing::LatchActionsPlugin;
+use self::touches::Fingers;
 
 /// What can stand in for the frame's own input.
 #[derive(Clone, Copy)]
@@ -25,11 +34,26 @@ pub(crate) struct Latches {
     key_codes: Buttons<KeyCode>,
     keys: Buttons<Key>,
     mouse: Buttons<MouseButton>,
-    gamepads: EntityHashMap<Buttons<GamepadButton>>,
+    /// Each with what stands in for its sticks and triggers while it is idle.
+    gamepads: EntityHashMap<(Buttons<GamepadButton>, Axis<GamepadInput>)>,
+    fingers: Fingers,
     motion: Motion,
     scroll: Motion,
     /// No step is taking input, as while a replay is on show.
     pub(crate) is_idle: bool,
+    was_paused: bool,
+    gates: Gates,
+    /// Steps get the levels of buttons from an input system, and tell a press by those.
+    pub(crate) has_timeline: bool,
+    /// What other input plugins do with each step's devices.
+    readers: Vec<fn(&mut World)>,
+}
+
+#[derive(Clone, Copy)]
+struct Situation {
+    is_paused: bool,
+    /// The frame before has left a menu or a pause, or entered one. Its presses were meant for that.
+    has_gate_moved: bool,
 }
 
 #[derive(Default)]
@@ -51,13 +75,17 @@ impl Motion {
 
 impl Latches {
     /// Moves on to the step that was just pulled from `clock`.
-    pub(crate) fn take(&mut self, clock: &Clock) {
-        self.key_codes.take(clock);
-        self.keys.take(clock);
-        self.mouse.take(clock);
-        self.gamepads.values_mut().for_each(|gamepad| gamepad.take(clock));
+    pub(crate) fn take(&mut self, world: &mut World, clock: &Clock) {
+        self.key_codes.take(clock, self.has_timeline);
+        self.keys.take(clock, self.has_timeline);
+        self.mouse.take(clock, self.has_timeline);
+        self.gamepads.values_mut().for_each(|(buttons, _)| buttons.take(clock, self.has_timeline));
+        self.fingers.take(world);
         self.motion.take(clock);
         self.scroll.take(clock);
+        for reader in self.readers.clone() {
+            self.showing(View::Latched, world, reader);
+        }
     }
 
     /// Runs `work` while a view stands in for the input that the world has.
@@ -75,11 +103,17 @@ impl Latches {
 
     /// Puts a view in the place of the world's input, or back again.
     pub(crate) fn swap(&mut self, view: View, world: &mut World) {
+        if let View::Idle = view {
+            for (&entity, (_, axes)) in &mut self.gamepads {
+                swap(world.get_mut::<Gamepad>(entity).map(|it| it.map_unchanged(Gamepad::analog_mut)), axes);
+            }
+        }
         let view = view as usize;
+        swap(world.get_resource_mut(), &mut self.fingers.views[view]);
         swap_buttons(world.get_resource_mut(), &mut self.key_codes.views[view]);
         swap_buttons(world.get_resource_mut(), &mut self.keys.views[view]);
         swap_buttons(world.get_resource_mut(), &mut self.mouse.views[view]);
-        for (&entity, buttons) in &mut self.gamepads {
+        for (&entity, (buttons, _)) in &mut self.gamepads {
             let gamepad = world.get_mut::<Gamepad>(entity);
             swap_buttons(gamepad.map(|it| it.map_unchanged(Gamepad::digital_mut)), &mut buttons.views[view]);
         }
@@ -90,6 +124,10 @@ impl Latches {
             std::mem::swap(&mut scroll.delta, &mut self.scroll.views[view]);
         }
     }
+}
+
+fn swap<T>(own: Option<Mut<T>>, view: &mut T) {
+    own.into_iter().for_each(|mut own| std::mem::swap(own.bypass_change_detection(), view));
 }
 
 fn swap_buttons<T: Button>(input: Option<Mut<ButtonInput<T>>>, view: &mut ButtonInput<T>) {
@@ -111,25 +149,35 @@ type Changes<'w, 's, M> = Option<MessageReader<'w, 's, M>>;
 pub(crate) fn feed(
     mut latches: ResMut<Latches>,
     time: Res<Time<Virtual>>,
-    (key_codes, keys): (Device<ButtonInput<KeyCode>>, Device<ButtonInput<Key>>),
-    mut key_changes: Changes<KeyboardInput>,
+    (key_codes, keys, mut key_changes): (
+        Device<ButtonInput<KeyCode>>,
+        Device<ButtonInput<Key>>,
+        Changes<KeyboardInput>,
+    ),
+    (touches, mut touch_changes): (Device<Touches>, Changes<TouchInput>),
     (mouse, mut clicks): (Device<ButtonInput<MouseButton>>, Changes<MouseButtonInput>),
     (motion, scroll): (Device<AccumulatedMouseMotion>, Device<AccumulatedMouseScroll>),
     (gamepads, mut gamepad_changes): (Query<(Entity, &Gamepad)>, Changes<GamepadButtonStateChangedEvent>),
 ) {
     let paused = latches.is_idle || time.is_paused();
+    let has_gate_moved =
+        std::mem::replace(&mut latches.was_paused, paused) != paused || latches.gates.has_moved;
+    let situation = Situation { is_paused: paused, has_gate_moved };
+    if let Some(frame) = touches {
+        latches.fingers.feed(&frame, read(&mut touch_changes), situation);
+    }
     let key_changes: Vec<_> = read(&mut key_changes).collect();
     if let Some(frame) = key_codes {
         let changes = key_changes.iter().map(|key| (key.key_code, key.state.is_pressed()));
-        latches.key_codes.feed(&frame, changes, paused);
+        latches.key_codes.feed(&frame, changes, situation);
     }
     if let Some(frame) = keys {
         let changes = key_changes.iter().map(|key| (key.logical_key.clone(), key.state.is_pressed()));
-        latches.keys.feed(&frame, changes, paused);
+        latches.keys.feed(&frame, changes, situation);
     }
     if let Some(frame) = mouse {
         let changes = read(&mut clicks).map(|click| (click.button, click.state.is_pressed()));
-        latches.mouse.feed(&frame, changes, paused);
+        latches.mouse.feed(&frame, changes, situation);
     }
     latches.motion.feed(motion.map(|motion| motion.delta), paused);
     latches.scroll.feed(scroll.map(|scroll| scroll.delta), paused);
@@ -139,6 +187,22 @@ pub(crate) fn feed(
     for (entity, gamepad) in &gamepads {
         let changes = gamepad_changes.iter().filter(|change| change.entity == entity);
         let changes = changes.map(|change| (change.button, change.state.is_pressed()));
-        latches.gamepads.entry(entity).or_default().feed(gamepad.digital(), changes, paused);
+        latches.gamepads.entry(entity).or_default().0.feed(gamepad.digital(), changes, situation);
+    }
+}
+
+/// Notes the presses that this frame's systems have taken out of the input, as a menu does with `clear_just_pressed`.
+pub(crate) fn note_consumed(
+    mut latches: ResMut<Latches>,
+    (key_codes, keys): (Device<ButtonInput<KeyCode>>, Device<ButtonInput<Key>>),
+    (mouse, touches): (Device<ButtonInput<MouseButton>>, Device<Touches>),
+    gamepads: Query<(Entity, &Gamepad)>,
+) {
+    key_codes.into_iter().for_each(|frame| latches.key_codes.note_consumed(&frame));
+    keys.into_iter().for_each(|frame| latches.keys.note_consumed(&frame));
+    mouse.into_iter().for_each(|frame| latches.mouse.note_consumed(&frame));
+    touches.into_iter().for_each(|frame| latches.fingers.note_consumed(&frame));
+    for (entity, gamepad) in &gamepads {
+        latches.gamepads.entry(entity).or_default().0.note_consumed(gamepad.digital());
     }
 }

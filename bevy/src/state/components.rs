@@ -1,5 +1,6 @@
 //! A registered component, on all saved entities.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -10,36 +11,53 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use serde::{Serialize, Serializer};
 
-use super::ids::{Ids, with_entities, with_ids};
-use super::kind::{Column, Keeper, Kind, Section, overwrite};
-use super::{Saved, Storable};
+use super::Saved;
+use super::codec::Codec;
+use super::handles::with_skipped_fields;
+use super::ids::{Ids, Mapper, NOBODY, to_entities, to_keys};
+use super::kind::{Column, Keeper, Kind, Read, Section, hash, overwrite};
 
-pub(super) fn kind<C: Component + Storable>(name: String) -> Kind {
-    Kind {
-        section: Section::Components,
-        name,
-        rust_name: std::any::type_name::<C>(),
-        keeper: |world| Box::new(Holders::<C>(world.query_filtered())),
-        read: |from| {
-            Ok(Arc::new(Rows::<C>(erased_serde::deserialize::<BTreeMap<_, _>>(from)?.into_iter().collect())))
-        },
-    }
+pub(super) fn kind<K: Codec>(name: &str) -> Kind {
+    let keeper = |world: &mut World| Box::new(Holders::<K>(world.query_filtered())) as _;
+    let kind =
+        Kind::new::<K::Live>(Section::Components, name, keeper, |from| read::<K, _>(from, |same| same));
+    Kind { describe: describe::<K>, ..kind }
 }
 
-/// Each holder's id and value, in the ECS's order.
-struct Rows<C>(Vec<(u64, C)>);
+pub(super) fn read<K: Codec, T: serde::de::DeserializeOwned>(
+    from: &mut dyn erased_serde::Deserializer,
+    convert: impl Fn(T) -> K::Stored,
+) -> Read {
+    let rows = erased_serde::deserialize::<BTreeMap<u64, T>>(from)?;
+    Ok(Arc::new(Rows::<K>(rows.into_iter().map(|(key, value)| (key, convert(value))).collect())))
+}
 
-impl<C: Serialize> Serialize for Rows<C> {
+fn describe<K: Codec>(entity: EntityRef, each: &mut dyn FnMut(Entity)) -> Option<u64> {
+    let mut mapper = Mapper(|target| {
+        each(target);
+        NOBODY
+    });
+    Some(hash(&K::store(entity.get()?, &mut mapper)))
+}
+
+/// Each holder's key and value, in the ECS's order.
+struct Rows<K: Codec>(Vec<(u64, K::Stored)>);
+
+impl<K: Codec> Serialize for Rows<K> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut rows: Vec<_> = self.0.iter().map(|(id, value)| (*id, value)).collect();
-        rows.sort_by_key(|&(id, _)| id);
+        let mut rows: Vec<_> = self.0.iter().map(|(key, value)| (*key, value)).collect();
+        rows.sort_by_key(|&(key, _)| key);
         serializer.collect_map(rows)
     }
 }
 
-impl<C: Component + Storable> Column for Rows<C> {
-    fn ids(&self) -> Vec<u64> {
-        self.0.iter().map(|&(id, _)| id).collect()
+impl<K: Codec> Column for Rows<K> {
+    fn keys(&self) -> Vec<u64> {
+        self.0.iter().map(|&(key, _)| key).collect()
+    }
+
+    fn rows(&self) -> Option<&dyn Any> {
+        Some(&self.0)
     }
 
     fn may_have_free_list(&self) -> bool {
@@ -47,7 +65,10 @@ impl<C: Component + Storable> Column for Rows<C> {
     }
 
     fn push(&self, row: usize, world: &mut World, bundle: &mut BundleWriter) {
-        let value = with_entities(&self.0[row].1, world.resource());
+        if K::NEEDS_OTHERS {
+            return;
+        }
+        let value = K::load(&self.0[row].1, &mut to_entities(world.resource()));
         #[expect(unsafe_code, reason = "Bevy has no safe way to build a bundle at run time")]
         // SAFETY: the caller writes the bundle to an entity of this world.
         unsafe {
@@ -56,35 +77,36 @@ impl<C: Component + Storable> Column for Rows<C> {
     }
 }
 
-struct Holders<C: Component>(QueryState<(Entity, &'static Saved, Ref<'static, C>), Allow<Disabled>>);
+struct Holders<K: Codec>(QueryState<(Entity, &'static Saved, Ref<'static, K::Live>), Allow<Disabled>>);
 
-impl<C: Component + Storable> Keeper for Holders<C> {
+impl<K: Codec> Keeper for Holders<K> {
     fn capture(&mut self, world: &World) -> Arc<dyn Column> {
         let holders = self.0.iter(world);
         let mut rows = Vec::with_capacity(holders.size_hint().0);
-        holders.for_each(|(_, saved, value)| rows.push((saved.id, with_ids(&*value, world))));
-        Arc::new(Rows(rows))
+        holders.for_each(|(_, saved, value)| rows.push((saved.key, K::store(&value, &mut to_keys(world)))));
+        Arc::new(Rows::<K>(rows))
     }
 
-    fn restore(&mut self, world: &mut World, column: &dyn Column) -> bool {
-        let Rows::<C>(rows) = column.as_own();
+    fn restore(&mut self, world: &mut World, column: &dyn Column, is_loaded: bool) -> bool {
+        let Rows::<K>(rows) = column.as_own();
         let ids = world.resource::<Ids>();
-        let values: Vec<_> = rows
-            .iter()
-            .filter_map(|(id, value)| Some((ids.entity(*id)?, with_entities(value, ids))))
-            .collect();
+        let load = |(key, stored): &(u64, K::Stored)| {
+            let (entity, value) = (ids.entity(*key)?, K::load(stored, &mut to_entities(ids)));
+            Some((entity, if is_loaded { with_skipped_fields::<K>(world, entity, value) } else { value }))
+        };
+        let values: Vec<_> = rows.iter().filter_map(load).collect();
         let mut is_reshaped = false;
         for (entity, value) in values {
-            if let Some(value) = overwrite(world, entity, value) {
+            if let Some(value) = overwrite::<K>(world, entity, value) {
                 world.entity_mut(entity).insert(value);
                 is_reshaped = true;
             }
         }
         if self.0.iter(world).count() != rows.len() {
-            let wanted: HashSet<_> = rows.iter().map(|&(id, _)| id).collect();
-            let others = self.0.iter(world).filter(|(_, saved, _)| !wanted.contains(&saved.id));
+            let wanted: HashSet<_> = rows.iter().map(|&(key, _)| key).collect();
+            let others = self.0.iter(world).filter(|(_, saved, _)| !wanted.contains(&saved.key));
             for entity in others.map(|(entity, ..)| entity).collect::<Vec<_>>() {
-                _ = world.get_entity_mut(entity).map(|mut entity| _ = entity.remove::<C>());
+                _ = world.get_entity_mut(entity).map(|mut entity| _ = entity.remove::<K::Live>());
             }
             is_reshaped = true;
         }
@@ -93,12 +115,15 @@ impl<C: Component + Storable> Keeper for Holders<C> {
 
     fn is_touched(&mut self, world: &World, column: &dyn Column, since: Tick) -> bool {
         let now = world.read_change_tick();
-        self.0.iter(world).count() != column.as_own::<Rows<C>>().0.len()
+        self.0.iter(world).count() != column.as_own::<Rows<K>>().0.len()
             || self.0.iter(world).any(|(_, _, value)| value.last_changed().is_newer_than(since, now))
     }
 
-    #[cfg(feature = "check")]
-    fn unsaved_entity(&mut self, world: &World) -> Option<Entity> {
-        self.0.iter(world).find_map(|(_, _, value)| super::ids::unsaved_entities(&*value, world).pop())
+    fn references(&mut self, world: &World, each: &mut dyn FnMut(Entity)) {
+        let mut mapper = Mapper(|target| {
+            each(target);
+            target
+        });
+        self.0.iter(world).for_each(|(_, _, value)| _ = K::store(&value, &mut mapper));
     }
 }

@@ -6,23 +6,35 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::de::{DeserializeSeed, Error, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, Visitor};
+use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::kind::{Column, Kind, Section};
-use super::moment::Contents;
-use super::{Moment, Saved};
+use super::kind::{self, Column, Section};
+use super::moment::{Contents, Schema};
+use super::{Moment, Saved, migration};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Layout<C, R, L> {
-    resources: R,
-    components: C,
-    relationships: L,
+struct Layout {
+    resources: Read<{ Section::Resources as u8 }>,
+    components: Read<{ Section::Components as u8 }>,
+    relationships: Read<{ Section::Relationships as u8 }>,
     entities: Vec<u64>,
     disabled: Vec<u64>,
     last_id: u64,
     time: Duration,
+    origins: Option<Origins>,
+}
+
+/// The id and the mark of each entity. Peers may have spawned in another order, so no checksum counts them.
+#[derive(Deserialize)]
+struct Origins(Vec<(u64, u64)>);
+
+impl Serialize for Origins {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct(tickwright::internals::UNCOUNTED, &self.0)
+    }
 }
 
 impl Serialize for Moment {
@@ -31,58 +43,93 @@ impl Serialize for Moment {
             let columns = self.0.columns().filter(|(kind, _)| kind.section == section);
             columns.map(|(kind, column)| (&kind.name, column)).collect()
         };
-        let (mut entities, mut disabled): (Vec<_>, _) =
-            (self.0.entities.iter().map(Saved::id).collect(), self.0.disabled.clone());
-        entities.sort();
+        let (mut entities, mut disabled) = (self.0.entities.clone(), self.0.disabled.clone());
+        entities.sort_by_key(|saved| saved.key);
         disabled.sort();
-        let layout = Layout {
-            resources: section(Section::Resources),
-            components: section(Section::Components),
-            relationships: section(Section::Relationships),
-            entities,
-            disabled,
-            last_id: self.0.last_id,
-            time: self.0.time,
-        };
-        layout.serialize(serializer)
+        // A derived `Serialize` would mark a skipped field, and so change the checksums of files without `origins`.
+        let has_origins = !self.0.keeps_spawn_order;
+        let mut layout = serializer.serialize_struct("Layout", 7 + usize::from(has_origins))?;
+        layout.serialize_field("resources", &section(Section::Resources))?;
+        layout.serialize_field("components", &section(Section::Components))?;
+        layout.serialize_field("relationships", &section(Section::Relationships))?;
+        layout.serialize_field("entities", &entities.iter().map(|saved| saved.key).collect::<Vec<_>>())?;
+        layout.serialize_field("disabled", &disabled)?;
+        layout.serialize_field("last_id", &self.0.last_id)?;
+        layout.serialize_field("time", &self.0.time)?;
+        if has_origins {
+            let origins = Origins(entities.iter().map(|saved| (saved.id, saved.mark)).collect());
+            layout.serialize_field("origins", &Some(origins))?;
+        }
+        layout.end()
     }
+}
+
+#[derive(Clone)]
+struct Context {
+    schema: Arc<Schema>,
+    /// The schema version of the file, if it is an earlier one.
+    version: Option<u32>,
 }
 
 thread_local! {
     /// Serde passes no context, and a file has only the names of its types.
-    static KINDS: RefCell<Option<Arc<[Kind]>>> = const { RefCell::new(None) };
+    static CONTEXT: RefCell<Option<Context>> = const { RefCell::new(None) };
+}
+
+struct Former(Option<Context>);
+
+impl Drop for Former {
+    fn drop(&mut self) {
+        CONTEXT.set(self.0.take());
+    }
 }
 
 /// Until the result is dropped, moments are read with the types of this one.
 pub(crate) fn reading_as(model: &Moment) -> impl Drop + use<> {
-    struct Former(Option<Arc<[Kind]>>);
-    impl Drop for Former {
-        fn drop(&mut self) {
-            KINDS.set(self.0.take());
-        }
-    }
-    Former(KINDS.replace(Some(model.0.kinds.clone())))
+    Former(CONTEXT.replace(Some(Context { schema: model.0.schema.clone(), version: None })))
 }
 
-fn kinds<E: Error>() -> Result<Arc<[Kind]>, E> {
-    KINDS.with_borrow(Clone::clone).ok_or_else(|| E::custom("a Bevy game's state is read within `timeline`"))
+/// Until the result is dropped, moments are read with the migrations from this schema version.
+pub(crate) fn migrating_from(version: u32) -> impl Drop {
+    let context = CONTEXT.with_borrow(Clone::clone);
+    Former(CONTEXT.replace(context.map(|context| Context { version: Some(version), ..context })))
+}
+
+fn context<E: Error>() -> Result<Context, E> {
+    CONTEXT
+        .with_borrow(Clone::clone)
+        .ok_or_else(|| E::custom("a Bevy game's state is read within `timeline`"))
 }
 
 impl<'de> Deserialize<'de> for Moment {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        const C: u8 = Section::Components as u8;
-        const R: u8 = Section::Resources as u8;
-        const L: u8 = Section::Relationships as u8;
-        let (kinds, file) = (kinds()?, Layout::<Read<C>, Read<R>, Read<L>>::deserialize(deserializer)?);
-        let mut columns: Vec<_> = kinds.iter().map(|_| None).collect();
+        let (schema, file) = (context()?.schema, Layout::deserialize(deserializer)?);
+        let mut columns: Vec<_> = schema.kinds.iter().map(|_| None).collect();
         for (index, column) in
             [file.components.0, file.resources.0, file.relationships.0].into_iter().flatten()
         {
             columns[index] = Some(column);
         }
-        let entities = file.entities.into_iter().map(Saved::born).collect();
+        let (keys, keeps_spawn_order) = (file.entities.into_iter(), file.origins.is_none());
+        let entities = match file.origins {
+            None => keys.map(Saved::of_unknown_birth).collect(),
+            Some(Origins(origins)) if origins.len() == keys.len() && origins.iter().all(|it| it.1 != 0) => {
+                keys.zip(origins).map(|(key, (id, mark))| Saved { id, key, mark }).collect()
+            }
+            Some(_) => return Err(Error::custom("there must be one of `origins` for each of `entities`")),
+        };
         let Layout { time, last_id, disabled, .. } = file;
-        Ok(Self(Arc::new(Contents { time, last_id, entities, disabled, kinds, columns })))
+        let is_loaded = true;
+        Ok(Self(Arc::new(Contents {
+            time,
+            last_id,
+            entities,
+            disabled,
+            schema,
+            columns,
+            keeps_spawn_order,
+            is_loaded,
+        })))
     }
 }
 
@@ -103,25 +150,40 @@ impl<'de, const SECTION: u8> Visitor<'de> for Read<SECTION> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        let kinds = kinds()?;
+        let Context { schema, version } = context()?;
         while let Some(name) = map.next_key::<String>()? {
-            let Some(index) =
-                kinds.iter().position(|kind| kind.section as u8 == SECTION && kind.name == name)
-            else {
+            let migration =
+                version.and_then(|version| migration::find(&schema.migrations, version, SECTION, &name));
+            let mut kinds = schema.kinds.iter().enumerate().filter(|(_, kind)| kind.section as u8 == SECTION);
+            let found = match migration.map(|migration| &migration.successor) {
+                None => {
+                    kinds.find(|(_, kind)| kind.name == name).map(|(index, kind)| (index, Reader(&kind.read)))
+                }
+                Some(Some((_, rust_name, read))) => kinds
+                    .find(|(_, kind)| kind.rust_name == *rust_name)
+                    .map(|(index, _)| (index, Reader(&**read))),
+                Some(None) => {
+                    map.next_value::<IgnoredAny>()?;
+                    continue;
+                }
+            };
+            let Some((index, reader)) = found else {
                 return Err(Error::custom(format!(
                     "the game has registered nothing under the name {name:?}"
                 )));
             };
-            self.0.push((index, map.next_value_seed(&kinds[index])?));
+            self.0.push((index, map.next_value_seed(reader)?));
         }
         Ok(self)
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &Kind {
+struct Reader<'a>(&'a dyn Fn(&mut dyn erased_serde::Deserializer) -> kind::Read);
+
+impl<'de> DeserializeSeed<'de> for Reader<'_> {
     type Value = Arc<dyn Column>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        (self.read)(&mut <dyn erased_serde::Deserializer>::erase(deserializer)).map_err(Error::custom)
+        self.0(&mut <dyn erased_serde::Deserializer>::erase(deserializer)).map_err(Error::custom)
     }
 }

@@ -3,66 +3,96 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bevy::ecs::bundle::BundleScratch;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
-use tickwright::{Error, ErrorKind};
+use tickwright::{Error, ErrorKind, Rng};
 
 use super::ids::Ids;
-use super::kind::{Keeper, Kind, Section};
-use super::moment::Contents;
-use super::{Moment, Registry, Saved};
+use super::kind::{Column, Keeper, Section};
+use super::matching::{despawn, match_entities};
+use super::moment::{Contents, Schema};
+use super::{Birth, Moment, Phase, Registry, Saved, number_newborns, observers};
+use crate::names::is_state_resource;
 
 /// The game's observers run during a restore, and what they do to its state is undone in a further pass.
 const MOST_PASSES: usize = 8;
 
 pub(crate) struct Mirror {
-    kinds: Arc<[Kind]>,
+    schema: Arc<Schema>,
     keepers: Vec<Box<dyn Keeper>>,
+    /// Each resource as it was at the game's start, for a file that lacks it.
+    defaults: Vec<Option<Arc<dyn Column>>>,
     entities: QueryState<(Entity, &'static Saved), Allow<Disabled>>,
     disabled: QueryState<(Entity, &'static Saved), With<Disabled>>,
-    /// The determinism check's way to show up a query whose order matters.
-    pub(crate) spawns_backwards: bool,
+    pub(crate) respawning: Respawning,
+}
+
+/// Which entities a restore spawns anew. All but the first are the determinism check's, to show up a query whose order
+/// matters.
+#[cfg_attr(not(feature = "check"), expect(dead_code))]
+pub(crate) enum Respawning {
+    Missing,
+    All { backwards: bool },
+    AllInChangingOrder(Rng),
 }
 
 impl Mirror {
     pub(crate) fn new(world: &mut World) -> tickwright::Result<Self> {
         let mut registry = world.resource_mut::<Registry>();
         registry.is_closed = true;
-        let kinds: Arc<[Kind]> = registry.kinds.as_slice().into();
+        let schema =
+            Arc::new(Schema { kinds: registry.kinds.clone(), migrations: registry.migrations.clone() });
         let mut names = HashMap::new();
-        for kind in kinds.iter() {
+        for kind in &schema.kinds {
             if let Some(other) = names.insert((kind.section as u8, kind.name.clone()), kind.rust_name) {
                 let (own, name) = (kind.rust_name, &kind.name);
                 let clash = format!("{other} and {own} are both saved as {name:?}: give one another name");
                 return Err(Error::new(ErrorKind::Invalid, clash));
             }
         }
-        let keepers = kinds.iter().map(|kind| (kind.keeper)(world)).collect();
+        observers::mute_removals(world);
+        let mut keepers: Vec<_> = schema.kinds.iter().map(|kind| (kind.keeper)(world)).collect();
+        let defaults = schema.kinds.iter().zip(&mut keepers).map(|(kind, keeper)| {
+            // A game that did not save its state has set it itself after a load.
+            let has_default = kind.section == Section::Resources && !is_state_resource(kind.rust_name);
+            has_default.then(|| keeper.capture(world))
+        });
+        let defaults = defaults.collect();
         let (entities, disabled) = (world.query_filtered(), world.query_filtered());
-        Ok(Self { kinds, keepers, entities, disabled, spawns_backwards: false })
+        Ok(Self { schema, keepers, defaults, entities, disabled, respawning: Respawning::Missing })
     }
 
-    pub(crate) fn capture(&mut self, world: &World) -> Moment {
+    pub(crate) fn capture(&mut self, world: &mut World) -> Moment {
+        number_newborns(world, Birth::Outside);
+        Registry::run_hooks(world, Phase::BeforeCapture);
         let all = self.entities.iter(world);
         let mut entities = Vec::with_capacity(all.size_hint().0);
         all.for_each(|(_, saved)| entities.push(*saved));
+        let ids = world.resource::<Ids>();
         Moment(Arc::new(Contents {
             time: world.resource::<Time<Fixed>>().elapsed(),
-            last_id: world.resource::<Ids>().last,
+            last_id: ids.last,
             entities,
-            disabled: self.disabled.iter(world).map(|(_, saved)| saved.id).collect(),
-            kinds: self.kinds.clone(),
+            disabled: self.disabled.iter(world).map(|(_, saved)| saved.key).collect(),
+            schema: self.schema.clone(),
             columns: self.keepers.iter_mut().map(|keeper| Some(keeper.capture(world))).collect(),
+            keeps_spawn_order: ids.keeps_spawn_order,
+            is_loaded: false,
         }))
+    }
+
+    /// Lets a game that was loaded from a file with no `origins` go on with them. Returns whether it had none.
+    pub(crate) fn upgrade(world: &mut World) -> bool {
+        world.resource::<Ids>().keeps_spawn_order
+            && std::mem::take(&mut world.resource_mut::<Ids>().keeps_spawn_order)
     }
 
     /// Whether the ECS, which held this moment at a tick, may differ from it now.
     pub(crate) fn is_touched(&mut self, world: &World, Moment(held): &Moment, since: Tick) -> bool {
         let ids = world.resource::<Ids>();
-        let disabled: HashSet<_> = self.disabled.iter(world).map(|(_, saved)| saved.id).collect();
+        let disabled: HashSet<_> = self.disabled.iter(world).map(|(_, saved)| saved.key).collect();
         (ids.last, ids.living.len()) != (held.last_id, held.entities.len())
             || disabled != held.disabled.iter().copied().collect()
             || self.keepers.iter_mut().zip(&held.columns).any(|(keeper, column)| {
@@ -70,22 +100,49 @@ impl Mirror {
             })
     }
 
-    pub(crate) fn restore(&mut self, world: &mut World, Moment(moment): &Moment) {
-        for _ in 0..MOST_PASSES {
-            // Whatever an observer spawns must not take the id of one of the moment's entities.
-            let mut ids = world.resource_mut::<Ids>();
-            ids.last = ids.last.max(moment.last_id);
-            let mut is_reshaped = self.despawn_strangers(world, moment);
-            is_reshaped |= respawn(world, moment, self.spawns_backwards);
+    /// The first part of a restore: runs the transitions to a moment's states, so that the view is that of those states.
+    /// Returns the newest id from before.
+    pub(crate) fn enter_states(&mut self, world: &mut World, moment: &Moment) -> u64 {
+        Registry::run_hooks(world, Phase::BeforeRestore);
+        // Whatever is spawned meanwhile must not take the key of one of the moment's entities.
+        let mut ids = world.resource_mut::<Ids>();
+        ids.last = ids.last.max(moment.0.last_id);
+        let newest_old = ids.last;
+        let states = world.resource::<Registry>().states.clone();
+        if states.iter().filter(|state| (state.request)(world, moment)).count() > 0 {
+            // `OnEnter` may build the level that a resource names.
+            self.restore_columns(world, &moment.0, |section, name| {
+                section == Section::Resources && !is_state_resource(name)
+            });
+            world.run_schedule(StateTransition);
+            number_newborns(world, Birth::Outside);
+        }
+        newest_old
+    }
+
+    /// The rest of a restore.
+    pub(crate) fn restore(&mut self, world: &mut World, Moment(moment): &Moment, newest_old: u64) {
+        let backwards = match &mut self.respawning {
+            Respawning::Missing => None,
+            Respawning::All { backwards } => Some(*backwards),
+            Respawning::AllInChangingOrder(dice) => Some(dice.chance(0.5)),
+        };
+        if backwards.is_some() {
+            let all: Vec<_> = self.entities.iter(world).map(|(entity, saved)| (entity, *saved)).collect();
+            despawn(world, &all);
+        }
+        for pass in 0..MOST_PASSES {
+            let mut is_reshaped =
+                match_entities(world, moment, newest_old, pass == 0, backwards == Some(true));
             is_reshaped |= self.restore_disabled(world, moment);
-            for (keeper, column) in self.keepers.iter_mut().zip(&moment.columns) {
-                is_reshaped |= column.as_deref().is_some_and(|column| keeper.restore(world, column));
-            }
+            is_reshaped |= self.restore_columns(world, moment, |_, _| true);
             if !is_reshaped {
                 break;
             }
         }
-        world.resource_mut::<Ids>().last = moment.last_id;
+        let mut ids = world.resource_mut::<Ids>();
+        ids.newborn.clear();
+        (ids.last, ids.keeps_spawn_order) = (moment.last_id, moment.keeps_spawn_order);
 
         // Bevy's clocks cannot be set back.
         let mut fixed = world.resource_mut::<Time<Fixed>>();
@@ -93,32 +150,28 @@ impl Mirror {
         restored.set_wrap_period(fixed.wrap_period());
         [moment.time, Duration::ZERO].into_iter().for_each(|span| restored.advance_by(span));
         *fixed = restored;
+        Registry::run_hooks(world, Phase::AfterRestore);
     }
 
-    fn despawn_strangers(&mut self, world: &mut World, moment: &Contents) -> bool {
-        let ids = world.resource::<Ids>();
-        let own = moment.entities.iter().filter(|saved| ids.is_living(saved));
-        if own.clone().count() == ids.living.len() {
-            return false;
+    fn restore_columns(
+        &mut self,
+        world: &mut World,
+        moment: &Contents,
+        is_due: fn(Section, &str) -> bool,
+    ) -> bool {
+        let mut is_reshaped = false;
+        for (index, kind) in self.schema.kinds.iter().enumerate() {
+            let column = moment.columns[index].as_deref().or(self.defaults[index].as_deref());
+            if let Some(column) = column.filter(|_| is_due(kind.section, kind.rust_name)) {
+                is_reshaped |= self.keepers[index].restore(world, column, moment.is_loaded);
+            }
         }
-        let own: HashSet<_> = own.map(Saved::id).collect();
-        self.despawn_all_but(world, |saved| own.contains(&saved.id));
-        true
-    }
-
-    pub(crate) fn despawn_all_but(&mut self, world: &mut World, is_kept: impl Fn(&Saved) -> bool) {
-        let doomed = self.entities.iter(world).filter(|(_, saved)| !is_kept(saved));
-        // A child may have gone with its parent.
-        doomed
-            .map(|(entity, _)| entity)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|entity| _ = world.try_despawn(entity));
+        is_reshaped
     }
 
     fn restore_disabled(&mut self, world: &mut World, moment: &Contents) -> bool {
         let ids = world.resource::<Ids>();
-        let wanted: HashSet<_> = moment.disabled.iter().filter_map(|&id| ids.entity(id)).collect();
+        let wanted: HashSet<_> = moment.disabled.iter().filter_map(|&key| ids.entity(key)).collect();
         let found: HashSet<_> = self.disabled.iter(world).map(|(entity, _)| entity).collect();
         for entity in wanted.symmetric_difference(&found) {
             let Ok(mut own) = world.get_entity_mut(*entity) else { continue };
@@ -127,55 +180,14 @@ impl Mirror {
         wanted != found
     }
 
-    /// Each registered type that refers to an entity which is not saved, with that entity.
-    #[cfg(feature = "check")]
+    /// Each registered type that refers to an entity which lives and is not saved, with such an entity.
     pub(crate) fn unsaved_references(&mut self, world: &World) -> Vec<(String, Entity)> {
-        let keepers = self.kinds.iter().zip(&mut self.keepers);
-        keepers
-            .filter_map(|(kind, keeper)| Some((kind.name.clone(), keeper.unsaved_entity(world)?)))
-            .collect()
+        let is_unsaved = |entity: &Entity| world.get_entity(*entity).is_ok_and(|it| !it.contains::<Saved>());
+        let found = self.schema.kinds.iter().zip(&mut self.keepers).filter_map(|(kind, keeper)| {
+            let mut found = None;
+            keeper.references(world, &mut |entity| found = found.or(Some(entity).filter(is_unsaved)));
+            Some((kind.name.clone(), found?))
+        });
+        found.collect()
     }
-}
-
-/// Spawns the moment's entities that are missing, each with all its components at once, as observers expect.
-fn respawn(world: &mut World, moment: &Contents, backwards: bool) -> bool {
-    let ids = world.resource::<Ids>();
-    let mut missing: Vec<_> = moment.entities.iter().filter(|saved| !ids.is_living(saved)).copied().collect();
-    if missing.is_empty() {
-        return false;
-    }
-    missing.sort();
-    // All are entered first, since they may refer to each other.
-    let mut births = Vec::with_capacity(missing.len());
-    for saved in &missing {
-        let entity = world.spawn_empty().id();
-        world.resource_mut::<Ids>().living.insert(saved.id, (entity, *saved));
-        births.push((entity, *saved, Vec::new()));
-    }
-    for (_, column) in moment.columns().filter(|(kind, _)| kind.section == Section::Components) {
-        for (row, id) in column.ids().into_iter().enumerate() {
-            if let Ok(index) = missing.binary_search_by_key(&id, Saved::id) {
-                births[index].2.push((column, row));
-            }
-        }
-    }
-    if backwards {
-        births.reverse();
-    }
-    let mut scratch = BundleScratch::default();
-    for (entity, saved, rows) in births {
-        if world.get_entity(entity).is_err() {
-            world.resource_mut::<Ids>().living.remove(&saved.id);
-            continue;
-        }
-        let mut bundle = scratch.writer();
-        rows.into_iter().for_each(|(column, row)| column.push(row, world, &mut bundle));
-        #[expect(unsafe_code, reason = "Bevy has no safe way to build a bundle at run time")]
-        // SAFETY: every component was pushed with this world, which the entity belongs to.
-        unsafe {
-            bundle.push_component(&mut world.components_registrator(), saved);
-            bundle.write(&mut world.entity_mut(entity));
-        }
-    }
-    true
 }

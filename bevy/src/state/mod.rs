@@ -1,19 +1,40 @@
 //! The game's state: what is registered, a copy of it, and the way between that copy and the ECS.
 
+mod codec;
 mod components;
 mod file;
+mod handles;
 mod ids;
 mod kind;
+mod matching;
+mod messages;
+mod migration;
 mod mirror;
 mod moment;
+mod numbering;
+mod observers;
+mod one_offs;
 mod registry;
 mod relationships;
+mod remains;
 mod resources;
+mod states;
 
-pub(crate) use file::reading_as;
+#[cfg(any(feature = "avian2d", feature = "avian3d"))]
+pub(crate) use self::{codec::Codec, messages::separate_queue, numbering::key_of};
+pub(crate) use file::{migrating_from, reading_as};
+pub(crate) use ids::Ids;
 pub use ids::Saved;
 pub use kind::Storable;
 pub(crate) use mirror::Mirror;
+#[cfg(feature = "check")]
+pub(crate) use mirror::Respawning;
 pub use moment::Moment;
-pub(crate) use registry::Registry;
+pub(crate) use numbering::{Birth, number_newborns};
+pub(crate) use one_offs::{OneOff, OneOffs};
 pub use registry::SaveApp;
+pub(crate) use registry::{Phase, Register, Registry};
+#[cfg(feature = "check")]
+pub(crate) use remains::unsaved_children;
+pub(crate) use remains::{Remains, drop_doubled_children};
+pub(crate) use states::run_transitions;

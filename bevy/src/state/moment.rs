@@ -1,14 +1,20 @@
 //! A copy of the game's state.
 
+use std::any::type_name;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bevy::platform::collections::HashSet;
+use bevy::prelude::{Component, Resource};
 use tickwright::{Error, ErrorKind, Result};
 
-use super::Saved;
+use super::codec::Plain;
 use super::kind::{Column, Kind};
+use super::migration::Migration;
+use super::resources::Value;
+use super::{Registry, Saved, Storable};
 
 /// The saved entities and all that is [registered](crate::SaveApp), as they were after one step. To tickwright it is the
 /// game's world. A clone shares its memory.
@@ -17,24 +23,75 @@ use super::kind::{Column, Kind};
 #[derive(Clone)]
 pub struct Moment(pub(super) Arc<Contents>);
 
+/// The registered types.
+pub(super) struct Schema {
+    pub(super) kinds: Vec<Kind>,
+    pub(super) migrations: Vec<Migration>,
+}
+
+#[derive(Clone)]
 pub(super) struct Contents {
     /// `Time<Fixed>`'s elapsed time.
     pub(super) time: Duration,
     pub(super) last_id: u64,
     pub(super) entities: Vec<Saved>,
     pub(super) disabled: Vec<u64>,
-    pub(super) kinds: Arc<[Kind]>,
+    pub(super) schema: Arc<Schema>,
     /// One for each kind. A file has none for a type that was registered after it was written.
     pub(super) columns: Vec<Option<Arc<dyn Column>>>,
+    /// It has no `origins`, and neither has what follows from it.
+    pub(super) keeps_spawn_order: bool,
+    /// It was read from a file or from a peer.
+    pub(super) is_loaded: bool,
 }
 
 impl Contents {
     pub(super) fn columns(&self) -> impl Iterator<Item = (&Kind, &dyn Column)> {
-        self.kinds.iter().zip(&self.columns).filter_map(|(kind, column)| Some((kind, column.as_deref()?)))
+        self.schema
+            .kinds
+            .iter()
+            .zip(&self.columns)
+            .filter_map(|(kind, column)| Some((kind, column.as_deref()?)))
     }
 }
 
 impl Moment {
+    /// The values of a saved component, each with the number of its entity, in no set order. An `Entity` in a value
+    /// stands for such a number, which is its `to_bits`.
+    pub fn components<C: Component>(&self) -> impl Iterator<Item = (u64, &C)> {
+        let kind = self
+            .0
+            .columns()
+            .find(|(kind, column)| kind.rust_name == type_name::<C>() && column.rows().is_some());
+        let rows = kind.and_then(|(_, column)| column.rows()?.downcast_ref::<Vec<(u64, C)>>());
+        rows.into_iter().flatten().map(|(key, value)| (*key, value))
+    }
+
+    /// The value of a saved resource.
+    pub fn resource<R: Resource + Storable>(&self) -> Option<&R> {
+        self.0.columns().find_map(|(_, column)| column.downcast::<Value<Plain<R>>>())?.0.as_ref()
+    }
+
+    /// Whether the other is in another saved state.
+    pub(crate) fn is_in_other_state(&self, other: &Self, registry: &Registry) -> bool {
+        registry.states.iter().any(|state| (state.differs)(self, other))
+    }
+
+    /// The keys that name the same entity in both.
+    pub(crate) fn keys_shared_with(&self, other: &Self) -> HashSet<u64> {
+        let theirs: HashSet<_> = other.0.entities.iter().map(|saved| (saved.key, saved.mark)).collect();
+        self.0
+            .entities
+            .iter()
+            .filter(|saved| theirs.contains(&(saved.key, saved.mark)))
+            .map(|it| it.key)
+            .collect()
+    }
+
+    pub(crate) fn is_loaded(&self) -> bool {
+        self.0.is_loaded
+    }
+
     /// Whether the other is a clone of this one.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -50,14 +107,10 @@ impl Moment {
         }
         let columns = self.0.columns.iter().zip(&copy.0.columns);
         Self(Arc::new(Contents {
-            time: self.0.time,
-            last_id: self.0.last_id,
-            entities: self.0.entities.clone(),
-            disabled: self.0.disabled.clone(),
-            kinds: self.0.kinds.clone(),
             columns: columns
                 .map(|(own, loaded)| if is_rebuilt(own) { loaded } else { own }.clone())
                 .collect(),
+            ..Contents::clone(&self.0)
         }))
     }
 
@@ -69,15 +122,15 @@ impl Moment {
         if last_id.max(&time.as_secs()) >= &(1 << 62) {
             return refuse("last_id or time", "it is too large".into());
         }
-        let entities: Vec<_> = entities.iter().map(Saved::id).collect();
-        if let Some(fault) = list_fault(&entities, &|id| id <= *last_id && id as u32 != 0) {
-            return refuse("entities", fault);
-        }
+        let is_given = |id| id <= *last_id && id as u32 != 0;
+        let (entities, ids): (Vec<_>, Vec<_>) = entities.iter().map(|saved| (saved.key, saved.id)).unzip();
+        list_fault(&entities, &is_given).map_or(Ok(()), |fault| refuse("entities", fault))?;
+        list_fault(&ids, &is_given).map_or(Ok(()), |fault| refuse("origins", fault))?;
         let entities: BTreeSet<_> = entities.into_iter().collect();
         let is_entity = |id| entities.contains(&id);
         list_fault(disabled, &is_entity).map_or(Ok(()), |fault| refuse("disabled", fault))?;
         self.0.columns().try_for_each(|(kind, column)| {
-            let fault = list_fault(&column.ids(), &is_entity).or_else(|| column.fault(&is_entity));
+            let fault = list_fault(&column.keys(), &is_entity).or_else(|| column.fault(&is_entity));
             fault.map_or(Ok(()), |fault| refuse(&kind.name, fault))
         })
     }

@@ -1,13 +1,23 @@
 //! How a game says what its state is.
 
+use std::any::type_name;
+use std::sync::Arc;
+
 use bevy::ecs::component::ComponentId;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::relationship::Relationship;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
+use bevy::state::state::FreelyMutableState;
+use serde::de::DeserializeOwned;
 
+use super::codec::{Codec, Plain};
 use super::ids::Ids;
-use super::kind::{Kind, Storable};
-use super::{Saved, components, relationships, resources};
+use super::kind::{Kind, Section, Storable};
+use super::migration::{Convert, Migration};
+use super::states::SavedState;
+use super::{Remains, Saved, components, messages, relationships, resources, states};
+use crate::names::{crate_of, full_name};
 use crate::sealed::Sealed;
 
 /// Registers a game's state, before its first frame: all that its steps change.
@@ -47,7 +57,8 @@ pub trait SaveApp: Sealed {
     /// [Saves a resource](Self::save_resource) under a name.
     fn save_resource_as<R: Resource + Storable>(&mut self, name: &str) -> &mut Self;
 
-    /// Saves this relationship, with its order, wherever both ends are [`Saved`]. `ChildOf` always is.
+    /// Saves this relationship, with its order, wherever both ends are [`Saved`]. `ChildOf` always is. If it has more
+    /// fields than its target, [save it as a component](Self::save_component) too.
     fn save_relationship<R: Relationship>(&mut self) -> &mut Self {
         self.save_relationship_as::<R>(&ShortName::of::<R>().to_string())
     }
@@ -55,56 +66,266 @@ pub trait SaveApp: Sealed {
     /// [Saves a relationship](Self::save_relationship) under a name.
     fn save_relationship_as<R: Relationship>(&mut self, name: &str) -> &mut Self;
 
+    /// Saves a `States` or `SubStates` type, with the `DespawnOnExit` and `DespawnOnEnter` of saved entities.
+    ///
+    /// A transition that a step requests runs at the end of that step. One that is requested elsewhere runs as usual
+    /// offline, and is refused in a replay or a match. A restore to another state runs `OnExit` and `OnEnter`, and the
+    /// saved entities that those spawn become the restored ones.
+    fn save_state<S: FreelyMutableState + Storable>(&mut self) -> &mut Self {
+        self.save_state_as::<S>(&ShortName::of::<S>().to_string())
+    }
+
+    /// [Saves a state](Self::save_state) under a name.
+    fn save_state_as<S: FreelyMutableState + Storable>(&mut self, name: &str) -> &mut Self;
+
     /// Tells the determinism check that this component or resource is left out on purpose, as a cache may be.
     fn leave_unsaved<C: Component>(&mut self) -> &mut Self;
+
+    /// [Leaves out](Self::leave_unsaved) all types and systems of a crate, such as `"bevy_hanabi"`.
+    fn leave_crate_unsaved(&mut self, name: &str) -> &mut Self;
+
+    /// An entity that a step spawns with this component, such as a spark, is only for show. It appears once, even if a
+    /// rollback or a rewind runs the step again. An entity with an `AudioPlayer` is treated so already.
+    fn show_once<C: Component>(&mut self) -> &mut Self;
+
+    /// What steps write of this message reaches `Update` once, as if it were [emitted](crate::GameLoop::emit). Steps
+    /// read only what steps have written.
+    fn deliver_once<M: Message + Clone + PartialEq>(&mut self) -> &mut Self;
+
+    /// Reads a component from files up to a [schema version](crate::TimelinePlugin::with_schema_version), in which it
+    /// had this name and the type `Old`.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_tickwright::prelude::*;
+    /// #[derive(Component, Clone, serde::Serialize, serde::Deserialize)]
+    /// struct Health {
+    ///     now: u32,
+    ///     most: u32,
+    /// }
+    ///
+    /// App::new().save_component::<Health>().migrate_component(1, "Hearts", |now: u32| Health { now, most: 5 });
+    /// ```
+    fn migrate_component<Old: DeserializeOwned + 'static, C: Component + Storable>(
+        &mut self,
+        until_version: u32,
+        name: &str,
+        convert: fn(Old) -> C,
+    ) -> &mut Self;
+
+    /// [Migrates](Self::migrate_component) a resource.
+    fn migrate_resource<Old: DeserializeOwned + 'static, R: Resource + Storable>(
+        &mut self,
+        until_version: u32,
+        name: &str,
+        convert: fn(Old) -> R,
+    ) -> &mut Self;
+
+    /// Passes over a type that the game no longer has, in files up to a schema version.
+    fn migrate_without(&mut self, until_version: u32, name: &str) -> &mut Self;
 }
 
 impl SaveApp for App {
     fn save_component_as<C: Component + Storable>(&mut self, name: &str) -> &mut Self {
-        register::<C>(self, Some(components::kind::<C>(name.into())));
-        self
+        self.component_with::<Plain<C>>(name)
     }
 
     fn save_entities_with<C: Component + Storable>(&mut self) -> &mut Self {
-        // It fails if the component requires that already.
-        _ = self.save_component::<C>().try_register_required_components::<C, Saved>();
-        self
+        self.save_component::<C>().entities_with::<C>()
     }
 
     fn save_resource_as<R: Resource + Storable>(&mut self, name: &str) -> &mut Self {
-        register::<R>(self, Some(resources::kind::<R>(name.into())));
-        self
+        self.resource_with::<Plain<R>>(name)
     }
 
     fn save_relationship_as<R: Relationship>(&mut self, name: &str) -> &mut Self {
-        register::<R>(self, Some(relationships::kind::<R>(name.into())));
-        self.leave_unsaved::<R::RelationshipTarget>()
+        let id = add_kind::<R>(self, relationships::kind::<R>(name));
+        if size_of::<R>() > size_of::<Entity>() {
+            registry(self).relationships_with_fields.insert(id);
+        }
+        self.leave::<R::RelationshipTarget>()
+    }
+
+    fn save_state_as<S: FreelyMutableState + Storable>(&mut self, name: &str) -> &mut Self {
+        states::register::<S>(self, name);
+        self
     }
 
     fn leave_unsaved<C: Component>(&mut self) -> &mut Self {
-        register::<C>(self, None);
+        self.leave::<C>()
+    }
+
+    fn leave_crate_unsaved(&mut self, name: &str) -> &mut Self {
+        registry(self).unsaved_crates.insert(name.replace('-', "_"));
         self
     }
+
+    fn show_once<C: Component>(&mut self) -> &mut Self {
+        let id = self.world_mut().register_component::<C>();
+        registry(self).shown_once.insert(id);
+        self.leave::<C>()
+    }
+
+    fn deliver_once<M: Message + Clone + PartialEq>(&mut self) -> &mut Self {
+        messages::deliver_once::<M>(self);
+        self
+    }
+
+    fn migrate_component<Old: DeserializeOwned + 'static, C: Component + Storable>(
+        &mut self,
+        until_version: u32,
+        name: &str,
+        convert: fn(Old) -> C,
+    ) -> &mut Self {
+        let read: Convert = Arc::new(move |from| components::read::<Plain<C>, Old>(from, convert));
+        add_migration(self, until_version, name, Some((Section::Components, type_name::<C>(), read)))
+    }
+
+    fn migrate_resource<Old: DeserializeOwned + 'static, R: Resource + Storable>(
+        &mut self,
+        until_version: u32,
+        name: &str,
+        convert: fn(Old) -> R,
+    ) -> &mut Self {
+        let read: Convert = Arc::new(move |from| resources::read::<Plain<R>, Old>(from, convert));
+        add_migration(self, until_version, name, Some((Section::Resources, type_name::<R>(), read)))
+    }
+
+    fn migrate_without(&mut self, until_version: u32, name: &str) -> &mut Self {
+        add_migration(self, until_version, name, None)
+    }
 }
+
+/// When a hook runs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Phase {
+    /// When the timeline takes the world, and again when it gives it back.
+    Swap,
+    BeforeStep,
+    AfterStep,
+    /// After `AfterStep`, or after a change outside the steps.
+    BeforeCapture,
+    BeforeRestore,
+    AfterRestore,
+}
+
+type Hook = fn(&mut World);
 
 #[derive(Resource, Default)]
 pub(crate) struct Registry {
     pub(super) kinds: Vec<Kind>,
+    pub(super) migrations: Vec<Migration>,
+    pub(super) states: Vec<SavedState>,
+    hooks: Vec<(Phase, Hook)>,
     pub(crate) saved: HashSet<ComponentId>,
-    pub(crate) left_unsaved: HashSet<ComponentId>,
+    /// The components that make an entity `Saved`, by Rust's name. They tell what sort of thing it is.
+    pub(super) sorts: HashSet<&'static str>,
+    left_unsaved: HashSet<ComponentId>,
+    unsaved_crates: HashSet<String>,
+    pub(crate) shown_once: HashSet<ComponentId>,
+    relationships_with_fields: HashSet<ComponentId>,
     pub(super) is_closed: bool,
 }
 
-fn register<C: Component>(app: &mut App, kind: Option<Kind>) {
-    let id = app.init_resource::<Ids>().world_mut().register_component::<C>();
-    let mut registry = app.world_mut().get_resource_or_init::<Registry>();
-    let Some(kind) = kind else {
-        registry.left_unsaved.insert(id);
-        return;
-    };
+impl Registry {
+    pub(crate) fn run_hooks(world: &mut World, phase: Phase) {
+        for index in 0..world.resource::<Self>().hooks.len() {
+            let (own, hook) = world.resource::<Self>().hooks[index];
+            if own == phase {
+                hook(world);
+            }
+        }
+    }
+
+    pub(crate) fn is_left_out(&self, world: &World, id: ComponentId) -> bool {
+        !self.saved.contains(&id)
+            && (self.left_unsaved.contains(&id) || self.is_crate_left_out(&full_name(world, id)))
+    }
+
+    pub(crate) fn is_crate_left_out(&self, name: &str) -> bool {
+        self.unsaved_crates.contains(crate_of(name))
+    }
+
+    /// The saved relationships of which a file would hold only the target.
+    pub(crate) fn partly_saved(&self, world: &World) -> impl Iterator<Item = ComponentId> {
+        self.relationships_with_fields.iter().copied().filter(|&id| {
+            let name = full_name(world, id);
+            !self.kinds.iter().any(|kind| kind.section == Section::Components && kind.rust_name == name)
+        })
+    }
+}
+
+/// What our own plugins register with.
+pub(crate) trait Register {
+    fn component_with<K: Codec>(&mut self, name: &str) -> &mut Self;
+    fn resource_with<K: Codec<Live: Resource>>(&mut self, name: &str) -> &mut Self;
+    fn entities_with<C: Component>(&mut self) -> &mut Self;
+    fn leave<C: Component>(&mut self) -> &mut Self;
+    fn hook(&mut self, phase: Phase, hook: Hook) -> &mut Self;
+}
+
+impl Register for App {
+    fn component_with<K: Codec>(&mut self, name: &str) -> &mut Self {
+        add_kind::<K::Live>(self, components::kind::<K>(name));
+        self
+    }
+
+    fn resource_with<K: Codec<Live: Resource>>(&mut self, name: &str) -> &mut Self {
+        add_kind::<K::Live>(self, resources::kind::<K>(name));
+        self
+    }
+
+    fn entities_with<C: Component>(&mut self) -> &mut Self {
+        if !registry(self).sorts.insert(type_name::<C>()) {
+            return self;
+        }
+        // Bevy refuses that once an entity has had the component.
+        if self.try_register_required_components::<C, Saved>().is_err() {
+            let world = self.world_mut();
+            let mut existing = world.query_filtered::<Entity, (With<C>, Allow<Disabled>)>();
+            for entity in existing.iter(world).collect::<Vec<_>>() {
+                world.entity_mut(entity).insert_if_new(Saved::default());
+            }
+            world.add_observer(|add: On<Add, C>, mut commands: Commands| {
+                commands.entity(add.entity).try_insert_if_new(Saved::default());
+            });
+        }
+        self
+    }
+
+    fn leave<C: Component>(&mut self) -> &mut Self {
+        let id = self.world_mut().register_component::<C>();
+        registry(self).left_unsaved.insert(id);
+        self
+    }
+
+    fn hook(&mut self, phase: Phase, hook: Hook) -> &mut Self {
+        registry(self).hooks.push((phase, hook));
+        self
+    }
+}
+
+fn registry(app: &mut App) -> Mut<'_, Registry> {
+    app.init_resource::<Ids>().init_resource::<Remains>().world_mut().get_resource_or_init()
+}
+
+fn add_kind<C: Component>(app: &mut App, kind: Kind) -> ComponentId {
+    let id = app.world_mut().register_component::<C>();
+    let mut registry = registry(app);
     assert!(!registry.is_closed, "{} is registered too late: do that before the first frame", kind.rust_name);
     // A later name replaces an earlier one.
-    registry.kinds.retain(|other| other.rust_name != kind.rust_name);
+    registry.kinds.retain(|other| (other.section, other.rust_name) != (kind.section, kind.rust_name));
     registry.kinds.push(kind);
     registry.saved.insert(id);
+    id
+}
+
+fn add_migration<'a>(
+    app: &'a mut App,
+    until: u32,
+    name: &str,
+    successor: Option<(Section, &'static str, Convert)>,
+) -> &'a mut App {
+    registry(app).migrations.push(Migration { until, name: name.into(), successor });
+    app
 }

@@ -15,14 +15,18 @@ use super::Saved;
 use super::ids::Ids;
 use super::kind::{Column, Keeper, Kind, Section};
 
-pub(super) fn kind<R: Relationship>(name: String) -> Kind {
-    Kind {
-        section: Section::Relationships,
-        name,
-        rust_name: std::any::type_name::<R>(),
-        keeper: |world| Box::new(Targets::<R>(world.query_filtered())),
-        read: |from| Ok(Arc::new(Links::<R>(erased_serde::deserialize(from)?, PhantomData))),
-    }
+pub(super) fn kind<R: Relationship>(name: &str) -> Kind {
+    let keeper = |world: &mut World| Box::new(Targets::<R>(world.query_filtered())) as _;
+    let kind = Kind::new::<R>(Section::Relationships, name, keeper, |from| {
+        Ok(Arc::new(Links::<R>(erased_serde::deserialize(from)?, PhantomData)))
+    });
+    Kind { describe: describe::<R>, ..kind }
+}
+
+/// A link is a reference, and no value.
+fn describe<R: Relationship>(entity: EntityRef, each: &mut dyn FnMut(Entity)) -> Option<u64> {
+    each(entity.get::<R>()?.get());
+    None
 }
 
 /// Each target's sources in their order, as a parent has its children.
@@ -31,7 +35,7 @@ pub(super) fn kind<R: Relationship>(name: String) -> Kind {
 struct Links<R>(BTreeMap<u64, Vec<u64>>, #[serde(skip)] PhantomData<R>);
 
 impl<R: Relationship> Column for Links<R> {
-    fn ids(&self) -> Vec<u64> {
+    fn keys(&self) -> Vec<u64> {
         self.0.values().flatten().copied().collect()
     }
 
@@ -41,7 +45,7 @@ impl<R: Relationship> Column for Links<R> {
         }
         // Bevy would walk a ring of parents for ever. Of other relationships it refuses only the smallest.
         let ring = if TypeId::of::<R>() == TypeId::of::<ChildOf>() {
-            let mut unreached: BTreeSet<_> = self.ids().into_iter().collect();
+            let mut unreached: BTreeSet<_> = self.keys().into_iter().collect();
             let mut open: Vec<_> = self.0.keys().filter(|target| !unreached.contains(target)).collect();
             while let Some(target) = open.pop() {
                 open.extend(
@@ -64,9 +68,9 @@ struct Targets<R: Relationship>(
 impl<R: Relationship> Targets<R> {
     fn links(&mut self, world: &World) -> BTreeMap<u64, Vec<u64>> {
         let saved = |sources: &R::RelationshipTarget| -> Vec<_> {
-            sources.iter().filter_map(|source| world.get(source).map(Saved::id)).collect()
+            sources.iter().filter_map(|source| world.get(source).map(|saved: &Saved| saved.key)).collect()
         };
-        let all = self.0.iter(world).map(|(target, sources)| (target.id, saved(sources)));
+        let all = self.0.iter(world).map(|(target, sources)| (target.key, saved(sources)));
         all.filter(|(_, sources)| !sources.is_empty()).collect()
     }
 }
@@ -76,21 +80,27 @@ impl<R: Relationship> Keeper for Targets<R> {
         Arc::new(Links::<R>(self.links(world), PhantomData))
     }
 
-    fn restore(&mut self, world: &mut World, column: &dyn Column) -> bool {
+    fn restore(&mut self, world: &mut World, column: &dyn Column, _: bool) -> bool {
         let (wanted, found) = (&column.as_own::<Links<R>>().0, self.links(world));
         let entity = |world: &World, id: &u64| world.resource::<Ids>().entity(*id);
+        // A link may have more fields than its target.
+        let mut taken = BTreeMap::new();
         for (_, sources) in found.iter().filter(|&(target, sources)| wanted.get(target) != Some(sources)) {
             for source in sources {
-                entity(world, source)
-                    .into_iter()
-                    .for_each(|source| _ = world.entity_mut(source).remove::<R>());
+                taken.insert(
+                    source,
+                    entity(world, source).and_then(|source| world.entity_mut(source).take::<R>()),
+                );
             }
         }
         for (target, sources) in wanted.iter().filter(|&(target, sources)| found.get(target) != Some(sources))
         {
             for source in sources {
-                if let Some((source, target)) = entity(world, source).zip(entity(world, target)) {
-                    world.entity_mut(source).insert(<R as Relationship>::from(target));
+                if let Some((holder, target)) = entity(world, source).zip(entity(world, target)) {
+                    let mut link =
+                        taken.remove(source).flatten().unwrap_or_else(|| <R as Relationship>::from(target));
+                    link.set_risky(target);
+                    world.entity_mut(holder).insert(link);
                 }
             }
         }

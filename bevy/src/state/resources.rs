@@ -6,58 +6,70 @@ use std::sync::Arc;
 use bevy::ecs::change_detection::Tick;
 use bevy::prelude::*;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::Storable;
-use super::ids::{with_entities, with_ids};
-use super::kind::{Column, Keeper, Kind, Section, overwrite};
+use super::codec::Codec;
+use super::handles::with_skipped_fields;
+use super::ids::{Mapper, to_entities, to_keys};
+use super::kind::{Column, Keeper, Kind, Read, Section, overwrite};
 
-pub(super) fn kind<R: Resource + Storable>(name: String) -> Kind {
-    Kind {
-        section: Section::Resources,
-        name,
-        rust_name: std::any::type_name::<R>(),
-        keeper: |_| Box::new(Holder::<R>(PhantomData)),
-        read: |from| Ok(Arc::new(Value::<R>(erased_serde::deserialize(from)?))),
-    }
+pub(super) fn kind<K: Codec<Live: Resource>>(name: &str) -> Kind {
+    let keeper = |_: &mut World| Box::new(Holder::<K>(PhantomData)) as _;
+    Kind::new::<K::Live>(Section::Resources, name, keeper, |from| read::<K, _>(from, |same| same))
+}
+
+pub(super) fn read<K: Codec, T: DeserializeOwned>(
+    from: &mut dyn erased_serde::Deserializer,
+    convert: impl Fn(T) -> K::Stored,
+) -> Read {
+    Ok(Arc::new(Value::<K>(erased_serde::deserialize::<Option<T>>(from)?.map(convert))))
 }
 
 #[derive(Serialize)]
-#[serde(transparent)]
-struct Value<R>(Option<R>);
+#[serde(transparent, bound = "")]
+pub(super) struct Value<K: Codec>(pub(super) Option<K::Stored>);
 
-impl<R: Resource + Storable> Column for Value<R> {
+impl<K: Codec> Column for Value<K> {
     fn may_have_free_list(&self) -> bool {
         tickwright::internals::may_have_free_list(&self.0)
     }
 }
 
-struct Holder<R>(PhantomData<R>);
+struct Holder<K>(PhantomData<K>);
 
-impl<R: Resource + Storable> Keeper for Holder<R> {
+impl<K: Codec<Live: Resource>> Keeper for Holder<K> {
     fn capture(&mut self, world: &World) -> Arc<dyn Column> {
-        Arc::new(Value(world.get_resource::<R>().map(|value| with_ids(value, world))))
+        Arc::new(Value::<K>(world.get_resource().map(|value| K::store(value, &mut to_keys(world)))))
     }
 
-    fn restore(&mut self, world: &mut World, column: &dyn Column) -> bool {
-        let Value::<R>(Some(stored)) = column.as_own() else { return world.remove_resource::<R>().is_some() };
-        let value = with_entities(stored, world.resource());
-        let holder = world.component_id::<R>().and_then(|id| world.resource_entities().get(id));
-        let to_insert = match holder {
-            Some(holder) => overwrite(world, holder, value),
+    fn restore(&mut self, world: &mut World, column: &dyn Column, is_loaded: bool) -> bool {
+        let Value::<K>(Some(stored)) = column.as_own() else {
+            return world.remove_resource::<K::Live>().is_some();
+        };
+        let value = K::load(stored, &mut to_entities(world.resource()));
+        let to_insert = match world.component_id::<K::Live>().and_then(|id| world.resource_entities().get(id))
+        {
+            Some(holder) if is_loaded => {
+                overwrite::<K>(world, holder, with_skipped_fields::<K>(world, holder, value))
+            }
+            Some(holder) => overwrite::<K>(world, holder, value),
             None => Some(value),
         };
         to_insert.map(|value| world.insert_resource(value)).is_some()
     }
 
     fn is_touched(&mut self, world: &World, column: &dyn Column, since: Tick) -> bool {
-        match world.get_resource_change_ticks::<R>() {
+        match world.get_resource_change_ticks::<K::Live>() {
             Some(ticks) => ticks.is_changed(since, world.read_change_tick()),
-            None => column.as_own::<Value<R>>().0.is_some(),
+            None => column.as_own::<Value<K>>().0.is_some(),
         }
     }
 
-    #[cfg(feature = "check")]
-    fn unsaved_entity(&mut self, world: &World) -> Option<Entity> {
-        super::ids::unsaved_entities(world.get_resource::<R>()?, world).pop()
+    fn references(&mut self, world: &World, each: &mut dyn FnMut(Entity)) {
+        let mut mapper = Mapper(|target| {
+            each(target);
+            target
+        });
+        world.get_resource().into_iter().for_each(|value| _ = K::store(value, &mut mapper));
     }
 }

@@ -8,9 +8,9 @@ use super::source::Source;
 use super::stage::Stage;
 use super::{Failed, Input, Jumped, Rules, Timeline};
 use crate::fixed::{self, FrameTime};
-use crate::input::{Latches, View};
+use crate::input::{self, Latches, View};
 use crate::sealed::Sealed;
-use crate::state::reading_as;
+use crate::state::{Phase, Registry, reading_as};
 use crate::{GameLoop, blend};
 
 /// Reaches the [`Timeline`] from an exclusive system or a test.
@@ -112,18 +112,23 @@ fn lend<I: Input, T>(
     let _types = reading_as(rules.stage().held());
     let outcome = world.resource_scope(|world, mut latches: Mut<Latches>| {
         latches.swap(View::Idle, world);
+        world.resource_mut::<GameLoop>().undoes_outside_changes = false;
         let mut loan = Loan(world, &rules);
         loan.swap();
+        rules.stage().audit_frame();
+        Registry::run_hooks(&mut rules.stage().world, Phase::Swap);
         kept.notice_changes(&rules);
         let outcome = work(&mut kept.timeline, &mut latches);
-        rules.stage().hand_back(&kept.timeline.runner.latest_frame());
+        rules.stage().hand_back(&kept.timeline.frame_on_show());
         drop(loan);
+        Registry::run_hooks(world, Phase::Swap);
         latches.swap(View::Idle, world);
         outcome
     });
     let mut game_loop = world.resource_mut::<GameLoop>();
     let timeline = &kept.timeline;
-    game_loop.step = timeline.runner.steps();
+    game_loop.step = timeline.step_on_show();
+    game_loop.undoes_outside_changes = !timeline.shows_live_game();
     game_loop.mode = timeline.mode();
     game_loop.has_quit = timeline.runner.is_finished();
     world.insert_non_send(kept);
@@ -134,11 +139,12 @@ impl<I: Input> Kept<I> {
     /// Offline, the game goes on from what was changed outside its steps. A replay or a match undoes it.
     fn notice_changes(&mut self, rules: &Rules<I>) {
         const OFTEN: u32 = 10;
-        let Some(before) = rules.stage().take_over() else { return self.changes_in_a_row = 0 };
+        let is_live = self.timeline.shows_live_game();
+        let Some(before) = rules.stage().take_over(is_live) else { return self.changes_in_a_row = 0 };
         let now = rules.stage().held().clone();
         let what =
             || Difference::first(&before, &now).ok().flatten().map(|it| it.to_string()).unwrap_or_default();
-        if !self.timeline.runner.shows_live_game() {
+        if !is_live {
             return warn_once!("a change outside the steps is undone in a replay or a match: {}", what());
         }
         self.changes_in_a_row += 1;
@@ -155,15 +161,20 @@ impl<I: Input> Kept<I> {
 pub(super) fn run_frame<I: Input>(world: &mut World) -> Result {
     let (effects, jumped, errors) = lend(world, |timeline: &mut Timeline<I>, latches| {
         let rules = timeline.rules();
-        let time = FrameTime::begin(&mut rules.stage().world, timeline.runner.clock_mut());
-        let (effects, jumped) = timeline.advance(time.elapsed, &mut Source { rules: rules.clone(), latches });
-        let frame = timeline.runner.latest_frame();
+        let mut time = FrameTime::begin(&mut rules.stage().world, timeline.runner.clock_mut());
+        let mut effects = std::mem::take(&mut time.effects);
+        let (of_steps, jumped) =
+            timeline.advance(time.elapsed, &mut Source { rules: rules.clone(), latches });
+        rules.stage().deliver(&of_steps);
+        effects.extend(of_steps);
+        let frame = timeline.frame_on_show();
         let alpha = frame.alpha();
         rules.stage().show(frame.current());
         time.end(&mut rules.stage().world, timeline.runner.clock_mut(), alpha);
         let problems = std::iter::from_fn(|| timeline.runner.poll());
         (effects, jumped, problems.map(|problem| problem.error().clone()).collect::<Vec<_>>())
     })?;
+    input::end_steps(world);
     if jumped {
         world.write_message(Jumped);
     }

@@ -1,6 +1,8 @@
 //! The game's past and its other players: saves, replays, rewind and netplay.
 
 mod access;
+#[cfg(feature = "debugger")]
+mod debugging;
 mod inputs;
 mod plugin;
 mod rules;
@@ -12,7 +14,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use tickwright::file::GameFile;
-use tickwright::{Error, Game, InputSource, Online, Playback, Runner, Sim, Span};
+use tickwright::{Error, Frame, Game, InputSource, Online, Playback, Runner, Sim, Span};
 use tickwright_net::{Netplay, Options, Session, Status, Transport};
 
 pub use self::access::{TimelineCommands, TimelineWorld};
@@ -20,8 +22,11 @@ pub use self::inputs::{Input, Inputs};
 pub use self::plugin::TimelinePlugin;
 pub use self::rules::Rules;
 #[cfg(feature = "check")]
-pub(crate) use self::{source::InputSystem, stage::Stage, stage::Watcher};
+pub(crate) use self::source::InputSystem;
 use crate::{Mode, Seat};
+
+/// What suits most games, in seconds.
+const GLIDE: f64 = 0.1;
 
 /// A message: the game went to another moment, by a load, a seek or a rewind. The view should clear its particles.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +45,9 @@ pub struct Timeline<I: Input> {
     has_rewound: bool,
     /// Finds the status of the last match that was begun here, whose type of transport it knows.
     status: fn(&Runner<Rules<I>>) -> Option<Status>,
+    /// The run that the debugger shows, while that is open.
+    #[cfg(feature = "debugger")]
+    model: Option<tickwright::internals::debugger::Model<Rules<I>>>,
 }
 
 impl<I: Input> Timeline<I> {
@@ -66,7 +74,8 @@ impl<I: Input> Timeline<I> {
         self.runner.playback_mut()
     }
 
-    /// Offers a match for 2 to 16 players, which starts where the offline game stands.
+    /// Offers a match for 2 to 16 players, which starts where the offline game stands. What a rollback moves
+    /// [glides](Session::set_glide) to its place in a tenth of a second, if it is `Blended` and `Transform` is saved.
     pub fn host<T: Transport>(
         &mut self,
         players: usize,
@@ -76,17 +85,20 @@ impl<I: Input> Timeline<I> {
     where
         Session<Rules<I>, T>: Online<Rules<I>> + 'static,
     {
-        let session = Session::host(self.sim(players)?, options, transport)?;
+        let mut session = Session::host(self.sim(players)?, options, transport)?;
+        session.set_glide(GLIDE);
         Ok(self.play_online(session))
     }
 
-    /// Joins a match, and gets its state from the host.
+    /// Joins a match, and gets its state from the host. Corrections glide, as they do for a [`host`](Self::host).
     pub fn join<T: Transport>(&mut self, transport: T, host: T::Address) -> &mut Session<Rules<I>, T>
     where
         Session<Rules<I>, T>: Online<Rules<I>> + 'static,
     {
         let rate = self.runner.fork().timestep().rate().expect("Bevy's steps are fixed");
-        self.play_online(Session::join([self.rules()], rate, transport, host))
+        let mut session = Session::join([self.rules()], rate, transport, host);
+        session.set_glide(GLIDE);
+        self.play_online(session)
     }
 
     /// Plays a session that you have made yourself from the [`rules`](Self::rules) or a [`sim`](Self::sim), as for a
@@ -122,10 +134,51 @@ impl<I: Input> Timeline<I> {
         self.runner.fork().with_players(players)
     }
 
+    /// An [`Explorer`](tickwright::Explorer) that starts where the offline game stands. Run it within this call. `input`
+    /// chooses one for a player. From then on the app's schedules run on one thread, so use it in tests.
+    #[cfg(feature = "explorer")]
+    pub fn explorer(
+        &self,
+        input: impl Fn(&mut tickwright::Rng, usize, &crate::Moment) -> I + Send + Sync + 'static,
+    ) -> tickwright::Explorer<Rules<I>> {
+        crate::executor::install(&mut self.rules().stage().world);
+        tickwright::Explorer::new(self.runner.fork(), input)
+    }
+
     fn new(rules: Rules<I>, players: usize) -> tickwright::Result<Self> {
         let start = rules.stage().held().clone();
         let runner = Runner::new(Sim::new(rules, start).with_players(players)?);
-        Ok(Self { runner, has_rewound: false, status: |_| None })
+        Ok(Self {
+            runner,
+            has_rewound: false,
+            status: |_| None,
+            #[cfg(feature = "debugger")]
+            model: None,
+        })
+    }
+
+    fn frame_on_show(&self) -> Frame<'_, Rules<I>> {
+        #[cfg(feature = "debugger")]
+        if let Some(model) = &self.model {
+            return model.frame();
+        }
+        self.runner.latest_frame()
+    }
+
+    fn step_on_show(&self) -> u64 {
+        #[cfg(feature = "debugger")]
+        if let Some(model) = &self.model {
+            return model.moment().0.steps();
+        }
+        self.runner.steps()
+    }
+
+    fn shows_live_game(&self) -> bool {
+        #[cfg(feature = "debugger")]
+        if self.model.is_some() {
+            return false;
+        }
+        self.runner.shows_live_game()
     }
 
     fn mode(&self) -> Mode {
@@ -155,12 +208,19 @@ impl<I: Input> Timeline<I> {
         elapsed: Duration,
         source: &mut source::Source<I>,
     ) -> (Vec<<Rules<I> as Game>::Effect>, bool) {
+        #[cfg(feature = "debugger")]
+        if let Some(outcome) = self.debug(elapsed) {
+            source.set_paused(true);
+            return outcome;
+        }
         let mode = self.runner.mode();
         if std::mem::take(&mut self.has_rewound) && mode != tickwright::Mode::Online {
             source.set_paused(true);
             return (Vec::new(), true);
         }
+        source.rules.stage().last_shown = self.runner.steps();
         let frame = self.runner.frame(elapsed, source);
+        source.rules.stage().last_shown = u64::MAX;
         let outcome = (frame.effects().to_vec(), frame.jumped());
         // A pause is left to the latch, which learns of its end a frame sooner.
         if mode == tickwright::Mode::Live {

@@ -10,8 +10,10 @@ use super::access::{self, Plan};
 use super::rules::About;
 use super::source::InputSystem;
 use super::{Failed, Input, Inputs, Jumped, Seat};
+use crate::input::Latches;
 use crate::plugin::PlainClock;
-use crate::{SaveApp, TickwrightPlugin, TickwrightSystems};
+use crate::state::drop_doubled_children;
+use crate::{Findings, SaveApp, TickwrightPlugin, TickwrightSystems};
 
 /// Gives the game a [`Timeline`](crate::Timeline): saves, replays, rewind and netplay of all that is
 /// [registered](SaveApp). It includes [`TickwrightPlugin`].
@@ -44,6 +46,8 @@ use crate::{SaveApp, TickwrightPlugin, TickwrightSystems};
 pub struct TimelinePlugin<I> {
     about: About<I>,
     players: usize,
+    #[cfg(feature = "debugger")]
+    has_debugger: bool,
     /// A plugin is built through a shared reference.
     input: Mutex<Option<BoxedSystem<In<Seat>, I>>>,
 }
@@ -54,7 +58,13 @@ impl<I: Input> TimelinePlugin<I> {
     /// the game's state alone.
     pub fn new<M>(name: &str, input: impl IntoSystem<In<Seat>, I, M>) -> Self {
         let about = About { name: name.into(), rules_version: 1, schema_version: 1, predict: I::clone };
-        Self { about, players: 1, input: Mutex::new(Some(Box::new(IntoSystem::into_system(input)))) }
+        Self {
+            about,
+            players: 1,
+            #[cfg(feature = "debugger")]
+            has_debugger: false,
+            input: Mutex::new(Some(Box::new(IntoSystem::into_system(input)))),
+        }
     }
 
     /// How many play offline, from 1 to 16.
@@ -71,7 +81,7 @@ impl<I: Input> TimelinePlugin<I> {
     }
 
     /// Raise it whenever you register another type, or change the fields of one. Older files are read into today's
-    /// types, so give a new field `#[serde(default)]` and a renamed one `#[serde(alias)]`.
+    /// types, so give a new field `#[serde(default)]`, or [migrate](SaveApp::migrate_component) the type.
     #[must_use]
     pub fn with_schema_version(mut self, version: u32) -> Self {
         self.about.schema_version = version;
@@ -85,6 +95,13 @@ impl<I: Input> TimelinePlugin<I> {
         self.about.predict = predict;
         self
     }
+
+    /// Keeps the whole run, and opens the debugger on F2. It is drawn with Bevy's UI, so the game needs a camera.
+    #[cfg(feature = "debugger")]
+    #[must_use]
+    pub fn with_debugger(self) -> Self {
+        Self { has_debugger: true, ..self }
+    }
 }
 
 impl<I: Input> Plugin for TimelinePlugin<I> {
@@ -92,15 +109,22 @@ impl<I: Input> Plugin for TimelinePlugin<I> {
         app.add_plugins(TickwrightPlugin);
         let world = app.world_mut();
         assert!(world.remove_resource::<PlainClock>().is_some(), "an app can have only one `TimelinePlugin`");
+        world.resource_mut::<Latches>().has_timeline = true;
         let input = self.input.lock().ok().and_then(|mut input| input.take());
         let input = world.register_boxed_system(input.expect("a plugin is built once"));
         app.insert_resource(InputSystem(input))
             .insert_resource(Plan { about: self.about.clone(), players: self.players })
             .init_resource::<Inputs<I>>()
             .save_relationship::<ChildOf>()
+            .init_resource::<Findings>()
+            .add_systems(Last, drop_doubled_children)
             .add_message::<Jumped>()
             .add_message::<Failed>()
             .add_systems(RunFixedMainLoop, access::run_frame::<I>.in_set(TickwrightSystems::Steps));
+        #[cfg(feature = "debugger")]
+        if self.has_debugger {
+            app.add_plugins(crate::debugger::plugin);
+        }
     }
 }
 

@@ -7,7 +7,8 @@ use tickwright::{Game, Result, Step, Stored, Timestep};
 
 use super::stage::Stage;
 use super::{Input, Inputs};
-use crate::{Effect, Moment, fixed};
+use crate::state::migrating_from;
+use crate::{Effect, Moment};
 
 /// The app's fixed schedules as a [`Game`]. It can step only within a [`timeline`](crate::TimelineWorld::timeline) call.
 pub struct Rules<I> {
@@ -46,10 +47,9 @@ impl<I: Input> Game for Rules<I> {
     type Effect = Effect;
 
     fn update(&self, moment: &mut Moment, step: &mut Step<Self>) {
-        let asked = self.stage().step(moment, |world| {
+        let asked = self.stage().step(moment, (step.number(), step.duration()), |world| {
             let inputs = world.get_resource_mut::<Inputs<I>>();
             inputs.expect("a Bevy game steps only within a `timeline` call").fill(step);
-            fixed::run_step(world, step.number(), step.duration())
         });
         step.hit_stop(asked.hit_stop);
         asked.slow_motion.into_iter().for_each(|(speed, span)| step.slow_motion(speed, span));
@@ -75,7 +75,8 @@ impl<I: Input> Game for Rules<I> {
         self.about.schema_version
     }
 
-    fn migrate(&self, _: u32, moment: &Stored) -> Result<Moment> {
+    fn migrate(&self, version: u32, moment: &Stored) -> Result<Moment> {
+        let _migrations = migrating_from(version);
         moment.read()
     }
 

@@ -19,11 +19,11 @@ pub(super) struct Source<'a, I: Input> {
 
 impl<I: Input> InputSource<Rules<I>> for Source<'_, I> {
     fn input(&mut self, seat: Seat, moment: &Moment, clock: &Clock) -> I {
-        if seat.local == 0 {
-            self.latches.take(clock);
-        }
         let mut stage = self.rules.stage();
         stage.show(moment);
+        if seat.local == 0 {
+            self.latches.take(&mut stage.world, clock);
+        }
         self.latches.showing(View::Latched, &mut stage.world, |world| read_input(world, seat))
     }
 

@@ -1,11 +1,18 @@
 //! The ECS, on loan to the rules.
 
+use std::time::Duration;
+
+use bevy::app::FixedMain;
 use bevy::ecs::change_detection::Tick;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use tickwright::{Checksum, Frame, Game};
 
-use crate::state::Mirror;
-use crate::{Moment, blend};
+use crate::audit::Audit;
+use crate::blend::{self, Glides};
+use crate::game_loop::Asked;
+use crate::state::{Birth, Ids, Mirror, OneOffs, Phase, Registry, number_newborns, run_transitions};
+use crate::{Effect, GameLoop, Moment, fixed};
 
 pub(crate) struct Stage {
     /// The app's world while the timeline is in use, and an empty one otherwise.
@@ -13,18 +20,16 @@ pub(crate) struct Stage {
     pub(crate) mirror: Mirror,
     /// What the ECS holds, or held when it was last handed back.
     held: Moment,
+    /// A step has begun and not ended, so the ECS holds no moment.
+    is_torn: bool,
     handed_back_at: Tick,
+    one_offs: OneOffs,
+    /// The steps up to this one have been shown. Outside a frame's own steps, that is all of them.
+    pub(super) last_shown: u64,
+    pub(crate) audit: Option<Audit>,
+    /// The determinism check sees each step's start and end.
     #[cfg(feature = "check")]
-    pub(crate) watcher: Option<Box<dyn Watcher>>,
-}
-
-/// The determinism check's view of the stage.
-#[cfg(feature = "check")]
-pub(crate) trait Watcher: std::any::Any + Send {
-    fn before_restore(&mut self, _world: &mut World, _mirror: &mut Mirror) {}
-    fn before_step(&mut self, _world: &mut World) {}
-    fn after_step(&mut self, _world: &mut World, _mirror: &mut Mirror, _after: &Moment) {}
-    fn changed_outside(&mut self, _world: &World, _before: &Moment, _after: &Moment) {}
+    pub(crate) watcher: Option<fn(&mut World, &Moment, &Moment)>,
 }
 
 impl Stage {
@@ -34,6 +39,10 @@ impl Stage {
             world: World::new(),
             held: mirror.capture(world),
             mirror,
+            is_torn: false,
+            one_offs: OneOffs::new(world),
+            last_shown: u64::MAX,
+            audit: Audit::if_wanted(world),
             handed_back_at: world.increment_change_tick(),
             #[cfg(feature = "check")]
             watcher: None,
@@ -46,52 +55,120 @@ impl Stage {
 
     /// Makes the ECS hold a moment. While steps follow each other, it does already.
     pub(crate) fn show(&mut self, moment: &Moment) {
-        if !self.held.is(moment) {
+        if self.is_torn || !self.held.is(moment) {
             self.restore(moment);
         }
     }
 
     pub(crate) fn restore(&mut self, moment: &Moment) {
-        #[cfg(feature = "check")]
-        self.watcher.iter_mut().for_each(|watcher| watcher.before_restore(&mut self.world, &mut self.mirror));
-        self.mirror.restore(&mut self.world, moment);
-        blend::teleport_all(&mut self.world);
-        self.held = moment.clone();
+        let world = &mut self.world;
+        let mut game_loop = world.resource_mut::<GameLoop>();
+        game_loop.is_restoring = true;
+        // What observers ask for meanwhile is dropped.
+        let asked = std::mem::take(&mut game_loop.asked);
+        let newest_old = self.mirror.enter_states(world, moment);
+        let began = world.increment_change_tick();
+        self.mirror.restore(world, moment, newest_old);
+        self.one_offs.collect(world, began);
+        blend::teleport_all(world);
+        let mut game_loop = world.resource_mut::<GameLoop>();
+        (game_loop.is_restoring, game_loop.asked) = (false, asked);
+        (self.held, self.is_torn) = (moment.clone(), false);
     }
 
-    /// Runs a step from a moment, and moves that on.
-    pub(super) fn step<T>(&mut self, moment: &mut Moment, run: impl FnOnce(&mut World) -> T) -> T {
+    /// Runs a step from a moment, and moves that on. `prepare` gives it its inputs.
+    pub(super) fn step(
+        &mut self,
+        moment: &mut Moment,
+        (number, length): (u64, Duration),
+        prepare: impl FnOnce(&mut World),
+    ) -> Asked {
+        prepare(&mut self.world);
         self.show(moment);
+        self.is_torn = true;
+        let is_repeating = number <= self.last_shown;
+        self.world.resource_mut::<GameLoop>().is_repeating = is_repeating;
+        let mut audit = self.audit.as_mut().filter(|_| !is_repeating);
+        let asked = fixed::run_step(&mut self.world, number, length, |world| {
+            Registry::run_hooks(world, Phase::BeforeStep);
+            audit.iter_mut().for_each(|audit| audit.before_step(world));
+            let began = world.increment_change_tick();
+            world.run_schedule(FixedMain);
+            #[cfg(any(feature = "check", feature = "explorer"))]
+            crate::executor::resume_panic(world);
+            let one_offs = self.one_offs.collect(world, began).into_iter().map(Effect::one_off);
+            world.resource_mut::<GameLoop>().asked.effects.extend(one_offs);
+            number_newborns(world, Birth::Play);
+            // What a transition does to the view is done again by the transitions of a restore.
+            audit.iter_mut().for_each(|audit| audit.after_step(world, &mut self.mirror, began));
+            run_transitions(world);
+            number_newborns(world, Birth::Transition);
+            Registry::run_hooks(world, Phase::AfterStep);
+        });
+        self.world.resource_mut::<GameLoop>().is_repeating = false;
+        (self.held, self.is_torn) = (self.mirror.capture(&mut self.world), false);
         #[cfg(feature = "check")]
-        self.watcher.iter_mut().for_each(|watcher| watcher.before_step(&mut self.world));
-        let outcome = run(&mut self.world);
-        self.held = self.mirror.capture(&self.world);
-        #[cfg(feature = "check")]
-        self.watcher.iter_mut().for_each(|it| it.after_step(&mut self.world, &mut self.mirror, &self.held));
+        if let Some(watcher) = self.watcher.filter(|_| !is_repeating) {
+            watcher(&mut self.world, moment, &self.held);
+        }
         *moment = self.held.clone();
-        outcome
+        asked
     }
 
     /// Puts the true transforms back. If the state was changed outside the steps, returns what it was before.
-    pub(super) fn take_over(&mut self) -> Option<Moment> {
-        let is_touched = self.mirror.is_touched(&self.world, &self.held, self.handed_back_at);
-        blend::hide(&mut self.world);
-        let now = is_touched.then(|| self.mirror.capture(&self.world))?;
+    pub(super) fn take_over(&mut self, is_live: bool) -> Option<Moment> {
+        let world = &mut self.world;
+        let is_upgraded = is_live && Mirror::upgrade(world);
+        let is_touched = is_upgraded || self.mirror.is_touched(world, &self.held, self.handed_back_at);
+        blend::hide(world);
+        let now = is_touched.then(|| self.mirror.capture(world))?;
         if Checksum::of(&now).ok() == Checksum::of(&self.held).ok() {
             return None;
         }
-        #[cfg(feature = "check")]
-        self.watcher.iter_mut().for_each(|watcher| watcher.changed_outside(&self.world, &self.held, &now));
+        // A file may lack types, which the ECS has filled in.
+        if let Some(audit) = self.audit.as_mut().filter(|_| !is_upgraded && !self.held.is_loaded()) {
+            audit.changed_outside(world, &self.held, &now);
+        }
         Some(std::mem::replace(&mut self.held, now))
+    }
+
+    /// Runs before the steps' own message queues are swapped in.
+    pub(super) fn audit_frame(&mut self) {
+        self.audit.iter_mut().for_each(|audit| audit.after_frame(&mut self.world, self.handed_back_at));
+    }
+
+    /// Lets the sounds among a frame's effects live.
+    pub(super) fn deliver(&mut self, effects: &[Effect]) {
+        self.one_offs
+            .undelivered
+            .retain(|&entity| effects.iter().all(|effect| effect.entity() != Some(entity)));
     }
 
     pub(super) fn hand_back(&mut self, frame: &Frame<impl Game<World = Moment>>) {
         self.show(frame.current());
+        self.one_offs.despawn_undelivered(&mut self.world);
         // A seek may have run steps on its way here.
         if frame.jumped() && frame.previous().is(frame.current()) {
             blend::teleport_all(&mut self.world);
         }
-        blend::show(&mut self.world, frame.alpha());
+        let glides = glides(&self.world, frame);
+        blend::show(&mut self.world, frame.alpha(), &glides);
         self.handed_back_at = self.world.increment_change_tick();
     }
+}
+
+fn glides(world: &World, frame: &Frame<impl Game<World = Moment>>) -> Glides {
+    let mut glides = Glides::default();
+    for (wrong, right, weight) in tickwright::internals::corrections(frame) {
+        let (same, right): (_, HashMap<_, _>) =
+            (wrong.keys_shared_with(right), right.components::<Transform>().collect());
+        for (key, wrong) in wrong.components::<Transform>().filter(|(key, _)| same.contains(key)) {
+            let right = right.get(&key).filter(|right| **right != wrong);
+            let Some((entity, right)) = world.resource::<Ids>().entity(key).zip(right) else { continue };
+            let (way, turn) = glides.entry(entity).or_insert((Vec3::ZERO, Quat::IDENTITY));
+            *way += (wrong.translation - right.translation) * weight;
+            *turn = Quat::IDENTITY.slerp(wrong.rotation * right.rotation.inverse(), weight) * *turn;
+        }
+    }
+    glides
 }

@@ -8,7 +8,6 @@ mod timeline;
 use bevy_tickwright::tickwright_net::{Conditions, LinkEnd, Options, SimulatedLink};
 use bevy_tickwright::{Failed, check_determinism};
 use game::{Ball, Brick, Intent, Paddle, Score};
-use tickwright::file::MemoryFile;
 
 use super::*;
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tickwright::{Game, Sim, Step};
 
-use super::restoring::{Unit, churning_app, describe};
+use super::restoring::{Deaths, Unit, churning_app, describe};
 use super::*;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -149,4 +149,99 @@ fn a_released_replay_verifies() {
     let mut app = churning_app();
     app.with(|timeline| timeline.watch(replay)?.verify());
     assert_eq!(app.step_number(), 420);
+}
+
+pub(super) fn forged_empty() -> GameFile {
+    forged(|layout| {
+        (layout.resources, layout.components, layout.relationships, layout.entities) = default();
+    })
+}
+
+#[test]
+fn a_resource_that_a_file_lacks_is_as_it_was_at_the_start() {
+    let mut app = churning_app();
+    app.steps(60);
+    assert_ne!(app.world().resource::<Deaths>().0, 0);
+    app.load(&forged_empty());
+    assert_eq!(app.world().resource::<Deaths>().0, 0);
+}
+
+#[test]
+fn a_component_that_a_file_lacks_is_as_it_is_required_and_not_as_the_running_game_has_it() {
+    #[derive(Component, Clone, Serialize, Deserialize)]
+    #[require(Unit(9))]
+    struct Tank;
+    let [mut old, mut new] = [timeline_app(), timeline_app()];
+    old.save_entities_with::<Tank>().world_mut().spawn(Tank);
+    new.save_entities_with::<Tank>().save_component::<Unit>().world_mut().spawn((
+        Tank,
+        Unit(1),
+        children![Camera2d],
+    ));
+    new.load(&old.save());
+    assert_eq!((new.all::<Unit>()[0].1.0, new.count::<With<Camera2d>>()), (9, 1));
+}
+
+#[test]
+fn a_game_migrates_its_saves() {
+    #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Health {
+        now: u32,
+        most: u32,
+    }
+    #[derive(Resource, Clone, Default, Serialize, Deserialize)]
+    struct Losses(String);
+    let version = |number| {
+        let mut app = bare_app();
+        app.add_plugins(space_timeline().with_schema_version(number)).init_resource::<Losses>();
+        app.save_entities_with::<Health>().save_resource::<Losses>();
+        app.migrate_component(1, "Unit", |now: u32| Health { now, most: 50 })
+            .migrate_resource(1, "Deaths", |count: u32| Losses(format!("{count} dead")))
+            .migrate_without(1, "Dice");
+        app
+    };
+    let (mut second, mut third) = (version(2), version(3));
+    second.load(&forged(|layout| _ = layout.resources.insert("Dice".into(), json!([1, 2]))));
+    third.load(&second.save());
+    for mut app in [second, third] {
+        assert_eq!(app.all::<Health>()[2].1, Health { now: 30, most: 50 });
+        assert_eq!(app.world().resource::<Losses>().0, "4 dead");
+    }
+}
+
+#[test]
+fn entities_that_exist_already_are_saved_and_so_are_later_ones() {
+    let mut app = timeline_app();
+    app.world_mut().spawn(Unit(1));
+    app.save_entities_with::<Unit>().world_mut().spawn(Unit(2));
+    let mut other = timeline_app();
+    other.save_entities_with::<Unit>().load(&app.save());
+    assert_eq!(other.all::<Unit>().into_iter().map(|(_, unit)| unit.0).collect::<Vec<_>>(), [1, 2]);
+}
+
+#[test]
+fn a_relationship_that_is_saved_as_a_component_too_keeps_its_fields_and_its_order() {
+    #[derive(Component, Clone, Serialize, Deserialize)]
+    #[relationship(relationship_target = OwedBy)]
+    struct Owes {
+        #[relationship]
+        to: Entity,
+        gold: u32,
+    }
+    #[derive(Component)]
+    #[relationship_target(relationship = Owes)]
+    struct OwedBy(Vec<Entity>);
+    let [mut first, mut second] = [(); 2].map(|()| timeline_app());
+    for app in [&mut first, &mut second] {
+        app.save_entities_with::<Unit>().save_relationship::<Owes>().save_component::<Owes>();
+    }
+    let [to, early, late] = [1, 2, 3].map(|number| first.world_mut().spawn(Unit(number)).id());
+    for (debtor, gold) in [(late, 30), (early, 20)] {
+        first.world_mut().entity_mut(debtor).insert(Owes { to, gold });
+    }
+    second.load(&first.save());
+    let (to, world) = (second.all::<Unit>()[0].0, second.world());
+    let debts =
+        world.get::<OwedBy>(to).unwrap().0.iter().map(|&debtor| world.get::<Owes>(debtor).unwrap().gold);
+    assert_eq!(debts.collect::<Vec<_>>(), [30, 20]);
 }

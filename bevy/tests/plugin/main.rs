@@ -3,21 +3,30 @@
 mod blending;
 mod breakout;
 mod check;
+mod exact_physics;
 mod files;
+mod menus;
 mod netplay;
+mod order;
 mod physics;
+mod platformer;
 mod presses;
 mod restoring;
+mod states;
 mod steps;
+mod tools;
+mod view;
 
 use std::time::Duration;
 
+use bevy::ecs::query::QueryFilter;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::{ButtonState, InputPlugin};
 use bevy::prelude::*;
+use bevy::state::app::StatesPlugin;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_tickwright::prelude::*;
-use tickwright::file::GameFile;
+use tickwright::file::{GameFile, MemoryFile};
 use tickwright::{Checksum, Rate};
 
 /// Bevy's own rate is 64 Hz.
@@ -25,7 +34,7 @@ const STEP: Duration = Duration::from_micros(15_625);
 
 fn bare_app() -> App {
     let mut app = App::new();
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, InputPlugin));
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, InputPlugin, StatesPlugin));
     app
 }
 
@@ -63,9 +72,45 @@ trait Drive {
     fn with<T>(&mut self, work: impl FnOnce(&mut Timeline<bool>) -> tickwright::Result<T>) -> T;
     fn save(&mut self) -> GameFile;
     fn checksum(&mut self) -> Checksum;
+    fn load(&mut self, save: &GameFile);
+    /// Also keeps the history.
+    fn record(&mut self) -> MemoryFile;
+    /// Ends the recording, and has another app verify it.
+    fn assert_verifies(&mut self, file: &MemoryFile, other: App);
+    fn count<F: QueryFilter>(&mut self) -> usize;
+    fn tap(&mut self, key: KeyCode);
 }
 
 impl Drive for App {
+    fn load(&mut self, save: &GameFile) {
+        self.with(|timeline| timeline.runner().load(save));
+    }
+
+    fn record(&mut self) -> MemoryFile {
+        let file = MemoryFile::new();
+        self.with(|timeline| {
+            timeline.runner().keep_history(1 << 24).and(timeline.runner().record(file.clone()))
+        });
+        file
+    }
+
+    fn assert_verifies(&mut self, file: &MemoryFile, mut other: App) {
+        self.with(|timeline| timeline.runner().stop_recording());
+        let end = other.with(|timeline| {
+            timeline.watch(GameFile::from_bytes(&file.bytes())?)?.verify()?;
+            Checksum::of(timeline.runner().latest_frame().current())
+        });
+        assert_eq!(end, self.checksum());
+    }
+
+    fn count<F: QueryFilter>(&mut self) -> usize {
+        self.world_mut().query_filtered::<(), F>().iter(self.world()).count()
+    }
+
+    fn tap(&mut self, key: KeyCode) {
+        [true, false].into_iter().for_each(|down| self.key(key, down));
+    }
+
     fn frame(&mut self, elapsed: Duration) {
         self.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed)).update();
     }

@@ -19,15 +19,34 @@ fn peers(options: Options) -> (SimulatedLink, [App; 2]) {
     (link, [host, guest])
 }
 
-/// Plays to the end with random keys, and calls `after_frame` with each app and its number.
-fn play(link: &SimulatedLink, apps: &mut [App; 2], mut after_frame: impl FnMut(&mut App, usize)) {
+/// The first app hosts a match that ends with a step, and the second joins it.
+pub(super) fn link_up(apps: &mut [App; 2], options: Options, last_step: u64) -> SimulatedLink {
+    let link = SimulatedLink::new(3, Conditions::perfect().with_delay(0.1));
+    let (here, there) = (link.add_end(), link.add_end());
+    apps[1].with(|timeline| {
+        timeline.join(there, here.address()).set_last_step(last_step);
+        Ok(())
+    });
+    apps[0].with(|timeline| timeline.host(2, options, here).map(|session| session.set_last_step(last_step)));
+    link
+}
+
+/// Adds random keys to what follows each frame.
+pub(super) fn mashing(mut after_frame: impl FnMut(&mut App, usize)) -> impl FnMut(&mut App, usize) {
     let mut dice = Rng::new(2);
+    move |app, number| {
+        after_frame(app, number);
+        if dice.chance(0.2) {
+            app.key(KeyCode::Space, dice.chance(0.5));
+        }
+    }
+}
+
+/// Plays to the end, and calls `after_frame` with each app and its number.
+pub(super) fn play(link: &SimulatedLink, apps: &mut [App; 2], mut after_frame: impl FnMut(&mut App, usize)) {
     for _ in 0..5000 {
         link.advance(STEP);
         for (number, app) in apps.iter_mut().enumerate() {
-            if dice.chance(0.2) {
-                app.key(KeyCode::Space, dice.chance(0.5));
-            }
             app.frame(STEP);
             after_frame(app, number);
         }
@@ -54,10 +73,14 @@ fn a_match_of_spawns_and_hierarchies_ends_alike_and_shows_each_effect_once() {
             });
         }
         let mut heard = [vec![], vec![]];
-        play(&link, &mut apps, |app, number| {
-            heard[number].extend(app.messages().into_iter().map(|Tenth(step)| step));
-            assert!(app.messages::<Failed>().is_empty());
-        });
+        play(
+            &link,
+            &mut apps,
+            mashing(|app, number| {
+                heard[number].extend(app.messages().into_iter().map(|Tenth(step)| step));
+                assert!(app.messages::<Failed>().is_empty());
+            }),
+        );
         heard.iter_mut().for_each(|steps| steps.sort());
         assert!(heard.iter().all(|steps| steps.iter().copied().eq((50..=300).step_by(10))), "{heard:?}");
         let [host, guest] = &mut apps;
@@ -80,9 +103,11 @@ fn a_desync_is_reported_once_with_its_field() {
         units.iter_mut().filter(|_| game_loop.step() == 100).for_each(|mut unit| unit.0 += 1);
     });
     let mut errors = Vec::new();
-    play(&link, &mut apps, |app, _| {
-        errors.extend(app.messages().into_iter().map(|Failed(error)| error.to_string()))
-    });
+    play(
+        &link,
+        &mut apps,
+        mashing(|app, _| errors.extend(app.messages().into_iter().map(|Failed(error)| error.to_string()))),
+    );
     assert_eq!(errors.len(), 2, "{errors:?}");
     assert!(
         errors.iter().all(|error| error.contains("step 100") && error.contains("components.Unit[")),

@@ -37,7 +37,7 @@ fn avian_plays_as_it_does_on_bevys_loop_and_is_drawn_smoothly() {
 }
 
 #[test]
-fn the_check_lists_the_state_that_avian_keeps() {
+fn the_check_asks_for_the_plugin_that_saves_avians_state() {
     let mut app = timeline_app();
     app.add_plugins((TransformPlugin, PhysicsPlugins::default())).save_component::<Transform>();
     app.world_mut().spawn((RigidBody::Static, Collider::rectangle(100.0, 1.0)));
@@ -48,8 +48,5 @@ fn the_check_lists_the_state_that_avian_keeps() {
         Saved::default(),
     ));
     let report = bevy_tickwright::check_determinism(app, 30, |_: In<Seat>| false).unwrap_err().to_string();
-    assert!(
-        ["LinearVelocity of entity 1", "the resource ContactGraph"].iter().all(|it| report.contains(it)),
-        "{report}"
-    );
+    assert!(report.contains("add `SaveAvian2dPlugin`"), "{report}");
 }

@@ -5,7 +5,6 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy_tickwright::{Failed, Jumped};
 use serde::{Deserialize, Serialize};
 use tickwright::Rng;
-use tickwright::file::MemoryFile;
 
 use super::*;
 
@@ -36,7 +35,7 @@ struct Leader(#[entities] Entity);
 struct Dice(Rng);
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
-struct Deaths(u32);
+pub(super) struct Deaths(pub(super) u32);
 
 fn units(world: &mut World) -> Vec<Entity> {
     let mut query = world.query_filtered::<(Entity, &Saved), (With<Unit>, Allow<Disabled>)>();
@@ -142,7 +141,7 @@ fn the_churning_game_passes_the_check() {
 }
 
 #[test]
-fn a_rewind_keeps_an_entity_that_lived_then_and_a_load_spawns_it_whole() {
+fn a_rewind_and_a_load_keep_an_entity_that_lived_then_and_spawn_a_missing_one_whole() {
     #[derive(Resource, Default)]
     struct Seen(Vec<f32>);
     let mut app = timeline_app();
@@ -160,7 +159,13 @@ fn a_rewind_keeps_an_entity_that_lived_then_and_a_load_spawns_it_whole() {
 
     let save = app.save();
     app.with(|timeline| timeline.runner().load(&save));
-    assert_eq!((app.all::<Name>(), &app.world().resource::<Seen>().0), (vec![], &vec![7.0, 7.0]));
+    assert_eq!(
+        (app.all::<Name>(), &app.world().resource::<Seen>().0),
+        (vec![(unit, Name::new("mine"))], &vec![7.0])
+    );
+    app.world_mut().despawn(unit);
+    app.with(|timeline| timeline.runner().load(&save));
+    assert_eq!(app.world().resource::<Seen>().0, [7.0, 7.0]);
 }
 
 #[test]

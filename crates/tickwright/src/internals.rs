@@ -1,11 +1,18 @@
 //! What `tickwright-window`, `bevy_tickwright` and the measurements need of the core, and games do not. It may change in any release.
 
 pub use crate::file::join::Join;
-pub use crate::state::may_have_free_list;
+pub use crate::state::{UNCOUNTED, may_have_free_list};
 
 /// A value as a file holds it, without the check that it comes back.
 pub fn encode(value: &impl serde::Serialize) -> crate::Result<crate::Stored> {
     crate::Stored::unchecked(value)
+}
+
+/// The corrections that are gliding: a world as it was wrongly and rightly taken to be, and how much of that is left.
+pub fn corrections<'a, G: crate::Game>(
+    frame: &crate::Frame<'a, G>,
+) -> impl Iterator<Item = (&'a G::World, &'a G::World, f32)> + use<'a, G> {
+    frame.errors()
 }
 
 /// All of the debugger that is not keys or drawing.

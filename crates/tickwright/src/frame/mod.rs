@@ -176,7 +176,7 @@ impl<'a, G: Game> Frame<'a, G> {
         self.next.map_or(self.alpha, |(_, alpha)| alpha)
     }
 
-    fn errors(&self) -> impl Iterator<Item = (&'a G::World, &'a G::World, f32)> + use<'a, G> {
+    pub(crate) fn errors(&self) -> impl Iterator<Item = (&'a G::World, &'a G::World, f32)> + use<'a, G> {
         self.glides.iter().filter_map(Glide::error)
     }
 

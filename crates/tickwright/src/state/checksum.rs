@@ -59,6 +59,9 @@ type Hashed = Result<(), Fault>;
 
 const BATCH: usize = 256;
 
+/// A newtype of this name is stored, but left out of checksums.
+pub const UNCOUNTED: &str = "tickwright::Uncounted";
+
 /// How a hash set is hashed.
 #[derive(Clone, Copy, PartialEq)]
 enum Sets {
@@ -208,7 +211,11 @@ impl<'a> Serializer for &'a mut Hasher {
         self.put(index.to_le_bytes())
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Hashed {
+    #[inline]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Hashed {
+        if name == UNCOUNTED {
+            return Ok(());
+        }
         self.inner(value)
     }
 

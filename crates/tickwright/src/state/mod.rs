@@ -26,6 +26,8 @@ mod value;
 mod walk;
 
 pub use checksum::Checksum;
+#[cfg(feature = "internals")]
+pub use checksum::UNCOUNTED;
 pub use difference::Difference;
 #[cfg(feature = "internals")]
 pub use slots::may_have_free_list;

@@ -1,0 +1,47 @@
+//! avian3d as a part of the game's state. The modules are shared with the other avian.
+
+mod changes;
+mod components;
+mod contacts;
+mod events;
+mod interpolation;
+mod islands;
+mod joints;
+mod trees;
+
+use avian3d as avian;
+use avian3d::prelude::*;
+use bevy::prelude::*;
+
+use crate::SaveApp;
+
+/// Saves all of avian3d's state, so that rewinds, loads, replays and rollbacks are exact. Bodies, colliders, joints and
+/// casters become [`Saved`](crate::Saved), and `Transform` is saved.
+///
+/// Add it beside avian's `PhysicsPlugins`, which must run in their default schedule, and a
+/// [`TimelinePlugin`](crate::TimelinePlugin).
+#[derive(Debug, Default)]
+pub struct SaveAvian3dPlugin;
+
+impl Plugin for SaveAvian3dPlugin {
+    fn build(&self, app: &mut App) {
+        app.leave_crate_unsaved("avian3d");
+        // Hooks run in the order in which they are added.
+        components::plugin(app);
+        changes::plugin(app);
+        joints::plugin(app);
+        contacts::plugin(app);
+        trees::plugin(app);
+        events::plugin(app);
+        interpolation::plugin(app);
+        joints::save::<FixedJoint>(app);
+        joints::save::<RevoluteJoint>(app);
+        joints::save::<SphericalJoint>(app);
+        joints::save::<PrismaticJoint>(app);
+        joints::save::<DistanceJoint>(app);
+        components::save::<ConstantLocalTorque>(app);
+        components::save::<ConstantLocalAngularAcceleration>(app);
+        changes::wakes::<ConstantLocalTorque>(app);
+        changes::wakes::<ConstantLocalAngularAcceleration>(app);
+    }
+}

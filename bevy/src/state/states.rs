@@ -1,0 +1,134 @@
+//! A `States` type as a part of the game's state.
+//!
+//! A request that a step makes is carried out at the end of that step, so a moment never holds one.
+
+use std::marker::PhantomData;
+
+use bevy::ecs::entity::EntityMapper;
+use bevy::prelude::*;
+use bevy::state::state::{FreelyMutableState, StateTransitionSystems};
+
+use super::codec::Codec;
+use super::kind::Column;
+use super::resources::Value;
+use super::{Moment, Phase, Register, Registry, Storable};
+use crate::GameLoop;
+
+/// One saved `States` type.
+#[derive(Clone, Copy)]
+pub(super) struct SavedState {
+    /// Requests the state of a moment, and returns whether that is another.
+    pub(super) request: fn(&mut World, &Moment) -> bool,
+    pub(super) differs: fn(&Moment, &Moment) -> bool,
+    is_requested: fn(&World) -> bool,
+}
+
+pub(super) fn register<S: FreelyMutableState + Storable>(app: &mut App, name: &str) {
+    app.resource_with::<Current<S>>(name)
+        .component_with::<OnExitOf<S>>(&format!("DespawnOnExit<{name}>"))
+        .component_with::<OnEnterOf<S>>(&format!("DespawnOnEnter<{name}>"))
+        .leave::<NextState<S>>();
+    if app.world().contains_resource::<FramesRequest<S>>() {
+        return;
+    }
+    let refuse = refuse_outside_request::<S>.before(StateTransitionSystems::DependentTransitions);
+    app.insert_resource(FramesRequest::<S>(NextState::Unchanged))
+        .add_systems(StateTransition, refuse)
+        .hook(Phase::Swap, swap_requests::<S>)
+        .hook(Phase::AfterRestore, drop_requests::<S>);
+    let saved = SavedState {
+        request: request::<S>,
+        differs: |one, other| state_of::<S>(one) != state_of::<S>(other),
+        is_requested: |world| world.get_resource().and_then(requested::<S>).is_some(),
+    };
+    app.world_mut().resource_mut::<Registry>().states.push(saved);
+}
+
+/// Carries out what a step has requested, and what that requests in turn.
+pub(crate) fn run_transitions(world: &mut World) {
+    const MOST_IN_A_ROW: usize = 16;
+    for _ in 0..MOST_IN_A_ROW {
+        if !world.resource::<Registry>().states.iter().any(|state| (state.is_requested)(world)) {
+            return;
+        }
+        world.run_schedule(StateTransition);
+    }
+    warn_once!("{MOST_IN_A_ROW} state transitions in a row have each requested another");
+}
+
+fn requested<S: FreelyMutableState>(next: &NextState<S>) -> Option<&S> {
+    match next {
+        NextState::Pending(state) | NextState::PendingIfNeq(state) => Some(state),
+        NextState::Unchanged => None,
+    }
+}
+
+fn state_of<S: States + Storable>(moment: &Moment) -> Option<&S> {
+    moment
+        .0
+        .columns()
+        .find_map(|(_, column): (_, &dyn Column)| column.downcast::<Value<Current<S>>>())?
+        .0
+        .as_ref()
+}
+
+fn request<S: FreelyMutableState + Storable>(world: &mut World, moment: &Moment) -> bool {
+    let current = world.get_resource::<State<S>>().map(State::get);
+    let Some(wanted) = state_of::<S>(moment).filter(|&wanted| Some(wanted) != current) else { return false };
+    world.get_resource_mut::<NextState<S>>().map(|mut next| next.set(wanted.clone())).is_some()
+}
+
+/// What `Update` has requested, while the steps have the world.
+#[derive(Resource)]
+struct FramesRequest<S: FreelyMutableState>(NextState<S>);
+
+fn swap_requests<S: FreelyMutableState>(world: &mut World) {
+    world.resource_scope(|world, mut aside: Mut<FramesRequest<S>>| {
+        if let Some(mut next) = world.get_resource_mut::<NextState<S>>() {
+            std::mem::swap(next.bypass_change_detection(), &mut aside.0);
+        }
+    });
+}
+
+/// "Continue" may both load and request the state that it has loaded. Entering that again would start a new game.
+fn drop_requests<S: FreelyMutableState>(world: &mut World) {
+    world.get_resource_mut::<NextState<S>>().into_iter().for_each(|mut next| next.reset());
+    let current = world.get_resource::<State<S>>().map(State::get);
+    if requested(&world.resource::<FramesRequest<S>>().0) == current {
+        world.resource_mut::<FramesRequest<S>>().0.reset();
+    }
+}
+
+fn refuse_outside_request<S: FreelyMutableState>(game_loop: Res<GameLoop>, next: If<ResMut<NextState<S>>>) {
+    let If(mut next) = next;
+    if let Some(state) = requested(&next).filter(|_| game_loop.undoes_outside_changes) {
+        warn_once!(
+            "in a replay or a match only a step can change a saved state, so {state:?} is not entered"
+        );
+        next.reset();
+    }
+}
+
+macro_rules! codec {
+    ($name:ident, $live:ident, $make:expr, $value:expr) => {
+        struct $name<S>(PhantomData<S>);
+
+        impl<S: States + Storable> Codec for $name<S> {
+            type Live = $live<S>;
+            type Stored = S;
+
+            fn store(live: &$live<S>, _: &mut impl EntityMapper) -> S {
+                let value: fn(&$live<S>) -> &S = $value;
+                value(live).clone()
+            }
+
+            fn load(stored: &S, _: &mut impl EntityMapper) -> $live<S> {
+                $make(stored.clone())
+            }
+        }
+    };
+}
+
+codec!(Current, State, State::new, State::get);
+codec!(OnExitOf, DespawnOnExit, DespawnOnExit, |it| &it.0);
+codec!(OnEnterOf, DespawnOnEnter, DespawnOnEnter, |it| &it.0);

@@ -1,0 +1,141 @@
+//! A game with a menu, a pause and two levels, all as `States`.
+
+use serde::{Deserialize, Serialize};
+
+use super::*;
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+enum Screen {
+    #[default]
+    Menu,
+    Playing,
+    Over,
+}
+
+#[derive(SubStates, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[source(Screen = Screen::Playing)]
+enum Pause {
+    #[default]
+    Off,
+    On,
+}
+
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Hero(u32);
+
+#[derive(Component)]
+struct MenuText;
+
+/// What a new game's hero starts with. It is not saved.
+#[derive(Resource, Default)]
+struct Gift(u32);
+
+fn app() -> App {
+    let spawn_hero = |mut commands: Commands, gift: Res<Gift>| {
+        commands.spawn((Hero(gift.0), DespawnOnExit(Screen::Playing), children![Camera2d]));
+    };
+    let walk = |mut hero: Single<&mut Hero>, mut next: ResMut<NextState<Screen>>| {
+        hero.0 += 1;
+        if hero.0 == 100 {
+            next.set(Screen::Over);
+        }
+    };
+    let mut app = timeline_app();
+    app.init_state::<Screen>().add_sub_state::<Pause>().init_resource::<Gift>();
+    app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| {
+        _ = commands.spawn((MenuText, DespawnOnExit(Screen::Menu)))
+    })
+    .add_systems(OnEnter(Screen::Playing), spawn_hero)
+    .add_systems(FixedUpdate, walk.run_if(in_state(Pause::Off)))
+    .save_state::<Screen>()
+    .save_state::<Pause>()
+    .save_entities_with::<Hero>()
+    .frame(Duration::ZERO);
+    app
+}
+
+fn request<S: bevy::state::state::FreelyMutableState>(app: &mut App, state: S) {
+    app.world_mut().resource_mut::<NextState<S>>().set(state);
+}
+
+/// The screen, the heroes, and how many cameras and menus there are.
+fn seen(app: &mut App) -> (Screen, Vec<u32>, usize, usize) {
+    let heroes = app.all::<Hero>().into_iter().map(|(_, hero)| hero.0).collect();
+    (
+        **app.world().resource::<State<Screen>>(),
+        heroes,
+        app.count::<With<Camera2d>>(),
+        app.count::<With<MenuText>>(),
+    )
+}
+
+#[test]
+fn continue_from_the_menu_gives_one_hero_with_its_camera() {
+    let mut first = app();
+    request(&mut first, Screen::Playing);
+    first.steps(30);
+    let save = first.save();
+    // The button may request the state too, and a new game's hero may differ from the saved one.
+    for (also_requests, gift) in [(false, 0), (true, 0), (true, 7)] {
+        let mut app = app();
+        app.insert_resource(Gift(gift));
+        if also_requests {
+            request(&mut app, Screen::Playing);
+        }
+        app.load(&save);
+        app.steps(5);
+        assert_eq!(seen(&mut app), (Screen::Playing, vec![35], 1, 0));
+        request(&mut app, Screen::Menu);
+        app.steps(1);
+        assert_eq!(seen(&mut app), (Screen::Menu, vec![], 0, 1));
+    }
+}
+
+#[test]
+fn a_replay_with_a_menu_a_pause_and_a_steps_own_transition_verifies() {
+    let mut played = app();
+    let file = played.record();
+    played.steps(5);
+    request(&mut played, Screen::Playing);
+    played.steps(20);
+    request(&mut played, Pause::On);
+    played.steps(20);
+    let paused = played.save();
+    request(&mut played, Pause::Off);
+    // Several steps run in each frame, and none follows the last in the old state.
+    (0..30).for_each(|_| played.frame(STEP * 3));
+    assert_eq!(seen(&mut played), (Screen::Over, vec![], 0, 0));
+
+    played.with(|timeline| timeline.runner().seek(124));
+    assert_eq!(seen(&mut played), (Screen::Playing, vec![99], 1, 0));
+    played.steps(1);
+    assert_eq!(seen(&mut played).0, Screen::Over);
+    played.load(&paused);
+    played.steps(5);
+    assert_eq!((seen(&mut played).1, **played.world().resource::<State<Pause>>()), (vec![20], Pause::On));
+    played.assert_verifies(&file, app());
+    assert_eq!(played.world().resource::<bevy_tickwright::Findings>().iter().count(), 0);
+}
+
+#[test]
+fn a_frames_request_is_refused_in_a_replay() {
+    let mut app = app();
+    request(&mut app, Screen::Playing);
+    app.steps(1);
+    let file = app.record();
+    app.steps(40);
+    app.with(|timeline| timeline.runner().stop_recording());
+    app.with(|timeline| timeline.watch(GameFile::from_bytes(&file.bytes())?).map(drop));
+    let hero = app.all::<Hero>()[0].0;
+    for _ in 0..10 {
+        request(&mut app, Screen::Menu);
+        app.steps(1);
+    }
+    assert_eq!(app.all::<Hero>(), [(hero, Hero(11))]);
+
+    // Leaving the replay for the menu works in one frame.
+    request(&mut app, Screen::Menu);
+    app.with(|timeline| timeline.runner().stop_recording().map(|()| timeline.resume()));
+    app.steps(1);
+    assert_eq!(seen(&mut app), (Screen::Menu, vec![], 0, 1));
+}
