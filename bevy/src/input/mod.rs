@@ -103,7 +103,8 @@ impl Latches {
 
     /// Puts a view in the place of the world's input, or back again.
     pub(crate) fn swap(&mut self, view: View, world: &mut World) {
-        if let View::Idle = view {
+        // The input system runs while the devices are idle, so this gives it the true sticks back.
+        if self.has_timeline {
             for (&entity, (_, axes)) in &mut self.gamepads {
                 swap(world.get_mut::<Gamepad>(entity).map(|it| it.map_unchanged(Gamepad::analog_mut)), axes);
             }
@@ -160,8 +161,8 @@ pub(crate) fn feed(
     (gamepads, mut gamepad_changes): (Query<(Entity, &Gamepad)>, Changes<GamepadButtonStateChangedEvent>),
 ) {
     let paused = latches.is_idle || time.is_paused();
-    let has_gate_moved =
-        std::mem::replace(&mut latches.was_paused, paused) != paused || latches.gates.has_moved;
+    let has_gate_moved = std::mem::replace(&mut latches.was_paused, time.is_paused()) != time.is_paused()
+        || latches.gates.has_moved;
     let situation = Situation { is_paused: paused, has_gate_moved };
     if let Some(frame) = touches {
         latches.fingers.feed(&frame, read(&mut touch_changes), situation);

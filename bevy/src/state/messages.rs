@@ -14,6 +14,7 @@ pub(crate) fn separate_queue<M: Message>(app: &mut App) -> bool {
     let is_new = !app.world().contains_resource::<OtherQueue<M>>();
     if is_new {
         app.add_message::<M>()
+            .leave::<Messages<M>>()
             .insert_resource(OtherQueue::<M>(Messages::default()))
             .hook(Phase::Swap, swap::<M>)
             .hook(Phase::AfterRestore, |world| world.resource_mut::<Messages<M>>().clear());

@@ -30,8 +30,16 @@ pub(crate) struct Remains {
     deaths: u64,
     order: [VecDeque<(Saved, u64)>; 2],
     unsaved: HashMap<ArchetypeId, Arc<[ComponentId]>>,
-    /// Entities that have got children back since the last frame's end, with those children.
-    revived: Vec<(Entity, Vec<Entity>)>,
+    /// Since the last frame's end.
+    revived: Vec<Revived>,
+}
+
+/// An entity that has got its children back.
+struct Revived {
+    parent: Entity,
+    kept: Vec<Entity>,
+    /// Those that it has been given anew.
+    given: Vec<Entity>,
 }
 
 /// All that is not saved of one entity.
@@ -201,26 +209,34 @@ impl Looks {
             children.push(child);
         }
         if !children.is_empty() {
-            world.resource_mut::<Remains>().revived.push((entity, children));
+            let mut revived = Revived { parent: entity, kept: children, given: Vec::new() };
+            revived.drop_doubles(world);
+            world.resource_mut::<Remains>().revived.push(revived);
         }
     }
 }
 
-/// A child that an observer or an `Added` system gives again takes the place of the one that was kept.
-pub(crate) fn drop_doubled_children(world: &mut World) {
-    for (parent, mut kept) in std::mem::take(&mut world.resource_mut::<Remains>().revived) {
-        let mut given = unsaved_children(world, parent);
-        given.retain(|child| !kept.contains(child));
-        for child in given {
+impl Revived {
+    /// A child that an observer or an `Added` system gives again takes the place of the one that was kept.
+    fn drop_doubles(&mut self, world: &mut World) {
+        let mut fresh = unsaved_children(world, self.parent);
+        fresh.retain(|child| !self.kept.contains(child) && !self.given.contains(child));
+        for child in fresh {
             let Ok(new) = world.get_entity(child) else { continue };
             let is_like = |old: EntityRef| {
-                let mut own = new.archetype().iter_components();
-                own.all(|id| old.contains_id(id) || is_bookkeeping(world, id))
+                new.archetype().iter_components().all(|id| old.contains_id(id) || is_bookkeeping(world, id))
             };
-            if let Some(place) = kept.iter().rposition(|&old| world.get_entity(old).is_ok_and(is_like)) {
-                world.despawn(kept.remove(place));
+            if let Some(place) = self.kept.iter().rposition(|&old| world.get_entity(old).is_ok_and(is_like)) {
+                world.despawn(self.kept.remove(place));
             }
+            self.given.push(child);
         }
+    }
+}
+
+pub(crate) fn drop_doubled_children(world: &mut World) {
+    for mut revived in std::mem::take(&mut world.resource_mut::<Remains>().revived) {
+        revived.drop_doubles(world);
     }
 }
 

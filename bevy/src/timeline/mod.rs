@@ -43,6 +43,7 @@ pub struct Timeline<I: Input> {
     runner: Runner<Rules<I>>,
     /// The next frame runs no step.
     has_rewound: bool,
+    newest_in_match: u64,
     /// Finds the status of the last match that was begun here, whose type of transport it knows.
     status: fn(&Runner<Rules<I>>) -> Option<Status>,
     /// The run that the debugger shows, while that is open.
@@ -107,6 +108,7 @@ impl<I: Input> Timeline<I> {
     where
         Session<Rules<I>, T>: Online<Rules<I>> + 'static,
     {
+        self.newest_in_match = 0;
         self.status = |runner| runner.session::<T>().map(Session::status);
         self.runner.play_online(session)
     }
@@ -135,14 +137,15 @@ impl<I: Input> Timeline<I> {
     }
 
     /// An [`Explorer`](tickwright::Explorer) that starts where the offline game stands. Run it within this call. `input`
-    /// chooses one for a player. From then on the app's schedules run on one thread, so use it in tests.
+    /// chooses one for a player. A step of Bevy's is slow, so both its budgets are 20,000 steps.
+    /// From then on the app's schedules run on one thread, so use it in tests.
     #[cfg(feature = "explorer")]
     pub fn explorer(
         &self,
         input: impl Fn(&mut tickwright::Rng, usize, &crate::Moment) -> I + Send + Sync + 'static,
     ) -> tickwright::Explorer<Rules<I>> {
         crate::executor::install(&mut self.rules().stage().world);
-        tickwright::Explorer::new(self.runner.fork(), input)
+        tickwright::Explorer::new(self.runner.fork(), input).budget(20_000).shrink_budget(20_000)
     }
 
     fn new(rules: Rules<I>, players: usize) -> tickwright::Result<Self> {
@@ -151,6 +154,7 @@ impl<I: Input> Timeline<I> {
         Ok(Self {
             runner,
             has_rewound: false,
+            newest_in_match: 0,
             status: |_| None,
             #[cfg(feature = "debugger")]
             model: None,
@@ -218,9 +222,11 @@ impl<I: Input> Timeline<I> {
             source.set_paused(true);
             return (Vec::new(), true);
         }
-        source.rules.stage().last_shown = self.runner.steps();
+        // A match may run steps before it shows them.
+        source.rules.stage().newest_step = Some(self.newest_in_match.max(self.runner.steps()));
         let frame = self.runner.frame(elapsed, source);
-        source.rules.stage().last_shown = u64::MAX;
+        let newest = source.rules.stage().newest_step.take();
+        self.newest_in_match = newest.filter(|_| mode == tickwright::Mode::Online).unwrap_or(0);
         let outcome = (frame.effects().to_vec(), frame.jumped());
         // A pause is left to the latch, which learns of its end a frame sooner.
         if mode == tickwright::Mode::Live {

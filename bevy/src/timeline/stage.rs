@@ -24,8 +24,8 @@ pub(crate) struct Stage {
     is_torn: bool,
     handed_back_at: Tick,
     one_offs: OneOffs,
-    /// The steps up to this one have been shown. Outside a frame's own steps, that is all of them.
-    pub(super) last_shown: u64,
+    /// While a frame runs its steps, the last that has run before. No other step is shown.
+    pub(super) newest_step: Option<u64>,
     pub(crate) audit: Option<Audit>,
     /// The determinism check sees each step's start and end.
     #[cfg(feature = "check")]
@@ -41,7 +41,7 @@ impl Stage {
             mirror,
             is_torn: false,
             one_offs: OneOffs::new(world),
-            last_shown: u64::MAX,
+            newest_step: None,
             audit: Audit::if_wanted(world),
             handed_back_at: world.increment_change_tick(),
             #[cfg(feature = "check")]
@@ -86,7 +86,8 @@ impl Stage {
         prepare(&mut self.world);
         self.show(moment);
         self.is_torn = true;
-        let is_repeating = number <= self.last_shown;
+        let is_repeating = self.newest_step.is_none_or(|newest| number <= newest);
+        self.newest_step = self.newest_step.map(|newest| newest.max(number));
         self.world.resource_mut::<GameLoop>().is_repeating = is_repeating;
         let mut audit = self.audit.as_mut().filter(|_| !is_repeating);
         let asked = fixed::run_step(&mut self.world, number, length, |world| {

@@ -55,8 +55,12 @@ fn build(mut commands: Commands) {
     let arms =
         children![(Collider::rectangle(2.0, 0.2), at(0.3, 0.0)), (Collider::circle(0.2), at(1.3, 0.0))];
     let wheel = commands.spawn((RigidBody::Dynamic, at(8.0, 2.0), arms)).id();
-    commands
-        .spawn(RevoluteJoint::new(hub, wheel).with_motor(AngularMotor::default().with_target_velocity(2.0)));
+    commands.spawn(
+        RevoluteJoint::new(hub, wheel).with_motor(
+            AngularMotor::new(MotorModel::AccelerationBased { stiffness: 0.0, damping: 5.0 })
+                .with_target_velocity(2.0),
+        ),
+    );
     commands.spawn((Collider::circle(1.5), Sensor, CollisionEventsEnabled, at(0.0, 2.0)));
     commands.spawn((RayCaster::new(Vec2::new(5.0, 3.0), Dir2::NEG_Y), at(0.0, 0.0)));
     commands.spawn_batch([Gun(-3.0), Gun(-0.2), Gun(4.3)]);

@@ -55,6 +55,7 @@ fn each_enemy_fires_a_bullet_with_no_sort() {
         played.steps(25);
         played.with(|timeline| timeline.rewind(0.15));
     }
+    played.steps(10);
     played.assert_verifies(&file, app());
 }
 
@@ -84,5 +85,6 @@ fn a_game_that_goes_on_from_a_save_without_origins_needs_no_sort_either() {
         played.steps(25);
         played.with(|timeline| timeline.rewind(0.15));
     }
+    played.steps(10);
     played.assert_verifies(&file, app());
 }

@@ -127,7 +127,10 @@ fn a_guest_joins_a_rollback_match_late_from_its_menu() {
         host.frame(STEP);
         if let Some(there) = there.take_if(|_| tick == 70) {
             assert!(host.world().resource::<Score>().0 > 0);
-            with(&mut guest, |it| Ok(_ = it.join(there, address)));
+            with(&mut guest, |it| {
+                it.join(there, address).set_last_step(LAST_STEP);
+                Ok(())
+            });
         }
         press(&mut guest, if tick % 16 < 11 { &[KeyCode::ArrowLeft] } else { &[KeyCode::Space] });
         if tick % 2 == 0 {

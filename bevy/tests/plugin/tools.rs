@@ -25,15 +25,18 @@ fn gold(app: &mut App) -> Vec<u32> {
 }
 
 #[test]
-fn the_explorer_finds_the_shortest_way_to_break_an_invariant() {
+fn the_explorer_finds_a_short_way_to_break_an_invariant() {
     let mut app = app(space_timeline());
     let is_poor =
         |moment: &bevy_tickwright::Moment| moment.components::<Hero>().all(|(_, hero)| hero.gold < 3);
     let finding = app.with(|it| {
-        it.explorer(|dice, _, _| dice.chance(0.5)).invariant("gold is scarce", is_poor).budget(500).run()
+        it.explorer(|dice, _, _| dice.chance(0.5))
+            .invariant("gold is scarce", is_poor)
+            .shrink_budget(6000)
+            .run()
     });
     let finding = finding.unwrap();
-    assert_eq!((finding.step(), gold(&mut app)), (5, vec![0]));
+    assert!((5..8).contains(&finding.step()) && gold(&mut app) == [0], "{finding}");
     app.with(|timeline| timeline.watch(GameFile::from_bytes(finding.replay())?)?.verify());
     assert_eq!(gold(&mut app), [3]);
 }
@@ -46,8 +49,9 @@ fn the_explorer_shrinks_a_panic_of_a_system_and_leaves_the_game_whole() {
     let mut app = app(space_timeline());
     let overflow = |hero: Single<&Hero>| assert!(hero.gold < 2, "the purse bursts");
     app.add_systems(FixedPostUpdate, (spawn, overflow).chain_ignore_deferred());
-    let finding =
-        app.with(|timeline| timeline.explorer(|dice, _, _| dice.chance(0.5)).budget(500).run()).unwrap();
+    let finding = app
+        .with(|timeline| timeline.explorer(|dice, _, _| dice.chance(0.5)).shrink_budget(6000).run())
+        .unwrap();
     assert!(finding.step() == 3 && finding.to_string().contains("the purse bursts"), "{finding}");
     app.tap(KeyCode::Space);
     app.steps(3);

@@ -32,7 +32,9 @@ fn skin() -> Handle<Image> {
 
 fn hero_app() -> App {
     let mut app = timeline_app();
-    app.register_type::<Hero>().save_entities_with::<Hero>().add_systems(FixedUpdate, |mut hero: Single<&mut Hero>| hero.gold += 1);
+    app.register_type::<Hero>()
+        .save_entities_with::<Hero>()
+        .add_systems(FixedUpdate, |mut hero: Single<&mut Hero>| hero.gold += 1);
     let looks = (Sprite::from_image(skin()), Blink(3), children![(Camera2d, children![Name::new("lens")])]);
     let mut hero = app.world_mut().spawn((Hero { gold: 0, skin: skin() }, looks));
     let hero =
@@ -128,14 +130,16 @@ struct Scream(u64);
 #[derive(Resource, Default)]
 struct Heard(usize);
 
-/// In each second step an enemy is born, and another dies.
+/// In each second step an enemy is born, and up to step 110 another dies.
 fn slaughter_app(view: fn(&mut App) -> &mut App) -> App {
     let slaughter = |mut commands: Commands, game_loop: Res<GameLoop>, all: Query<(Entity, &Enemy)>| {
         let step = game_loop.step();
         if step.is_multiple_of(2) {
             commands.spawn(Enemy(step + 10));
         }
-        all.iter().filter(|(_, it)| it.0 == step).for_each(|(it, _)| commands.entity(it).despawn());
+        all.iter()
+            .filter(|(_, it)| it.0 == step && step <= 110)
+            .for_each(|(it, _)| commands.entity(it).despawn());
     };
     let mut app = timeline_app();
     view(app.save_entities_with::<Enemy>().init_resource::<Heard>().add_systems(FixedUpdate, slaughter));
@@ -150,6 +154,14 @@ fn noises(app: &mut App) -> usize {
     let screams =
         app.world_mut().get_resource_mut::<Messages<Scream>>().map_or(0, |mut all| all.drain().count());
     entities.len() + screams + std::mem::take(&mut app.world_mut().resource_mut::<Heard>().0)
+}
+
+fn noises_in(app: &mut App, frames: u32) -> usize {
+    let frame = |_| {
+        app.steps(1);
+        noises(app)
+    };
+    (0..frames).map(frame).sum()
 }
 
 const NOISY_VIEWS: [fn(&mut App) -> &mut App; 4] = [
@@ -182,27 +194,24 @@ fn a_second_of_rewinding_is_silent_and_play_is_not() {
     for view in NOISY_VIEWS {
         let mut app = slaughter_app(view);
         app.record();
-        app.steps(111);
-        assert_eq!(noises(&mut app), 50);
+        assert_eq!(noises_in(&mut app, 111), 50);
         for _ in 0..64 {
             app.with(|timeline| timeline.rewind(STEP));
-            app.steps(1);
-            assert_eq!(noises(&mut app), 0);
+            assert_eq!(noises_in(&mut app, 1), 0);
         }
-        app.steps(20);
-        assert_eq!(noises(&mut app), 10);
+        assert_eq!(noises_in(&mut app, 20), 10);
     }
 }
 
 #[test]
 fn each_death_is_heard_once_in_a_rollback_match() {
-    for view in NOISY_VIEWS {
+    for (index, view) in NOISY_VIEWS.into_iter().enumerate() {
         let mut apps = [(); 2].map(|()| slaughter_app(view));
         apps.iter_mut().for_each(|app| app.world_mut().resource_mut::<Time<Virtual>>().pause());
         let link = link_up(&mut apps, Options::rollback(), 110);
         let mut heard = [0; 2];
         play(&link, &mut apps, mashing(|app, number| heard[number] += noises(app)));
-        assert_eq!(heard, [50; 2]);
+        assert_eq!(heard, [50; 2], "view {index}");
     }
 }
 

@@ -50,6 +50,7 @@ pub struct Explorer<G: Game> {
     invariants: Vec<subject::Invariant<G>>,
     seed: u64,
     budget: u64,
+    shrink_budget: Option<u64>,
     threads: usize,
     /// Only threads need the game to be `Sync`, so this carries the function that has the bounds.
     play: Play<G>,
@@ -71,7 +72,16 @@ impl<G: Storable> Explorer<G> {
             simplify: Box::new(|_, _| G::Input::default()),
         };
         let play = excursion::in_turn;
-        Self { sim, inputs, invariants: Vec::new(), seed: 0, budget: 1_000_000, threads: 1, play }
+        Self {
+            sim,
+            inputs,
+            invariants: Vec::new(),
+            seed: 0,
+            budget: 1_000_000,
+            shrink_budget: None,
+            threads: 1,
+            play,
+        }
     }
 
     /// Adds something that must be true after every step.
@@ -89,9 +99,14 @@ impl<G: Storable> Explorer<G> {
         Self { seed, ..self }
     }
 
-    /// Sets how many steps it may search, a million by default. Shrinking may take four times as many again.
+    /// Sets how many steps it may search, a million by default.
     pub fn budget(self, steps: u64) -> Self {
         Self { budget: steps, ..self }
+    }
+
+    /// Sets how many steps it may spend on shrinking. By default that is four times the budget, and at least four million.
+    pub fn shrink_budget(self, steps: u64) -> Self {
+        Self { shrink_budget: Some(steps), ..self }
     }
 
     /// Searches on this many threads, up to 32.
@@ -127,7 +142,7 @@ impl<G: Storable> Explorer<G> {
         let Some((holds, fault, searched)) = search::search(&subject, self.budget, &mut rng, play)? else {
             return Ok(None);
         };
-        let allowance = self.budget.max(1_000_000).saturating_mul(4);
+        let allowance = self.shrink_budget.unwrap_or(self.budget.max(1_000_000).saturating_mul(4));
         let (holds, fault) = shrink::shrink(&subject, holds, fault, allowance, &mut rng)?;
         let step = self.sim.steps() + holds.iter().map(|hold| u64::from(hold.steps)).sum::<u64>();
         let account = account(&subject, &holds, &fault, step, searched);
