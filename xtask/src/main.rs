@@ -24,6 +24,8 @@ enum Chore {
     Games,
     /// Build only the box, the course, the manual and the front page, into target/site
     Playground,
+    /// Build only the API docs, into target/site/api
+    Api,
     /// Build the web site and serve it on this machine, with a room server
     Serve {
         /// The port on 127.0.0.1; 0 picks a free one
@@ -55,6 +57,7 @@ fn main() -> Result<()> {
         Chore::Site => site::build(&site),
         Chore::Games => games::build(&site),
         Chore::Playground => playground::build(&site),
+        Chore::Api => site::api_docs(&site),
         Chore::Serve { port, no_build } => {
             if !no_build {
                 site::build(&site)?;

@@ -11,6 +11,8 @@ use crate::{games, playground};
 const API_FEATURES: &str = "--features=tickwright/fs,tickwright/sleep,tickwright/explorer,\
     tickwright-canvas/ttf,tickwright-net/webrtc,tickwright-window/ogg,tickwright-window/net,tickwright-window/debugger";
 
+const BEVY_FEATURES: &str = "--features=avian2d,avian3d,check,debugger,explorer,leafwing";
+
 const LIBRARIES: [&str; 4] = ["tickwright", "tickwright-canvas", "tickwright-net", "tickwright-window"];
 
 /// Builds every part.
@@ -41,11 +43,18 @@ pub(crate) fn test(site: &Path) -> Result<()> {
     run(Command::new(NPM).args(["run", "test:playground"]))
 }
 
-fn api_docs(site: &Path) -> Result<()> {
+pub(crate) fn api_docs(site: &Path) -> Result<()> {
     // Pages of other crates may be left from an earlier `cargo doc`.
     run(cargo("clean", &target()).args(["--doc", "--quiet"]))?;
     let packages = LIBRARIES.map(|name| format!("--package={name}"));
     run(cargo("doc", &target()).args(["--lib", "--no-deps", API_FEATURES]).args(packages))?;
+    // It is in another workspace. With the same folder, rustdoc gives all crates one search index.
+    run(cargo("doc", &target()).args([
+        "--lib",
+        "--no-deps",
+        "--manifest-path=bevy/Cargo.toml",
+        BEVY_FEATURES,
+    ]))?;
     let api = site.join("api");
     replace(&api, &target().join("doc"))?;
     // Rustdoc's help and settings link to a front page that it does not write.

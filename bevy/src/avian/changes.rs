@@ -42,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
     let at_the_end = note_end.after(PhysicsStepSystems::Sleeping).before(PhysicsStepSystems::Finalize);
     app.init_resource::<Ticks>()
         .init_resource::<Pending>()
-        .save_resource_as::<Pending>("avian Pending")
+        .save_resource_as::<Pending>("avian_Pending")
         .add_systems(PhysicsSchedule, at_the_end.ambiguous_with_all())
         .insert_resource(Watched(Vec::new()))
         .hook(Phase::BeforeCapture, settle)

@@ -17,7 +17,7 @@ use crate::{SaveApp, Storable};
 
 /// A game may have a `Position` of its own.
 pub(super) fn name<T>() -> String {
-    format!("avian {}", ShortName::of::<T>())
+    format!("avian_{}", ShortName::of::<T>())
 }
 
 pub(super) fn save<C: Component + Storable>(app: &mut App) {

@@ -49,7 +49,7 @@ pub(super) fn plugin(app: &mut App) {
         islands::split.after(PhysicsStepSystems::Solver).before(PhysicsStepSystems::Sleeping),
     );
     app.init_resource::<Contacts>()
-        .save_resource_as::<Contacts>("avian Contacts")
+        .save_resource_as::<Contacts>("avian_Contacts")
         .add_systems(PhysicsSchedule, systems.ambiguous_with_all())
         .hook(Phase::BeforeStep, |world| {
             _ = world.run_system_cached(drop_near_pairs);

@@ -10,8 +10,9 @@ use super::{Input, Timeline};
 use crate::debugger::{Debugger, Order, Sheet};
 use crate::{Effect, Moment};
 
-/// How much of a frame a search or a seek may take.
-const WORK: Duration = Duration::from_millis(6);
+/// A search or a seek may take half of a frame, within these limits. A debug build has long frames and slow steps.
+const LEAST_WORK: Duration = Duration::from_millis(6);
+const MOST_WORK: Duration = Duration::from_millis(60);
 
 impl<I: Input> Timeline<I> {
     /// Runs a frame of the debugger, if that is open. Returns its effects, and whether the game has jumped.
@@ -33,7 +34,7 @@ impl<I: Input> Timeline<I> {
         if self.runner.mode() == Mode::Online {
             self.runner.frame(elapsed, &mut |_, _: &Moment| I::default());
         }
-        let deadline = Instant::now() + WORK;
+        let deadline = Instant::now() + (elapsed / 2).clamp(LEAST_WORK, MOST_WORK);
         model.update(self.runner.game(), elapsed, &|| Instant::now() < deadline);
         let mut stage = rules.stage();
         let mut debugger = stage.world.resource_mut::<Debugger>();
@@ -44,7 +45,9 @@ impl<I: Input> Timeline<I> {
 
     fn obey(&mut self, order: Order) -> tickwright::Result<()> {
         match (order, self.model.take()) {
-            (Order::OpenOrPlayOn, None) => self.model = Some(Model::of_runner(&mut self.runner)?),
+            (Order::OpenOrPlayOn, None) => {
+                self.model.insert(Model::of_runner(&mut self.runner)?).writes_replay = false
+            }
             (_, None) => {}
             (Order::OpenOrPlayOn, Some(model)) => model.play_on(&mut self.runner),
             (Order::Cancel, Some(model)) => model.cancel(&mut self.runner),

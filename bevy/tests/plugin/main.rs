@@ -9,6 +9,8 @@ mod menus;
 mod netplay;
 mod order;
 mod physics;
+#[cfg(feature = "avian3d")]
+mod physics_in_3d;
 mod platformer;
 mod presses;
 mod restoring;

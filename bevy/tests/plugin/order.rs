@@ -88,3 +88,13 @@ fn a_game_that_goes_on_from_a_save_without_origins_needs_no_sort_either() {
     played.steps(10);
     played.assert_verifies(&file, app());
 }
+
+/// Stored by the first release with `origins`. It holds the way in which keys follow from values, and is never rewritten.
+#[test]
+fn a_released_replay_with_origins_verifies() {
+    let replay =
+        GameFile::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/bullets.replay")).unwrap();
+    let mut app = app();
+    app.with(|timeline| timeline.watch(replay)?.verify());
+    assert_eq!(app.step_number(), 180);
+}

@@ -49,6 +49,8 @@ pub struct Model<G: Game> {
     seeks_change: Option<bool>,
     last_change_found: Option<(u64, u64)>,
     saver: RunSaver<G>,
+    /// Whether spare time goes into the replay that is [`written`](Self::written).
+    pub writes_replay: bool,
     /// In order of position, each with the cut that it replaced.
     edits: Vec<(u64, Option<Cut<G>>)>,
     /// What a person should be told next.
@@ -72,6 +74,7 @@ impl<G: Storable> Model<G> {
             seeks_change: None,
             last_change_found: None,
             saver,
+            writes_replay: true,
             edits: Vec::new(),
             news: None,
         }
@@ -92,7 +95,7 @@ impl<G: Storable> Model<G> {
             while track.work(game, &mut self.run) && has_time() {}
             self.answer();
         }
-        while self.saver.work(game, &mut self.run) && has_time() {}
+        while self.writes_replay && self.saver.work(game, &mut self.run) && has_time() {}
         self.news = self.saver.news.take().or(self.news.take());
         // A job may have met a panic.
         self.go_to(self.goal);
