@@ -16,7 +16,11 @@ pub struct GameLoop {
     pub(crate) mode: Mode,
     pub(crate) has_quit: bool,
     pub(crate) asked: Asked,
-    /// A replay, a match or the debugger is on show, and a frame's own systems are running.
+    /// The timeline has it, and not a frame's own systems.
+    pub(crate) has_the_world: bool,
+    /// One of those has made a saved state's transition since the timeline last had the world.
+    pub(crate) has_frame_changed_state: bool,
+    /// A replay, a match or the debugger is on show.
     pub(crate) undoes_outside_changes: bool,
     pub(crate) is_restoring: bool,
     /// The step that is running has been shown before, or will not be shown.

@@ -5,8 +5,10 @@
 //! game registers through [`SaveApp`].
 
 #![warn(unreachable_pub)]
+#![allow(clippy::duplicate_mod, reason = "the modules for avian are compiled once for each avian")]
 
 mod access;
+mod archetypes;
 mod audit;
 #[cfg(feature = "avian2d")]
 #[path = "avian/two_d.rs"]

@@ -41,7 +41,7 @@ enum Chore {
     TestWeb,
     /// Measure tickwright beside its peers, and print one table
     Compare {
-        /// Only these: clock, runner, presses, judder, latency, limiter, recording, rewind, debugger, ecs, sprites,
+        /// Only these: clock, runner, presses, judder, latency, limiter, recording, rewind, debugger, ecs, avian, sprites,
         /// scaling, rollback
         rows: Vec<String>,
     },

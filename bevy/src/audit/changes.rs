@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::archetype::{Archetype, ArchetypeId};
+use bevy::ecs::archetype::Archetype;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
 use bevy::ecs::resource::IsResource;
-use bevy::platform::collections::{HashMap, HashSet};
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::time::DelayedCommandQueue;
 
 use super::{Findings, Weight, is_no_state};
+use crate::archetypes::Chosen;
 use crate::names::{crate_of, full_name, is_avian, short_name};
 use crate::state::{OneOff, Registry};
 use crate::{GameLoop, Saved};
@@ -18,7 +19,7 @@ use crate::{GameLoop, Saved};
 #[derive(Default)]
 pub(super) struct Changes {
     /// Of each archetype, what is not saved there and may be state.
-    suspects: HashMap<ArchetypeId, Arc<[ComponentId]>>,
+    suspects: Chosen<Arc<[ComponentId]>>,
     /// The entities that had such components before the step.
     before: Vec<(Entity, Holder, Arc<[ComponentId]>)>,
     reported: HashSet<(ComponentId, bool)>,
@@ -49,15 +50,8 @@ impl Holder {
 impl Changes {
     /// Each entity that has suspects, with those.
     fn holders<'w>(&mut self, world: &'w World) -> Vec<(EntityRef<'w>, Arc<[ComponentId]>)> {
-        let mut holders = Vec::new();
-        for archetype in world.archetypes().iter().filter(|archetype| !archetype.is_empty()) {
-            let suspects = self.suspects.entry(archetype.id()).or_insert_with(|| suspects(world, archetype));
-            if !suspects.is_empty() {
-                holders
-                    .extend(archetype.entities().iter().map(|it| (world.entity(it.id()), suspects.clone())));
-            }
-        }
-        holders
+        let judge = |archetype: &Archetype| Some(suspects(world, archetype)).filter(|all| !all.is_empty());
+        self.suspects.entities(world, judge).map(|(entity, suspects)| (entity, suspects.clone())).collect()
     }
 
     pub(super) fn before_step(&mut self, world: &World) {

@@ -96,9 +96,9 @@ impl Audit {
             if self.reads.learn(world, findings) {
                 order::judge(world, findings);
             }
-            // It costs as much as a snapshot, and such a reference seldom passes quickly.
+            // It costs as much as a snapshot, and what it finds seldom passes quickly.
             if findings.is_wanted || self.steps % 16 == 1 {
-                judge_references(world, mirror, findings);
+                judge_values(world, mirror, findings);
             }
         });
     }
@@ -112,7 +112,7 @@ impl Audit {
 
     pub(crate) fn changed_outside(&mut self, world: &mut World, before: &Moment, after: &Moment) {
         // A menu's transition is a change that belongs there.
-        if before.is_in_other_state(after, world.resource()) {
+        if world.resource::<GameLoop>().has_frame_changed_state {
             return;
         }
         let step = world.resource::<GameLoop>().step();
@@ -123,11 +123,16 @@ impl Audit {
     }
 }
 
-fn judge_references(world: &World, mirror: &mut Mirror, findings: &mut Findings) {
+fn judge_values(world: &World, mirror: &mut Mirror, findings: &mut Findings) {
     let step = world.resource::<GameLoop>().step();
     for (name, entity) in mirror.unsaved_references(world) {
         findings.note(Weight::Fault, format!("reference {name}"), || {
             format!("after step {step}, {name} refers to {entity}, which is not `Saved`. A restore loses that reference")
+        });
+    }
+    for name in mirror.with_lost_handles(world) {
+        findings.note(Weight::Doubt, format!("skipped {name}"), || {
+            format!("{name} has a field that serde skips, which a load resets. If that is a `Handle`, derive `Reflect` for {name}")
         });
     }
     for name in world.resource::<Registry>().partly_saved(world).map(|id| short_name(world, id)) {

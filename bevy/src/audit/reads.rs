@@ -7,6 +7,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::{Findings, Weight, is_no_state};
+use crate::GameLoop;
 use crate::access::{StepAccess, accessed};
 use crate::names::{crate_of, full_name, is_avian, is_message_queue, is_state_resource, short_name};
 use crate::state::Registry;
@@ -90,7 +91,11 @@ impl Reads {
         let now = world.read_change_tick();
         let is_changed =
             |id| world.get_resource_change_ticks_by_id(id).is_some_and(|it| it.is_changed(since, now));
-        for (id, reader) in self.watched.extract_if(|&id, _| is_changed(id)) {
+        // A computed state follows its saved source.
+        let follows = |id| {
+            world.resource::<GameLoop>().has_frame_changed_state && is_state_resource(&full_name(world, id))
+        };
+        for (id, reader) in self.watched.extract_if(|&id, _| is_changed(id) && !follows(id)) {
             let name = short_name(world, id);
             let advice = match full_name(world, id) {
                 full_name if is_state_resource(&full_name) => "Call `save_state`",

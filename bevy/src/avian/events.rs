@@ -111,7 +111,8 @@ fn sort<C: Collision>(
 }
 
 fn keep<C: Collision>(
-    (mut queue, mut emitted, mut waiting): (ResMut<Messages<C>>, ResMut<Emitted<C>>, ResMut<Waiting<C>>),
+    (mut queue, mut emitted): (ResMut<Messages<C>>, ResMut<Emitted<C>>),
+    mut waiting: ResMut<Waiting<C>>,
     saved: Query<&Saved>,
     mut game_loop: ResMut<GameLoop>,
 ) {

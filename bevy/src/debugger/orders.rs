@@ -83,7 +83,8 @@ impl Order {
 pub(super) fn read_keys(
     mut debugger: ResMut<Debugger>,
     mut changes: If<MessageReader<KeyboardInput>>,
-    (codes, keys): (Option<ResMut<ButtonInput<KeyCode>>>, Option<ResMut<ButtonInput<Key>>>),
+    codes: Option<ResMut<ButtonInput<KeyCode>>>,
+    keys: Option<ResMut<ButtonInput<Key>>>,
     mouse: Option<ResMut<ButtonInput<MouseButton>>>,
 ) {
     for change in changes.read().filter(|change| change.state.is_pressed()) {

@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 
 use super::Saved;
 use super::codec::Codec;
-use super::handles::with_skipped_fields;
+use super::handles::{may_lose_a_handle, with_skipped_fields};
 use super::ids::{Ids, Mapper, NOBODY, to_entities, to_keys};
 use super::kind::{Column, Keeper, Kind, Read, Section, hash, overwrite};
 
@@ -77,7 +77,9 @@ impl<K: Codec> Column for Rows<K> {
     }
 }
 
-struct Holders<K: Codec>(QueryState<(Entity, &'static Saved, Ref<'static, K::Live>), Allow<Disabled>>);
+type Holder<C> = (Entity, &'static Saved, Ref<'static, C>);
+
+struct Holders<K: Codec>(QueryState<Holder<K::Live>, Allow<Disabled>>);
 
 impl<K: Codec> Keeper for Holders<K> {
     fn capture(&mut self, world: &World) -> Arc<dyn Column> {
@@ -117,6 +119,10 @@ impl<K: Codec> Keeper for Holders<K> {
         let now = world.read_change_tick();
         self.0.iter(world).count() != column.as_own::<Rows<K>>().0.len()
             || self.0.iter(world).any(|(_, _, value)| value.last_changed().is_newer_than(since, now))
+    }
+
+    fn may_lose_a_handle(&mut self, world: &World) -> bool {
+        self.0.iter(world).next().is_some_and(|(_, _, value)| may_lose_a_handle::<K>(world, &value))
     }
 
     fn references(&mut self, world: &World, each: &mut dyn FnMut(Entity)) {

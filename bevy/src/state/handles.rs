@@ -7,6 +7,7 @@ use bevy::reflect::{ReflectFromPtr, ReflectMut, ReflectRef};
 
 use super::codec::Codec;
 use super::kind::hash;
+use super::skipped::may_skip_a_handle;
 
 /// A `loaded` value, with as much as can be told of the skipped fields of the one that `entity` has.
 pub(super) fn with_skipped_fields<K: Codec>(world: &World, entity: Entity, mut loaded: K::Live) -> K::Live {
@@ -29,6 +30,12 @@ pub(super) fn with_skipped_fields<K: Codec>(world: &World, entity: Entity, mut l
     copy_handles(from.as_partial_reflect(), to.as_partial_reflect_mut());
     // A handle that the game stores itself, as by its path, is not ours to keep.
     if hash(&K::store(&loaded, &mut ())) == sum { loaded } else { K::load(&stored, &mut ()) }
+}
+
+/// Whether a load would reset what may be a handle in this value.
+pub(super) fn may_lose_a_handle<K: Codec>(world: &World, value: &K::Live) -> bool {
+    let is_reflected = |types: &AppTypeRegistry| types.read().contains(TypeId::of::<K::Live>());
+    !world.get_resource().is_some_and(is_reflected) && may_skip_a_handle(&K::store(value, &mut ()))
 }
 
 fn copy_handles(from: &dyn PartialReflect, to: &mut dyn PartialReflect) {

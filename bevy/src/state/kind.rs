@@ -110,6 +110,11 @@ pub(super) trait Keeper: Send {
     /// Whether the ECS, which held `column` at a tick, has been written to since.
     fn is_touched(&mut self, world: &World, column: &dyn Column, since: Tick) -> bool;
 
+    /// Whether a load would reset a skipped field that may be an asset handle.
+    fn may_lose_a_handle(&mut self, _world: &World) -> bool {
+        false
+    }
+
     /// Hands over each entity that the values refer to.
     fn references(&mut self, _world: &World, _each: &mut dyn FnMut(Entity)) {}
 }

@@ -46,6 +46,17 @@ pub(super) fn match_entities(
     true
 }
 
+/// Whether a file has entities that no step has spawned, and whose like this game has never had. Only entering its
+/// state again can give those their looks.
+pub(super) fn is_another_level(world: &World, moment: &Contents) -> bool {
+    if !moment.is_loaded {
+        return false;
+    }
+    let marks: HashSet<_> = world.resource::<Ids>().living.values().map(|(_, saved)| saved.mark).collect();
+    let is_known = |saved: &Saved| marks.contains(&saved.mark) || world.resource::<Remains>().has(saved);
+    moment.entities.iter().any(|saved| !saved.is_from_play() && !is_known(saved))
+}
+
 /// The entities that have a component of which the moment's file knew nothing. They are spawned anew, so that they get
 /// it from `#[require]`, and not from the game that was running.
 fn outdated(world: &World, moment: &Contents) -> HashSet<u64> {

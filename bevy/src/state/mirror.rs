@@ -11,10 +11,10 @@ use tickwright::{Error, ErrorKind, Rng};
 
 use super::ids::Ids;
 use super::kind::{Column, Keeper, Section};
-use super::matching::{despawn, match_entities};
+use super::matching::{despawn, is_another_level, match_entities};
 use super::moment::{Contents, Schema};
 use super::{Birth, Moment, Phase, Registry, Saved, number_newborns, observers};
-use crate::names::is_state_resource;
+use crate::names::{is_games, is_state_resource};
 
 /// The game's observers run during a restore, and what they do to its state is undone in a further pass.
 const MOST_PASSES: usize = 8;
@@ -109,7 +109,8 @@ impl Mirror {
         ids.last = ids.last.max(moment.0.last_id);
         let newest_old = ids.last;
         let states = world.resource::<Registry>().states.clone();
-        if states.iter().filter(|state| (state.request)(world, moment)).count() > 0 {
+        let again = !states.is_empty() && is_another_level(world, &moment.0);
+        if states.iter().filter(|state| (state.request)(world, moment, again)).count() > 0 {
             // `OnEnter` may build the level that a resource names.
             self.restore_columns(world, &moment.0, |section, name| {
                 section == Section::Resources && !is_state_resource(name)
@@ -178,6 +179,13 @@ impl Mirror {
             _ = if wanted.contains(entity) { own.insert(Disabled) } else { own.remove::<Disabled>() };
         }
         wanted != found
+    }
+
+    /// The game's registered types in which a load would reset what may be an asset handle.
+    pub(crate) fn with_lost_handles(&mut self, world: &World) -> Vec<String> {
+        let own =
+            self.schema.kinds.iter().zip(&mut self.keepers).filter(|(kind, _)| is_games(kind.rust_name));
+        own.filter_map(|(kind, keeper)| keeper.may_lose_a_handle(world).then(|| kind.name.clone())).collect()
     }
 
     /// Each registered type that refers to an entity which lives and is not saved, with such an entity.

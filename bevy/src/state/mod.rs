@@ -18,6 +18,7 @@ mod registry;
 mod relationships;
 mod remains;
 mod resources;
+mod skipped;
 mod states;
 
 #[cfg(any(feature = "avian2d", feature = "avian3d"))]

@@ -14,7 +14,7 @@ use super::codec::Plain;
 use super::kind::{Column, Kind};
 use super::migration::Migration;
 use super::resources::Value;
-use super::{Registry, Saved, Storable};
+use super::{Saved, Storable};
 
 /// The saved entities and all that is [registered](crate::SaveApp), as they were after one step. To tickwright it is the
 /// game's world. A clone shares its memory.
@@ -70,11 +70,6 @@ impl Moment {
     /// The value of a saved resource.
     pub fn resource<R: Resource + Storable>(&self) -> Option<&R> {
         self.0.columns().find_map(|(_, column)| column.downcast::<Value<Plain<R>>>())?.0.as_ref()
-    }
-
-    /// Whether the other is in another saved state.
-    pub(crate) fn is_in_other_state(&self, other: &Self, registry: &Registry) -> bool {
-        registry.states.iter().any(|state| (state.differs)(self, other))
     }
 
     /// The keys that name the same entity in both.

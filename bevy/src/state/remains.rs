@@ -106,11 +106,9 @@ pub(super) fn keep(mut world: DeferredWorld, HookContext { entity, .. }: HookCon
     let mut looks = Looks::of(&mut world, entity, &mut Vec::new(), &mut observers);
     looks.parent =
         world.get(entity).map(ChildOf::parent).filter(|&parent| world.get::<Saved>(parent).is_none());
-    if looks.components.is_empty()
-        && looks.children.is_empty()
-        && looks.parent.is_none()
-        && observers.is_empty()
-    {
+    let is_bare = looks.components.is_empty() && looks.children.is_empty() && looks.parent.is_none();
+    // Of a level's entity it is worth knowing that it was here.
+    if is_bare && observers.is_empty() && saved.is_from_play() {
         return;
     }
     world.commands().queue(move |world: &mut World| {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::codec::Codec;
-use super::handles::with_skipped_fields;
+use super::handles::{may_lose_a_handle, with_skipped_fields};
 use super::ids::{Mapper, to_entities, to_keys};
 use super::kind::{Column, Keeper, Kind, Read, Section, overwrite};
 
@@ -63,6 +63,10 @@ impl<K: Codec<Live: Resource>> Keeper for Holder<K> {
             Some(ticks) => ticks.is_changed(since, world.read_change_tick()),
             None => column.as_own::<Value<K>>().0.is_some(),
         }
+    }
+
+    fn may_lose_a_handle(&mut self, world: &World) -> bool {
+        world.get_resource().is_some_and(|value| may_lose_a_handle::<K>(world, value))
     }
 
     fn references(&mut self, world: &World, each: &mut dyn FnMut(Entity)) {

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use bevy::ecs::entity::EntityMapper;
 use bevy::prelude::*;
-use bevy::state::state::{FreelyMutableState, StateTransitionSystems};
+use bevy::state::state::{FreelyMutableState, StateTransitionSystems, setup_state_transitions_in_world};
 
 use super::codec::Codec;
 use super::kind::Column;
@@ -17,9 +17,8 @@ use crate::GameLoop;
 /// One saved `States` type.
 #[derive(Clone, Copy)]
 pub(super) struct SavedState {
-    /// Requests the state of a moment, and returns whether that is another.
-    pub(super) request: fn(&mut World, &Moment) -> bool,
-    pub(super) differs: fn(&Moment, &Moment) -> bool,
+    /// Requests the state of a moment, if that is another or is wanted `again`. Returns whether it has.
+    pub(super) request: fn(&mut World, &Moment, again: bool) -> bool,
     is_requested: fn(&World) -> bool,
 }
 
@@ -31,14 +30,14 @@ pub(super) fn register<S: FreelyMutableState + Storable>(app: &mut App, name: &s
     if app.world().contains_resource::<FramesRequest<S>>() {
         return;
     }
-    let refuse = refuse_outside_request::<S>.before(StateTransitionSystems::DependentTransitions);
+    setup_state_transitions_in_world(app.world_mut());
+    let judge = judge_outside_request::<S>.before(StateTransitionSystems::DependentTransitions);
     app.insert_resource(FramesRequest::<S>(NextState::Unchanged))
-        .add_systems(StateTransition, refuse)
+        .add_systems(StateTransition, judge)
         .hook(Phase::Swap, swap_requests::<S>)
         .hook(Phase::AfterRestore, drop_requests::<S>);
     let saved = SavedState {
         request: request::<S>,
-        differs: |one, other| state_of::<S>(one) != state_of::<S>(other),
         is_requested: |world| world.get_resource().and_then(requested::<S>).is_some(),
     };
     app.world_mut().resource_mut::<Registry>().states.push(saved);
@@ -72,10 +71,19 @@ fn state_of<S: States + Storable>(moment: &Moment) -> Option<&S> {
         .as_ref()
 }
 
-fn request<S: FreelyMutableState + Storable>(world: &mut World, moment: &Moment) -> bool {
-    let current = world.get_resource::<State<S>>().map(State::get);
-    let Some(wanted) = state_of::<S>(moment).filter(|&wanted| Some(wanted) != current) else { return false };
+fn request<S: FreelyMutableState + Storable>(world: &mut World, moment: &Moment, again: bool) -> bool {
+    let Some(wanted) = state_of::<S>(moment) else { return false };
+    let is_current = world.get_resource::<State<S>>().map(State::get) == Some(wanted);
+    if is_current && !(again && cleans_up(world, wanted)) {
+        return false;
+    }
     world.get_resource_mut::<NextState<S>>().map(|mut next| next.set(wanted.clone())).is_some()
+}
+
+/// Whether leaving a state clears anything away. If not, entering it again would double all that it has spawned.
+fn cleans_up<S: States>(world: &mut World, state: &S) -> bool {
+    world.resource::<Schedules>().contains(OnExit(state.clone()))
+        || world.query::<&DespawnOnExit<S>>().iter(world).any(|scope| scope.0 == *state)
 }
 
 /// What `Update` has requested, while the steps have the world.
@@ -99,13 +107,19 @@ fn drop_requests<S: FreelyMutableState>(world: &mut World) {
     }
 }
 
-fn refuse_outside_request<S: FreelyMutableState>(game_loop: Res<GameLoop>, next: If<ResMut<NextState<S>>>) {
-    let If(mut next) = next;
-    if let Some(state) = requested(&next).filter(|_| game_loop.undoes_outside_changes) {
-        warn_once!(
-            "in a replay or a match only a step can change a saved state, so {state:?} is not entered"
-        );
-        next.reset();
+fn judge_outside_request<S: FreelyMutableState>(
+    mut game_loop: ResMut<GameLoop>,
+    If(mut next): If<ResMut<NextState<S>>>,
+) {
+    match requested(&next).filter(|_| !game_loop.has_the_world) {
+        Some(state) if game_loop.undoes_outside_changes => {
+            warn_once!(
+                "in a replay or a match only a step can change a saved state, so {state:?} is not entered"
+            );
+            next.reset();
+        }
+        Some(_) => game_loop.has_frame_changed_state = true,
+        None => {}
     }
 }
 

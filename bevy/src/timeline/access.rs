@@ -112,7 +112,7 @@ fn lend<I: Input, T>(
     let _types = reading_as(rules.stage().held());
     let outcome = world.resource_scope(|world, mut latches: Mut<Latches>| {
         latches.swap(View::Idle, world);
-        world.resource_mut::<GameLoop>().undoes_outside_changes = false;
+        world.resource_mut::<GameLoop>().has_the_world = true;
         let mut loan = Loan(world, &rules);
         loan.swap();
         rules.stage().audit_frame();
@@ -127,6 +127,7 @@ fn lend<I: Input, T>(
     });
     let mut game_loop = world.resource_mut::<GameLoop>();
     let timeline = &kept.timeline;
+    (game_loop.has_the_world, game_loop.has_frame_changed_state) = (false, false);
     game_loop.step = timeline.step_on_show();
     game_loop.undoes_outside_changes = !timeline.shows_live_game();
     game_loop.mode = timeline.mode();

@@ -40,7 +40,7 @@ impl Stage {
             held: mirror.capture(world),
             mirror,
             is_torn: false,
-            one_offs: OneOffs::new(world),
+            one_offs: OneOffs::default(),
             newest_step: None,
             audit: Audit::if_wanted(world),
             handed_back_at: world.increment_change_tick(),

@@ -257,8 +257,15 @@ fn a_debug_build_tells_each_mistake_once() {
     fn pause(mut next: ResMut<NextState<Paused>>, game_loop: Res<GameLoop>) {
         next.set(Paused(game_loop.step() > 3));
     }
+    #[derive(Resource, Clone, Default, Serialize, Deserialize)]
+    struct Skin {
+        name: String,
+        #[serde(skip)]
+        _image: Handle<Image>,
+    }
     type Game = fn(&mut App) -> &mut App;
-    let mistakes: [(Game, &str); 10] = [
+    let mistakes: [(Game, &str); 11] = [
+        (|app| app.init_resource::<Skin>().save_resource::<Skin>(), "derive `Reflect` for Skin"),
         (|app| app.add_systems(FixedUpdate, by_key), "by_key reads ButtonInput<KeyCode> in a step"),
         (|app| app.add_systems(FixedUpdate, by_stick), "by_stick reads Gamepad in a step"),
         (

@@ -30,7 +30,16 @@ struct MenuText;
 #[derive(Resource, Default)]
 struct Gift(u32);
 
+#[derive(Component, Clone, Serialize, Deserialize)]
+struct Wall(u32);
+
 fn app() -> App {
+    let mut app = unstarted_app();
+    app.frame(Duration::ZERO);
+    app
+}
+
+fn unstarted_app() -> App {
     let spawn_hero = |mut commands: Commands, gift: Res<Gift>| {
         commands.spawn((Hero(gift.0), DespawnOnExit(Screen::Playing), children![Camera2d]));
     };
@@ -49,8 +58,7 @@ fn app() -> App {
     .add_systems(FixedUpdate, walk.run_if(in_state(Pause::Off)))
     .save_state::<Screen>()
     .save_state::<Pause>()
-    .save_entities_with::<Hero>()
-    .frame(Duration::ZERO);
+    .save_entities_with::<Hero>();
     app
 }
 
@@ -138,4 +146,61 @@ fn a_frames_request_is_refused_in_a_replay() {
     app.with(|timeline| timeline.runner().stop_recording().map(|()| timeline.resume()));
     app.steps(1);
     assert_eq!(seen(&mut app), (Screen::Menu, vec![], 0, 1));
+}
+
+#[test]
+fn a_load_of_another_level_in_the_same_state_builds_that_level() {
+    #[derive(Resource, Clone, Default, Serialize, Deserialize)]
+    struct Level(u32);
+    let level = |number| {
+        let mut app = unstarted_app();
+        let build = |mut commands: Commands, level: Res<Level>| {
+            for place in 0..2 {
+                commands.spawn((
+                    Wall(level.0 + place),
+                    Name::new(level.0.to_string()),
+                    DespawnOnExit(Screen::Playing),
+                ));
+            }
+        };
+        app.insert_resource(Level(number)).save_resource::<Level>().save_entities_with::<Wall>();
+        request(app.add_systems(OnEnter(Screen::Playing), build), Screen::Playing);
+        app.steps(5);
+        app
+    };
+    let mut app = level(10);
+    let (own, hero) = (app.save(), app.all::<Hero>()[0].0);
+    app.load(&own);
+    assert_eq!(app.all::<Hero>()[0].0, hero);
+    app.load(&level(20).save());
+    assert_eq!(app.all::<Name>().iter().map(|(_, name)| name.as_str()).collect::<Vec<_>>(), ["20"; 2]);
+    assert_eq!(seen(&mut app), (Screen::Playing, vec![4], 1, 0));
+}
+
+#[test]
+fn a_restart_from_a_frame_and_a_computed_state_are_no_faults() {
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    struct InGame;
+    impl ComputedStates for InGame {
+        type SourceStates = Screen;
+
+        fn compute(screen: Screen) -> Option<Self> {
+            (screen == Screen::Playing).then_some(Self)
+        }
+    }
+    let app = || {
+        let mut app = unstarted_app();
+        let hurry = |mut hero: Single<&mut Hero>| hero.0 += 1;
+        app.add_computed_state::<InGame>().add_systems(FixedLast, hurry.run_if(in_state(InGame))).steps(1);
+        app
+    };
+    let mut played = app();
+    let file = played.record();
+    for screen in [Screen::Playing, Screen::Playing, Screen::Menu, Screen::Playing] {
+        request(&mut played, screen);
+        played.steps(6);
+    }
+    assert_eq!(seen(&mut played), (Screen::Playing, vec![12], 1, 0));
+    played.assert_verifies(&file, app());
+    assert_eq!(played.world().resource::<bevy_tickwright::Findings>().iter().collect::<Vec<_>>(), [""; 0]);
 }

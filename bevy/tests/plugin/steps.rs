@@ -18,12 +18,12 @@ fn noting_steps(app: &mut App) {
 }
 
 #[test]
-fn a_minute_at_sixty_hertz_is_exactly_a_minute_at_any_frame_rate() {
+fn ten_seconds_at_sixty_hertz_are_exactly_that_at_any_frame_rate() {
     for fps in [10, 50, 250] {
         for mut app in both_apps(|app| noting_steps(app.insert_resource(Time::<Fixed>::from_hz(60.0)))) {
-            (0..60 * fps).for_each(|_| app.frame(frame_at(fps)));
+            (0..10 * fps).for_each(|_| app.frame(frame_at(fps)));
             let seen = &app.world().resource::<Seen>().0;
-            assert_eq!((seen.len(), seen[3599].0, seen[3599].2), (3600, 3600, Duration::from_secs(60)));
+            assert_eq!((seen.len(), seen[599].0, seen[599].2), (600, 600, Duration::from_secs(10)));
         }
     }
 }

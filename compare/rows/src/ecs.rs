@@ -63,8 +63,12 @@ struct Mote {
     steps_left: u32,
 }
 
-fn mote<Marker: Bundle + Default>(steps_left: u32) -> (Mote, Transform, Marker) {
-    (Mote { velocity: Vec3::Y, steps_left }, default(), default())
+/// No two are born alike, since a restore would let one stand in for the other.
+fn mote<Marker: Bundle + Default>(
+    steps_left: u32,
+    [lane, generation]: [f32; 2],
+) -> (Mote, Transform, Marker) {
+    (Mote { velocity: Vec3::Y, steps_left }, Transform::from_xyz(lane, 0.0, generation), default())
 }
 
 fn fly<Marker: Bundle + Default>(
@@ -76,7 +80,7 @@ fn fly<Marker: Bundle + Default>(
         own.steps_left -= 1;
         if own.steps_left == 0 {
             commands.entity(entity).despawn();
-            commands.spawn(mote::<Marker>(100));
+            commands.spawn(mote::<Marker>(100, [transform.translation.x, transform.translation.z + 1.0]));
         }
     }
 }
@@ -84,11 +88,8 @@ fn fly<Marker: Bundle + Default>(
 /// With spawns, one entity in a hundred dies in each step, and another is born.
 fn populate<Marker: Bundle + Default>(world: &mut World, count: u32, work: Work) {
     for index in 0..count {
-        world.spawn(mote::<Marker>(if work == Work::RollbackWithSpawns {
-            1 + index % 100
-        } else {
-            u32::MAX
-        }));
+        let steps_left = if work == Work::RollbackWithSpawns { 1 + index % 100 } else { u32::MAX };
+        world.spawn(mote::<Marker>(steps_left, [index as f32, 0.0]));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Measures tickwright beside its peers, and prints one table. `cargo xtask compare` runs it.
 
+mod avian;
 mod bevy_clocks;
 mod clock;
 mod debugger;
@@ -30,7 +31,7 @@ use table::{Line, Table};
 
 type Row = fn() -> Result<Vec<Line>>;
 
-const ROWS: [(&str, Row); 15] = [
+const ROWS: [(&str, Row); 16] = [
     ("clock", clock::bare),
     ("runner", clock::in_runner),
     ("presses", presses::row),
@@ -44,6 +45,7 @@ const ROWS: [(&str, Row); 15] = [
     ("explorer", explorer::row),
     ("debugger", debugger::row),
     ("ecs", ecs::row),
+    ("avian", avian::row),
     ("sprites", sprites::row),
     ("scaling", scaling::row),
 ];
