@@ -13,7 +13,7 @@ use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
 use indexmap::IndexSet;
 
-use crate::names::is_games;
+use crate::names::{is_avian, is_games};
 
 #[derive(Resource, Default)]
 pub(crate) struct StepAccess(pub(crate) HashMap<InternedScheduleLabel, ScheduleAccess>);
@@ -23,12 +23,20 @@ pub(crate) struct ScheduleAccess {
     pub(crate) systems: HashMap<SystemKey, Access>,
     /// What the run conditions read.
     pub(crate) conditions: Vec<ComponentId>,
+    pub(crate) condition_names: Vec<String>,
+    reads_global_transforms: bool,
 }
 
 impl StepAccess {
     pub(crate) fn read_by_conditions(&self) -> impl Iterator<Item = ComponentId> {
         self.0.values().flat_map(|schedule| &schedule.conditions).copied()
     }
+}
+
+/// Before the first step that is not known yet.
+pub(crate) fn reads_global_transforms(world: &World) -> bool {
+    let all = &world.resource::<StepAccess>().0;
+    all.is_empty() || all.values().any(|schedule| schedule.reads_global_transforms)
 }
 
 pub(crate) fn accessed(access: &Access) -> impl Iterator<Item = ComponentId> {
@@ -67,8 +75,10 @@ impl ScheduleBuildPass for Recorder {
     ) -> Result<(), ScheduleBuildError> {
         let of_systems = graph.systems.iter().flat_map(|(_, _, conditions)| conditions);
         let of_sets = graph.system_sets.iter().flat_map(|(_, _, conditions)| conditions);
-        let conditions =
-            of_systems.chain(of_sets).flat_map(|it| accessed(it.access.combined_access())).collect();
+        let all: Vec<_> = of_systems.chain(of_sets).collect();
+        let conditions = all.iter().flat_map(|it| accessed(it.access.combined_access())).collect();
+        let condition_names = all.iter().map(|it| it.condition.name().to_string()).collect();
+        let has_physics = graph.systems.iter().any(|(_, system, _)| is_avian(&system.name()));
 
         let own =
             graph.systems.iter().filter(|(_, system, _)| !system.is_exclusive() && is_games(&system.name()));
@@ -81,7 +91,11 @@ impl ScheduleBuildPass for Recorder {
             systems.insert(key, system.initialize(world).combined_access().clone());
             system.set_last_run(last_run);
         }
-        world.resource_mut::<StepAccess>().0.insert(self.0, ScheduleAccess { systems, conditions });
+        let global = world.component_id::<GlobalTransform>();
+        let reads_global_transforms =
+            has_physics || systems.values().flat_map(accessed).any(|id| Some(id) == global);
+        let access = ScheduleAccess { systems, conditions, condition_names, reads_global_transforms };
+        world.resource_mut::<StepAccess>().0.insert(self.0, access);
         Ok(())
     }
 }

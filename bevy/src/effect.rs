@@ -46,7 +46,7 @@ impl Effect {
         Self { content: Content::Message(Arc::new(message), Some(identity)), is_irreversible: false }
     }
 
-    pub(crate) fn one_off((entity, archetype): (Entity, ArchetypeId)) -> Self {
+    pub(crate) fn one_off(entity: Entity, archetype: ArchetypeId) -> Self {
         Self { content: Content::OneOff(entity, archetype), is_irreversible: false }
     }
 

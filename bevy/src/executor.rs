@@ -25,7 +25,10 @@ pub(crate) fn install(world: &mut World) {
     world.init_resource::<Supervision>();
     let fixed = world.resource::<FixedMainScheduleOrder>().labels.clone();
     for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
-        let (is_step, is_fixed) = (schedule.label() == FixedMain.intern(), fixed.contains(&schedule.label()));
+        let (is_step, is_fixed) = (
+            [FixedMain.intern(), StateTransition.intern()].contains(&schedule.label()),
+            fixed.contains(&schedule.label()),
+        );
         schedule.set_executor(Supervised { inner: SingleThreadedExecutor::new(), is_step, is_fixed });
     }
 }

@@ -2,25 +2,26 @@
 
 use bevy::ecs::archetype::ArchetypeId;
 use bevy::ecs::component::ComponentId;
+use bevy::ecs::lifecycle::{ADD, INSERT};
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use super::{Findings, Weight};
-use crate::names::short_name;
-use crate::state::Registry;
+use crate::names::{crate_of, full_name, is_games, is_sound, short_name};
+use crate::state::{Registry, unsaved_children};
 use crate::{GameLoop, Saved};
 
-/// The archetypes that saved entities were spawned with.
 #[derive(Resource, Default)]
 struct Births {
-    in_step: HashSet<ArchetypeId>,
+    /// Each with the archetype that it was spawned with.
+    in_step: Vec<(Entity, ArchetypeId)>,
     judged: HashSet<ArchetypeId>,
 }
 
 pub(super) fn watch(world: &mut World) {
     world.init_resource::<Births>();
     world.add_observer(|add: On<Add, Saved>, mut births: ResMut<Births>| {
-        births.in_step.extend(add.trigger().new_archetype.map(|archetype| archetype.id()));
+        births.in_step.extend(add.trigger().new_archetype.map(|archetype| (add.entity, archetype.id())));
     });
 }
 
@@ -29,22 +30,17 @@ pub(super) fn forget(world: &mut World) {
 }
 
 pub(super) fn judge(world: &mut World, findings: &mut Findings) {
-    let births = world.resource_mut::<Births>().into_inner();
-    let new: Vec<_> = births.in_step.drain().filter(|&archetype| births.judged.insert(archetype)).collect();
-    let (registry, step) = (world.resource::<Registry>(), world.resource::<GameLoop>().step());
-    for archetype in new {
-        let all = world.archetypes()[archetype].components();
-        let required = all.iter().filter_map(|&id| world.components().get_info(id));
-        let required: HashSet<_> = required.flat_map(|info| info.required_components().iter_ids()).collect();
-        let is_lost = |id: &ComponentId| {
-            let is_kept = registry.saved.contains(id) || Some(*id) == world.component_id::<Saved>();
-            !is_kept && !required.contains(id) && !registry.is_left_out(world, *id)
-        };
-        let names = |ids: Vec<&ComponentId>| {
-            ids.iter().map(|&&id| short_name(world, id)).collect::<Vec<_>>().join(", ")
-        };
-        let lost = names(all.iter().filter(|id| is_lost(id)).collect());
+    for (entity, first) in std::mem::take(&mut world.resource_mut::<Births>().in_step) {
+        let Ok(last) = world.get_entity(entity).map(|entity| entity.archetype().id()) else { continue };
+        if !world.resource_mut::<Births>().judged.insert(last) {
+            continue;
+        }
+        // What came after the spawning may be from an observer.
+        let is_observed = is_observed(world, first);
+        let mut lost = unsaved(world, if is_observed { first } else { last });
+        lost.extend((!is_observed && !unsaved_children(world, entity).is_empty()).then(|| "children".into()));
         if !lost.is_empty() {
+            let (lost, step) = (lost.join(", "), world.resource::<GameLoop>().step());
             findings.note(Weight::Doubt, format!("born with {lost}"), || {
                 format!(
                     "step {step} spawns a saved entity with {lost}, which a load or a guest would not get. Save what is \
@@ -53,4 +49,27 @@ pub(super) fn judge(world: &mut World, findings: &mut Findings) {
             });
         }
     }
+}
+
+fn is_observed(world: &mut World, archetype: ArchetypeId) -> bool {
+    world.query::<&Observer>().iter(world).filter(|observer| is_games(&observer.system_name())).any(
+        |observer| {
+            let (events, components) =
+                (observer.descriptor().event_keys(), observer.descriptor().components());
+            events.iter().any(|event| [ADD, INSERT].contains(event))
+                && components.iter().any(|&id| world.archetypes()[archetype].contains(id))
+        },
+    )
+}
+
+fn unsaved(world: &World, archetype: ArchetypeId) -> Vec<String> {
+    let (all, registry) = (world.archetypes()[archetype].components(), world.resource::<Registry>());
+    let required = all.iter().filter_map(|&id| world.components().get_info(id));
+    let required: HashSet<_> = required.flat_map(|info| info.required_components().iter_ids()).collect();
+    let is_lost = |id: &&ComponentId| {
+        let name = full_name(world, **id);
+        let is_kept = registry.saved.contains(*id) || crate_of(&name) == "bevy_tickwright" || is_sound(&name);
+        !is_kept && !required.contains(*id) && !registry.is_left_out(world, **id)
+    };
+    all.iter().filter(is_lost).map(|&id| short_name(world, id)).collect()
 }

@@ -99,18 +99,30 @@ impl Changes {
         for (entity, holder, component, deed) in deeds {
             if self.reported.insert((component, matches!(holder, Holder::Saved(_)))) {
                 let (topic, text) = describe(world, entity, holder, component, deed);
-                findings.note(Weight::Fault, topic, || text);
+                let weight = if Some(component) == visibility(world) { Weight::Doubt } else { Weight::Fault };
+                findings.note(weight, topic, || text);
             }
         }
     }
 }
 
+/// It is only looks, but a game often keeps no other record of what is hidden.
+fn visibility(world: &World) -> Option<ComponentId> {
+    let mut all = world.components().iter_registered();
+    all.find(|info| &*info.name() == "bevy_camera::visibility::Visibility").map(|info| info.id())
+}
+
 fn suspects(world: &World, archetype: &Archetype) -> Arc<[ComponentId]> {
     let has = |id: Option<ComponentId>| id.is_some_and(|id| archetype.contains(id));
     let is_stored = has(world.component_id::<Saved>()) || has(world.component_id::<IsResource>());
+    let visibility = visibility(world);
     let is_suspect = |&id: &ComponentId| {
         let is_saved = is_stored && world.resource::<Registry>().saved.contains(&id);
         Some(id) == world.component_id::<DelayedCommandQueue>()
+            || is_stored
+                && !is_saved
+                && Some(id) == visibility
+                && !world.resource::<Registry>().is_left_out(world, id)
             || !is_saved && !is_no_state(world, id) && Some(id) != world.component_id::<ChildOf>()
     };
     archetype.iter_components().filter(is_suspect).collect()
@@ -132,7 +144,14 @@ fn describe(world: &World, entity: Entity, holder: Holder, id: ComponentId, deed
             format!("avian's state is not saved. Turn on the feature `{feature}`, and add `{plugin}`"),
         );
     }
+    if Some(id) == visibility(world) {
+        let advice = "which a restore leaves as it is. Set it in `Update`, from a saved component";
+        return (name, format!("step {step} changes the Visibility of a saved entity, {advice}"));
+    }
     let what = match holder {
+        Holder::Saved(key) if full_name.contains("::DespawnOn") => {
+            format!("{name} of entity {key}, which is not saved. Call `save_state` or `save_computed_state`")
+        }
         Holder::Resource if crate_of(&full_name) == "bevy_state" => {
             format!("{name}, which is not saved. Call `save_state`")
         }

@@ -96,6 +96,7 @@ impl Audit {
             if self.reads.learn(world, findings) {
                 order::judge(world, findings);
             }
+            self.reads.after_step(world, began, findings);
             // It costs as much as a snapshot, and what it finds seldom passes quickly.
             if findings.is_wanted || self.steps % 16 == 1 {
                 judge_values(world, mirror, findings);
@@ -107,6 +108,13 @@ impl Audit {
     pub(crate) fn after_frame(&mut self, world: &mut World, since: Tick) {
         world.resource_scope(|world, mut findings: Mut<Findings>| {
             self.reads.after_frame(world, since, &mut findings)
+        });
+    }
+
+    /// A step's state transitions have run since the tick.
+    pub(crate) fn after_transitions(&mut self, world: &mut World, since: Tick) {
+        world.resource_scope(|world, mut findings: Mut<Findings>| {
+            self.reads.after_transitions(world, since, &mut findings)
         });
     }
 

@@ -12,6 +12,7 @@ use super::avian::dynamics::rigid_body::forces::AccumulatedLocalAcceleration;
 use super::avian::math::Vector;
 use super::avian::physics_transform::ApplyPosToTransform;
 use super::avian::prelude::*;
+use super::shapes::StoredCollider;
 use crate::state::{Codec, Register};
 use crate::{SaveApp, Storable};
 
@@ -49,15 +50,17 @@ pub(super) fn plugin(app: &mut App) {
         ConstantLocalLinearAcceleration, AccumulatedLocalAcceleration,
     );
     each!(save, app:
-        Collider, ColliderDisabled, ColliderDensity, ColliderMassProperties, ColliderTransform, ColliderAabb,
+        ColliderDisabled, ColliderDensity, ColliderMassProperties, ColliderTransform, ColliderAabb,
         EnlargedAabb, Sensor, CollisionLayers, CollisionMargin, CollisionEventsEnabled, ActiveCollisionHooks,
         JointDisabled, JointDamping, JointForces,
     );
     each!(save_with, app:
         Marker<CustomVelocityIntegration>, Marker<CustomPositionIntegration>, Marker<ApplyPosToTransform>,
-        NoCollision, Margin, Sweep, Increments, Touching, Rays, Shapes, WithEntities<RayHits>, WithEntities<ShapeHits>,
+        Shaped, Owner, NoCollision, Margin, Sweep, Increments, Touching, Rays, Shapes, WithEntities<RayHits>, WithEntities<ShapeHits>,
     );
-    app.save_component::<Transform>()
+    let before_physics = update_masses.after(PhysicsSystems::Prepare).before(PhysicsSystems::StepSimulation);
+    app.add_systems(FixedPostUpdate, before_physics)
+        .save_component::<Transform>()
         .entities_with::<RigidBody>()
         .entities_with::<Collider>()
         .entities_with::<RayCaster>()
@@ -87,6 +90,7 @@ macro_rules! codec {
     };
 }
 
+codec!(Shaped: Collider as StoredCollider, |collider, _| StoredCollider(collider.clone()), |stored, _| stored.0.clone());
 codec!(NoCollision: JointCollisionDisabled as (), |_, _| (), |_, _| JointCollisionDisabled);
 codec!(Margin: SpeculativeMargin as f32, |margin, _| margin.0, |margin, _| SpeculativeMargin(*margin));
 codec!(Pull: Gravity as Vector, |gravity, _| gravity.0, |gravity, _| Gravity(*gravity));
@@ -158,6 +162,28 @@ fn sorted(entities: &EntityHashSet, mapper: &mut impl EntityMapper) -> Vec<Entit
 
 fn set(list: &[Entity], mapper: &mut impl EntityMapper) -> EntityHashSet {
     list.iter().map(|&entity| mapper.get_mapped(entity)).collect()
+}
+
+struct Owner;
+
+impl Codec for Owner {
+    type Live = ColliderOf;
+    type Stored = Entity;
+
+    const NEEDS_OTHERS: bool = true;
+
+    fn store(owner: &ColliderOf, mapper: &mut impl EntityMapper) -> Entity {
+        mapper.get_mapped(owner.body)
+    }
+
+    fn load(body: &Entity, mapper: &mut impl EntityMapper) -> ColliderOf {
+        ColliderOf { body: mapper.get_mapped(*body) }
+    }
+}
+
+/// A restore makes avian compute each mass again, while in play it misses some changes, such as a part that is taken off.
+fn update_masses(bodies: Query<Entity, With<ComputedMass>>, mut masses: MassPropertyHelper) {
+    bodies.iter().for_each(|body| masses.update_mass_properties(body));
 }
 
 /// One that lacks `Clone`.

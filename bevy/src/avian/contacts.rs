@@ -4,6 +4,7 @@
 //! their entities' keys. The pairs that touch are then all that there is to save.
 
 use bevy::ecs::entity::{EntityMapper, MapEntities};
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +28,7 @@ struct Contacts {
 #[derive(Clone, Serialize, Deserialize)]
 struct Pair {
     colliders: [Entity; 2],
+    bodies: [Option<Entity>; 2],
     manifolds: Vec<ContactManifold>,
     is_solid: bool,
     is_asleep: bool,
@@ -37,6 +39,7 @@ struct Pair {
 impl MapEntities for Pair {
     fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
         self.colliders = self.colliders.map(|collider| mapper.get_mapped(collider));
+        self.bodies = self.bodies.map(|body| body.map(|body| mapper.get_mapped(body)));
     }
 }
 
@@ -113,7 +116,7 @@ fn capture(
     graph: Res<ContactGraph>,
     mut contacts: ResMut<Contacts>,
     saved: Query<&Saved>,
-    asleep: Query<(Entity, &Saved), With<Sleeping>>,
+    asleep: Query<(Entity, &Saved), (With<Sleeping>, Allow<Disabled>)>,
 ) {
     let mut touching: Vec<_> = graph.iter_active_touching().chain(graph.iter_sleeping_touching()).collect();
     touching.sort_by_cached_key(|pair| keys(&saved, pair));
@@ -121,6 +124,7 @@ fn capture(
         let edge = graph.get_edge_by_id(pair.contact_id)?;
         Some(Pair {
             colliders: [pair.collider1, pair.collider2],
+            bodies: [pair.body1, pair.body2],
             manifolds: pair.manifolds.clone(),
             is_solid: pair.generates_constraints(),
             is_asleep: edge.is_sleeping(),
@@ -136,6 +140,7 @@ fn capture(
 /// With no contacts and no joints, avian's observers have nothing to trip over while entities come and go.
 fn clear(world: &mut World) {
     islands::wake_all(world);
+    _ = world.run_system_cached(islands::wake_disabled);
     _ = world.run_system_cached(|mut graphs: Graphs| {
         let Graphs { contacts, constraints, joints, islands, nodes } = &mut graphs;
         let linked = contacts.edges.all_edge_weights().filter(|edge| edge.island.is_some());
@@ -168,15 +173,17 @@ fn restore(world: &mut World) {
 fn add_pairs(
     In(pairs): In<Vec<Pair>>,
     mut graphs: Graphs,
-    colliders: Query<Option<&ColliderOf>, With<Collider>>,
+    colliders: Query<(), With<Collider>>,
     bodies: Query<&RigidBody>,
 ) {
     let Graphs { contacts, constraints, joints, islands, nodes } = &mut graphs;
     for pair in
         pairs.into_iter().filter(|pair| !pair.manifolds.is_empty() && pair.colliders[0] != pair.colliders[1])
     {
-        let Ok(owners) = colliders.get_many(pair.colliders) else { continue };
-        let [body1, body2] = owners.map(|owner| Some(owner?.body));
+        if colliders.get_many(pair.colliders).is_err() {
+            continue;
+        }
+        let [body1, body2] = pair.bodies;
         let is_static =
             [body1, body2].map(|body| body.is_some_and(|it| bodies.get(it).is_ok_and(RigidBody::is_static)));
         let has_island =

@@ -41,21 +41,25 @@ macro_rules! collision {
 collision!(CollisionStart, 0);
 collision!(CollisionEnd, 1);
 
-/// The messages of the last step.
 #[derive(Resource, Clone, Serialize, Deserialize)]
 #[component(map_entities)]
-#[serde(transparent, bound = "")]
-struct Waiting<C: Collision>(Vec<C>);
+#[serde(bound = "")]
+struct Waiting<C: Collision> {
+    /// Those of the last step's physics, for the systems that run before this step's.
+    announced: Vec<C>,
+    /// Those of collisions that were ended after the physics, as by a despawn. They count as this step's.
+    late: Vec<C>,
+}
 
 impl<C: Collision> MapEntities for Waiting<C> {
     fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
-        self.0.iter_mut().for_each(|message| message.map(mapper));
+        self.announced.iter_mut().chain(&mut self.late).for_each(|message| message.map(mapper));
     }
 }
 
-/// How many at the front of the queue have been emitted.
+/// How many at the front of the queue are from this step's physics.
 #[derive(Resource)]
-struct Emitted<C: Collision>(usize, std::marker::PhantomData<C>);
+struct Announced<C: Collision>(usize, std::marker::PhantomData<C>);
 
 pub(super) fn plugin(app: &mut App) {
     add::<CollisionStart>(app);
@@ -65,13 +69,13 @@ pub(super) fn plugin(app: &mut App) {
 fn add<C: Collision>(app: &mut App) {
     separate_queue::<C>(app);
     let sort = sort::<C>.after(PhysicsStepSystems::NarrowPhase).before(PhysicsStepSystems::Solver);
-    app.insert_resource(Waiting::<C>(Vec::new()))
-        .insert_resource(Emitted::<C>(0, default()))
+    app.insert_resource(Waiting::<C> { announced: Vec::new(), late: Vec::new() })
+        .insert_resource(Announced::<C>(0, default()))
         .save_resource_as::<Waiting<C>>(&name::<C>())
         .add_systems(FixedPostUpdate, drop_waiting::<C>.in_set(PhysicsSystems::First))
         .add_systems(PhysicsSchedule, sort.ambiguous_with_all())
         .hook(Phase::BeforeStep, |world| {
-            let waiting = world.resource::<Waiting<C>>().0.clone();
+            let waiting = world.resource::<Waiting<C>>().announced.clone();
             world.resource_mut::<Messages<C>>().clear();
             world.write_message_batch(waiting);
         })
@@ -83,41 +87,39 @@ fn add<C: Collision>(app: &mut App) {
 
 /// The systems before the physics have read the last step's messages now, and those after it did in that step.
 fn drop_waiting<C: Collision>(mut queue: ResMut<Messages<C>>, mut waiting: ResMut<Waiting<C>>) {
-    if !waiting.0.is_empty() {
-        let newer: Vec<_> = queue.drain().skip(waiting.0.drain(..).len()).collect();
+    let Waiting { announced, late } = &mut *waiting;
+    if announced.len() + late.len() > 0 {
+        let newer: Vec<_> = late.drain(..).chain(queue.drain().skip(announced.drain(..).len())).collect();
         queue.write_batch(newer);
     }
 }
 
-/// Sorts some messages, and emits them for the frame.
-fn emit<C: Collision>(messages: &mut [C], saved: &Query<&Saved>, game_loop: &mut GameLoop) {
-    let keys = |message: &C| message.colliders().map(|collider| key_of(saved.get(collider).ok()));
-    messages.sort_by_cached_key(keys);
-    for message in messages {
-        let [one, other] = keys(message);
-        game_loop.asked.effects.push(Effect::with_identity(*message, [C::SORT, one, other]));
-    }
+fn keys(message: &impl Collision, saved: &Query<&Saved>) -> [u64; 2] {
+    message.colliders().map(|collider| key_of(saved.get(collider).ok()))
 }
 
-/// It runs before avian triggers its observers with them.
+/// It runs before avian triggers its observers with them, and emits them for the frame.
 fn sort<C: Collision>(
-    (mut queue, mut emitted): (ResMut<Messages<C>>, ResMut<Emitted<C>>),
+    (mut queue, mut announced): (ResMut<Messages<C>>, ResMut<Announced<C>>),
     saved: Query<&Saved>,
     mut game_loop: ResMut<GameLoop>,
 ) {
     let mut messages: Vec<_> = queue.drain().collect();
-    emit(&mut messages, &saved, &mut game_loop);
-    emitted.0 = queue.write_batch(messages).len();
+    messages.sort_by_cached_key(|message| keys(message, &saved));
+    for message in &messages {
+        let [one, other] = keys(message, &saved);
+        game_loop.asked.effects.push(Effect::with_identity(*message, [C::SORT, one, other]));
+    }
+    announced.0 = queue.write_batch(messages).len();
 }
 
 fn keep<C: Collision>(
-    (mut queue, mut emitted): (ResMut<Messages<C>>, ResMut<Emitted<C>>),
+    (mut queue, mut announced): (ResMut<Messages<C>>, ResMut<Announced<C>>),
     mut waiting: ResMut<Waiting<C>>,
     saved: Query<&Saved>,
-    mut game_loop: ResMut<GameLoop>,
 ) {
-    waiting.0 = queue.drain().collect();
-    // A despawn after the physics has ended further collisions.
-    let later = waiting.0.get_mut(std::mem::take(&mut emitted.0)..).unwrap_or_default();
-    emit(later, &saved, &mut game_loop);
+    let mut all = queue.drain();
+    waiting.announced = all.by_ref().take(std::mem::take(&mut announced.0)).collect();
+    waiting.late = all.collect();
+    waiting.late.sort_by_cached_key(|message| keys(message, &saved));
 }

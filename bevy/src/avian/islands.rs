@@ -41,11 +41,21 @@ pub(super) fn wake_all(world: &mut World) {
     world.flush();
 }
 
+type IsDisabled = Or<(With<Disabled>, With<RigidBodyDisabled>)>;
+
+/// A body that is disabled in its sleep keeps the marker, and has no island.
+pub(super) fn wake_disabled(mut commands: Commands, bodies: Query<Entity, (With<Sleeping>, IsDisabled)>) {
+    bodies.iter().for_each(|body| _ = commands.entity(body).remove::<Sleeping>());
+}
+
 pub(super) fn put_to_sleep(world: &mut World, bodies: &[Entity]) {
     let mut ids: Vec<_> =
         bodies.iter().filter_map(|&body| Some(world.get::<BodyIslandNode>(body)?.island_id())).collect();
     ids.sort();
     ids.dedup();
     SleepIslands(ids).apply(world);
+    for &body in bodies {
+        _ = world.get_entity_mut(body).map(|mut body| _ = body.insert_if_new(Sleeping));
+    }
     world.flush();
 }

@@ -7,11 +7,13 @@ mod events;
 mod interpolation;
 mod islands;
 mod joints;
+mod shapes;
 mod trees;
 
 use avian3d as avian;
 use avian3d::prelude::*;
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::SaveApp;
 
@@ -43,5 +45,19 @@ impl Plugin for SaveAvian3dPlugin {
         components::save::<ConstantLocalAngularAcceleration>(app);
         changes::wakes::<ConstantLocalTorque>(app);
         changes::wakes::<ConstantLocalAngularAcceleration>(app);
+    }
+}
+
+/// In three dimensions all shapes are parry's.
+#[derive(Serialize, Deserialize)]
+enum OwnShape {}
+
+impl OwnShape {
+    fn of(_: &Collider) -> Option<Self> {
+        None
+    }
+
+    fn collider(self) -> Collider {
+        match self {}
     }
 }

@@ -32,8 +32,10 @@ pub(super) fn plugin(app: &mut App) {
     let search = search_everywhere
         .after(ColliderTreeSystems::UpdateAabbs)
         .before(BroadPhaseSystems::CollectCollisions);
+    // The step's own systems may have changed colliders. Some of avian's observers then leave a stale key behind.
+    let again = build.after(PhysicsStepSystems::First).before(PhysicsStepSystems::BroadPhase);
     app.init_resource::<Built>()
-        .add_systems(PhysicsSchedule, search.ambiguous_with_all())
+        .add_systems(PhysicsSchedule, (again, search).ambiguous_with_all())
         .hook(Phase::BeforeStep, |world| _ = world.run_system_cached(build))
         .hook(Phase::AfterRestore, |world| {
             *world.resource_mut() = Built::default();

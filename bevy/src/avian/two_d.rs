@@ -7,11 +7,13 @@ mod events;
 mod interpolation;
 mod islands;
 mod joints;
+mod shapes;
 mod trees;
 
 use avian2d as avian;
 use avian2d::prelude::*;
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::SaveApp;
 
@@ -38,5 +40,30 @@ impl Plugin for SaveAvian2dPlugin {
         joints::save::<RevoluteJoint>(app);
         joints::save::<PrismaticJoint>(app);
         joints::save::<DistanceJoint>(app);
+    }
+}
+
+/// The shapes that avian has and parry lacks.
+#[derive(Serialize, Deserialize)]
+enum OwnShape {
+    Ellipse(Ellipse),
+    RegularPolygon(RegularPolygon),
+}
+
+impl OwnShape {
+    fn of(collider: &Collider) -> Option<Self> {
+        use avian::collision::collider::{EllipseColliderShape, RegularPolygonColliderShape};
+        let ellipse = collider.shape().as_shape().map(|it: &EllipseColliderShape| Self::Ellipse(it.0));
+        ellipse.or(collider
+            .shape()
+            .as_shape()
+            .map(|it: &RegularPolygonColliderShape| Self::RegularPolygon(it.0)))
+    }
+
+    fn collider(self) -> Collider {
+        match self {
+            Self::Ellipse(shape) => shape.into(),
+            Self::RegularPolygon(shape) => shape.into(),
+        }
     }
 }

@@ -27,7 +27,7 @@ impl<I: Input> Stretch<I> {
 
 const SUSPECTS: &str = "In Bevy, look for an `Entity` field without `#[entities]` or its resource without \
     `#[component(map_entities)]`, a `Local`, a `Changed` or `Added` filter, or a message that is read in a later step";
-const FRAME_SUSPECTS: &str = "Look for a step that reads what frames change, such as a `GlobalTransform`, `Time<Real>` or an unsaved `State`";
+const FRAME_SUSPECTS: &str = "Look for a step that reads what frames change, such as an unsaved entity, `Time<Real>` or an unsaved `State`";
 
 /// Returns what it has found, if anything.
 pub(super) fn play_again<I: Input>(

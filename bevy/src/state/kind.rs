@@ -42,6 +42,8 @@ pub(super) struct Kind {
     pub(super) read: fn(&mut dyn erased_serde::Deserializer) -> Read,
     /// A hash of an entity's value apart from its references, which it hands over one by one.
     pub(super) describe: fn(EntityRef, &mut dyn FnMut(Entity)) -> Option<u64>,
+    /// A hash of a resource apart from its references.
+    pub(super) hash_resource: fn(&World) -> u64,
 }
 
 impl Kind {
@@ -52,7 +54,16 @@ impl Kind {
         read: fn(&mut dyn erased_serde::Deserializer) -> Read,
     ) -> Self {
         let (name_hash, rust_name) = (hash(&name), type_name::<T>());
-        Self { section, name: name.into(), name_hash, rust_name, keeper, read, describe: |_, _| None }
+        Self {
+            section,
+            name: name.into(),
+            name_hash,
+            rust_name,
+            keeper,
+            read,
+            describe: |_, _| None,
+            hash_resource: |_| 0,
+        }
     }
 }
 

@@ -9,16 +9,31 @@ use bevy::prelude::*;
 use super::ids::{Ids, rename};
 use super::kind::Section;
 use super::moment::Contents;
+use super::remains::rejoin_parents;
 use super::{Registry, Remains, Saved};
 
 /// A bit for each registered component that makes an entity `Saved`.
 type Sort = u128;
 
-/// Entities with an id past `newest_old` were spawned by this restore's transitions. Returns whether any came or went.
+/// A transition that has run again, to spawn the like of the entities that it once did.
+pub(super) struct Rerun {
+    /// The last ids before and after its first run.
+    pub(super) ids: [u64; 2],
+    pub(super) last_id_before: u64,
+}
+
+impl Rerun {
+    /// The id of the entity that was spawned in the same turn this time.
+    fn successor(&self, id: u64) -> Option<u64> {
+        (self.ids[0] < id && id <= self.ids[1]).then(|| id - self.ids[0] + self.last_id_before)
+    }
+}
+
+/// Returns whether any entity came or went.
 pub(super) fn match_entities(
     world: &mut World,
     moment: &Contents,
-    newest_old: u64,
+    reruns: &[Rerun],
     is_first_pass: bool,
     backwards: bool,
 ) -> bool {
@@ -39,22 +54,12 @@ pub(super) fn match_entities(
     strangers.sort_by_key(|&(_, saved)| saved);
 
     let adopted = adopt(&mut missing, &mut strangers, &outdated);
-    let donors = find_donors(world, moment, &missing, &strangers, newest_old);
+    let donors = find_donors(world, moment, &missing, &strangers, reruns);
     despawn(world, &strangers);
     rename(world, &adopted);
     respawn(world, moment, &missing, &donors, backwards);
+    rejoin_parents(world);
     true
-}
-
-/// Whether a file has entities that no step has spawned, and whose like this game has never had. Only entering its
-/// state again can give those their looks.
-pub(super) fn is_another_level(world: &World, moment: &Contents) -> bool {
-    if !moment.is_loaded {
-        return false;
-    }
-    let marks: HashSet<_> = world.resource::<Ids>().living.values().map(|(_, saved)| saved.mark).collect();
-    let is_known = |saved: &Saved| marks.contains(&saved.mark) || world.resource::<Remains>().has(saved);
-    moment.entities.iter().any(|saved| !saved.is_from_play() && !is_known(saved))
 }
 
 /// The entities that have a component of which the moment's file knew nothing. They are spawned anew, so that they get
@@ -91,15 +96,15 @@ fn adopt(
 }
 
 /// A file's hero may have been born elsewhere than the running game's. So a loaded entity with no remains of its own
-/// takes those of a stranger of its sort, if a transition has just spawned that, or if both are the only ones.
+/// takes those of a stranger of its sort, if a transition has just spawned that in its turn, or if both are the only ones.
 fn find_donors(
     world: &World,
     moment: &Contents,
     missing: &[Saved],
     strangers: &[(Entity, Saved)],
-    newest_old: u64,
+    reruns: &[Rerun],
 ) -> HashMap<u64, Saved> {
-    if !moment.is_loaded && strangers.iter().all(|(_, saved)| saved.id <= newest_old) {
+    if !moment.is_loaded && reruns.is_empty() {
         return HashMap::new();
     }
     let sorts = &world.resource::<Registry>().sorts;
@@ -120,13 +125,16 @@ fn find_donors(
     for (sort, (_, saved)) in offered.into_iter().zip(strangers) {
         groups.entry(sort).or_default().1.push(*saved);
     }
-    let pairs = groups.into_values().flat_map(|(takers, mut donors)| {
-        if takers.len() != 1 || donors.len() != 1 {
-            donors.retain(|donor| donor.id > newest_old);
+    let mut pairs = HashMap::new();
+    for (takers, donors) in groups.into_values() {
+        let only = (takers.len() == 1 && donors.len() == 1).then(|| donors[0]);
+        let by_id: HashMap<_, _> = donors.into_iter().map(|donor| (donor.id, donor)).collect();
+        for taker in takers {
+            let successor = reruns.iter().find_map(|rerun| by_id.get(&rerun.successor(taker.id)?));
+            pairs.extend(successor.copied().or(only).map(|donor| (taker.key, donor)));
         }
-        takers.into_iter().map(|taker| taker.key).zip(donors)
-    });
-    pairs.collect()
+    }
+    pairs
 }
 
 pub(super) fn despawn(world: &mut World, doomed: &[(Entity, Saved)]) {

@@ -5,15 +5,17 @@ use std::time::Duration;
 
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity_disabling::Disabled;
+use bevy::platform::cell::SyncCell;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use tickwright::{Error, ErrorKind, Rng};
 
 use super::ids::Ids;
-use super::kind::{Column, Keeper, Section};
-use super::matching::{despawn, is_another_level, match_entities};
+use super::kind::{Column, Keeper, Kind, Section};
+use super::matching::{Rerun, despawn, match_entities};
 use super::moment::{Contents, Schema};
-use super::{Birth, Moment, Phase, Registry, Saved, number_newborns, observers};
+use super::remains::unsaved_children;
+use super::{Birth, Moment, Phase, Registry, Saved, entrances, number_newborns, observers};
 use crate::names::{is_games, is_state_resource};
 
 /// The game's observers run during a restore, and what they do to its state is undone in a further pass.
@@ -26,7 +28,17 @@ pub(crate) struct Mirror {
     defaults: Vec<Option<Arc<dyn Column>>>,
     entities: QueryState<(Entity, &'static Saved), Allow<Disabled>>,
     disabled: QueryState<(Entity, &'static Saved), With<Disabled>>,
+    /// The transitions that this restore has run again.
+    reruns: Vec<Rerun>,
     pub(crate) respawning: Respawning,
+}
+
+/// A restore that waits while Bevy runs its transition.
+#[derive(Resource)]
+struct Entering {
+    mirror: SyncCell<Mirror>,
+    moment: Moment,
+    may_spawn: bool,
 }
 
 /// Which entities a restore spawns anew. All but the first are the determinism check's, to show up a query whose order
@@ -61,7 +73,15 @@ impl Mirror {
         });
         let defaults = defaults.collect();
         let (entities, disabled) = (world.query_filtered(), world.query_filtered());
-        Ok(Self { schema, keepers, defaults, entities, disabled, respawning: Respawning::Missing })
+        Ok(Self {
+            schema,
+            keepers,
+            defaults,
+            entities,
+            disabled,
+            reruns: Vec::new(),
+            respawning: Respawning::Missing,
+        })
     }
 
     pub(crate) fn capture(&mut self, world: &mut World) -> Moment {
@@ -100,29 +120,15 @@ impl Mirror {
             })
     }
 
-    /// The first part of a restore: runs the transitions to a moment's states, so that the view is that of those states.
-    /// Returns the newest id from before.
-    pub(crate) fn enter_states(&mut self, world: &mut World, moment: &Moment) -> u64 {
+    pub(crate) fn restore(&mut self, world: &mut World, moment: &Moment) {
         Registry::run_hooks(world, Phase::BeforeRestore);
         // Whatever is spawned meanwhile must not take the key of one of the moment's entities.
         let mut ids = world.resource_mut::<Ids>();
         ids.last = ids.last.max(moment.0.last_id);
-        let newest_old = ids.last;
-        let states = world.resource::<Registry>().states.clone();
-        let again = !states.is_empty() && is_another_level(world, &moment.0);
-        if states.iter().filter(|state| (state.request)(world, moment, again)).count() > 0 {
-            // `OnEnter` may build the level that a resource names.
-            self.restore_columns(world, &moment.0, |section, name| {
-                section == Section::Resources && !is_state_resource(name)
-            });
-            world.run_schedule(StateTransition);
-            number_newborns(world, Birth::Outside);
-        }
-        newest_old
-    }
+        self.reruns.clear();
+        self.enter_states(world, moment);
 
-    /// The rest of a restore.
-    pub(crate) fn restore(&mut self, world: &mut World, Moment(moment): &Moment, newest_old: u64) {
+        let Moment(moment) = moment;
         let backwards = match &mut self.respawning {
             Respawning::Missing => None,
             Respawning::All { backwards } => Some(*backwards),
@@ -132,15 +138,7 @@ impl Mirror {
             let all: Vec<_> = self.entities.iter(world).map(|(entity, saved)| (entity, *saved)).collect();
             despawn(world, &all);
         }
-        for pass in 0..MOST_PASSES {
-            let mut is_reshaped =
-                match_entities(world, moment, newest_old, pass == 0, backwards == Some(true));
-            is_reshaped |= self.restore_disabled(world, moment);
-            is_reshaped |= self.restore_columns(world, moment, |_, _| true);
-            if !is_reshaped {
-                break;
-            }
-        }
+        self.restore_entities(world, moment, backwards == Some(true));
         let mut ids = world.resource_mut::<Ids>();
         ids.newborn.clear();
         (ids.last, ids.keeps_spawn_order) = (moment.last_id, moment.keeps_spawn_order);
@@ -154,16 +152,72 @@ impl Mirror {
         Registry::run_hooks(world, Phase::AfterRestore);
     }
 
-    fn restore_columns(
-        &mut self,
-        world: &mut World,
-        moment: &Contents,
-        is_due: fn(Section, &str) -> bool,
-    ) -> bool {
+    /// Runs the transitions to a moment's states, so that the view is that of those states.
+    fn enter_states(&mut self, world: &mut World, moment: &Moment) {
+        let states = world.resource::<Registry>().states.clone();
+        for entrance in entrances::lacking(world, moment) {
+            if states.iter().filter(|state| (state.request_again)(world, &entrance.states)).count() > 0 {
+                let last_id = world.resource::<Ids>().last;
+                self.run_transition(world, moment, entrance.has_spawned());
+                self.reruns.push(Rerun { ids: entrance.ids, last_id_before: last_id });
+            }
+        }
+        if states.iter().filter(|state| (state.request)(world, moment)).count() > 0 {
+            self.run_transition(world, moment, true);
+        }
+        entrances::undo_later(world, moment);
+    }
+
+    fn run_transition(&mut self, world: &mut World, moment: &Moment, may_spawn: bool) {
+        let blank = Self {
+            schema: self.schema.clone(),
+            keepers: Vec::new(),
+            defaults: Vec::new(),
+            entities: world.query_filtered(),
+            disabled: world.query_filtered(),
+            reruns: Vec::new(),
+            respawning: Respawning::Missing,
+        };
+        let mirror = SyncCell::new(std::mem::replace(self, blank));
+        world.insert_resource(Entering { mirror, moment: moment.clone(), may_spawn });
+        world.run_schedule(StateTransition);
+        *self = SyncCell::to_inner(world.remove_resource::<Entering>().expect("it was put there").mirror);
+        number_newborns(world, Birth::Outside);
+    }
+
+    /// In a restore's transition, `OnExit` has seen the old world. `OnEnter` is to see the new one, but not entities that
+    /// it is about to spawn itself.
+    pub(super) fn go_on_entering(world: &mut World) {
+        world.try_resource_scope(|world, entering: Mut<Entering>| {
+            let Entering { mirror, moment, may_spawn } = entering.into_inner();
+            match may_spawn {
+                true => {
+                    _ = mirror
+                        .get()
+                        .restore_columns(world, &moment.0, |kind| kind.section == Section::Resources)
+                }
+                false => mirror.get().restore_entities(world, &moment.0, false),
+            }
+        });
+    }
+
+    fn restore_entities(&mut self, world: &mut World, moment: &Contents, backwards: bool) {
+        for pass in 0..MOST_PASSES {
+            let mut is_reshaped = match_entities(world, moment, &self.reruns, pass == 0, backwards);
+            is_reshaped |= self.restore_disabled(world, moment);
+            is_reshaped |= self.restore_columns(world, moment, |_| true);
+            if !is_reshaped {
+                break;
+            }
+        }
+    }
+
+    fn restore_columns(&mut self, world: &mut World, moment: &Contents, is_due: fn(&Kind) -> bool) -> bool {
         let mut is_reshaped = false;
         for (index, kind) in self.schema.kinds.iter().enumerate() {
             let column = moment.columns[index].as_deref().or(self.defaults[index].as_deref());
-            if let Some(column) = column.filter(|_| is_due(kind.section, kind.rust_name)) {
+            // Only a transition can lead to a state. Otherwise its substates would not follow.
+            if let Some(column) = column.filter(|_| is_due(kind) && !is_state_resource(kind.rust_name)) {
                 is_reshaped |= self.keepers[index].restore(world, column, moment.is_loaded);
             }
         }
@@ -175,8 +229,13 @@ impl Mirror {
         let wanted: HashSet<_> = moment.disabled.iter().filter_map(|&key| ids.entity(key)).collect();
         let found: HashSet<_> = self.disabled.iter(world).map(|(entity, _)| entity).collect();
         for entity in wanted.symmetric_difference(&found) {
-            let Ok(mut own) = world.get_entity_mut(*entity) else { continue };
-            _ = if wanted.contains(entity) { own.insert(Disabled) } else { own.remove::<Disabled>() };
+            // Its looks go with it.
+            let mut open = vec![*entity];
+            while let Some(next) = open.pop() {
+                open.extend(unsaved_children(world, next));
+                let Ok(mut own) = world.get_entity_mut(next) else { continue };
+                _ = if wanted.contains(entity) { own.insert(Disabled) } else { own.remove::<Disabled>() };
+            }
         }
         wanted != found
     }

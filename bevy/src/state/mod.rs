@@ -2,8 +2,10 @@
 
 mod codec;
 mod components;
+mod entrances;
 mod file;
 mod handles;
+mod hierarchy;
 mod ids;
 mod kind;
 mod matching;
@@ -24,6 +26,7 @@ mod states;
 #[cfg(any(feature = "avian2d", feature = "avian3d"))]
 pub(crate) use self::{codec::Codec, messages::separate_queue, numbering::key_of};
 pub(crate) use file::{migrating_from, reading_as};
+pub(crate) use hierarchy::update_global_transforms;
 pub(crate) use ids::Ids;
 pub use ids::Saved;
 pub use kind::Storable;
@@ -35,7 +38,5 @@ pub(crate) use numbering::{Birth, number_newborns};
 pub(crate) use one_offs::{OneOff, OneOffs};
 pub use registry::SaveApp;
 pub(crate) use registry::{Phase, Register, Registry};
-#[cfg(feature = "check")]
-pub(crate) use remains::unsaved_children;
-pub(crate) use remains::{Remains, drop_doubled_children};
+pub(crate) use remains::{Remains, drop_doubled_children, unsaved_children};
 pub(crate) use states::run_transitions;

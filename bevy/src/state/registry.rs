@@ -78,6 +78,9 @@ pub trait SaveApp: Sealed {
     /// [Saves a state](Self::save_state) under a name.
     fn save_state_as<S: FreelyMutableState + Storable>(&mut self, name: &str) -> &mut Self;
 
+    /// Saves the `DespawnOnExit` and `DespawnOnEnter` of a computed state. The state itself follows its saved sources.
+    fn save_computed_state<S: ComputedStates + Storable>(&mut self) -> &mut Self;
+
     /// Tells the determinism check that this component or resource is left out on purpose, as a cache may be.
     fn leave_unsaved<C: Component>(&mut self) -> &mut Self;
 
@@ -148,6 +151,11 @@ impl SaveApp for App {
 
     fn save_state_as<S: FreelyMutableState + Storable>(&mut self, name: &str) -> &mut Self {
         states::register::<S>(self, name);
+        self
+    }
+
+    fn save_computed_state<S: ComputedStates + Storable>(&mut self) -> &mut Self {
+        states::register_scopes::<S>(self, &ShortName::of::<S>().to_string());
         self
     }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use bevy::ecs::archetype::{Archetype, ArchetypeId};
 use bevy::ecs::bundle::{BundleScratch, BundleWriter};
 use bevy::ecs::component::{ComponentCloneBehavior, ComponentId};
+use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::observer::ObservedBy;
 use bevy::ecs::world::DeferredWorld;
@@ -32,6 +33,9 @@ pub(crate) struct Remains {
     unsaved: HashMap<ArchetypeId, Arc<[ComponentId]>>,
     /// Since the last frame's end.
     revived: Vec<Revived>,
+    /// In a restore: the unsaved entities that are back under another `Entity`, and who had an unsaved parent.
+    successors: EntityHashMap<Entity>,
+    orphans: Vec<(Entity, Entity)>,
 }
 
 /// An entity that has got its children back.
@@ -47,7 +51,8 @@ struct Revived {
 pub(super) struct Looks {
     components: Vec<(ComponentId, Layout, Value)>,
     observers: Vec<Observer>,
-    children: Vec<Looks>,
+    /// Each with the `Entity` that it had.
+    children: Vec<(Entity, Looks)>,
     /// If that is not saved.
     parent: Option<Entity>,
 }
@@ -114,7 +119,7 @@ pub(super) fn keep(mut world: DeferredWorld, HookContext { entity, .. }: HookCon
     world.commands().queue(move |world: &mut World| {
         for (path, holder) in observers {
             let Ok(mut holder) = world.get_entity_mut(holder) else { continue };
-            let owner = path.into_iter().fold(&mut looks, |looks, child| &mut looks.children[child]);
+            let owner = path.into_iter().fold(&mut looks, |looks, child| &mut looks.children[child].1);
             owner.observers.extend(holder.take::<Observer>());
             holder.despawn();
         }
@@ -144,7 +149,7 @@ impl Looks {
         }
         for child in unsaved_children(world, entity) {
             path.push(looks.children.len());
-            looks.children.push(Self::of(world, child, path, observers));
+            looks.children.push((child, Self::of(world, child, path, observers)));
             path.pop();
         }
         looks
@@ -186,14 +191,12 @@ impl Looks {
         if world.get_entity(entity).is_err() {
             return;
         }
-        if let Some(parent) = self.parent.filter(|&parent| world.get_entity(parent).is_ok()) {
-            world.entity_mut(entity).insert(ChildOf(parent));
-        }
+        world.resource_mut::<Remains>().orphans.extend(self.parent.map(|parent| (entity, parent)));
         for observer in self.observers {
             world.spawn(observer.with_entity(entity));
         }
         let mut children = Vec::new();
-        for mut looks in self.children {
+        for (former, mut looks) in self.children {
             let (child, mut scratch) = (world.spawn_empty().id(), BundleScratch::default());
             let mut bundle = scratch.writer();
             looks.push(&mut bundle);
@@ -204,6 +207,7 @@ impl Looks {
                 bundle.write(&mut world.entity_mut(child));
             }
             looks.attach(world, child);
+            world.resource_mut::<Remains>().successors.insert(former, child);
             children.push(child);
         }
         if !children.is_empty() {
@@ -228,6 +232,19 @@ impl Revived {
                 world.despawn(self.kept.remove(place));
             }
             self.given.push(child);
+        }
+    }
+}
+
+/// Once all are back, puts the revived entities under their unsaved parents.
+pub(super) fn rejoin_parents(world: &mut World) {
+    let remains = world.resource_mut::<Remains>().into_inner();
+    let (orphans, successors) =
+        (std::mem::take(&mut remains.orphans), std::mem::take(&mut remains.successors));
+    for (child, former) in orphans {
+        let parent = successors.get(&former).copied().unwrap_or(former);
+        if world.get_entity([child, parent]).is_ok() {
+            world.entity_mut(child).insert(ChildOf(parent));
         }
     }
 }

@@ -10,12 +10,15 @@ use serde::de::DeserializeOwned;
 
 use super::codec::Codec;
 use super::handles::{may_lose_a_handle, with_skipped_fields};
-use super::ids::{Mapper, to_entities, to_keys};
-use super::kind::{Column, Keeper, Kind, Read, Section, overwrite};
+use super::ids::{Mapper, NOBODY, to_entities, to_keys};
+use super::kind::{Column, Keeper, Kind, Read, Section, hash, overwrite};
 
 pub(super) fn kind<K: Codec<Live: Resource>>(name: &str) -> Kind {
     let keeper = |_: &mut World| Box::new(Holder::<K>(PhantomData)) as _;
-    Kind::new::<K::Live>(Section::Resources, name, keeper, |from| read::<K, _>(from, |same| same))
+    let kind = Kind::new::<K::Live>(Section::Resources, name, keeper, |from| read::<K, _>(from, |same| same));
+    let hash_resource =
+        |world: &World| hash(&world.get_resource().map(|it| K::store(it, &mut Mapper(|_| NOBODY))));
+    Kind { hash_resource, ..kind }
 }
 
 pub(super) fn read<K: Codec, T: DeserializeOwned>(

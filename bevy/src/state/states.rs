@@ -7,8 +7,10 @@ use std::marker::PhantomData;
 use bevy::ecs::entity::EntityMapper;
 use bevy::prelude::*;
 use bevy::state::state::{FreelyMutableState, StateTransitionSystems, setup_state_transitions_in_world};
+use tickwright::Stored;
 
 use super::codec::Codec;
+use super::entrances::{self, Entered, Transition};
 use super::kind::Column;
 use super::resources::Value;
 use super::{Moment, Phase, Register, Registry, Storable};
@@ -17,42 +19,55 @@ use crate::GameLoop;
 /// One saved `States` type.
 #[derive(Clone, Copy)]
 pub(super) struct SavedState {
-    /// Requests the state of a moment, if that is another or is wanted `again`. Returns whether it has.
-    pub(super) request: fn(&mut World, &Moment, again: bool) -> bool,
+    /// Requests the state of a moment, if that is another. Returns whether it has.
+    pub(super) request: fn(&mut World, &Moment) -> bool,
+    /// The same for one that a transition has entered, even if it is the current one.
+    pub(super) request_again: fn(&mut World, &Entered) -> bool,
     is_requested: fn(&World) -> bool,
 }
 
+pub(super) fn register_scopes<S: States + Storable>(app: &mut App, name: &str) {
+    app.component_with::<OnExitOf<S>>(&format!("DespawnOnExit<{name}>"))
+        .component_with::<OnEnterOf<S>>(&format!("DespawnOnEnter<{name}>"));
+}
+
 pub(super) fn register<S: FreelyMutableState + Storable>(app: &mut App, name: &str) {
+    register_scopes::<S>(app, name);
     app.resource_with::<Current<S>>(name)
-        .component_with::<OnExitOf<S>>(&format!("DespawnOnExit<{name}>"))
-        .component_with::<OnEnterOf<S>>(&format!("DespawnOnEnter<{name}>"))
-        .leave::<NextState<S>>();
+        .leave::<NextState<S>>()
+        .insert_resource(SavedAs::<S>(name.into(), PhantomData));
     if app.world().contains_resource::<FramesRequest<S>>() {
         return;
     }
     setup_state_transitions_in_world(app.world_mut());
+    if !app.world().contains_resource::<Transition>() {
+        entrances::plugin(app);
+    }
     let judge = judge_outside_request::<S>.before(StateTransitionSystems::DependentTransitions);
+    let note = note_entering::<S>.in_set(StateTransitionSystems::ExitSchedules);
     app.insert_resource(FramesRequest::<S>(NextState::Unchanged))
-        .add_systems(StateTransition, judge)
+        .add_systems(StateTransition, (judge, note))
         .hook(Phase::Swap, swap_requests::<S>)
         .hook(Phase::AfterRestore, drop_requests::<S>);
     let saved = SavedState {
         request: request::<S>,
+        request_again: request_again::<S>,
         is_requested: |world| world.get_resource().and_then(requested::<S>).is_some(),
     };
     app.world_mut().resource_mut::<Registry>().states.push(saved);
 }
 
-/// Carries out what a step has requested, and what that requests in turn.
-pub(crate) fn run_transitions(world: &mut World) {
+/// Carries out what a step has requested, and what that requests in turn. Returns whether there was anything.
+pub(crate) fn run_transitions(world: &mut World) -> bool {
     const MOST_IN_A_ROW: usize = 16;
-    for _ in 0..MOST_IN_A_ROW {
+    for done in 0..MOST_IN_A_ROW {
         if !world.resource::<Registry>().states.iter().any(|state| (state.is_requested)(world)) {
-            return;
+            return done > 0;
         }
         world.run_schedule(StateTransition);
     }
     warn_once!("{MOST_IN_A_ROW} state transitions in a row have each requested another");
+    true
 }
 
 fn requested<S: FreelyMutableState>(next: &NextState<S>) -> Option<&S> {
@@ -71,13 +86,37 @@ fn state_of<S: States + Storable>(moment: &Moment) -> Option<&S> {
         .as_ref()
 }
 
-fn request<S: FreelyMutableState + Storable>(world: &mut World, moment: &Moment, again: bool) -> bool {
-    let Some(wanted) = state_of::<S>(moment) else { return false };
-    let is_current = world.get_resource::<State<S>>().map(State::get) == Some(wanted);
-    if is_current && !(again && cleans_up(world, wanted)) {
-        return false;
+fn request<S: FreelyMutableState + Storable>(world: &mut World, moment: &Moment) -> bool {
+    state_of::<S>(moment).is_some_and(|wanted| !is_current(world, wanted) && set_next(world, wanted.clone()))
+}
+
+fn request_again<S: FreelyMutableState + Storable>(world: &mut World, entered: &Entered) -> bool {
+    let stored = entered.get(&world.resource::<SavedAs<S>>().0);
+    // A later version of the game may lack that state.
+    let Some(Ok(wanted)) = stored.map(|bytes| Stored::from_bytes(bytes)?.read::<S>()) else { return false };
+    (!is_current(world, &wanted) || cleans_up(world, &wanted)) && set_next(world, wanted)
+}
+
+fn is_current<S: States>(world: &World, state: &S) -> bool {
+    world.get_resource::<State<S>>().map(State::get) == Some(state)
+}
+
+fn set_next<S: FreelyMutableState>(world: &mut World, state: S) -> bool {
+    world.get_resource_mut::<NextState<S>>().map(|mut next| next.set(state)).is_some()
+}
+
+#[derive(Resource)]
+struct SavedAs<S: States>(String, PhantomData<S>);
+
+fn note_entering<S: States + Storable>(
+    mut events: If<MessageReader<StateTransitionEvent<S>>>,
+    name: Res<SavedAs<S>>,
+    mut transition: ResMut<Transition>,
+) {
+    let event = events.read().last().filter(|it| it.entered != it.exited || it.allow_same_state_transitions);
+    if let Some(Ok(stored)) = event.and_then(|event| event.entered.as_ref()).map(Stored::new) {
+        transition.entered.insert(name.0.clone(), stored.as_bytes().into());
     }
-    world.get_resource_mut::<NextState<S>>().map(|mut next| next.set(wanted.clone())).is_some()
 }
 
 /// Whether leaving a state clears anything away. If not, entering it again would double all that it has spawned.
@@ -108,7 +147,7 @@ fn drop_requests<S: FreelyMutableState>(world: &mut World) {
 }
 
 fn judge_outside_request<S: FreelyMutableState>(
-    mut game_loop: ResMut<GameLoop>,
+    If(mut game_loop): If<ResMut<GameLoop>>,
     If(mut next): If<ResMut<NextState<S>>>,
 ) {
     match requested(&next).filter(|_| !game_loop.has_the_world) {

@@ -8,10 +8,13 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use tickwright::{Checksum, Frame, Game};
 
+use crate::access::reads_global_transforms;
 use crate::audit::Audit;
 use crate::blend::{self, Glides};
 use crate::game_loop::Asked;
-use crate::state::{Birth, Ids, Mirror, OneOffs, Phase, Registry, number_newborns, run_transitions};
+use crate::state::{
+    Birth, Ids, Mirror, OneOffs, Phase, Registry, number_newborns, run_transitions, update_global_transforms,
+};
 use crate::{Effect, GameLoop, Moment, fixed};
 
 pub(crate) struct Stage {
@@ -66,10 +69,9 @@ impl Stage {
         game_loop.is_restoring = true;
         // What observers ask for meanwhile is dropped.
         let asked = std::mem::take(&mut game_loop.asked);
-        let newest_old = self.mirror.enter_states(world, moment);
         let began = world.increment_change_tick();
-        self.mirror.restore(world, moment, newest_old);
-        self.one_offs.collect(world, began);
+        self.mirror.restore(world, moment);
+        self.one_offs.collect(world, began, false);
         blend::teleport_all(world);
         let mut game_loop = world.resource_mut::<GameLoop>();
         (game_loop.is_restoring, game_loop.asked) = (false, asked);
@@ -91,19 +93,28 @@ impl Stage {
         self.world.resource_mut::<GameLoop>().is_repeating = is_repeating;
         let mut audit = self.audit.as_mut().filter(|_| !is_repeating);
         let asked = fixed::run_step(&mut self.world, number, length, |world| {
+            if reads_global_transforms(world) {
+                _ = world.run_system_cached(update_global_transforms);
+            }
             Registry::run_hooks(world, Phase::BeforeStep);
             audit.iter_mut().for_each(|audit| audit.before_step(world));
             let began = world.increment_change_tick();
             world.run_schedule(FixedMain);
             #[cfg(any(feature = "check", feature = "explorer"))]
             crate::executor::resume_panic(world);
-            let one_offs = self.one_offs.collect(world, began).into_iter().map(Effect::one_off);
-            world.resource_mut::<GameLoop>().asked.effects.extend(one_offs);
+            let mut one_offs = self.one_offs.collect(world, began, true);
             number_newborns(world, Birth::Play);
             // What a transition does to the view is done again by the transitions of a restore.
             audit.iter_mut().for_each(|audit| audit.after_step(world, &mut self.mirror, began));
-            run_transitions(world);
-            number_newborns(world, Birth::Transition);
+            let ended = world.increment_change_tick();
+            if run_transitions(world) {
+                #[cfg(any(feature = "check", feature = "explorer"))]
+                crate::executor::resume_panic(world);
+                one_offs.extend(self.one_offs.collect(world, ended, false));
+                number_newborns(world, Birth::Transition);
+                audit.iter_mut().for_each(|audit| audit.after_transitions(world, ended));
+            }
+            world.resource_mut::<GameLoop>().asked.effects.extend(one_offs);
             Registry::run_hooks(world, Phase::AfterStep);
         });
         self.world.resource_mut::<GameLoop>().is_repeating = false;
@@ -123,7 +134,7 @@ impl Stage {
         let is_touched = is_upgraded || self.mirror.is_touched(world, &self.held, self.handed_back_at);
         blend::hide(world);
         let now = is_touched.then(|| self.mirror.capture(world))?;
-        if Checksum::of(&now).ok() == Checksum::of(&self.held).ok() {
+        if Checksum::of(&now).is_ok_and(|sum| Checksum::of(&self.held).ok() == Some(sum)) {
             return None;
         }
         // A file may lack types, which the ECS has filled in.
@@ -140,14 +151,12 @@ impl Stage {
 
     /// Lets the sounds among a frame's effects live.
     pub(super) fn deliver(&mut self, effects: &[Effect]) {
-        self.one_offs
-            .undelivered
-            .retain(|&entity| effects.iter().all(|effect| effect.entity() != Some(entity)));
+        self.one_offs.deliver(effects);
     }
 
     pub(super) fn hand_back(&mut self, frame: &Frame<impl Game<World = Moment>>) {
         self.show(frame.current());
-        self.one_offs.despawn_undelivered(&mut self.world);
+        self.one_offs.remove_undelivered(&mut self.world);
         // A seek may have run steps on its way here.
         if frame.jumped() && frame.previous().is(frame.current()) {
             blend::teleport_all(&mut self.world);

@@ -1,6 +1,7 @@
 //! Each mistake that a game can make, and what the check says of it.
 
 use bevy::ecs::entity::MapEntities;
+use bevy::time::common_conditions::on_timer;
 use bevy_tickwright::Findings;
 use serde::{Deserialize, Serialize};
 
@@ -254,6 +255,15 @@ fn a_debug_build_tells_each_mistake_once() {
     fn with_looks(mut commands: Commands) {
         commands.spawn((Hero::default(), Sprite::default()));
     }
+    fn with_looks_later(mut commands: Commands) {
+        commands.spawn(Hero::default()).insert(Sprite::default()).with_child(Sprite::default());
+    }
+    fn by_clock(time: Res<Time<Virtual>>, mut hero: Single<&mut Hero>) {
+        hero.gold = time.elapsed().subsec_millis();
+    }
+    fn hide(mut commands: Commands, hero: Single<Entity, With<Hero>>) {
+        commands.entity(*hero).insert(Visibility::Hidden);
+    }
     fn pause(mut next: ResMut<NextState<Paused>>, game_loop: Res<GameLoop>) {
         next.set(Paused(game_loop.step() > 3));
     }
@@ -264,7 +274,11 @@ fn a_debug_build_tells_each_mistake_once() {
         _image: Handle<Image>,
     }
     type Game = fn(&mut App) -> &mut App;
-    let mistakes: [(Game, &str); 11] = [
+    let mistakes: [(Game, &str); 15] = [
+        (|app| app.add_systems(FixedUpdate, earn.run_if(on_timer(STEP * 3))), "the run condition `on_timer`"),
+        (|app| app.add_systems(FixedUpdate, by_clock), "by_clock reads Time<Virtual>"),
+        (|app| app.add_systems(FixedUpdate, with_looks_later), "entity with Sprite, children,"),
+        (|app| app.add_systems(FixedUpdate, hide), "changes the Visibility of a saved entity"),
         (|app| app.init_resource::<Skin>().save_resource::<Skin>(), "derive `Reflect` for Skin"),
         (|app| app.add_systems(FixedUpdate, by_key), "by_key reads ButtonInput<KeyCode> in a step"),
         (|app| app.add_systems(FixedUpdate, by_stick), "by_stick reads Gamepad in a step"),
@@ -274,7 +288,7 @@ fn a_debug_build_tells_each_mistake_once() {
         ),
         (
             |app| app.add_message::<Gift>().add_systems(FixedUpdate, (by_gift, give).chain()),
-            "Run by_gift after give",
+            "Run by_gift later",
         ),
         (|app| app.add_systems(FixedUpdate, later), "queues `delayed` commands"),
         (|app| app.add_systems(FixedUpdate, with_looks), "spawns a saved entity with Sprite,"),
@@ -295,4 +309,24 @@ fn a_debug_build_tells_each_mistake_once() {
     }
     let sound: Game = |app| app.add_message::<Gift>().add_systems(FixedUpdate, (give, by_gift, earn).chain());
     assert_eq!(found_by_itself(sound), [""; 0]);
+}
+
+#[test]
+fn a_step_may_read_a_global_transform() {
+    fn walk(mut places: Query<&mut Transform, With<Hero>>) {
+        places.iter_mut().for_each(|mut place| place.translation.x += 1.0);
+    }
+    fn aim(mut heroes: Query<(&mut Hero, &Children)>, muzzles: Query<&GlobalTransform>) {
+        for (mut hero, children) in &mut heroes {
+            hero.gold = muzzles.get(children[0]).unwrap().translation().x as u32;
+        }
+    }
+    fn arm(add: On<Add, Hero>, mut commands: Commands) {
+        commands.entity(add.entity).insert(Blended::default()).with_child(Transform::from_xyz(2.0, 0.0, 0.0));
+    }
+    let game: fn(&mut App) -> &mut App = |app| {
+        app.add_plugins(TransformPlugin).add_observer(arm).save_component::<Transform>();
+        app.add_systems(FixedUpdate, (walk, aim).chain())
+    };
+    assert_eq!(check(game), Ok(()));
 }

@@ -1,6 +1,7 @@
 //! avian with everything at once: a pile that sleeps, joints, a motor, sensors, casters, spawns and despawns.
 
 use avian2d::prelude::*;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy_tickwright::tickwright_net::Options;
 use bevy_tickwright::{Findings, SaveAvian2dPlugin};
 use serde::{Deserialize, Serialize};
@@ -194,4 +195,83 @@ fn a_stack_stands_and_a_chain_swings_as_they_do_in_plain_avian() {
     ours.add_plugins(SaveAvian2dPlugin);
     let (ours, plain) = (places(ours), places(bare_app()));
     assert!(ours.iter().zip(&plain).all(|(ours, plain)| ours.distance(*plain) < 0.01), "{ours:?}\n{plain:?}");
+}
+
+type Change = fn(EntityCommands, u64);
+
+/// Things that games do to a body, as a pool or a power-up does. The body has a part, and lies asleep at first.
+const CHANGES: [Change; 6] = [
+    |mut body, step| match step {
+        0 => _ = body.insert(Disabled),
+        4 => _ = body.remove::<Disabled>().insert(LinearVelocity(Vec2::X)),
+        _ => {}
+    },
+    |mut body, step| _ = (step == 0).then(|| body.insert(RigidBodyDisabled)),
+    |mut body, step| _ = (step == 2).then(|| body.remove::<RigidBody>()),
+    |mut body, step| match step {
+        0 => _ = body.insert(Mass(9.0)),
+        3 => _ = body.remove::<Mass>(),
+        _ => {}
+    },
+    |mut body, step| {
+        _ = (step == 1).then(|| body.entry::<Transform>().and_modify(|mut it| it.scale.x = 1.4).entity().id())
+    },
+    |mut body, step| {
+        let owner = ColliderOf { body: body.id() };
+        (step == 1)
+            .then(|| body.commands().spawn((Collider::regular_polygon(0.2, 5), owner, at(0.0, 1.0))).id());
+    },
+];
+
+#[test]
+fn a_body_that_is_disabled_stretched_or_rebuilt_goes_on_exactly_after_a_load() {
+    const FIRST: u64 = 14;
+    let scene = |mut commands: Commands| {
+        commands.spawn((RigidBody::Static, Collider::rectangle(10.0, 1.0), at(0.0, -0.5)));
+        let part = (Collider::ellipse(0.2, 0.1), at(0.0, 0.2));
+        commands.spawn((Boxed, RigidBody::Dynamic, Collider::circle(0.5), at(0.0, 0.5), children![part]));
+    };
+    for (index, change) in CHANGES.into_iter().enumerate() {
+        let app = || {
+            let apply = move |mut commands: Commands,
+                              game_loop: Res<GameLoop>,
+                              body: Single<Entity, (With<Boxed>, Allow<Disabled>)>| {
+                game_loop
+                    .step()
+                    .checked_sub(FIRST)
+                    .into_iter()
+                    .for_each(|step| change(commands.entity(*body), step));
+            };
+            let mut app = timeline_app();
+            app.add_plugins((TransformPlugin, PhysicsPlugins::default(), SaveAvian2dPlugin));
+            app.insert_resource(TimeToSleep(0.05)).save_component::<Boxed>();
+            app.add_systems(Startup, scene).add_systems(FixedUpdate, apply).finish();
+            app.frame(Duration::ZERO);
+            app
+        };
+        let (mut played, mut loaded) = (app(), app());
+        played.steps(FIRST as u32 - 1);
+        assert_eq!(played.count::<With<Sleeping>>(), 1);
+        let past: Vec<_> = (0..8).map(|_| ((played.save(), played.checksum()), played.steps(1)).0).collect();
+        for (step, pair) in past.windows(2).enumerate().rev() {
+            loaded.load(&pair[0].0);
+            loaded.steps(1);
+            assert_eq!(loaded.checksum(), pair[1].1, "change {index}, step {step}");
+        }
+    }
+}
+
+#[test]
+fn a_collision_that_is_ended_after_the_physics_reaches_its_observer() {
+    let mut app = timeline_app();
+    app.add_plugins((TransformPlugin, PhysicsPlugins::default(), SaveAvian2dPlugin)).init_resource::<Log>();
+    app.add_observer(|start: On<CollisionStart>, mut commands: Commands| {
+        _ = commands.entity(start.collider1).insert(ColliderDisabled)
+    })
+    .add_observer(|_: On<CollisionEnd>, mut log: ResMut<Log>| log.0 += 1)
+    .finish();
+    app.world_mut().spawn((Collider::circle(1.0), Sensor, CollisionEventsEnabled));
+    app.world_mut().spawn((RigidBody::Dynamic, Collider::circle(1.0)));
+    app.steps(6);
+    assert_eq!(app.world().resource::<Log>().0, 1);
 }

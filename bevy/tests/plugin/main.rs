@@ -17,6 +17,7 @@ mod restoring;
 mod states;
 mod steps;
 mod tools;
+mod transitions;
 mod view;
 
 use std::time::Duration;

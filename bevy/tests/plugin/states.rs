@@ -179,7 +179,7 @@ fn a_load_of_another_level_in_the_same_state_builds_that_level() {
 
 #[test]
 fn a_restart_from_a_frame_and_a_computed_state_are_no_faults() {
-    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
     struct InGame;
     impl ComputedStates for InGame {
         type SourceStates = Screen;
@@ -191,7 +191,11 @@ fn a_restart_from_a_frame_and_a_computed_state_are_no_faults() {
     let app = || {
         let mut app = unstarted_app();
         let hurry = |mut hero: Single<&mut Hero>| hero.0 += 1;
-        app.add_computed_state::<InGame>().add_systems(FixedLast, hurry.run_if(in_state(InGame))).steps(1);
+        app.add_computed_state::<InGame>().save_computed_state::<InGame>().save_entities_with::<Wall>();
+        app.add_systems(OnEnter(InGame), |mut commands: Commands| {
+            _ = commands.spawn((Wall(0), DespawnOnExit(InGame)))
+        });
+        app.add_systems(FixedLast, hurry.run_if(in_state(InGame))).steps(1);
         app
     };
     let mut played = app();

@@ -124,6 +124,9 @@ struct Enemy(u64);
 #[derive(Component)]
 struct Spark;
 
+#[derive(Component)]
+struct Choir;
+
 #[derive(Message, Clone, PartialEq)]
 struct Scream(u64);
 
@@ -150,7 +153,9 @@ fn slaughter_app(view: fn(&mut App) -> &mut App) -> App {
 fn noises(app: &mut App) -> usize {
     let mut all = app.world_mut().query_filtered::<Entity, Or<(With<AudioPlayer>, With<Spark>)>>();
     let entities: Vec<_> = all.iter(app.world()).collect();
-    entities.iter().for_each(|&entity| _ = app.world_mut().despawn(entity));
+    entities
+        .iter()
+        .for_each(|&entity| _ = app.world_mut().entity_mut(entity).remove::<(AudioPlayer, Spark)>());
     let screams =
         app.world_mut().get_resource_mut::<Messages<Scream>>().map_or(0, |mut all| all.drain().count());
     entities.len() + screams + std::mem::take(&mut app.world_mut().resource_mut::<Heard>().0)
@@ -164,7 +169,14 @@ fn noises_in(app: &mut App, frames: u32) -> usize {
     (0..frames).map(frame).sum()
 }
 
-const NOISY_VIEWS: [fn(&mut App) -> &mut App; 4] = [
+const NOISY_VIEWS: [fn(&mut App) -> &mut App; 5] = [
+    |app| {
+        let groan = |_: On<Remove, Enemy>, choir: Single<Entity, With<Choir>>, mut commands: Commands| {
+            commands.entity(*choir).insert(AudioPlayer::new(default()));
+        };
+        app.world_mut().spawn(Choir);
+        app.add_observer(groan)
+    },
     |app| {
         // With an observer of its arrival, that of its removal runs in restores too.
         app.add_observer(|_: On<Add, Enemy>| ()).add_observer(
@@ -211,7 +223,11 @@ fn each_death_is_heard_once_in_a_rollback_match() {
         let link = link_up(&mut apps, Options::rollback(), 110);
         let mut heard = [0; 2];
         play(&link, &mut apps, mashing(|app, number| heard[number] += noises(app)));
-        assert_eq!(heard, [50; 2], "view {index}");
+        // One entity plays one sound at a time, so two deaths in a frame are heard as one there.
+        assert!(
+            heard.iter().all(|&count| count == 50 || index == 0 && (45..50).contains(&count)),
+            "{index}: {heard:?}"
+        );
     }
 }
 
@@ -292,4 +308,28 @@ fn a_correction_glides() {
     };
     let (jumping, gliding) = (biggest_leap(Some(0.0)), biggest_leap(None));
     assert!(jumping >= 3.0 && gliding < 0.7 * jumping, "{jumping} and {gliding}");
+}
+
+#[test]
+fn a_revived_vehicle_has_its_hum_and_its_saved_part_under_an_unsaved_pivot() {
+    let mut app = timeline_app();
+    app.save_entities_with::<Enemy>().register_type::<AudioPlayer>();
+    let parts =
+        children![(AudioPlayer::new(default()), PlaybackSettings::LOOP), (Blink(0), children![Enemy(2)])];
+    let vehicle = app.world_mut().spawn((Enemy(1), parts)).id();
+    let save = app.save();
+    app.world_mut().despawn(vehicle);
+    app.load(&save);
+    let (part, hums) = (app.all::<Enemy>()[1].0, app.count::<(With<AudioPlayer>, With<ChildOf>)>());
+    let pivot = app.world().get::<ChildOf>(part).unwrap().parent();
+    assert!(app.world().get::<Blink>(pivot).is_some() && hums == 1);
+}
+
+#[test]
+fn the_looks_of_an_entity_that_a_restore_enables_are_enabled_too() {
+    let mut app = hero_app();
+    let (save, [hero, _]) = (app.save(), assert_has_its_looks(&mut app));
+    app.world_mut().entity_mut(hero).insert_recursive::<Children>(bevy::ecs::entity_disabling::Disabled);
+    app.load(&save);
+    assert_has_its_looks(&mut app);
 }
