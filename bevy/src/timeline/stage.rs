@@ -8,7 +8,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use tickwright::{Checksum, Frame, Game};
 
-use crate::access::reads_global_transforms;
+use crate::access::{self, reads_global_transforms};
 use crate::audit::Audit;
 use crate::blend::{self, Glides};
 use crate::game_loop::Asked;
@@ -37,6 +37,8 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(super) fn new(world: &mut World) -> tickwright::Result<Self> {
+        // A test may call on the timeline before any frame has run.
+        _ = world.run_system_cached(access::record);
         let mut mirror = Mirror::new(world)?;
         Ok(Self {
             world: World::new(),
