@@ -7,6 +7,7 @@ mod events;
 mod interpolation;
 mod islands;
 mod joints;
+mod set_up;
 mod shapes;
 mod trees;
 
@@ -28,19 +29,8 @@ pub struct SaveAvian3dPlugin;
 impl Plugin for SaveAvian3dPlugin {
     fn build(&self, app: &mut App) {
         app.leave_crate_unsaved("avian3d");
-        // Hooks run in the order in which they are added.
-        components::plugin(app);
-        changes::plugin(app);
-        joints::plugin(app);
-        contacts::plugin(app);
-        trees::plugin(app);
-        events::plugin(app);
-        interpolation::plugin(app);
-        joints::save::<FixedJoint>(app);
-        joints::save::<RevoluteJoint>(app);
+        set_up::plugin(app);
         joints::save::<SphericalJoint>(app);
-        joints::save::<PrismaticJoint>(app);
-        joints::save::<DistanceJoint>(app);
         components::save::<ConstantLocalTorque>(app);
         components::save::<ConstantLocalAngularAcceleration>(app);
         changes::wakes::<ConstantLocalTorque>(app);

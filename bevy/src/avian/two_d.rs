@@ -7,6 +7,7 @@ mod events;
 mod interpolation;
 mod islands;
 mod joints;
+mod set_up;
 mod shapes;
 mod trees;
 
@@ -28,18 +29,7 @@ pub struct SaveAvian2dPlugin;
 impl Plugin for SaveAvian2dPlugin {
     fn build(&self, app: &mut App) {
         app.leave_crate_unsaved("avian2d");
-        // Hooks run in the order in which they are added.
-        components::plugin(app);
-        changes::plugin(app);
-        joints::plugin(app);
-        contacts::plugin(app);
-        trees::plugin(app);
-        events::plugin(app);
-        interpolation::plugin(app);
-        joints::save::<FixedJoint>(app);
-        joints::save::<RevoluteJoint>(app);
-        joints::save::<PrismaticJoint>(app);
-        joints::save::<DistanceJoint>(app);
+        set_up::plugin(app);
     }
 }
 

@@ -3,7 +3,7 @@
 //! A game's level may be built on entering `Playing`, from a resource, and then be saved in `Paused`. So the state alone
 //! does not say what to run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::resource::IsResource;
@@ -19,6 +19,9 @@ use super::ids::Ids;
 use super::{Mirror, Moment, Registry, Remains, SaveApp, Saved};
 use crate::GameLoop;
 use crate::names::is_games;
+
+/// However many transitions a file lists, one restore runs only this many.
+const MOST_RERUNS: usize = 64;
 
 /// Each saved state that one transition has entered, by name, as it is stored.
 pub(super) type Entered = BTreeMap<String, Vec<u8>>;
@@ -43,10 +46,11 @@ impl Entrance {
 struct Entrances(Vec<Entrance>);
 
 impl Entrances {
-    /// Whether it is the latest for any of its states.
-    fn stands(&self, index: usize) -> bool {
-        let is_latest = |name| self.0[index + 1..].iter().all(|later| !later.states.contains_key(name));
-        self.0[index].states.keys().any(is_latest)
+    /// The places of those that are the latest for any of their states.
+    fn standing(&self) -> HashSet<usize> {
+        let all =
+            self.0.iter().enumerate().flat_map(|(index, it)| it.states.keys().map(move |name| (name, index)));
+        all.collect::<HashMap<_, _>>().into_values().collect()
     }
 }
 
@@ -116,20 +120,22 @@ pub(super) fn lacking(world: &World, moment: &Moment) -> Vec<Entrance> {
     let Some((own, theirs)) = world.get_resource::<Entrances>().zip(moment.resource::<Entrances>()) else {
         return Vec::new();
     };
-    let stands_here = |entrance: &Entrance| {
-        let is_same = |it: &Entrance| it.states == entrance.states && it.resources == entrance.resources;
-        own.0.iter().enumerate().any(|(index, it)| is_same(it) && own.stands(index))
-    };
-    let strange = if moment.is_loaded() { never_seen(world, moment) } else { Vec::new() };
+    let here: HashSet<_> =
+        own.standing().into_iter().map(|index| (&own.0[index].states, own.0[index].resources)).collect();
+    let standing = theirs.standing();
+    let strange = if moment.is_loaded() { never_seen(world, moment) } else { BTreeSet::new() };
     let is_lacking = |(index, entrance): &(usize, &Entrance)| {
-        theirs.stands(*index) && !stands_here(entrance)
-            || strange.iter().any(|&id| entrance.ids[0] < id && id <= entrance.ids[1])
+        let [before, last] = entrance.ids;
+        standing.contains(index) && !here.contains(&(&entrance.states, entrance.resources))
+            || strange.range(..=last).next_back().is_some_and(|&id| before < id)
     };
-    theirs.0.iter().enumerate().filter(is_lacking).map(|(_, entrance)| entrance.clone()).collect()
+    let mut lacking: Vec<_> =
+        theirs.0.iter().enumerate().filter(is_lacking).map(|(_, it)| it.clone()).collect();
+    lacking.split_off(lacking.len().saturating_sub(MOST_RERUNS))
 }
 
 /// The ids of the entities whose like this game has never had, so that it has no looks for them.
-fn never_seen(world: &World, moment: &Moment) -> Vec<u64> {
+fn never_seen(world: &World, moment: &Moment) -> BTreeSet<u64> {
     let marks: HashSet<_> = world.resource::<Ids>().living.values().map(|(_, saved)| saved.mark).collect();
     let is_known = |saved: &Saved| marks.contains(&saved.mark) || world.resource::<Remains>().has(saved);
     moment.0.entities.iter().filter(|saved| !is_known(saved)).map(Saved::id).collect()
@@ -138,7 +144,8 @@ fn never_seen(world: &World, moment: &Moment) -> Vec<u64> {
 /// Clears away the view of the states that an earlier moment of this game had yet to enter.
 pub(super) fn undo_later(world: &mut World, moment: &Moment) {
     let Some(theirs) = moment.resource::<Entrances>().filter(|_| !moment.is_loaded()) else { return };
-    let is_later = |states: &Entered| theirs.0.iter().all(|entrance| entrance.states != *states);
-    let later: Vec<_> = world.resource_mut::<Scenery>().0.extract_if(|states, _| is_later(states)).collect();
+    let entered: HashSet<_> = theirs.0.iter().map(|entrance| &entrance.states).collect();
+    let later: Vec<_> =
+        world.resource_mut::<Scenery>().0.extract_if(|states, _| !entered.contains(states)).collect();
     later.into_iter().flat_map(|(_, roots)| roots).for_each(|root| _ = world.try_despawn(root));
 }

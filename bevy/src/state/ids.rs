@@ -1,6 +1,6 @@
 //! Names for entities that are the same on every machine, and after a restore.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::hash::{BuildHasher, RandomState};
 
 use bevy::ecs::entity::EntityMapper;
 use bevy::ecs::lifecycle::HookContext;
@@ -32,10 +32,10 @@ impl Saved {
         self.id
     }
 
-    /// An entity from a file that does not say how it was born. It is like no other.
+    /// An entity from a file that does not say how it was born. It is like no other, also in the files that other
+    /// runs write after loading such a one.
     pub(super) fn of_unknown_birth(key: u64) -> Self {
-        static COUNT: AtomicU64 = AtomicU64::new(1);
-        Self { id: key, key, mark: COUNT.fetch_add(1, Ordering::Relaxed) << 1 }
+        Self { id: key, key, mark: (RandomState::new().hash_one(key) >> 2 | 1) << 1 }
     }
 
     /// Whether a step has spawned it, as it does a bullet. The rest, such as a level, is needed for longer.

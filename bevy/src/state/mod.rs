@@ -20,6 +20,7 @@ mod registry;
 mod relationships;
 mod remains;
 mod resources;
+mod save_app;
 mod skipped;
 mod states;
 
@@ -36,7 +37,7 @@ pub(crate) use mirror::Respawning;
 pub use moment::Moment;
 pub(crate) use numbering::{Birth, number_newborns};
 pub(crate) use one_offs::{OneOff, OneOffs};
-pub use registry::SaveApp;
 pub(crate) use registry::{Phase, Register, Registry};
 pub(crate) use remains::{Remains, drop_doubled_children, unsaved_children};
+pub use save_app::SaveApp;
 pub(crate) use states::run_transitions;

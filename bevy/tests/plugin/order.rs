@@ -81,11 +81,12 @@ fn a_game_that_goes_on_from_a_save_without_origins_needs_no_sort_either() {
     let mut played = app();
     let file = played.record();
     played.load(&super::files::forged_empty());
-    for _ in 0..4 {
-        played.steps(25);
-        played.with(|timeline| timeline.rewind(0.15));
-    }
-    played.steps(10);
+    played.steps(50);
+    // A new game spawns the entities in another order than play has left them in.
+    let mut loaded = app();
+    loaded.load(&played.save());
+    [&mut played, &mut loaded].into_iter().for_each(|app| app.steps(20));
+    assert_eq!(played.checksum(), loaded.checksum());
     played.assert_verifies(&file, app());
 }
 
