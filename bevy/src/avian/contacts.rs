@@ -112,11 +112,13 @@ fn order_constraints(mut graphs: Graphs, saved: Query<&Saved>) {
     }
 }
 
+type IsAsleep = (With<Sleeping>, Allow<Disabled>);
+
 fn capture(
     graph: Res<ContactGraph>,
     mut contacts: ResMut<Contacts>,
     saved: Query<&Saved>,
-    asleep: Query<(Entity, &Saved), (With<Sleeping>, Allow<Disabled>)>,
+    asleep: Query<(Entity, &Saved), IsAsleep>,
 ) {
     let mut touching: Vec<_> = graph.iter_active_touching().chain(graph.iter_sleeping_touching()).collect();
     touching.sort_by_cached_key(|pair| keys(&saved, pair));

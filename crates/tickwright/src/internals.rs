@@ -1,7 +1,10 @@
 //! What `tickwright-window`, `bevy_tickwright` and the measurements need of the core, and games do not. It may change in any release.
 
 pub use crate::file::join::Join;
-pub use crate::state::{UNCOUNTED, may_have_free_list};
+pub use crate::state::may_have_free_list;
+
+/// A newtype of this name is stored, but left out of checksums.
+pub const UNCOUNTED: &str = crate::state::UNCOUNTED;
 
 /// A value as a file holds it, without the check that it comes back.
 pub fn encode(value: &impl serde::Serialize) -> crate::Result<crate::Stored> {

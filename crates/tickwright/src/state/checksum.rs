@@ -60,7 +60,7 @@ type Hashed = Result<(), Fault>;
 const BATCH: usize = 256;
 
 /// A newtype of this name is stored, but left out of checksums.
-pub const UNCOUNTED: &str = "tickwright::Uncounted";
+pub(crate) const UNCOUNTED: &str = "tickwright::Uncounted";
 
 /// How a hash set is hashed.
 #[derive(Clone, Copy, PartialEq)]

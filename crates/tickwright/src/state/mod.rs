@@ -27,7 +27,7 @@ mod walk;
 
 pub use checksum::Checksum;
 #[cfg(feature = "internals")]
-pub use checksum::UNCOUNTED;
+pub(crate) use checksum::UNCOUNTED;
 pub use difference::Difference;
 #[cfg(feature = "internals")]
 pub use slots::may_have_free_list;
