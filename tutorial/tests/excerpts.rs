@@ -67,7 +67,7 @@ fn the_physics_page_quotes_shove() {
 }
 
 #[test]
-fn the_bevy_page_shows_what_breakout_adds() {
-    let example = lines(&read("bevy/examples/breakout/timeline.rs"));
+fn the_bevy_page_shows_what_the_platformer_adds() {
+    let example = lines(&read("bevy/examples/platformer/timeline.rs"));
     assert!(example.ends_with(&blocks(&read("docs/bevy.md"), "rust")[1]));
 }
