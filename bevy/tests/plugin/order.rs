@@ -84,6 +84,7 @@ fn a_game_that_goes_on_from_a_save_without_origins_needs_no_sort_either() {
     played.steps(50);
     // A new game spawns the entities in another order than play has left them in.
     let mut loaded = app();
+    loaded.frame(Duration::ZERO);
     loaded.load(&played.save());
     [&mut played, &mut loaded].into_iter().for_each(|app| app.steps(20));
     assert_eq!(played.checksum(), loaded.checksum());
