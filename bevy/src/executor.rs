@@ -39,7 +39,9 @@ pub(crate) fn resume_panic(world: &mut World) {
     let Some(panic) = supervision.and_then(|it| it.panic.lock().ok()?.take()) else { return };
     // Commands that were queued before it must not land in a later step.
     let labels: Vec<_> = world.resource::<Schedules>().iter().map(|(_, schedule)| schedule.label()).collect();
-    labels.into_iter().for_each(|label| world.schedule_scope(label, |world, it| it.apply_deferred(world)));
+    for label in labels {
+        world.schedule_scope(label, |world, it| it.apply_deferred(world));
+    }
     resume_unwind(panic);
 }
 

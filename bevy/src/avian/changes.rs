@@ -87,7 +87,9 @@ fn settle(world: &mut World) {
     add_changed::<Rotation>(world, since, &mut pending.rotations);
     add_changed::<Collider>(world, since, &mut pending.colliders);
     *world.resource_mut() = pending;
-    world.resource::<Watched>().0.clone().into_iter().for_each(|(wake, _)| wake(world, since));
+    for (wake, _) in world.resource::<Watched>().0.clone() {
+        wake(world, since);
+    }
     if world
         .get_resource_change_ticks::<Gravity>()
         .is_some_and(|it| it.is_changed(since, world.read_change_tick()))
@@ -142,9 +144,13 @@ fn forget<C: Component<Mutability = Mutable>>(world: &mut World, since: Tick) {
 
 fn begin_step(world: &mut World) {
     let since = world.resource::<Ticks>().seen;
-    world.resource::<Watched>().0.clone().into_iter().for_each(|(_, forget)| forget(world, since));
+    for (_, forget) in world.resource::<Watched>().0.clone() {
+        forget(world, since);
+    }
     let now = world.increment_change_tick();
-    world.get_resource_mut::<Gravity>().into_iter().for_each(|mut it| it.set_last_changed(long_before(now)));
+    if let Some(mut it) = world.get_resource_mut::<Gravity>() {
+        it.set_last_changed(long_before(now));
+    }
     world.insert_resource(LastPhysicsTick(now));
     *world.resource_mut() = Ticks { seen: now, settled: now };
 
@@ -156,6 +162,8 @@ fn begin_step(world: &mut World) {
 
 fn mark_changed<C: Component<Mutability = Mutable>>(world: &mut World, entities: &[Entity]) {
     for &entity in entities {
-        world.get_mut::<C>(entity).into_iter().for_each(|mut value| value.set_changed());
+        if let Some(mut value) = world.get_mut::<C>(entity) {
+            value.set_changed();
+        }
     }
 }

@@ -183,7 +183,9 @@ impl Codec for Owner {
 
 /// A restore makes avian compute each mass again, while in play it misses some changes, such as a part that is taken off.
 fn update_masses(bodies: Query<Entity, With<ComputedMass>>, mut masses: MassPropertyHelper) {
-    bodies.iter().for_each(|body| masses.update_mass_properties(body));
+    for body in &bodies {
+        masses.update_mass_properties(body);
+    }
 }
 
 /// One that lacks `Clone`.

@@ -77,7 +77,9 @@ fn remove(graph: &mut ContactGraph, pair: &ContactPair) -> Option<ContactEdge> {
 /// The broad phase finds the pairs that do not touch anew in each step.
 fn drop_near_pairs(mut graph: ResMut<ContactGraph>) {
     let near: Vec<_> = graph.iter_active().filter(|pair| !pair.is_touching()).cloned().collect();
-    near.iter().for_each(|pair| _ = remove(&mut graph, pair));
+    for pair in &near {
+        _ = remove(&mut graph, pair);
+    }
     graph
         .iter_active_mut()
         .for_each(|pair| pair.flags.remove(ContactPairFlags::STARTED_GENERATING_CONSTRAINTS));
@@ -108,7 +110,9 @@ fn order_constraints(mut graphs: Graphs, saved: Query<&Saved>) {
     graphs.contacts.edges.all_edge_weights_mut().for_each(|edge| edge.constraint_handles.clear());
     for (_, id) in order {
         let Some((edge, pair)) = graphs.contacts.get_mut_by_id(id) else { continue };
-        pair.manifolds.iter().for_each(|_| graphs.constraints.push_manifold(edge, pair));
+        for _ in &pair.manifolds {
+            graphs.constraints.push_manifold(edge, pair);
+        }
     }
 }
 
@@ -147,9 +151,9 @@ fn clear(world: &mut World) {
         let Graphs { contacts, constraints, joints, islands, nodes } = &mut graphs;
         let linked = contacts.edges.all_edge_weights().filter(|edge| edge.island.is_some());
         for id in linked.map(|edge| edge.id).collect::<Vec<_>>() {
-            islands
-                .iter_mut()
-                .for_each(|islands| _ = islands.remove_contact(id, nodes, &mut contacts.edges, joints));
+            if let Some(islands) = islands.as_mut() {
+                _ = islands.remove_contact(id, nodes, &mut contacts.edges, joints);
+            }
         }
         **contacts = default();
         constraints.clear();
@@ -204,8 +208,12 @@ fn add_pairs(
         own.flags.set(ContactPairFlags::STATIC1, is_static[0]);
         own.flags.set(ContactPairFlags::STATIC2, is_static[1]);
         if is_solid {
-            own.manifolds.iter().for_each(|_| constraints.push_manifold(edge, own));
-            islands.iter_mut().for_each(|islands| _ = islands.add_contact(id, nodes, contacts, joints));
+            for _ in &own.manifolds {
+                constraints.push_manifold(edge, own);
+            }
+            if let Some(islands) = islands.as_mut() {
+                _ = islands.add_contact(id, nodes, contacts, joints);
+            }
         }
     }
 }

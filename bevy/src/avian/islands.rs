@@ -45,7 +45,9 @@ type IsDisabled = Or<(With<Disabled>, With<RigidBodyDisabled>)>;
 
 /// A body that is disabled in its sleep keeps the marker, and has no island.
 pub(super) fn wake_disabled(mut commands: Commands, bodies: Query<Entity, (With<Sleeping>, IsDisabled)>) {
-    bodies.iter().for_each(|body| _ = commands.entity(body).remove::<Sleeping>());
+    for body in &bodies {
+        _ = commands.entity(body).remove::<Sleeping>();
+    }
 }
 
 pub(super) fn put_to_sleep(world: &mut World, bodies: &[Entity]) {

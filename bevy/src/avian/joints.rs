@@ -89,14 +89,18 @@ fn remove_avians<J: Joint>(world: &mut World) {
 pub(super) fn unlink(mut graphs: Graphs) {
     let Graphs { contacts, joints, islands, nodes, .. } = &mut graphs;
     for id in joints.graph().all_edge_weights().map(|edge| edge.id).collect::<Vec<_>>() {
-        islands.iter_mut().for_each(|islands| _ = islands.remove_joint(id, nodes, contacts, joints));
+        if let Some(islands) = islands.as_mut() {
+            _ = islands.remove_joint(id, nodes, contacts, joints);
+        }
     }
     **joints = default();
 }
 
 pub(super) fn link_all(world: &mut World) {
     _ = world.run_system_cached(unlink);
-    world.resource::<Linkers>().0.clone().into_iter().for_each(|link| link(world));
+    for link in world.resource::<Linkers>().0.clone() {
+        link(world);
+    }
 }
 
 fn link<J: Joint>(
@@ -108,7 +112,9 @@ fn link<J: Joint>(
         let [one, other] = joint.entities();
         if islands.is_none() || nodes.contains(one) || nodes.contains(other) {
             let id = joints.add_joint(one, other, JointGraphEdge::new(entity, one, other, has_no_collision));
-            islands.iter_mut().for_each(|islands| _ = islands.add_joint(id, nodes, contacts, joints));
+            if let Some(islands) = islands.as_mut() {
+                _ = islands.add_joint(id, nodes, contacts, joints);
+            }
         }
     }
 }

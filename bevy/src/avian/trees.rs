@@ -87,9 +87,9 @@ fn build(
             (tree.bvh, tree.proxies) = default();
             for &Leaf { collider, body, bounds, layers, flags } in &leaves {
                 let id = tree.add_proxy(bounds.into(), ColliderTreeProxy { collider, body, layers, flags });
-                keys.get_mut(collider)
-                    .into_iter()
-                    .for_each(|mut key| *key = ColliderTreeProxyKey::new(id, kind));
+                if let Ok(mut key) = keys.get_mut(collider) {
+                    *key = ColliderTreeProxyKey::new(id, kind);
+                }
             }
             if leaves.len() > 2 {
                 tree.rebuild_full();

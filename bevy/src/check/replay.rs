@@ -79,7 +79,9 @@ fn blame<I: Input>(mut sim: Sim<Rules<I>>, stretch: &Stretch<I>, step: u64) -> O
     let (before, rest) =
         stretch.steps.split_at_checked(step.checked_sub(stretch.snapshot.steps() + 1)? as usize)?;
     rules.stage().mirror.respawning = Respawning::Missing;
-    before.iter().for_each(|(inputs, _)| _ = sim.step(inputs));
+    for (inputs, _) in before {
+        _ = sim.step(inputs);
+    }
     let (start, inputs) = (sim.snapshot().clone(), &rest.first()?.0);
 
     let mut run = |systems: usize, backwards: bool| {

@@ -70,7 +70,9 @@ impl Order {
             Self::Unfold(is_open) => model.tree.set_open(&model.tree.selected().clone(), is_open),
             Self::Click(index) => {
                 if let Some(row) = model.tree.rows().get(index).cloned() {
-                    row.is_open.into_iter().for_each(|is_open| model.tree.set_open(&row.field, !is_open));
+                    if let Some(is_open) = row.is_open {
+                        model.tree.set_open(&row.field, !is_open);
+                    }
                     model.tree.select(top + index);
                 }
             }
@@ -96,9 +98,15 @@ pub(super) fn read_keys(
     }
     // The game's own systems go on running, and must not take these keys for theirs.
     if debugger.sheet.is_some() {
-        codes.into_iter().for_each(|mut input| input.reset_all());
-        keys.into_iter().for_each(|mut input| input.reset_all());
-        mouse.into_iter().for_each(|mut input| input.clear());
+        if let Some(mut input) = codes {
+            input.reset_all();
+        }
+        if let Some(mut input) = keys {
+            input.reset_all();
+        }
+        if let Some(mut input) = mouse {
+            input.clear();
+        }
     }
 }
 

@@ -128,7 +128,9 @@ impl Latches {
 }
 
 fn swap<T>(own: Option<Mut<T>>, view: &mut T) {
-    own.into_iter().for_each(|mut own| std::mem::swap(own.bypass_change_detection(), view));
+    if let Some(mut own) = own {
+        std::mem::swap(own.bypass_change_detection(), view);
+    }
 }
 
 fn swap_buttons<T: Button>(input: Option<Mut<ButtonInput<T>>>, view: &mut ButtonInput<T>) {
@@ -199,10 +201,18 @@ pub(crate) fn note_consumed(
     (mouse, touches): (Device<ButtonInput<MouseButton>>, Device<Touches>),
     gamepads: Query<(Entity, &Gamepad)>,
 ) {
-    key_codes.into_iter().for_each(|frame| latches.key_codes.note_consumed(&frame));
-    keys.into_iter().for_each(|frame| latches.keys.note_consumed(&frame));
-    mouse.into_iter().for_each(|frame| latches.mouse.note_consumed(&frame));
-    touches.into_iter().for_each(|frame| latches.fingers.note_consumed(&frame));
+    if let Some(frame) = key_codes {
+        latches.key_codes.note_consumed(&frame);
+    }
+    if let Some(frame) = keys {
+        latches.keys.note_consumed(&frame);
+    }
+    if let Some(frame) = mouse {
+        latches.mouse.note_consumed(&frame);
+    }
+    if let Some(frame) = touches {
+        latches.fingers.note_consumed(&frame);
+    }
     for (entity, gamepad) in &gamepads {
         latches.gamepads.entry(entity).or_default().0.note_consumed(gamepad.digital());
     }

@@ -49,7 +49,9 @@ impl Fingers {
                     // Only the latest place counts.
                     let last = self.waiting.iter().rposition(|other| other.id == event.id);
                     let last = last.filter(|&last| self.waiting[last].phase == TouchPhase::Moved);
-                    last.into_iter().for_each(|last| _ = self.waiting.remove(last));
+                    if let Some(last) = last {
+                        _ = self.waiting.remove(last);
+                    }
                     self.followed.contains(&event.id)
                 }
                 TouchPhase::Ended | TouchPhase::Canceled => self.followed.remove(&event.id),
@@ -59,7 +61,9 @@ impl Fingers {
     }
 
     pub(super) fn note_consumed(&mut self, frame: &Touches) {
-        self.fresh.iter_mut().for_each(|(id, is_consumed)| *is_consumed = !frame.just_pressed(*id));
+        for (id, is_consumed) in &mut self.fresh {
+            *is_consumed = !frame.just_pressed(*id);
+        }
     }
 
     /// Takes back a touch that no step has seen.

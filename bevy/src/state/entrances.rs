@@ -100,7 +100,9 @@ fn end(world: &mut World) {
     let spawned: Vec<_> = spawned.map(|root| root.id()).collect();
     if !spawned.is_empty() {
         let former = world.resource_mut::<Scenery>().0.insert(states.clone(), spawned);
-        former.into_iter().flatten().filter(|_| is_restoring).for_each(|root| _ = world.try_despawn(root));
+        for root in former.into_iter().flatten().filter(|_| is_restoring) {
+            _ = world.try_despawn(root);
+        }
     }
     if is_restoring {
         return;
@@ -147,5 +149,7 @@ pub(super) fn undo_later(world: &mut World, moment: &Moment) {
     let entered: HashSet<_> = theirs.0.iter().map(|entrance| &entrance.states).collect();
     let later: Vec<_> =
         world.resource_mut::<Scenery>().0.extract_if(|states, _| !entered.contains(states)).collect();
-    later.into_iter().flat_map(|(_, roots)| roots).for_each(|root| _ = world.try_despawn(root));
+    for root in later.into_iter().flat_map(|(_, roots)| roots) {
+        _ = world.try_despawn(root);
+    }
 }

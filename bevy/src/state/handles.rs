@@ -50,15 +50,16 @@ fn copy_handles(from: &dyn PartialReflect, to: &mut dyn PartialReflect) {
     match (from.reflect_ref(), to.reflect_mut()) {
         (ReflectRef::Struct(from), ReflectMut::Struct(to)) => {
             for index in 0..from.field_len() {
-                from.field_at(index)
-                    .zip(to.field_at_mut(index))
-                    .into_iter()
-                    .for_each(|(a, b)| copy_handles(a, b));
+                if let Some((a, b)) = from.field_at(index).zip(to.field_at_mut(index)) {
+                    copy_handles(a, b);
+                }
             }
         }
         (ReflectRef::TupleStruct(from), ReflectMut::TupleStruct(to)) => {
             for index in 0..from.field_len() {
-                from.field(index).zip(to.field_mut(index)).into_iter().for_each(|(a, b)| copy_handles(a, b));
+                if let Some((a, b)) = from.field(index).zip(to.field_mut(index)) {
+                    copy_handles(a, b);
+                }
             }
         }
         _ => {}

@@ -17,7 +17,9 @@ pub(crate) fn update_global_transforms(
     let mut open: Vec<_> = saved.iter().collect();
     while let Some(entity) = open.pop() {
         let Some(global) = global_of(entity, &places) else { continue };
-        globals.get_mut(entity).into_iter().for_each(|mut own| _ = own.set_if_neq(global));
+        if let Ok(mut own) = globals.get_mut(entity) {
+            _ = own.set_if_neq(global);
+        }
         let children = places.get(entity).ok().and_then(|(.., children)| children);
         open.extend(children.into_iter().flatten().filter(|&&child| !saved.contains(child)));
     }

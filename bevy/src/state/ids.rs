@@ -77,7 +77,9 @@ fn give_id(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     let saved = Saved { id: ids.last, key: ids.last, mark: 0 };
     ids.living.insert(saved.key, (entity, saved));
     ids.newborn.push(saved.id);
-    world.get_mut(entity).into_iter().for_each(|mut own| *own = saved);
+    if let Some(mut own) = world.get_mut(entity) {
+        *own = saved;
+    }
 }
 
 fn forget_id(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {

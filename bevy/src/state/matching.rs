@@ -112,7 +112,9 @@ fn find_donors(
     let telling = telling.filter(|(kind, _)| sorts.contains(kind.rust_name)).take(Sort::BITS as usize);
     let (mut wanted, mut offered) = (HashMap::<u64, Sort>::new(), vec![0; strangers.len()]);
     for (bit, (kind, column)) in telling.enumerate() {
-        column.keys().into_iter().for_each(|key| *wanted.entry(key).or_default() |= 1 << bit);
+        for key in column.keys() {
+            *wanted.entry(key).or_default() |= 1 << bit;
+        }
         for (sort, (entity, _)) in offered.iter_mut().zip(strangers) {
             *sort |= Sort::from((kind.describe)(world.entity(*entity), &mut |_| ()).is_some()) << bit;
         }
@@ -145,7 +147,9 @@ pub(super) fn despawn(world: &mut World, doomed: &[(Entity, Saved)]) {
     for child in spared.copied().collect::<Vec<_>>() {
         _ = world.get_entity_mut(child).map(|mut child| _ = child.remove::<ChildOf>());
     }
-    doomed.iter().for_each(|&(entity, _)| _ = world.try_despawn(entity));
+    for &(entity, _) in doomed {
+        _ = world.try_despawn(entity);
+    }
 }
 
 /// Spawns each entity with all its components at once, as observers expect.
@@ -169,7 +173,9 @@ fn respawn(
     let places: HashMap<_, _> = missing.iter().enumerate().map(|(place, saved)| (saved.key, place)).collect();
     for (_, column) in moment.columns().filter(|(kind, _)| kind.section == Section::Components) {
         for (row, key) in column.keys().into_iter().enumerate() {
-            places.get(&key).into_iter().for_each(|&place| births[place].2.push((column, row)));
+            if let Some(&place) = places.get(&key) {
+                births[place].2.push((column, row));
+            }
         }
     }
     if backwards {
@@ -184,14 +190,20 @@ fn respawn(
         }
         let mut looks = world.resource_mut::<Remains>().take(donors.get(&saved.key).unwrap_or(&saved));
         let mut bundle = scratch.writer();
-        looks.iter_mut().for_each(|looks| looks.push(&mut bundle));
-        rows.into_iter().for_each(|(column, row)| column.push(row, world, &mut bundle));
+        if let Some(looks) = looks.as_mut() {
+            looks.push(&mut bundle);
+        }
+        for (column, row) in rows {
+            column.push(row, world, &mut bundle);
+        }
         #[expect(unsafe_code, reason = "Bevy has no safe way to build a bundle at run time")]
         // SAFETY: every component is of this world, which the entity belongs to.
         unsafe {
             bundle.push_component(&mut world.components_registrator(), saved);
             bundle.write(&mut world.entity_mut(entity));
         }
-        looks.into_iter().for_each(|looks| looks.attach(world, entity));
+        if let Some(looks) = looks {
+            looks.attach(world, entity);
+        }
     }
 }

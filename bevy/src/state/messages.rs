@@ -38,5 +38,7 @@ fn emit<M: Message + Clone + PartialEq>(world: &mut World) {
     let mut queue = world.resource_mut::<Messages<M>>();
     let written: Vec<_> = queue.iter_current_update_messages().cloned().collect();
     queue.bypass_change_detection().update();
-    written.into_iter().for_each(|message| world.resource_mut::<GameLoop>().emit(message));
+    for message in written {
+        world.resource_mut::<GameLoop>().emit(message);
+    }
 }

@@ -141,13 +141,16 @@ impl Mirror {
         self.restore_entities(world, moment, backwards == Some(true));
         let mut ids = world.resource_mut::<Ids>();
         ids.newborn.clear();
-        (ids.last, ids.keeps_spawn_order) = (moment.last_id, moment.keeps_spawn_order);
+        ids.last = moment.last_id;
+        ids.keeps_spawn_order = moment.keeps_spawn_order;
 
         // Bevy's clocks cannot be set back.
         let mut fixed = world.resource_mut::<Time<Fixed>>();
         let mut restored = Time::new_with(*fixed.context());
         restored.set_wrap_period(fixed.wrap_period());
-        [moment.time, Duration::ZERO].into_iter().for_each(|span| restored.advance_by(span));
+        for span in [moment.time, Duration::ZERO] {
+            restored.advance_by(span);
+        }
         *fixed = restored;
         Registry::run_hooks(world, Phase::AfterRestore);
     }
@@ -156,13 +159,21 @@ impl Mirror {
     fn enter_states(&mut self, world: &mut World, moment: &Moment) {
         let states = world.resource::<Registry>().states.clone();
         for entrance in entrances::lacking(world, moment) {
-            if states.iter().filter(|state| (state.request_again)(world, &entrance.states)).count() > 0 {
+            let mut is_requested = false;
+            for state in &states {
+                is_requested |= (state.request_again)(world, &entrance.states);
+            }
+            if is_requested {
                 let last_id = world.resource::<Ids>().last;
                 self.run_transition(world, moment, entrance.has_spawned());
                 self.reruns.push(Rerun { ids: entrance.ids, last_id_before: last_id });
             }
         }
-        if states.iter().filter(|state| (state.request)(world, moment)).count() > 0 {
+        let mut is_requested = false;
+        for state in &states {
+            is_requested |= (state.request)(world, moment);
+        }
+        if is_requested {
             self.run_transition(world, moment, true);
         }
         entrances::undo_later(world, moment);

@@ -38,7 +38,9 @@ pub(crate) fn number_newborns(world: &mut World, birth: Birth) {
     if birth != Birth::Outside && !ids.keeps_spawn_order {
         rank_by_references(world, &mut all);
         all.sort_by_key(|newborn| newborn.rank);
-        all.iter_mut().zip(keys).for_each(|(newborn, key)| newborn.saved.key = key);
+        for (newborn, key) in all.iter_mut().zip(keys) {
+            newborn.saved.key = key;
+        }
     }
     let changes: Vec<_> = all.iter().map(|newborn| (newborn.entity, newborn.saved)).collect();
     rename(world, &changes);
@@ -82,7 +84,9 @@ fn rank_by_references(world: &World, all: &mut [Newborn]) {
                 ranks[place] = ranks[place].wrapping_add(mix(kind, other));
             }
         }
-        all.iter_mut().zip(ranks).for_each(|(newborn, rank)| newborn.rank = rank);
+        for (newborn, rank) in all.iter_mut().zip(ranks) {
+            newborn.rank = rank;
+        }
     }
 }
 

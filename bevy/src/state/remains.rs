@@ -99,7 +99,9 @@ impl Remains {
             let death_of = |saved: &Saved| Some(self.kept.get(&saved.mark)?.get(&saved.key)?.0);
             order.retain(|(saved, death)| death_of(saved) == Some(*death));
             let oldest: Vec<_> = order.drain(..order.len().saturating_sub(MOST_KEPT)).collect();
-            oldest.into_iter().for_each(|(saved, _)| _ = self.remove(saved.mark, saved.key));
+            for (saved, _) in oldest {
+                _ = self.remove(saved.mark, saved.key);
+            }
         }
     }
 }

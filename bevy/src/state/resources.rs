@@ -77,6 +77,8 @@ impl<K: Codec<Live: Resource>> Keeper for Holder<K> {
             each(target);
             target
         });
-        world.get_resource().into_iter().for_each(|value| _ = K::store(value, &mut mapper));
+        if let Some(value) = world.get_resource() {
+            _ = K::store(value, &mut mapper);
+        }
     }
 }

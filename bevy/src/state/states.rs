@@ -139,7 +139,9 @@ fn swap_requests<S: FreelyMutableState>(world: &mut World) {
 
 /// "Continue" may both load and request the state that it has loaded. Entering that again would start a new game.
 fn drop_requests<S: FreelyMutableState>(world: &mut World) {
-    world.get_resource_mut::<NextState<S>>().into_iter().for_each(|mut next| next.reset());
+    if let Some(mut next) = world.get_resource_mut::<NextState<S>>() {
+        next.reset();
+    }
     let current = world.get_resource::<State<S>>().map(State::get);
     if requested(&world.resource::<FramesRequest<S>>().0) == current {
         world.resource_mut::<FramesRequest<S>>().0.reset();

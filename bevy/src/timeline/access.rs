@@ -127,7 +127,8 @@ fn lend<I: Input, T>(
     });
     let mut game_loop = world.resource_mut::<GameLoop>();
     let timeline = &kept.timeline;
-    (game_loop.has_the_world, game_loop.has_frame_changed_state) = (false, false);
+    game_loop.has_the_world = false;
+    game_loop.has_frame_changed_state = false;
     game_loop.step = timeline.step_on_show();
     game_loop.undoes_outside_changes = !timeline.shows_live_game();
     game_loop.mode = timeline.mode();

@@ -76,8 +76,10 @@ impl Stage {
         self.one_offs.collect(world, began, false);
         blend::teleport_all(world);
         let mut game_loop = world.resource_mut::<GameLoop>();
-        (game_loop.is_restoring, game_loop.asked) = (false, asked);
-        (self.held, self.is_torn) = (moment.clone(), false);
+        game_loop.is_restoring = false;
+        game_loop.asked = asked;
+        self.held = moment.clone();
+        self.is_torn = false;
     }
 
     /// Runs a step from a moment, and moves that on. `prepare` gives it its inputs.
@@ -99,7 +101,9 @@ impl Stage {
                 _ = world.run_system_cached(update_global_transforms);
             }
             Registry::run_hooks(world, Phase::BeforeStep);
-            audit.iter_mut().for_each(|audit| audit.before_step(world));
+            if let Some(audit) = audit.as_mut() {
+                audit.before_step(world);
+            }
             let began = world.increment_change_tick();
             world.run_schedule(FixedMain);
             #[cfg(any(feature = "check", feature = "explorer"))]
@@ -107,20 +111,25 @@ impl Stage {
             let mut one_offs = self.one_offs.collect(world, began, true);
             number_newborns(world, Birth::Play);
             // What a transition does to the view is done again by the transitions of a restore.
-            audit.iter_mut().for_each(|audit| audit.after_step(world, &mut self.mirror, began));
+            if let Some(audit) = audit.as_mut() {
+                audit.after_step(world, &mut self.mirror, began);
+            }
             let ended = world.increment_change_tick();
             if run_transitions(world) {
                 #[cfg(any(feature = "check", feature = "explorer"))]
                 crate::executor::resume_panic(world);
                 one_offs.extend(self.one_offs.collect(world, ended, false));
                 number_newborns(world, Birth::Transition);
-                audit.iter_mut().for_each(|audit| audit.after_transitions(world, ended));
+                if let Some(audit) = audit.as_mut() {
+                    audit.after_transitions(world, ended);
+                }
             }
             world.resource_mut::<GameLoop>().asked.effects.extend(one_offs);
             Registry::run_hooks(world, Phase::AfterStep);
         });
         self.world.resource_mut::<GameLoop>().is_repeating = false;
-        (self.held, self.is_torn) = (self.mirror.capture(&mut self.world), false);
+        self.held = self.mirror.capture(&mut self.world);
+        self.is_torn = false;
         #[cfg(feature = "check")]
         if let Some(watcher) = self.watcher.filter(|_| !is_repeating) {
             watcher(&mut self.world, moment, &self.held);
@@ -148,7 +157,9 @@ impl Stage {
 
     /// Runs before the steps' own message queues are swapped in.
     pub(super) fn audit_frame(&mut self) {
-        self.audit.iter_mut().for_each(|audit| audit.after_frame(&mut self.world, self.handed_back_at));
+        if let Some(audit) = self.audit.as_mut() {
+            audit.after_frame(&mut self.world, self.handed_back_at);
+        }
     }
 
     /// Lets the sounds among a frame's effects live.
