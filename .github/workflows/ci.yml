@@ -18,3 +18,20 @@ jobs:
           node-version: 20
       - run: rustup component add clippy rustfmt
       - run: .ci/run
+
+  # The README's test command, with Rust alone. These runners have no GPU, and with `CI` set the tests that need one
+  # would fail and not skip.
+  tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    env:
+      RUSTUP_TOOLCHAIN: "1.95"
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal --no-self-update
+      - run: env -u CI cargo test --workspace
+        shell: bash

@@ -1,5 +1,8 @@
 //! Hopper: a frog spits seeds at wasps for a minute, and flies on the recoil.
 
+// No console opens beside the finished game on Windows.
+#![cfg_attr(not(any(debug_assertions, test)), windows_subsystem = "windows")]
+
 mod rules;
 #[cfg(test)]
 mod tests;

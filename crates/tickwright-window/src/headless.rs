@@ -74,6 +74,9 @@ impl<A: App> Headless<A> {
         host.elapsed = elapsed;
         host.sound_requests.begin_update();
         host.notes.clear();
+        host.rumbles.clear();
+        host.copied = None;
+        host.needs_cursor = false;
         host.overlay ^= host.controls.pressed(Key::F3);
         host.fullscreen ^= host.controls.pressed(Key::F11);
         if let Some(clock) = self.app.clock() {
@@ -100,6 +103,16 @@ impl<A: App> Headless<A> {
     /// The sounds that the last update started, and the volume of each.
     pub fn sounds(&self) -> impl Iterator<Item = (&Sound, f32)> {
         self.host.sound_requests.effects.iter().map(|(sound, volume)| (sound, *volume))
+    }
+
+    /// The rumbles that the last update started: for each, the player, the strength and the seconds.
+    pub fn rumbles(&self) -> impl Iterator<Item = (usize, f32, f32)> {
+        self.host.rumbles.iter().map(|rumble| (rumble.player, rumble.strength, rumble.length.as_secs_f32()))
+    }
+
+    /// The text that the last update put on the clipboard.
+    pub fn copied(&self) -> Option<&str> {
+        self.host.copied.as_deref()
     }
 
     /// Whether the app has asked to close the window.

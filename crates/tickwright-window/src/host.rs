@@ -47,8 +47,39 @@ pub struct Host {
     pub(crate) is_online: bool,
     pub(crate) notes: String,
     pub(crate) sound_requests: SoundRequests,
+    pub(crate) cursor: Cursor,
+    /// Whether the last update showed something to click on, such as a menu.
+    pub(crate) needs_cursor: bool,
+    /// What the last update asked of the gamepads and the clipboard.
+    pub(crate) rumbles: Vec<Rumble>,
+    pub(crate) copied: Option<String>,
     pub(crate) quit: bool,
+    #[cfg(feature = "raw-window-handle")]
+    pub(crate) window: Option<std::sync::Arc<winit::window::Window>>,
 }
+
+/// What the mouse's cursor does over the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cursor {
+    /// The system draws it.
+    #[default]
+    Shown,
+    /// It moves as usual, but is not drawn, so that the game can draw its own.
+    Hidden,
+    /// It is not drawn and cannot leave the window. The game steers by [`Pad::motion`](tickwright::Pad::motion).
+    Locked,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rumble {
+    pub(crate) player: usize,
+    pub(crate) strength: f32,
+    pub(crate) length: Duration,
+}
+
+/// Any rumble ends within this time, so that a game which hangs does not leave a motor on.
+const LONGEST_RUMBLE: f32 = 5.0;
 
 /// A file that the player dropped on the window, or chose in a web page.
 #[derive(Clone, Debug)]
@@ -91,7 +122,13 @@ impl Host {
             is_online: false,
             notes: String::new(),
             sound_requests: SoundRequests::new(),
+            cursor: Cursor::Shown,
+            needs_cursor: false,
+            rumbles: Vec::new(),
+            copied: None,
             quit: false,
+            #[cfg(feature = "raw-window-handle")]
+            window: None,
         }
     }
 
@@ -188,6 +225,41 @@ impl Host {
     /// Enters or leaves fullscreen, as F11 does. A browser only enters it just after a key press or a tap.
     pub fn set_fullscreen(&mut self, fullscreen: bool) {
         self.fullscreen = fullscreen;
+    }
+
+    /// What the cursor does now. It is shown while a menu, a replay or the debugger needs it, whatever was set.
+    pub fn cursor(&self) -> Cursor {
+        if self.needs_cursor { Cursor::Shown } else { self.cursor }
+    }
+
+    /// Shows, hides or locks the cursor. A lock is lifted while the player is in another window. A browser locks the
+    /// cursor at the next click, and frees it on Escape, which counts as [losing focus](Self::lost_focus).
+    pub fn set_cursor(&mut self, cursor: Cursor) {
+        self.cursor = cursor;
+    }
+
+    /// Shakes a local player's gamepad with a strength from 0 to 1, for at most 5 seconds. It replaces the pad's last
+    /// rumble, so a strength of 0 stops that. A player who has no such pad feels nothing.
+    pub fn rumble(&mut self, player: usize, strength: f32, seconds: f32) {
+        let up_to = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
+        let length = Duration::from_secs_f32(up_to(seconds, LONGEST_RUMBLE));
+        self.rumbles.push(Rumble { player, strength: up_to(strength, 1.0), length });
+    }
+
+    /// Puts text on the clipboard. A browser allows that only just after a press. Pasting needs no call: it arrives as
+    /// [typed text](Controls::set_typing).
+    pub fn copy(&mut self, text: impl Display) {
+        self.copied = Some(text.to_string());
+    }
+
+    /// The system's own handle of the window, in the traits of `raw-window-handle` 0.6, as for a store's overlay. A
+    /// [headless](crate::Window::headless) app has none.
+    #[cfg(feature = "raw-window-handle")]
+    pub fn window_handle(
+        &self,
+    ) -> Option<&(impl winit::raw_window_handle::HasWindowHandle + winit::raw_window_handle::HasDisplayHandle)>
+    {
+        self.window.as_deref()
     }
 
     /// Replaces or removes the on-screen controls. A button that did not fit is named on standard error.

@@ -50,7 +50,7 @@ pub use app::App;
 pub use debugger::{Debuggable, Debugger};
 pub use error::{Error, ErrorKind};
 pub use headless::Headless;
-pub use host::{Host, OpenedFile};
+pub use host::{Cursor, Host, OpenedFile};
 pub use play::{Menus, Play, Screen, Shell, View};
 #[cfg(feature = "ogg")]
 pub use sound::Music;

@@ -89,7 +89,9 @@ impl Pacer {
     /// The pictures that may wait for the display. A second costs a refresh of latency, but lets the CPU work on
     /// one while the GPU works on the other.
     pub(crate) fn queue(&self, host: &Host) -> u32 {
-        if host.vsync && !self.vsync.is_strained { 1 } else { 2 }
+        // In fullscreen, macOS shows a buffer itself and not a copy, and keeps it so long that frames miss their refresh.
+        let holds_buffers_long = cfg!(target_os = "macos") && host.fullscreen;
+        if host.vsync && !self.vsync.is_strained && !holds_buffers_long { 1 } else { 2 }
     }
 }
 

@@ -38,4 +38,4 @@ pub use tickwright_canvas::{self, Atlas, Camera, Canvas, Color, Image, Sprite, T
 pub use tickwright_net::{self, Netplay, Options, Session, Udp};
 
 pub use crate::shell::Menu;
-pub use crate::{App, Host, Menus, Play, Screen, Shell, Sound, Storage, View, Window};
+pub use crate::{App, Cursor, Host, Menus, Play, Screen, Shell, Sound, Storage, View, Window};

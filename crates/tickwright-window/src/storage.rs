@@ -16,7 +16,7 @@ use crate::platform::{self, MAX_BYTES, TOO_LARGE};
 /// | Browser | `localStorage`, under `GAME/` | the same |
 ///
 /// A name has 1 to 100 ASCII letters, digits, `-`, `_` and `.`, and does not start with a dot. A blob has at
-/// most 64 MiB; browsers store far less, about 5 MB in all.
+/// most 64 MiB. A browser has room for about 5 MB in all, so large blobs are compressed there.
 ///
 /// ```
 /// use tickwright_window::Storage;
@@ -62,11 +62,7 @@ impl Storage {
 
     /// Creates or replaces a blob.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        let path = self.path(checked(name)?);
-        if bytes.len() > MAX_BYTES {
-            return Err(Error::file("write", path.display(), TOO_LARGE));
-        }
-        platform::write(&path, bytes)
+        platform::write(&self.path_for(name, bytes)?, bytes)
     }
 
     /// Makes a blob hold `bytes`, which have grown since they were last written, as a replay does. If the blob is
@@ -74,11 +70,15 @@ impl Storage {
     /// during play, but a crash may leave only part of it, which a replay is made to survive. If not, as when another
     /// window of the game has written it since, it is [replaced](Self::write).
     pub fn write_grown(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        platform::write_grown(&self.path_for(name, bytes)?, bytes)
+    }
+
+    fn path_for(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
         let path = self.path(checked(name)?);
-        if bytes.len() <= MAX_BYTES && platform::complete(&path, bytes).unwrap_or(false) {
-            return Ok(());
+        if bytes.len() > MAX_BYTES {
+            return Err(Error::file("write", path.display(), TOO_LARGE));
         }
-        self.write(name, bytes)
+        Ok(path)
     }
 
     /// Deletes a blob, if there is one.
@@ -123,9 +123,21 @@ impl Storage {
 
 /// Keeps a name inside its folder, on every system.
 fn checked(name: &str) -> Result<&str, Error> {
-    if Storage::is_name(name) {
+    let rule = if !Storage::is_name(name) {
+        "a name has 1 to 100 letters, digits, '-', '_' and '.', and does not start with a dot"
+    } else if cfg!(windows) && is_device(name) {
+        "Windows keeps it for a device"
+    } else {
         return Ok(name);
-    }
-    let rule = "a name has 1 to 100 letters, digits, '-', '_' and '.', and does not start with a dot";
+    };
     Err(Error::file("use the name", format_args!("{name:?}"), rule))
+}
+
+/// Whether Windows would take this name for a device, and throw away what is written to it.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    match stem.as_bytes() {
+        [port @ .., b'1'..=b'9'] => matches!(port, b"com" | b"lpt"),
+        stem => matches!(stem, b"con" | b"prn" | b"aux" | b"nul"),
+    }
 }

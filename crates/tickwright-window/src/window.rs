@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tickwright::{Bindings, Frame, Game, Pad, Rate, Runner};
-use tickwright_canvas::Canvas;
+use tickwright_canvas::{Canvas, Image};
 
 use crate::driver::{self, Settings};
 use crate::{App, Error, ErrorKind, Headless, Host, Play, TouchPad, play::Draw};
@@ -37,7 +37,7 @@ pub struct Window {
 impl Window {
     /// A window for a picture of this logical size, with vsync on and nothing bound.
     pub fn new(title: impl Into<String>, size: [f32; 2]) -> Self {
-        Self { settings: Settings { frame_log: None, host: Host::new(title.into(), size) } }
+        Self { settings: Settings { frame_log: None, icon: None, host: Host::new(title.into(), size) } }
     }
 
     /// Says which keys and buttons mean which actions.
@@ -49,6 +49,13 @@ impl Window {
     /// Gives players with a touch screen these controls.
     pub fn touch_pad(mut self, pad: TouchPad) -> Self {
         self.settings.host.set_touch_pad(Some(pad));
+        self
+    }
+
+    /// Gives the window an icon, for its title bar and the task bar. A square of 32 to 256 pixels suits. macOS, Wayland
+    /// and browsers ignore it: they take the icon from the bundle, the desktop entry and the page.
+    pub fn icon(mut self, icon: Image) -> Self {
+        self.settings.icon = Some(icon);
         self
     }
 
@@ -114,7 +121,8 @@ impl Window {
     /// Opens the window and runs an app in it. Call it once, on the main thread.
     ///
     /// On a desktop it returns when the window closes. In a browser it returns at once while the app runs
-    /// on, and any error is shown in the canvas's place.
+    /// on, and any error is shown in the canvas's place. On Windows, a program with no console also shows an error or a
+    /// panic in a message box.
     pub fn run(self, app: impl App) -> Result<(), Error> {
         let bindings = self.settings.host.controls.bindings();
         bindings.check().map_err(|mistake| Error::new(ErrorKind::Bindings, mistake.to_string()))?;

@@ -114,3 +114,16 @@ fn the_canvas_takes_a_new_size_in_the_same_frame() {
     window.update(Duration::ZERO);
     assert_eq!(window.draw().size(), [100.0, 200.0]);
 }
+
+#[test]
+fn a_rumble_is_kept_within_its_limits() {
+    let mut window = open(|host| {
+        host.rumble(1, 0.5, 0.25);
+        host.rumble(0, 7.0, f32::INFINITY);
+        host.rumble(0, f32::NAN, -1.0);
+    });
+    for _ in 0..2 {
+        window.update(Duration::ZERO);
+    }
+    assert_eq!(Vec::from_iter(window.rumbles()), [(1, 0.5, 0.25), (0, 1.0, 5.0), (0, 0.0, 0.0)]);
+}

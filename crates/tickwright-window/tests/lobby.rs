@@ -129,7 +129,10 @@ impl Friends {
 #[test]
 fn friends_choose_chat_play_pause_and_come_back() {
     let mut friends = Friends::gather(&["Bo", "Cy"]);
-    assert_eq!(friends.rows(0), ["START", "TAKE THE TRUCK", "SAY", "REMOVE A GUEST", "LEAVE"]);
+    assert_eq!(
+        friends.rows(0),
+        ["START", "TAKE THE TRUCK", "SAY", "COPY THE CODE", "REMOVE A GUEST", "LEAVE"]
+    );
     friends.choose(1, "TAKE THE TRUCK");
     friends.choose(1, "READY");
     friends.write(2, "never sent", Key::Escape);
@@ -172,6 +175,17 @@ fn a_removed_guest_is_told_and_the_host_does_not_start_alone() {
     friends.choose(0, "START");
     assert_eq!(friends.session(0).status(), Status::Lobby);
     assert_eq!(Vec::from_iter(friends.windows[0].app().shell().notices().texts()), ["NOBODY HAS COME YET"]);
+}
+
+#[test]
+fn the_host_copies_the_code() {
+    let mut friends = Friends::gather(&[]);
+    for _ in 0..3 {
+        friends.press(0, Key::Down);
+    }
+    friends.windows[0].tap(Key::Enter);
+    friends.run(1);
+    assert_eq!(friends.windows[0].copied(), Some("K7QM-2XRD"));
 }
 
 #[test]

@@ -293,3 +293,25 @@ fn a_replaced_screen_has_only_the_games_rows() {
     let folder = tempfile::tempdir().unwrap();
     assert_eq!(Player::with(folder.path(), |menus| menus.replace(Screen::Title)).labels(), ["CREDITS"]);
 }
+
+#[test]
+fn a_locked_cursor_is_free_while_a_menu_is_open() {
+    struct Aim;
+    impl View<Hop> for Aim {
+        fn update(&mut self, _: Frame<Hop>, host: &mut Host) {
+            host.set_cursor(Cursor::Locked);
+        }
+        fn draw(&self, _: Frame<Hop>, _: &mut Canvas) {}
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let play =
+        Play::new(Runner::new(Sim::new(Hop, 0)), Aim).menus(Menus::new(&Storage::folder(folder.path())));
+    let mut window = Window::new("Aim", SIZE).headless(play);
+    let cursors = [Key::A, Key::Escape, Key::Escape].map(|key| {
+        window.tap(key);
+        window.update(FRAME);
+        window.update(FRAME);
+        window.host().cursor()
+    });
+    assert_eq!(cursors, [Cursor::Locked, Cursor::Shown, Cursor::Locked]);
+}

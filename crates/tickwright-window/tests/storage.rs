@@ -61,3 +61,45 @@ fn a_growing_blob_is_whole_whoever_wrote_it_last() {
         assert_eq!(storage.read("last.replay").unwrap().unwrap(), bytes);
     }
 }
+
+#[cfg(windows)]
+#[test]
+fn a_scanner_that_has_a_blob_open_is_waited_for() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let root = tempfile::tempdir().unwrap();
+    let storage = Storage::folder(root.path());
+    storage.write("save", b"old").unwrap();
+    let open = || fs::File::options().read(true).share_mode(0).open(storage.path("save")).unwrap();
+    let scan = || {
+        let file = open();
+        std::thread::spawn(move || {
+            std::thread::sleep(std::time::Duration::from_millis(30));
+            drop(file);
+        });
+    };
+    scan();
+    storage.write("save", b"new").unwrap();
+    scan();
+    assert_eq!(storage.read("save").unwrap().unwrap(), b"new");
+
+    let for_good = open();
+    assert_eq!(storage.write("save", b"newer").unwrap_err().kind(), ErrorKind::File);
+    drop(for_good);
+    assert_eq!(storage.read("save").unwrap().unwrap(), b"new");
+    scan();
+    storage.remove("save").unwrap();
+    assert_eq!(fs::read_dir(root.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_name_that_windows_keeps_for_a_device_is_refused_there() {
+    let root = tempfile::tempdir().unwrap();
+    let storage = Storage::folder(root.path());
+    for name in ["nul", "AUX.save", "com1.replay"] {
+        assert_eq!(storage.write(name, b"x").is_err(), cfg!(windows), "{name}");
+    }
+    for name in ["null", "com0", "console.save"] {
+        storage.write(name, b"x").unwrap();
+    }
+}

@@ -1,10 +1,17 @@
 //! What `tickwright-window`, `bevy_tickwright` and the measurements need of the core, and games do not. It may change in any release.
 
+#[cfg(all(feature = "fs", not(target_family = "wasm")))]
+pub use crate::file::disk::retry_while_in_use;
 pub use crate::file::join::Join;
 pub use crate::state::may_have_free_list;
 
 /// A newtype of this name is stored, but left out of checksums.
 pub const UNCOUNTED: &str = crate::state::UNCOUNTED;
+
+/// What a caught panic says.
+pub fn panic_text(panic: &(dyn std::any::Any + Send)) -> String {
+    crate::trial::message_of(panic)
+}
 
 /// A value as a file holds it, without the check that it comes back.
 pub fn encode(value: &impl serde::Serialize) -> crate::Result<crate::Stored> {

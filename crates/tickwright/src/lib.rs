@@ -45,7 +45,7 @@ mod stepper;
 mod time;
 #[cfg(feature = "serde")]
 mod timeline;
-#[cfg(any(feature = "debugger", feature = "explorer"))]
+#[cfg(feature = "serde")]
 mod trial;
 
 #[cfg(feature = "serde")]

@@ -31,6 +31,7 @@ pub fn start() -> Result<(), wasm_bindgen::JsError> {
 /// The game, and a window to run it in.
 pub fn open(storage: Storage) -> Result<(Window, Play<Race, Racer>), Box<dyn Error>> {
     let window = Window::new("Racer", SIZE).bindings(controls::bindings()).touch_pad(controls::touch_pad());
+    let window = window.icon(view::icon()?);
     let mut theme = Theme::default();
     theme.font = Some(&FONT);
     let play = Play::new(Runner::new(Sim::new(Race::LATEST, World::default())), Racer::new(&storage)?)
@@ -208,6 +209,7 @@ impl View<Race> for Racer {
         let is_racing = self.is_live && !is_menu_open;
         let has_just_finished = self.is_live && frame.effects().contains(&Effect::Finish);
         self.shows_times = is_racing && frame.current().has_finished();
+        host.set_cursor(if self.shows_times { Cursor::Shown } else { Cursor::Hidden });
         if has_just_finished {
             self.enter_lap(shell);
         } else if self.shows_times {

@@ -6,13 +6,14 @@ use std::sync::LazyLock;
 
 use glam::Vec2;
 use tickwright::Frame;
-use tickwright_canvas::{Atlas, Camera, Canvas, Color, Font, Text};
+use tickwright_canvas::{Atlas, Camera, Canvas, Color, Font, Image, Text};
 use tickwright_window::{Host, Music, Sound, Voice};
 
 use crate::race::{Effect, ROAD_WIDTH, Race, TOP_SPEED, TRACK, TREES};
 
 pub const SIZE: [f32; 2] = [640.0, 360.0];
 pub const GOLD: Color = Color::hex(0xffdc55);
+const ATLAS: &[u8] = include_bytes!("../assets/atlas.png");
 const CAR: [u32; 4] = [0, 0, 32, 64];
 const TREE: [u32; 4] = [32, 0, 96, 96];
 /// From the car, nothing further than this is on the picture.
@@ -21,6 +22,18 @@ const SIGHT: f32 = 700.0;
 pub static FONT: LazyLock<Font> = LazyLock::new(|| {
     Font::from_ttf(dejavu::sans_condensed::bold(), 18.0).expect("DejaVu is a TrueType font")
 });
+
+/// The car, in the middle of a square.
+pub fn icon() -> Result<Image, Box<dyn Error>> {
+    let atlas = Image::from_png(ATLAS)?;
+    let [_, _, width, side] = CAR;
+    let mut rgba = Vec::new();
+    for row in atlas.rgba().chunks(4 * atlas.size()[0] as usize).take(side as usize) {
+        let margin = vec![0; 2 * (side - width) as usize];
+        rgba.extend([&margin, &row[..4 * width as usize], &margin].concat());
+    }
+    Ok(Image::from_rgba([side; 2], rgba)?)
+}
 
 pub struct Scene {
     atlas: Atlas,
@@ -36,7 +49,7 @@ impl Scene {
         let saw = |n: u32| (n % 400) as f32 / 1600.0 + (n % 100) as f32 / 800.0 - 0.19;
         let ping = |n: u32| (n as f32 / 8.0).sin() * (1.0 - n as f32 / 5000.0) * 0.3;
         Ok(Self {
-            atlas: Atlas::from_png(include_bytes!("../assets/atlas.png"))?,
+            atlas: Atlas::from_png(ATLAS)?,
             music: Music::from_ogg(&include_bytes!("../assets/music.ogg")[..])?,
             hum: Sound::from_samples(22_050, &(0..400).map(saw).collect::<Vec<_>>())?,
             beep: Sound::from_samples(22_050, &(0..5000).map(ping).collect::<Vec<_>>())?,
@@ -74,6 +87,9 @@ impl Scene {
                 Effect::Go | Effect::Finish => 2.0,
                 Effect::Crash => 0.2,
             });
+            if *effect == Effect::Crash {
+                host.rumble(0, 0.7, 0.2);
+            }
         }
     }
 

@@ -1,5 +1,8 @@
 //! Hopper for up to four, with menus, online play and a kill-cam.
 
+// No console opens beside the finished game on Windows.
+#![cfg_attr(not(any(debug_assertions, test)), windows_subsystem = "windows")]
+
 mod party;
 mod rules;
 #[cfg(test)]

@@ -182,6 +182,7 @@ impl<G: Storable<Input: 'static>> Attached<G> {
     }
 
     fn update_screen(&mut self, app: &mut dyn Target<G>, host: &mut Host) {
+        host.needs_cursor = true;
         let runner = app.runner();
         if runner.mode() == Mode::Online {
             // The other players must not wait for this one.

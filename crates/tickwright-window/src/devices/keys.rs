@@ -6,6 +6,9 @@ use winit::keyboard::{Key as Meaning, KeyCode, KeyLocation, ModifiersState, Name
 
 use crate::Host;
 
+/// As many letters as one frame takes.
+const MOST_PASTED: usize = 256;
+
 pub(super) fn handle(event: &KeyEvent, modifiers: ModifiersState, host: &mut Host) {
     let is_down = event.state.is_pressed();
     if let PhysicalKey::Code(code) = event.physical_key
@@ -31,6 +34,14 @@ pub(super) fn handle(event: &KeyEvent, modifiers: ModifiersState, host: &mut Hos
 
 pub(super) fn type_text(text: &str, host: &mut Host) {
     for letter in text.chars() {
+        host.handle(Event::Text(letter));
+    }
+}
+
+/// Types the first line that has anything in it. Control characters would act as keys.
+pub(crate) fn type_pasted(text: &str, host: &mut Host) {
+    let line = text.trim_start().lines().next().unwrap_or_default().trim_end();
+    for letter in line.chars().filter(|letter| !letter.is_control()).take(MOST_PASTED) {
         host.handle(Event::Text(letter));
     }
 }

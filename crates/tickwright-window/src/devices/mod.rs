@@ -15,6 +15,9 @@ mod fingers;
 #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
 mod gamepads;
 mod keys;
+#[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+mod seats;
+mod shortcuts;
 
 use std::time::Duration;
 
@@ -22,8 +25,10 @@ use tickwright::{Event, MouseButton};
 use winit::event::{Ime, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::ModifiersState;
 
-use crate::{Host, layout::Layout};
+use crate::{Host, host::Rumble, layout::Layout};
 use fingers::Fingers;
+pub(crate) use keys::type_pasted;
+pub(crate) use shortcuts::Shortcut;
 
 /// How far a touchpad scrolls for one notch of a wheel, in points.
 const POINTS_PER_NOTCH: f32 = 40.0;
@@ -46,6 +51,25 @@ impl Devices {
             _host.event_at = Some(age.map_or(_host.frame_began, |age| _now.saturating_sub(age)));
             _host.handle(event);
         });
+    }
+
+    pub(crate) fn rumble(&mut self, _rumbles: &[Rumble]) {
+        #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+        for &rumble in _rumbles {
+            self.gamepads.rumble(rumble);
+        }
+    }
+
+    /// The shortcut that an event completes. A browser handles its own.
+    pub(crate) fn shortcut(&self, event: &WindowEvent, host: &Host) -> Option<Shortcut> {
+        let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return None };
+        if cfg!(target_arch = "wasm32") || !event.state.is_pressed() {
+            return None;
+        }
+        match Shortcut::of(&event.logical_key, self.modifiers, cfg!(target_os = "macos"))? {
+            Shortcut::Paste => host.controls.is_typing().then_some(Shortcut::Paste),
+            shortcut => (!event.repeat).then_some(shortcut),
+        }
     }
 
     fn set_focused(&mut self, is_focused: bool, host: &mut Host) {

@@ -6,10 +6,11 @@ mod running;
 use std::{cell::Cell, path::PathBuf, rc::Rc, sync::Arc};
 
 use tickwright::Event;
+use tickwright_canvas::Image;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
-use winit::window::{Fullscreen, WindowId};
+use winit::window::{Fullscreen, Icon, WindowId};
 
 use crate::platform::{self, Platform};
 use crate::{App, Error, ErrorKind, Headless, Host, gpu::Screen};
@@ -19,13 +20,17 @@ use running::Running;
 #[derive(Debug)]
 pub(crate) struct Settings {
     pub(crate) frame_log: Option<PathBuf>,
+    pub(crate) icon: Option<Image>,
     pub(crate) host: Host,
 }
 
 pub(crate) fn run<A: App>(settings: Settings, app: A) -> Result<(), Error> {
     let failure = Rc::new(Cell::new(None));
-    platform::run(Driver { waiting: Some((settings, app)), running: None, failure: failure.clone() })?;
-    failure.take().map_or(Ok(()), Err)
+    let title = settings.host.title.clone();
+    platform::showing_failure(&title, || {
+        platform::run(Driver { waiting: Some((settings, app)), running: None, failure: failure.clone() })?;
+        failure.take().map_or(Ok(()), Err)
+    })
 }
 
 struct Driver<A> {
@@ -37,7 +42,11 @@ struct Driver<A> {
 
 impl<A: App> Driver<A> {
     fn open(events: &ActiveEventLoop, mut settings: Settings, app: A) -> Result<Running<A>, Error> {
-        let attributes = Platform::window(events, &mut settings.host)
+        let icon = settings.icon.take().and_then(|image| {
+            let [width, height] = image.size();
+            Icon::from_rgba(image.rgba().to_vec(), width, height).ok()
+        });
+        let attributes = Platform::window(events, &mut settings.host, icon)
             .with_title(&settings.host.title)
             .with_fullscreen(settings.host.fullscreen.then_some(Fullscreen::Borderless(None)));
         let window = events.create_window(attributes).map(Arc::new);
@@ -45,6 +54,10 @@ impl<A: App> Driver<A> {
             .map_err(|cause| Error::new(ErrorKind::NoDisplay, format!("cannot open a window: {cause}")))?;
         let screen = Screen::new(window.clone(), events.owned_display_handle())?;
         let log = settings.frame_log.take().map(log::Log::create).transpose()?;
+        #[cfg(feature = "raw-window-handle")]
+        {
+            settings.host.window = Some(window.clone());
+        }
         window.request_redraw();
         Ok(Running::new(window, screen, log, Headless::new(settings.host, app)))
     }
@@ -56,7 +69,7 @@ impl<A: App> Driver<A> {
 
     fn turn(&mut self, events: &ActiveEventLoop) {
         let Some(running) = self.running.as_mut().filter(|_| !events.exiting()) else { return };
-        match running.turn(events) {
+        match platform::watched(|| running.turn(events)) {
             Ok(()) if running.core.has_quit() => events.exit(),
             Ok(()) => running.window.request_redraw(),
             Err(error) => self.fail(events, error),
@@ -79,7 +92,7 @@ impl<A: App> ApplicationHandler for Driver<A> {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(running) = &mut self.running else { return };
-        running.handle(&event);
+        running.handle(&event, events);
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested if !running.is_hidden() => self.turn(events),
@@ -87,9 +100,9 @@ impl<A: App> ApplicationHandler for Driver<A> {
         }
     }
 
-    /// A tick of a hidden tab.
+    /// A tick of a hidden tab, or of a desktop whose own loop has taken over from ours.
     fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
-        if self.running.as_ref().is_some_and(|running| running.is_ticking) {
+        if self.running.as_ref().is_some_and(|running| running.is_ticking || !Platform::PACES_ITSELF) {
             self.turn(events);
         }
     }

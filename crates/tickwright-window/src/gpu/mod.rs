@@ -7,6 +7,7 @@ mod tests;
 mod textures;
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use tickwright_canvas::{Atlas, Canvas, list::first_pixel};
 
@@ -35,6 +36,8 @@ struct Renderer {
     buffer: wgpu::Buffer,
     quads: Vec<Quad>,
     calls: Vec<DrawCall>,
+    /// Why the device stopped working, if it did.
+    loss: Arc<OnceLock<String>>,
 }
 
 struct DrawCall {
@@ -50,6 +53,12 @@ impl Renderer {
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
         let wanted = wgpu::DeviceDescriptor { required_limits, memory_hints, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(no_gpu)?;
+        let loss = Arc::new(OnceLock::new());
+        let (on_loss, on_error) = (loss.clone(), loss.clone());
+        device.set_device_lost_callback(move |_, cause| drop(on_loss.set(cause)));
+        // wgpu would panic, even for a window that was resized while its swap chain was being made.
+        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
+
         let module = &device.create_shader_module(wgpu::include_wgsl!("quad.wgsl"));
         let target = wgpu::ColorTargetState {
             format,
@@ -80,9 +89,12 @@ impl Renderer {
             multiview_mask: None,
             cache: None,
         });
+        if let Some(cause) = loss.get() {
+            return Err(no_gpu(cause));
+        }
         let textures = Textures::new(&device, pipeline.get_bind_group_layout(0));
         let buffer = quad_buffer(&device, 1 << 16);
-        Ok(Self { device, queue, pipeline, textures, buffer, quads: Vec::new(), calls: Vec::new() })
+        Ok(Self { device, queue, pipeline, textures, buffer, quads: Vec::new(), calls: Vec::new(), loss })
     }
 
     /// Draws the layers, from back to front, over black.

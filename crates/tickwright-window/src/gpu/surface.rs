@@ -1,6 +1,6 @@
 //! The window's swap chain, and its recovery when the system takes it away.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use wgpu::CurrentSurfaceTexture;
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
@@ -18,7 +18,9 @@ pub(crate) struct Screen {
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     can_skip_vsync: bool,
-    loss: Arc<OnceLock<String>>,
+    /// DirectX 12 gives out another buffer only for one that was presented. After dropping one, the next wait would last
+    /// a second. Wayland is the opposite: it may forbid a picture of the former size.
+    must_present_buffer: bool,
 }
 
 impl Screen {
@@ -27,41 +29,32 @@ impl Screen {
             Box::new(display),
         ));
         let surface = instance.create_surface(window.clone()).map_err(no_gpu)?;
-        let adapter = choose_adapter(&instance, &surface)?;
-        let mut config =
-            surface.get_default_config(&adapter, 1, 1).ok_or_else(|| no_gpu("none suits the window"))?;
-        // An sRGB format would blend in linear light, unlike the CPU back end and paint programs.
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let wgpu::SurfaceCapabilities { formats, present_modes, .. } = surface.get_capabilities(&adapter);
-        let can_skip_vsync = present_modes
-            .iter()
-            .any(|mode| matches!(mode, wgpu::PresentMode::Immediate | wgpu::PresentMode::Mailbox));
-        config.format = formats
-            .into_iter()
-            .find(|format| plain.contains(format))
-            .ok_or_else(|| no_gpu("none has 8-bit colour"))?;
-        let renderer = Renderer::new(&adapter, config.format)?;
-
-        let loss = Arc::new(OnceLock::new());
-        let (on_loss, on_error) = (loss.clone(), loss.clone());
-        renderer.device.set_device_lost_callback(move |_, cause| drop(on_loss.set(cause)));
-        // wgpu would panic, even for a window that was resized while its swap chain was being made.
-        renderer.device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
-        Ok(Self {
-            buffer: None,
-            renderer,
-            window,
-            surface,
-            config,
-            is_configured: false,
-            can_skip_vsync,
-            loss,
-        })
+        let mut first_failure = None;
+        for adapter in adapters_in_order(&instance, &surface)? {
+            match set_up(&adapter, &surface) {
+                Ok((renderer, config)) => {
+                    let present_modes = surface.get_capabilities(&adapter).present_modes;
+                    return Ok(Self {
+                        buffer: None,
+                        renderer,
+                        window,
+                        surface,
+                        config,
+                        is_configured: false,
+                        can_skip_vsync: present_modes.contains(&wgpu::PresentMode::Immediate)
+                            || present_modes.contains(&wgpu::PresentMode::Mailbox),
+                        must_present_buffer: adapter.get_info().backend == wgpu::Backend::Dx12,
+                    });
+                }
+                Err(failure) => first_failure = first_failure.or(Some(failure)),
+            }
+        }
+        Err(first_failure.unwrap_or_else(|| no_gpu("none suits the window")))
     }
 
     /// Why the surface or the device stopped working, if one did.
     pub(crate) fn loss(&self) -> Option<&str> {
-        self.loss.get().map(String::as_str)
+        self.renderer.loss.get().map(String::as_str)
     }
 
     /// A window larger than the GPU's largest texture is drawn smaller by this much, and the system stretches it.
@@ -71,6 +64,9 @@ impl Screen {
 
     /// Waits for a buffer for a window of this size, unless one is held. `queue` pictures may wait for the display.
     pub(crate) fn acquire(&mut self, size: [u32; 2], vsync: bool, queue: u32) {
+        if self.must_present_buffer && self.buffer.is_some() {
+            return;
+        }
         let [width, height] = size.map(|side| ((side as f32 * self.shrink(size)) as u32).max(1));
         let waits = vsync || !self.can_skip_vsync;
         let mode = if waits { wgpu::PresentMode::Fifo } else { wgpu::PresentMode::AutoNoVsync };
@@ -99,7 +95,7 @@ impl Screen {
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, true),
             CurrentSurfaceTexture::Outdated => (None, false),
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                self.loss.get_or_init(|| "the window's surface was lost".to_owned());
+                self.renderer.loss.get_or_init(|| "the window's surface was lost".to_owned());
                 (None, false)
             }
         };
@@ -124,21 +120,42 @@ impl Screen {
     }
 }
 
-/// The system's first choice, unless that draws in software and a real GPU is there too.
-fn choose_adapter(instance: &wgpu::Instance, surface: &wgpu::Surface) -> Result<wgpu::Adapter, Error> {
-    let request = |power_preference| {
-        let wanted = wgpu::RequestAdapterOptions {
-            power_preference,
-            compatible_surface: Some(surface),
-            ..Default::default()
-        };
-        // Only WebGPU answers later. WebGL 2 answers at once, so this does not block a browser.
-        pollster::block_on(instance.request_adapter(&wanted)).map_err(no_gpu)
+fn set_up(
+    adapter: &wgpu::Adapter,
+    surface: &wgpu::Surface,
+) -> Result<(Renderer, wgpu::SurfaceConfiguration), Error> {
+    let mut config =
+        surface.get_default_config(adapter, 1, 1).ok_or_else(|| no_gpu("none suits the window"))?;
+    // An sRGB format would blend in linear light, unlike the CPU back end and paint programs.
+    let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+    let formats = surface.get_capabilities(adapter).formats;
+    config.format = formats
+        .into_iter()
+        .find(|format| plain.contains(format))
+        .ok_or_else(|| no_gpu("none has 8-bit colour"))?;
+    Ok((Renderer::new(adapter, config.format)?, config))
+}
+
+/// The system's first choice and then the others, with all that draw in software last. A driver may list an adapter
+/// that it cannot open.
+fn adapters_in_order(
+    instance: &wgpu::Instance,
+    surface: &wgpu::Surface,
+) -> Result<Vec<wgpu::Adapter>, Error> {
+    let wanted = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
+        compatible_surface: Some(surface),
+        ..Default::default()
     };
-    let first = request(wgpu::PowerPreference::from_env().unwrap_or_default())?;
-    match first.get_info().device_type {
-        // With either preference, wgpu ranks software last.
-        wgpu::DeviceType::Cpu => request(wgpu::PowerPreference::LowPower),
-        _ => Ok(first),
+    // Only WebGPU answers later. WebGL 2 answers at once, so this does not block a browser.
+    let first = pollster::block_on(instance.request_adapter(&wanted)).map_err(no_gpu)?;
+    // A page has only one.
+    if cfg!(target_arch = "wasm32") {
+        return Ok(vec![first]);
     }
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|adapter| adapter.is_surface_supported(surface));
+    adapters.insert(0, first);
+    adapters.sort_by_key(|adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu);
+    Ok(adapters)
 }

@@ -171,6 +171,16 @@ impl<G: Game<Input = Pad>> Shell<G> {
         if menus.rebinding.is_some() && menu.button("CONTROLS") {
             self.open(Screen::Controls);
         }
+        #[cfg(target_arch = "wasm32")]
+        if self.runner.mode() == Mode::Live {
+            if menu.button("EXPORT SAVES") {
+                self.save();
+                crate::platform::export_saves();
+            }
+            if menu.button("IMPORT SAVES") {
+                crate::platform::choose_file();
+            }
+        }
     }
 
     fn last_rows(&mut self, screen: Screen, menu: &mut Menu, host: &mut Host) {

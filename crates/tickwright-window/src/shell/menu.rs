@@ -82,6 +82,7 @@ impl Menu {
     /// Reads this frame's input, and starts the list anew. Call it once a frame, before the rows. No press that the
     /// menu uses reaches the game.
     pub fn begin(&mut self, heading: impl Display, host: &mut Host) {
+        host.needs_cursor = true;
         let was_typing = self.is_typing();
         self.entered = None;
         self.action = match self.rows.get(self.selected()).map(|row| row.kind) {

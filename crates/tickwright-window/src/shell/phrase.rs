@@ -38,6 +38,8 @@ pub const PHRASES: &[&str] = &[
     "PRESS A KEY OR A BUTTON",
     "CANCEL",
     "RESET ALL",
+    "EXPORT SAVES",
+    "IMPORT SAVES",
     // Notices.
     "SAVED",
     "LOADED",
@@ -70,6 +72,8 @@ pub const PHRASES: &[&str] = &[
     "NOT ALL ARE READY",
     "NOBODY HAS COME YET",
     "SAY",
+    "COPY THE CODE",
+    "COPIED",
     "REMOVE A GUEST",
     "LEAVE",
     "STARTING",

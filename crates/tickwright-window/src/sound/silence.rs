@@ -7,9 +7,13 @@ use super::SoundRequests;
 pub(crate) struct Speaker;
 
 impl Speaker {
-    pub(crate) fn open(_now: Duration) -> Self {
+    pub(crate) fn open() -> Self {
         Self
     }
 
-    pub(crate) fn play(&mut self, _: &SoundRequests, _now: Duration) {}
+    pub(crate) fn is_stalled(&self) -> bool {
+        false
+    }
+
+    pub(crate) fn play(&mut self, _: &SoundRequests, _elapsed: Duration) {}
 }

@@ -7,7 +7,7 @@ mod chunk;
 mod column;
 mod compare;
 #[cfg(all(feature = "fs", not(target_family = "wasm")))]
-mod disk;
+pub(crate) mod disk;
 mod game_file;
 mod header;
 pub(crate) mod join;

@@ -5,6 +5,7 @@
 mod desk;
 mod sway;
 mod wayland;
+mod wine;
 
 use std::fs;
 

@@ -104,11 +104,12 @@ test("a hidden tab pauses, saves and lets go of the keys", { skip }, async (t) =
   assert.deepEqual(later.players[0].position, before.players[0].position);
 });
 
-test("a gamepad that is plugged in plays, and unplugging it lets go", { skip }, async (t) => {
+test("a gamepad that is plugged in behind a wheel plays, and unplugging it lets go", { skip }, async (t) => {
   const prepare = () => {
-    const buttons = Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
-    window.pad = { id: "Pad", index: 0, connected: false, mapping: "standard", axes: [0, 0, 0, 0], buttons };
-    navigator.getGamepads = () => [window.pad.connected ? structuredClone(window.pad) : null];
+    const buttons = () => Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
+    const wheel = { id: "Wheel", index: 0, connected: true, mapping: "standard", axes: [0, -1, 0, 0], buttons: buttons() };
+    window.pad = { ...wheel, id: "Pad", index: 1, connected: false, axes: [0, 0, 0, 0], buttons: buttons() };
+    navigator.getGamepads = () => [wheel, window.pad.connected ? structuredClone(window.pad) : null];
   };
   const page = await open(t, "game=zero-day", { prepare });
   const change = async (edit) => {
@@ -146,6 +147,24 @@ test("sound starts on the first key, and not before", { skip }, async (t) => {
   assert.equal(await page.evaluate(() => window.heard.buffers), 0);
   await page.keyboard.down("Space");
   await page.waitForFunction(() => window.heard.peak > 0.02);
+});
+
+test("sound that the browser has stopped, as Safari does for a locked screen, comes back", { skip }, async (t) => {
+  const prepare = () => {
+    const { start } = AudioBufferSourceNode.prototype;
+    AudioBufferSourceNode.prototype.start = function (...moment) {
+      if (this.buffer.getChannelData(0).some((sample) => sample > 0.02)) window.heardIn = this.context;
+      start.apply(this, moment);
+    };
+  };
+  const page = await open(t, "", { prepare });
+  await status(page, /^Title/);
+  await page.keyboard.down("Space");
+  await page.waitForFunction(() => window.heardIn?.state === "running");
+  await page.evaluate(() => window.heardIn.suspend());
+  await play(page, 0.7);
+  await page.keyboard.press("ArrowLeft");
+  await page.waitForFunction(() => window.heardIn.state === "running");
 });
 
 test("the picture comes back after the WebGL context is lost", { skip }, async (t) => {

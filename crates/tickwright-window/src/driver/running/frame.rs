@@ -4,7 +4,6 @@ use std::{mem, time::Duration};
 
 use tickwright::pacing::FrameTiming;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Fullscreen;
 
 use super::Running;
 use crate::gpu::{Layer, Screen};
@@ -96,17 +95,7 @@ impl<A: App> Running<A> {
             work.steps == 0 && !clock.is_paused()
         });
 
-        if let Some(speaker) = &mut self.speaker {
-            speaker.play(&self.core.host.sound_requests, start);
-        }
-        let host = &mut self.core.host;
-        if mem::replace(&mut self.is_typing, host.controls.is_typing()) != self.is_typing {
-            Platform::set_typing(&self.window, self.is_typing);
-        }
-        host.fullscreen &= host.can_fullscreen;
-        if mem::replace(&mut self.is_fullscreen, host.fullscreen) != self.is_fullscreen {
-            self.window.set_fullscreen(self.is_fullscreen.then_some(Fullscreen::Borderless(None)));
-        }
+        self.grant_requests(elapsed);
         !awaits_step
     }
 

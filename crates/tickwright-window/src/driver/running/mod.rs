@@ -4,6 +4,7 @@
 //! happened during it reaches the frame.
 
 mod frame;
+mod requests;
 
 use std::{mem, ops::Range, sync::Arc, time::Duration};
 
@@ -17,7 +18,7 @@ use self::frame::Work;
 use super::log::Log;
 use crate::pace::{Pacer, Start};
 use crate::platform::{Platform, now};
-use crate::{App, Error, Headless};
+use crate::{App, Cursor, Error, Headless};
 use crate::{devices::Devices, gpu::Screen, layout::Layout, overlay::Overlay, sound::Speaker};
 
 /// No event tells of a change of display mode, of minimising on X11, or of another monitor on Wayland.
@@ -43,6 +44,9 @@ pub(super) struct Running<A> {
     layout: Layout,
     is_fullscreen: bool,
     is_typing: bool,
+    /// As the system was last told. `None` once it may have forgotten.
+    cursor: Option<Cursor>,
+    is_focused: bool,
     has_run: bool,
     is_occluded: bool,
     is_minimized: bool,
@@ -75,6 +79,8 @@ impl<A: App> Running<A> {
             log,
             layout: Layout::default(),
             is_typing: false,
+            cursor: Some(Cursor::Shown),
+            is_focused: true,
             has_run: false,
             is_occluded: false,
             is_minimized: false,
@@ -103,7 +109,7 @@ impl<A: App> Running<A> {
         self.is_occluded || self.is_minimized || self.is_starved || self.size.contains(&0)
     }
 
-    pub(super) fn handle(&mut self, event: &WindowEvent) {
+    pub(super) fn handle(&mut self, event: &WindowEvent, events: &ActiveEventLoop) {
         let start = now();
         match *event {
             WindowEvent::Resized(size) => {
@@ -116,15 +122,20 @@ impl<A: App> Running<A> {
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::RedrawRequested => self.is_starved = false,
             WindowEvent::Focused(true) => {
+                self.is_focused = true;
                 self.is_minimized = false;
                 // Vsync that failed behind another window may work in front of it.
                 self.pacer.reset();
             }
+            WindowEvent::Focused(false) => self.is_focused = false,
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.monitor_checked_at = None,
             _ => {}
         }
         self.core.host.event_at = Some(Platform::event_time(&self.busy));
-        self.devices.handle(event, &self.layout, &mut self.core.host);
+        match self.devices.shortcut(event, &self.core.host) {
+            Some(shortcut) => self.take_shortcut(shortcut, events),
+            None => self.devices.handle(event, &self.layout, &mut self.core.host),
+        }
         self.platform.handle(event, &mut self.core.host);
         self.event_time += now() - start;
         // Safari only lets sound start inside the handler of a gesture.
@@ -192,8 +203,10 @@ impl<A: App> Running<A> {
     }
 
     fn open_speaker(&mut self) {
-        if self.speaker.is_none() && self.platform.may_play_sound() {
-            self.speaker = Some(Speaker::open(now()));
+        let is_due =
+            self.speaker.as_ref().is_none_or(|speaker| speaker.is_stalled() && Platform::is_in_gesture());
+        if is_due && self.platform.may_play_sound() {
+            self.speaker = Some(Speaker::open());
         }
     }
 

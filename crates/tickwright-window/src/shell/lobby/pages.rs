@@ -76,7 +76,7 @@ impl Lobby {
         self.menu.begin(page.heading(), host);
         self.board = match page {
             Page::Gathering => {
-                self.gathering_rows(session, notices, own_rows);
+                self.gathering_rows(session, host, notices, own_rows);
                 let is_tall = host.size()[1] / scale(host.size()) >= TALL && !host.is_touch();
                 Board::of_lobby(self.place(session), session, if is_tall { 5 } else { 2 })
             }
@@ -99,6 +99,7 @@ impl Lobby {
     fn gathering_rows<G: Storable, T: Transport>(
         &mut self,
         session: &mut Session<G, T>,
+        host: &mut Host,
         notices: &mut Notices,
         own_rows: impl FnOnce(&mut Menu, &mut Vec<u8>),
     ) {
@@ -116,6 +117,13 @@ impl Lobby {
         let is_sent = self.menu.text_field("SAY", &mut self.draft, MESSAGE_LETTERS);
         if is_sent && !self.draft.trim().is_empty() && notices.check(session.say(&self.draft)).is_some() {
             self.draft.clear();
+        }
+        if let Some(code) = session.transport().code().filter(|_| session.is_host())
+            && self.menu.button("COPY THE CODE")
+        {
+            // A room's link has the code in it, and is what a friend needs.
+            host.copy(if self.address.contains(&code) { &self.address } else { &code });
+            notices.say("COPIED");
         }
         if session.is_host() && self.menu.button("REMOVE A GUEST") {
             self.is_removing = true;

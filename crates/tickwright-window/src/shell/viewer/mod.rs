@@ -98,6 +98,7 @@ impl Viewer {
     ) -> bool {
         notices.report(runner);
         let Some(playback) = runner.playback_mut() else { return false };
+        host.needs_cursor = true;
         if !std::mem::replace(&mut self.has_begun, true) {
             self.furthest = playback.position();
             let help =

@@ -1,7 +1,8 @@
-//! A browser: `localStorage` for files, and a frame for each of the page's animation frames.
+//! A browser: a frame for each of the page's animation frames.
+
+pub(super) mod files;
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tickwright::{Event, Rate};
@@ -10,15 +11,15 @@ use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
-use winit::window::{Window, WindowAttributes};
+use winit::window::{Icon, Window, WindowAttributes};
 
-use super::{COMPARED_BYTES, Cause, MAX_BYTES, TOO_LARGE};
+use super::{MAX_BYTES, TOO_LARGE};
 use crate::{Error, ErrorKind, Host, OpenedFile, refresh::RefreshMeter};
 
 /// An animation frame this close to the frame cap's deadline counts as on time.
 const EARLINESS: Duration = Duration::from_millis(2);
 
-#[wasm_bindgen(module = "/src/platform/page.js")]
+#[wasm_bindgen(module = "/src/platform/browser/page.js")]
 extern "C" {
     fn attach(largest_file: usize) -> web_sys::HtmlCanvasElement;
     fn prefersTouch() -> bool;
@@ -33,7 +34,17 @@ extern "C" {
     fn setTicking(is_ticking: bool);
     fn takeText() -> Option<String>;
     fn showMessage(text: &str);
+    fn isInGesture() -> bool;
+    fn lockCursor(is_locked: bool);
+    fn hasFreedCursor() -> bool;
+    fn copyText(text: &str);
     pub(crate) fn offer(name: &str, bytes: &[u8]);
+    #[wasm_bindgen(js_name = chooseFile)]
+    pub(crate) fn choose_file();
+    #[wasm_bindgen(js_name = gamepadName)]
+    pub(crate) fn gamepad_name(rank: usize) -> String;
+    #[wasm_bindgen(js_name = shakeGamepad)]
+    pub(crate) fn shake_gamepad(rank: usize, strength: f32, ms: u32);
 
     type Opened;
     fn takeFile() -> Option<Opened>;
@@ -43,16 +54,6 @@ extern "C" {
     fn bytes(this: &Opened) -> Option<Vec<u8>>;
     #[wasm_bindgen(method, getter)]
     fn failure(this: &Opened) -> Option<String>;
-
-    #[wasm_bindgen(catch)]
-    fn load(key: &str) -> Result<Option<Vec<u8>>, JsValue>;
-    #[wasm_bindgen(catch)]
-    fn store(key: &str, bytes: &[u8]) -> Result<(), JsValue>;
-    #[wasm_bindgen(catch)]
-    fn grow(key: &str, bytes: &[u8], compared: usize) -> Result<bool, JsValue>;
-    #[wasm_bindgen(catch)]
-    fn forget(key: &str) -> Result<(), JsValue>;
-    fn describe(error: JsValue) -> String;
 }
 
 pub(crate) fn run(driver: impl ApplicationHandler + 'static) -> Result<(), Error> {
@@ -83,11 +84,12 @@ impl Platform {
     /// Animation frames follow the display, and stop in a hidden tab.
     pub(crate) const PACES_ITSELF: bool = true;
 
-    pub(crate) fn window(_: &ActiveEventLoop, host: &mut Host) -> WindowAttributes {
+    pub(crate) fn window(_: &ActiveEventLoop, host: &mut Host, _: Option<Icon>) -> WindowAttributes {
         host.is_touch = prefersTouch();
         // winit would throw an exception through the frame.
         host.can_fullscreen = canFullscreen();
         host.fullscreen &= host.can_fullscreen;
+        files::attach();
         WindowAttributes::default().with_canvas(Some(attach(MAX_BYTES)))
     }
 
@@ -97,9 +99,13 @@ impl Platform {
         for letter in takeText().iter().flat_map(|text| text.chars()) {
             host.handle(Event::Text(letter));
         }
+        if hasFreedCursor() {
+            host.handle(Event::FocusLost);
+        }
         while let Some(file) = takeFile() {
             let name = file.name();
             host.opened.push_back(match file.bytes() {
+                Some(bytes) if files::import_saves(&bytes) => continue,
                 Some(bytes) => Ok(OpenedFile { name, bytes }),
                 None => Err(Error::file("open", name, file.failure().as_deref().unwrap_or(TOO_LARGE))),
             });
@@ -109,6 +115,28 @@ impl Platform {
     /// winit has no input methods in a page, so a hidden field takes the text.
     pub(crate) fn set_typing(_: &Window, is_typing: bool) {
         setTyping(is_typing);
+    }
+
+    /// winit would ask only once, and a page is refused unless the player has just clicked.
+    pub(crate) fn lock_cursor(_: &Window, is_locked: bool) -> bool {
+        lockCursor(is_locked);
+        true
+    }
+
+    pub(crate) fn copy(&mut self, text: &str) {
+        copyText(text);
+    }
+
+    /// The hidden field takes what is pasted.
+    pub(crate) fn paste(&mut self) -> String {
+        String::new()
+    }
+
+    pub(crate) fn hide_application(_: &ActiveEventLoop) {}
+
+    /// Whether the event being handled is one in which Safari lets sound start.
+    pub(crate) fn is_in_gesture() -> bool {
+        isInGesture()
     }
 
     /// Starts or stops the user events that stand in for a hidden tab's animation frames.
@@ -150,31 +178,4 @@ impl Platform {
         showMessage(&error.to_string());
         None
     }
-}
-
-/// All the pages of a site share about 5 MB.
-pub(crate) const REPLAY_BYTES: usize = 512 << 10;
-
-pub(crate) fn data_folder() -> Option<PathBuf> {
-    Some(PathBuf::new())
-}
-
-pub(crate) use data_folder as config_folder;
-
-pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
-    Ok(load(&path.to_string_lossy()).map_err(describe)?)
-}
-
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    store(&path.to_string_lossy(), bytes)
-        .map_err(|cause| Error::file("write", path.display(), describe(cause)))
-}
-
-/// Appends the rest of `bytes` if the blob is their beginning, and returns whether it was.
-pub(crate) fn complete(path: &Path, bytes: &[u8]) -> Result<bool, Cause> {
-    Ok(grow(&path.to_string_lossy(), bytes, COMPARED_BYTES).map_err(describe)?)
-}
-
-pub(crate) fn remove(path: &Path) -> Result<(), Cause> {
-    Ok(forget(&path.to_string_lossy()).map_err(describe)?)
 }

@@ -1,4 +1,4 @@
-// The page's side of browser.rs.
+// The page's side of mod.rs.
 
 const BROWSER_KEYS = ["Tab", "F11", "F12"];
 const GESTURES = ["keydown", "pointerup"];
@@ -16,6 +16,8 @@ let typed = "";
 let contextIsLost = false;
 let lossIsUntold = false;
 let sawGesture = false;
+let wantsLock = false;
+let isCursorLocked = false;
 let ticker;
 let wake;
 
@@ -39,6 +41,7 @@ export function attach(largestFile) {
   addEventListener("blur", (event) => field && event.relatedTarget === field && event.stopPropagation(), { capture: true });
   // A phone opens its keyboard only for a tap.
   canvas.addEventListener("pointerup", () => field?.focus({ preventScroll: true }));
+  canvas.addEventListener("pointerdown", askForLock);
   for (const type of GESTURES) addEventListener(type, () => (sawGesture = true), { capture: true });
 
   const open = async ([file]) => file && opened.push(await read(file, largestFile));
@@ -109,7 +112,7 @@ async function read(file, largest) {
   try {
     return { name: file.name, bytes: file.size > largest ? undefined : new Uint8Array(await file.arrayBuffer()) };
   } catch (error) {
-    return { name: file.name, failure: describe(error) };
+    return { name: file.name, failure: error.message };
   }
 }
 
@@ -123,6 +126,10 @@ export function prefersTouch() {
 
 export function hasBeenUsed() {
   return sawGesture && (navigator.userActivation?.hasBeenActive ?? true);
+}
+
+export function isInGesture() {
+  return GESTURES.includes(window.event?.type);
 }
 
 /** False at least once for each loss, even if the context came back while no frame ran. */
@@ -182,34 +189,53 @@ export function offer(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-// localStorage holds text, so each byte is kept as the character of that number.
-function toText(bytes) {
-  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+export function chooseFile() {
+  const input = Object.assign(document.createElement("input"), { type: "file", hidden: true });
+  input.dataset.tickwright = "";
+  for (const type of ["change", "cancel"]) input.addEventListener(type, () => setTimeout(() => input.remove()));
+  document.body.appendChild(input).click();
 }
 
-export function load(key) {
-  const text = localStorage.getItem(key);
-  return text === null ? undefined : Uint8Array.from(text, (character) => character.charCodeAt(0));
+export function copyText(text) {
+  navigator.clipboard?.writeText(text).catch(() => copySelection(text)) ?? copySelection(text);
 }
 
-export function store(key, bytes) {
-  localStorage.setItem(key, toText(bytes));
+/** A page without HTTPS, and a store's frame, may not use `navigator.clipboard`. */
+function copySelection(text) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  addEventListener("copy", fill);
+  document.execCommand("copy");
+  removeEventListener("copy", fill);
 }
 
-export function grow(key, bytes, compared) {
-  const text = localStorage.getItem(key);
-  if (text === null || text.length > bytes.length) return false;
-  if (!text.endsWith(toText(bytes.subarray(Math.max(text.length - compared, 0), text.length)))) return false;
-  localStorage.setItem(key, text + toText(bytes.subarray(text.length)));
-  return true;
+export function lockCursor(isLocked) {
+  wantsLock = isLocked;
+  if (isLocked) askForLock();
+  else if (document.pointerLockElement === canvas) document.exitPointerLock();
 }
 
-export function forget(key) {
-  localStorage.removeItem(key);
+function askForLock() {
+  // If this is refused, the next click asks again.
+  if (wantsLock && document.pointerLockElement !== canvas) canvas.requestPointerLock?.()?.catch(() => {});
 }
 
-export function describe(error) {
-  if (error?.name === "QuotaExceededError") return "the browser's storage for this site is full";
-  if (error?.name === "SecurityError") return "the browser's settings do not let this page store anything";
-  return error?.message ?? String(error);
+/** Whether the player has ended a lock since the last call. The Escape that does so never reaches the page. */
+export function hasFreedCursor() {
+  const wasLocked = isCursorLocked;
+  isCursorLocked = document.pointerLockElement === canvas;
+  return wantsLock && wasLocked && !isCursorLocked;
+}
+
+const gamepad = (rank) => navigator.getGamepads().filter(Boolean)[rank];
+
+export function gamepadName(rank) {
+  return gamepad(rank)?.id ?? "";
+}
+
+export function shakeGamepad(rank, strength, duration) {
+  const effect = { duration, strongMagnitude: strength, weakMagnitude: strength };
+  gamepad(rank)?.vibrationActuator?.playEffect("dual-rumble", effect).catch(() => {});
 }

@@ -1,19 +1,19 @@
-//! A desktop: real files, a loop that blocks, and frames that are held by sleeping.
+//! A desktop: a loop that blocks, and frames that are held by sleeping.
 
-use std::io::{ErrorKind::NotFound, Read, Seek, SeekFrom, Write};
+pub(super) mod files;
+
 use std::time::{Duration, Instant};
-use std::{fs, ops::Range, path::Path, sync::LazyLock};
+use std::{ops::Range, sync::LazyLock};
 
-pub(crate) use dirs::{config_dir as config_folder, data_dir as data_folder};
+use arboard::Clipboard;
 use tickwright::Rate;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::window::{Window, WindowAttributes};
+use winit::window::{CursorGrabMode, Icon, Window, WindowAttributes};
 
-use super::{COMPARED_BYTES, Cause, MAX_BYTES, TOO_LARGE};
 use crate::{Error, ErrorKind, Host, OpenedFile};
 
 /// The share of the monitor that a new window may take.
@@ -30,6 +30,14 @@ pub(crate) fn run(mut driver: impl ApplicationHandler + 'static) -> Result<(), E
         EventLoopError::Os(_) => no_display("there is no display"),
         other => no_display(&other.to_string()),
     })?;
+    #[cfg(windows)]
+    {
+        super::windows::keep_turning(events.create_proxy());
+        // A debugger may have opened that console on purpose.
+        if !cfg!(debug_assertions) {
+            super::windows::close_own_console();
+        }
+    }
     events
         .run_app(&mut driver)
         .map_err(|cause| Error::new(ErrorKind::Lost, format!("lost the display: {cause}")))
@@ -41,6 +49,8 @@ fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
     if needs_x11() {
         winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
     }
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     builder.build()
 }
 
@@ -65,14 +75,17 @@ pub(crate) fn now() -> Duration {
 }
 
 #[derive(Default)]
-pub(crate) struct Platform {}
+pub(crate) struct Platform {
+    /// On X11, what was copied is there only as long as this lives.
+    clipboard: Option<Clipboard>,
+}
 
 impl Platform {
     /// Vsync may fail to block, and a hidden window is still updated.
     pub(crate) const PACES_ITSELF: bool = false;
 
     /// Opens at the largest whole multiple of the picture's size that sits well on the monitor.
-    pub(crate) fn window(events: &ActiveEventLoop, host: &mut Host) -> WindowAttributes {
+    pub(crate) fn window(events: &ActiveEventLoop, host: &mut Host, icon: Option<Icon>) -> WindowAttributes {
         let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
         let screen = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
         let screen = screen.filter(|size| size.height > 1.0).unwrap_or(LogicalSize::new(1280.0, 800.0));
@@ -80,13 +93,17 @@ impl Platform {
         let fit = MONITOR_SHARE * (screen.width / width).min(screen.height / height);
         let scale = if fit >= 1.0 { fit.floor() } else { fit };
         let size = LogicalSize::new((width * scale).max(1.0), (height * scale).max(1.0));
-        WindowAttributes::default().with_inner_size(size)
+        let attributes = WindowAttributes::default().with_inner_size(size);
+        #[cfg(windows)]
+        let attributes =
+            winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(attributes, icon.clone());
+        attributes.with_window_icon(icon)
     }
 
     pub(crate) fn handle(&self, event: &WindowEvent, host: &mut Host) {
         if let WindowEvent::DroppedFile(path) = event {
             let name = path.file_name().unwrap_or_default().display().to_string();
-            let bytes = read(path).and_then(|bytes| bytes.ok_or_else(|| "it is gone".into()));
+            let bytes = files::read(path).and_then(|bytes| bytes.ok_or_else(|| "it is gone".into()));
             let bytes = bytes.map_err(|cause| Error::file("open", &name, cause));
             host.opened.push_back(bytes.map(|bytes| OpenedFile { name, bytes }));
         }
@@ -97,6 +114,45 @@ impl Platform {
     /// On macOS even dead keys need an input method.
     pub(crate) fn set_typing(window: &Window, is_typing: bool) {
         window.set_ime_allowed(is_typing);
+    }
+
+    /// Returns whether it worked.
+    pub(crate) fn lock_cursor(window: &Window, is_locked: bool) -> bool {
+        if !is_locked {
+            return window.set_cursor_grab(CursorGrabMode::None).is_ok();
+        }
+        // X11 can only keep it inside the window.
+        window.set_cursor_grab(CursorGrabMode::Locked).is_ok()
+            || window.set_cursor_grab(CursorGrabMode::Confined).is_ok()
+    }
+
+    pub(crate) fn copy(&mut self, text: &str) {
+        if let Some(clipboard) = self.clipboard() {
+            clipboard.set_text(text).ok();
+        }
+    }
+
+    /// Empty if the clipboard holds no text.
+    pub(crate) fn paste(&mut self) -> String {
+        self.clipboard().and_then(|clipboard| clipboard.get_text().ok()).unwrap_or_default()
+    }
+
+    fn clipboard(&mut self) -> Option<&mut Clipboard> {
+        if self.clipboard.is_none() {
+            self.clipboard = Clipboard::new().ok();
+        }
+        self.clipboard.as_mut()
+    }
+
+    /// Only macOS hides a whole application.
+    pub(crate) fn hide_application(_events: &ActiveEventLoop) {
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::ActiveEventLoopExtMacOS::hide_application(_events);
+    }
+
+    /// Only a browser ties sound to the player's presses.
+    pub(crate) fn is_in_gesture() -> bool {
+        false
     }
 
     /// A hidden window's loop goes on by itself.
@@ -137,47 +193,5 @@ impl Platform {
     /// Returns the error if it is for the caller of `run` to report, as it is here.
     pub(crate) fn report(error: Error) -> Option<Error> {
         Some(error)
-    }
-}
-
-pub(crate) const REPLAY_BYTES: usize = 4 << 20;
-
-pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
-    let file = match fs::File::open(path) {
-        Err(error) if error.kind() == NotFound => return Ok(None),
-        file => file?,
-    };
-    let mut bytes = Vec::new();
-    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_BYTES { Err(TOO_LARGE.into()) } else { Ok(Some(bytes)) }
-}
-
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder.display(), cause))?;
-    Ok(tickwright::file::write_atomically(path, bytes)?)
-}
-
-/// Appends the rest of `bytes` if the file is their beginning, and returns whether it was.
-pub(crate) fn complete(path: &Path, bytes: &[u8]) -> Result<bool, Cause> {
-    let mut file = fs::File::options().read(true).write(true).open(path)?;
-    file.lock()?;
-    let Some((held, rest)) = bytes.split_at_checked(file.metadata()?.len().try_into()?) else {
-        return Ok(false);
-    };
-    let (tail_start, mut tail) = (held.len().saturating_sub(COMPARED_BYTES), Vec::new());
-    file.seek(SeekFrom::Start(tail_start as u64))?;
-    file.read_to_end(&mut tail)?;
-    let is_beginning = tail == held[tail_start..];
-    if is_beginning {
-        file.write_all(rest)?;
-    }
-    Ok(is_beginning)
-}
-
-pub(crate) fn remove(path: &Path) -> Result<(), Cause> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() != NotFound => Err(error.into()),
-        _ => Ok(()),
     }
 }
