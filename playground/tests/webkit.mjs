@@ -78,6 +78,8 @@ webkitTest("the racer draws, drives and keeps a setting", async (page, open) => 
 
 webkitTest("Shove starts and draws", async (page, open) => {
   await open("shove/");
+  await eventually(() => page.evaluate(() => document.querySelector("#alone").disabled), false);
+  await page.evaluate(() => document.querySelector("#alone").click());
   await eventually(() => hasFocus(page), true);
   await press(page, "Enter");
   await play(page, 1);

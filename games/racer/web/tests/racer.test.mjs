@@ -3,18 +3,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { skip } from "../../../../xtask/web/browser.mjs";
-import { browserAt, play } from "../../../tanks/web/tests/player.mjs";
+import { browserAt, play, stored } from "../../../tanks/web/tests/player.mjs";
 
 const open = browserAt(1);
 const device = { viewport: { width: 320, height: 180 } };
 
 /** The stored records as text. Names are plain UTF-8 in them. */
-function records(page) {
-  return page.evaluate(() => {
-    const stored = localStorage.getItem("tickwright-racer/records.cbor") ?? "";
-    return new TextDecoder().decode(Uint8Array.from(stored, (character) => character.charCodeAt(0)));
-  });
-}
+const records = async (page) => String(await stored(page, "tickwright-racer/records.cbor"));
 
 async function press(page, ...keys) {
   for (const key of keys) {

@@ -11,8 +11,7 @@ const open = player.browserAt(1);
 
 /** What a desktop makes of a file in the page's storage. */
 async function stored(page, name) {
-  const text = await page.evaluate((key) => localStorage.getItem(key), `tanks/zero-day-${name}`);
-  writeFileSync(scratchFile(name), text, "latin1");
+  writeFileSync(scratchFile(name), await player.stored(page, `tanks/zero-day-${name}`));
   return desktop("tickwright", "inspect", scratchFile(name));
 }
 

@@ -7,6 +7,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after } from "node:test";
+import { inflateSync } from "node:zlib";
 import { launch, serve } from "../../../../xtask/web/browser.mjs";
 
 export const TARGET = path.join(import.meta.dirname, "../../../../target");
@@ -120,11 +121,22 @@ export async function begin(page, press = () => page.keyboard.press("Space")) {
   await status(page, /^Playing/);
 }
 
+/** The bytes of a blob in the page's storage, read as docs/formats.md describes it. A missing one is empty. */
+export async function stored(page, key) {
+  const text = (await page.evaluate((key) => localStorage.getItem(key), key)) ?? "";
+  if (!(text.charCodeAt(0) >= 256)) return Buffer.from(text, "latin1");
+  const bytes = Buffer.alloc(Math.ceil((text.length * 15) / 8));
+  for (let bit = 0; bit < text.length * 15; bit++) {
+    const number = text.charCodeAt(Math.floor(bit / 15)) - 256;
+    bytes[bit >> 3] |= ((number >> bit % 15) & 1) << (bit & 7);
+  }
+  return inflateSync(bytes);
+}
+
 /** Waits for the menu, which saves the game, and returns the world in that save as a desktop reads it. */
 export async function pausedWorld(page, game) {
   await status(page, /^Menu/);
-  const stored = await page.evaluate((key) => localStorage.getItem(key), `tanks/${game}-auto.save`);
-  writeFileSync(scratchFile("auto.save"), stored, "latin1");
+  writeFileSync(scratchFile("auto.save"), await stored(page, `tanks/${game}-auto.save`));
   return desktop("tickwright", "inspect", scratchFile("auto.save")).world;
 }
 

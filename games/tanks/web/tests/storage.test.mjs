@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { inflateSync } from "node:zlib";
 import { skip } from "../../../../xtask/web/browser.mjs";
 import * as player from "./player.mjs";
 
@@ -13,16 +12,6 @@ const open = player.browserAt(1);
 
 const GOLDEN = path.join(import.meta.dirname, "../../../golden/replays/zero-day-fixed.replay");
 const everything = (page) => page.evaluate(() => ({ ...localStorage }));
-
-/** Reads packed text as docs/formats.md describes it. */
-function unpack(text) {
-  const bytes = Buffer.alloc(Math.ceil((text.length * 15) / 8));
-  for (let bit = 0; bit < text.length * 15; bit++) {
-    const number = text.charCodeAt(Math.floor(bit / 15)) - 256;
-    bytes[bit >> 3] |= ((number >> bit % 15) & 1) << (bit & 7);
-  }
-  return inflateSync(bytes);
-}
 
 async function driveAndPause(page, key) {
   await page.keyboard.down(key);
@@ -54,7 +43,7 @@ test("a large blob of the first release opens, and is then stored packed", { ski
   }
   const text = (await everything(page))[key];
   assert.ok(text.length < golden.length * 0.55, `${text.length} characters`);
-  writeFileSync(scratchFile("unpacked.replay"), unpack(text));
+  writeFileSync(scratchFile("unpacked.replay"), await player.stored(page, key));
   const verdict = desktop("tanks", "verify", scratchFile("unpacked.replay"));
   assert.ok(verdict.ok && verdict.steps > desktop("tanks", "verify", GOLDEN).steps);
 });
