@@ -1,4 +1,4 @@
-//! Runs schedules for the tools that tests use. It outlives a panic, and can stop after any system.
+//! Runs schedules for the tools that play steps which may panic. It outlives a panic, and can stop after any system.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};

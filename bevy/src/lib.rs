@@ -22,7 +22,6 @@ mod check;
 #[cfg(feature = "debugger")]
 mod debugger;
 mod effect;
-#[cfg(any(feature = "check", feature = "explorer"))]
 mod executor;
 mod fixed;
 mod frame_log;
@@ -51,7 +50,8 @@ pub use plugin::{TickwrightPlugin, TickwrightSystems};
 pub use state::{Moment, SaveApp, Saved, Storable};
 pub use tickwright::Seat;
 pub use timeline::{
-    Failed, Input, Inputs, Jumped, Rules, Timeline, TimelineCommands, TimelinePlugin, TimelineWorld,
+    BugReport, Failed, Input, Inputs, Jumped, Rules, Timeline, TimelineCommands, TimelinePlugin,
+    TimelineWorld,
 };
 pub use {tickwright, tickwright_net};
 

@@ -21,6 +21,11 @@ pub(crate) enum Order {
     FindChange {
         is_backwards: bool,
     },
+    LoopFrom,
+    LoopTo,
+    NoLoop,
+    /// Under live editing, goes on from the present world in place of replaying a long run.
+    Skip,
     Move(isize),
     Unfold(bool),
     /// A row among those on show.
@@ -29,19 +34,23 @@ pub(crate) enum Order {
 }
 
 /// The keys are those of the debugger in tickwright's own window.
-pub(super) const BUTTONS: [(Order, KeyCode, &str); 9] = [
+pub(super) const BUTTONS: [(Order, KeyCode, &str); 12] = [
     (Order::GoTo(0.0), KeyCode::Home, "Home start"),
     (Order::Step(-1), KeyCode::Comma, ", step back"),
     (Order::PlayOrPause, KeyCode::Space, "Space play"),
     (Order::Step(1), KeyCode::Period, ". step on"),
     (Order::GoTo(1.0), KeyCode::End, "End end"),
+    (Order::LoopFrom, KeyCode::BracketLeft, "[ loop from"),
+    (Order::LoopTo, KeyCode::BracketRight, "] loop to"),
+    (Order::NoLoop, KeyCode::KeyL, "L no loop"),
     (Order::FindChange { is_backwards: true }, KeyCode::KeyC, "C last change"),
     (Order::FindChange { is_backwards: false }, KeyCode::KeyN, "N next change"),
     (Order::OpenOrPlayOn, KeyCode::F2, "F2 play on"),
     (Order::Cancel, KeyCode::Escape, "Esc cancel"),
 ];
 
-const TREE_KEYS: [(Order, KeyCode); 6] = [
+const OTHER_KEYS: [(Order, KeyCode); 7] = [
+    (Order::Skip, KeyCode::Enter),
     (Order::Move(-1), KeyCode::ArrowUp),
     (Order::Move(1), KeyCode::ArrowDown),
     (Order::Move(-20), KeyCode::PageUp),
@@ -53,6 +62,7 @@ const TREE_KEYS: [(Order, KeyCode); 6] = [
 impl Order {
     pub(crate) fn apply<G: Game>(self, model: &mut Model<G>) {
         let (position, end, (top, _)) = (model.position(), model.end(), model.tree.extent());
+        let (from, to) = model.looped.clone().unwrap_or(0..=end).into_inner();
         let mut stop_at = |position| {
             model.set_playing(false);
             model.go_to(position);
@@ -62,9 +72,12 @@ impl Order {
             Self::Step(steps) => stop_at(position.saturating_add_signed(steps)),
             Self::PlayOrPause if model.is_playing() => model.set_playing(false),
             Self::PlayOrPause => {
-                model.go_to(if position < end { position } else { 0 });
+                model.go_to(if (from..to).contains(&position) { position } else { from });
                 model.set_playing(true);
             }
+            Self::LoopFrom => model.loop_from_here(),
+            Self::LoopTo => model.loop_to_here(),
+            Self::NoLoop => model.looped = None,
             Self::FindChange { is_backwards } => model.find_change(is_backwards),
             Self::Move(lines) => model.tree.move_by(lines),
             Self::Unfold(is_open) => model.tree.set_open(&model.tree.selected().clone(), is_open),
@@ -77,7 +90,7 @@ impl Order {
                 }
             }
             Self::Scroll(lines) => model.tree.scroll_to(top.saturating_add_signed(lines)),
-            Self::OpenOrPlayOn | Self::Cancel => {}
+            Self::OpenOrPlayOn | Self::Cancel | Self::Skip => {}
         }
     }
 }
@@ -90,7 +103,7 @@ pub(super) fn read_keys(
     mouse: Option<ResMut<ButtonInput<MouseButton>>>,
 ) {
     for change in changes.read().filter(|change| change.state.is_pressed()) {
-        let all = BUTTONS.into_iter().map(|(order, key, _)| (order, key)).chain(TREE_KEYS);
+        let all = BUTTONS.into_iter().map(|(order, key, _)| (order, key)).chain(OTHER_KEYS);
         let own = all.filter(|&(_, key)| key == change.key_code).map(|(order, _)| order);
         debugger
             .orders
@@ -106,6 +119,19 @@ pub(super) fn read_keys(
         }
         if let Some(mut input) = mouse {
             input.clear();
+        }
+    }
+}
+
+pub(super) fn read_dropped_files(
+    mut debugger: ResMut<Debugger>,
+    mut drops: If<MessageReader<FileDragAndDrop>>,
+) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop
+            && path_buf.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("replay"))
+        {
+            debugger.replay = Some(path_buf.clone());
         }
     }
 }

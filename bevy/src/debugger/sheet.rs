@@ -33,12 +33,17 @@ impl Sheet {
             (true, true) => "playing",
             (true, false) => "paused",
         };
+        let mut heading = format!("Step {} of {}, {doing}", model.step_at(position), model.step_at(end));
+        if let Some(looped) = &model.looped {
+            heading +=
+                &format!(", looping {} to {}", model.step_at(*looped.start()), model.step_at(*looped.end()));
+        }
+        heading += &format!("    {selected}");
+        if let Some(fault) = model.fault() {
+            heading += &format!("\nStep {} panics: {fault}", model.step_at(end) + 1);
+        }
         Self {
-            heading: format!(
-                "Step {} of {}, {doing}    {selected}",
-                model.step_at(position),
-                model.step_at(end)
-            ),
+            heading,
             news,
             rows: model.tree.rows().iter().map(|row| (row.clone(), row.field == *selected)).collect(),
             share: position as f32 / end.max(1) as f32,

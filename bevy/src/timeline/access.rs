@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use tickwright::{Difference, Error, ErrorKind, Timestep};
 
+use super::reports::Reports;
 use super::rules::About;
 use super::source::Source;
 use super::stage::Stage;
@@ -50,7 +51,7 @@ impl TimelineCommands for Commands<'_, '_> {
     }
 }
 
-fn report(world: &mut World, error: Error) {
+pub(super) fn report(world: &mut World, error: Error) {
     error!("{error}");
     world.write_message(Failed(error));
 }
@@ -60,6 +61,7 @@ fn report(world: &mut World, error: Error) {
 pub(super) struct Plan<I: Input> {
     pub(super) about: About<I>,
     pub(super) players: usize,
+    pub(super) reports: Option<std::path::PathBuf>,
 }
 
 /// A timeline that is not in use.
@@ -73,7 +75,7 @@ fn take_or_begin<I: Input>(world: &mut World) -> tickwright::Result<Kept<I>> {
     if let Some(kept) = world.remove_non_send() {
         return Ok(kept);
     }
-    let Some(Plan { about, players }) = world.get_resource::<Plan<I>>() else {
+    let Some(Plan { about, players, .. }) = world.get_resource::<Plan<I>>() else {
         let input = ShortName::of::<I>();
         let why = format!(
             "there is no timeline of {input} to be had. It needs a `TimelinePlugin` with that input, and cannot be used \
@@ -83,8 +85,9 @@ fn take_or_begin<I: Input>(world: &mut World) -> tickwright::Result<Kept<I>> {
     };
     let (about, players, timestep) = (about.clone(), *players, Timestep::fixed(fixed::rate(world)));
     blend::hide(world);
-    let timeline = Timeline::new(Rules::new(Stage::new(world)?, about, timestep), players)?;
-    world.remove_resource::<Plan<I>>();
+    let mut timeline = Timeline::new(Rules::new(Stage::new(world)?, about, timestep), players)?;
+    let folder = world.remove_resource::<Plan<I>>().and_then(|plan| plan.reports);
+    timeline.reports = folder.map(|folder| Reports::start(folder, &mut timeline.runner));
     Ok(Kept { timeline, changes_in_a_row: 0 })
 }
 
@@ -161,7 +164,7 @@ impl<I: Input> Kept<I> {
 }
 
 pub(super) fn run_frame<I: Input>(world: &mut World) -> Result {
-    let (effects, jumped, errors) = lend(world, |timeline: &mut Timeline<I>, latches| {
+    let (effects, jumped, (errors, bug_report)) = lend(world, |timeline: &mut Timeline<I>, latches| {
         let rules = timeline.rules();
         let mut time = FrameTime::begin(&mut rules.stage().world, timeline.runner.clock_mut());
         let mut effects = std::mem::take(&mut time.effects);
@@ -169,18 +172,26 @@ pub(super) fn run_frame<I: Input>(world: &mut World) -> Result {
             timeline.advance(time.elapsed, &mut Source { rules: rules.clone(), latches });
         rules.stage().deliver(&of_steps);
         effects.extend(of_steps);
+        let news = timeline.poll();
         let frame = timeline.frame_on_show();
         let alpha = frame.alpha();
         rules.stage().show(frame.current());
         time.end(&mut rules.stage().world, timeline.runner.clock_mut(), alpha);
-        let problems = std::iter::from_fn(|| timeline.runner.poll());
-        (effects, jumped, problems.map(|problem| problem.error().clone()).collect::<Vec<_>>())
+        (effects, jumped, news)
     })?;
     input::end_steps(world);
     if jumped {
         world.write_message(Jumped);
     }
-    effects.iter().for_each(|effect| effect.write(world));
-    errors.into_iter().for_each(|error| report(world, error));
+    for effect in &effects {
+        effect.write(world);
+    }
+    for error in errors {
+        report(world, error);
+    }
+    if let Some(bug_report) = bug_report {
+        warn!("a bug report is kept in {}", bug_report.path.display());
+        world.write_message(bug_report);
+    }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod access;
 mod debugging;
 mod inputs;
 mod plugin;
+mod reports;
 mod rules;
 mod source;
 mod stage;
@@ -13,13 +14,15 @@ use std::fmt;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use tickwright::file::GameFile;
-use tickwright::{Error, Frame, Game, InputSource, Online, Playback, Runner, Sim, Span};
+use tickwright::file::{GameFile, ReportCause};
+use tickwright::{Error, Frame, Game, InputSource, Online, Playback, Refusal, Runner, Sim, Span};
 use tickwright_net::{Netplay, Options, Session, Status, Transport};
 
 pub use self::access::{TimelineCommands, TimelineWorld};
 pub use self::inputs::{Input, Inputs};
 pub use self::plugin::TimelinePlugin;
+pub use self::reports::BugReport;
+use self::reports::Reports;
 pub use self::rules::Rules;
 #[cfg(feature = "check")]
 pub(crate) use self::source::InputSystem;
@@ -46,6 +49,9 @@ pub struct Timeline<I: Input> {
     newest_in_match: u64,
     /// Finds the status of the last match that was begun here, whose type of transport it knows.
     status: fn(&Runner<Rules<I>>) -> Option<Status>,
+    reports: Option<Reports<I>>,
+    #[cfg(feature = "debugger")]
+    live_edit: Option<tickwright::internals::debugger::LiveEdit<Rules<I>>>,
     /// The run that the debugger shows, while that is open.
     #[cfg(feature = "debugger")]
     model: Option<tickwright::internals::debugger::Model<Rules<I>>>,
@@ -144,8 +150,53 @@ impl<I: Input> Timeline<I> {
         &self,
         input: impl Fn(&mut tickwright::Rng, usize, &crate::Moment) -> I + Send + Sync + 'static,
     ) -> tickwright::Explorer<Rules<I>> {
-        crate::executor::install(&mut self.rules().stage().world);
+        self.outlive_panics();
         tickwright::Explorer::new(self.runner.fork(), input).budget(20_000).shrink_budget(20_000)
+    }
+
+    /// [Judges](Sim::judge) a replay that is not trusted, from where the offline game stands. From then on the app's
+    /// schedules run on one thread, so use it in a server's app.
+    pub fn judge(&self, replay: &[u8], most_steps: u64) -> Result<crate::Moment, Refusal> {
+        self.outlive_panics();
+        self.runner.sim().judge(replay, most_steps)
+    }
+
+    /// For a test: [plays a folder](tickwright::check_replays) of replays and reports. From then on the app's schedules
+    /// run on one thread.
+    #[cfg(all(feature = "check", not(target_family = "wasm")))]
+    pub fn check_replays(&self, folder: impl AsRef<std::path::Path>) -> tickwright::Result<()> {
+        self.outlive_panics();
+        tickwright::check_replays(self.rules(), folder)
+    }
+
+    /// Keeps a bug report, as F4 does. The plugin must have a [folder](TimelinePlugin::with_reports) for them.
+    pub fn report_bug(&mut self) -> tickwright::Result<()> {
+        let no_folder =
+            || Error::new(tickwright::ErrorKind::Invalid, "call `TimelinePlugin::with_reports` first");
+        self.reports.as_mut().ok_or_else(no_folder)?.make(ReportCause::Player, "", &mut self.runner)
+    }
+
+    fn outlive_panics(&self) {
+        crate::executor::install(&mut self.rules().stage().world);
+    }
+
+    /// Returns all that has gone wrong in this frame, and any report that is ready.
+    fn poll(&mut self) -> (Vec<Error>, Option<BugReport>) {
+        let mut errors = Vec::new();
+        while let Some(problem) = self.runner.poll() {
+            if let (tickwright::Problem::Match(error), Some(reports)) = (&problem, &mut self.reports)
+                && error.kind() == tickwright::ErrorKind::Diverged
+            {
+                errors.extend(reports.make(ReportCause::Desync, &error.to_string(), &mut self.runner).err());
+            }
+            errors.push(problem.error().clone());
+        }
+        let report = self.reports.as_mut().map_or(Ok(None), |reports| reports.update(&self.runner));
+        let report = report.unwrap_or_else(|error| {
+            errors.push(error);
+            None
+        });
+        (errors, report)
     }
 
     fn new(rules: Rules<I>, players: usize) -> tickwright::Result<Self> {
@@ -156,6 +207,9 @@ impl<I: Input> Timeline<I> {
             has_rewound: false,
             newest_in_match: 0,
             status: |_| None,
+            reports: None,
+            #[cfg(feature = "debugger")]
+            live_edit: None,
             #[cfg(feature = "debugger")]
             model: None,
         })
@@ -224,7 +278,11 @@ impl<I: Input> Timeline<I> {
         }
         // A match may run steps before it shows them.
         source.rules.stage().newest_step = Some(self.newest_in_match.max(self.runner.steps()));
-        let frame = self.runner.frame(elapsed, source);
+        #[cfg(feature = "debugger")]
+        self.frame_or_debug(elapsed, source);
+        #[cfg(not(feature = "debugger"))]
+        self.runner.frame(elapsed, source);
+        let frame = self.runner.latest_frame();
         let newest = source.rules.stage().newest_step.take();
         self.newest_in_match = newest.filter(|_| mode == tickwright::Mode::Online).unwrap_or(0);
         let outcome = (frame.effects().to_vec(), frame.jumped());

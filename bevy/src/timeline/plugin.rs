@@ -1,6 +1,7 @@
 //! Sets a timeline up.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use bevy::ecs::system::BoxedSystem;
@@ -9,7 +10,7 @@ use bevy::prelude::*;
 use super::access::{self, Plan};
 use super::rules::About;
 use super::source::InputSystem;
-use super::{Failed, Input, Inputs, Jumped, Seat};
+use super::{BugReport, Failed, Input, Inputs, Jumped, Seat};
 use crate::input::Latches;
 use crate::plugin::PlainClock;
 use crate::state::drop_doubled_children;
@@ -46,6 +47,7 @@ use crate::{Findings, SaveApp, TickwrightPlugin, TickwrightSystems};
 pub struct TimelinePlugin<I> {
     about: About<I>,
     players: usize,
+    reports: Option<PathBuf>,
     #[cfg(feature = "debugger")]
     has_debugger: bool,
     /// A plugin is built through a shared reference.
@@ -57,10 +59,17 @@ impl<I: Input> TimelinePlugin<I> {
     /// each step, once for each player at this machine. It sees the devices as they are for that step, and must leave
     /// the game's state alone.
     pub fn new<M>(name: &str, input: impl IntoSystem<In<Seat>, I, M>) -> Self {
-        let about = About { name: name.into(), rules_version: 1, schema_version: 1, predict: I::clone };
+        let about = About {
+            name: name.into(),
+            version: String::new(),
+            rules_version: 1,
+            schema_version: 1,
+            predict: I::clone,
+        };
         Self {
             about,
             players: 1,
+            reports: None,
             #[cfg(feature = "debugger")]
             has_debugger: false,
             input: Mutex::new(Some(Box::new(IntoSystem::into_system(input)))),
@@ -85,6 +94,15 @@ impl<I: Input> TimelinePlugin<I> {
     #[must_use]
     pub fn with_schema_version(mut self, version: u32) -> Self {
         self.about.schema_version = version;
+        self
+    }
+
+    /// Keeps the last three bug reports in this folder: after a panic or a desync, and when the player presses F4. Each
+    /// comes as a [`BugReport`] message, that of a panic at the next launch. The `version` is written into them.
+    #[must_use]
+    pub fn with_reports(mut self, folder: impl Into<PathBuf>, version: &str) -> Self {
+        self.reports = Some(folder.into());
+        self.about.version = version.into();
         self
     }
 
@@ -113,16 +131,24 @@ impl<I: Input> Plugin for TimelinePlugin<I> {
         let input = self.input.lock().ok().and_then(|mut input| input.take());
         let input = world.register_boxed_system(input.expect("a plugin is built once"));
         app.insert_resource(InputSystem(input))
-            .insert_resource(Plan { about: self.about.clone(), players: self.players })
+            .insert_resource(Plan {
+                about: self.about.clone(),
+                players: self.players,
+                reports: self.reports.clone(),
+            })
             .init_resource::<Inputs<I>>()
             .save_relationship::<ChildOf>()
             .init_resource::<Findings>()
             .add_systems(Last, drop_doubled_children)
             .add_message::<Jumped>()
             .add_message::<Failed>()
+            .add_message::<BugReport>()
             .add_systems(RunFixedMainLoop, access::run_frame::<I>.in_set(TickwrightSystems::Steps));
+        if self.reports.is_some() {
+            app.add_systems(Update, super::reports::read_key::<I>);
+        }
         #[cfg(feature = "debugger")]
-        if self.has_debugger {
+        if self.has_debugger || crate::debugger::dev_link().is_some() {
             app.add_plugins(crate::debugger::plugin);
         }
     }

@@ -21,6 +21,7 @@ pub struct Rules<I> {
 #[derive(Clone)]
 pub(super) struct About<I> {
     pub(super) name: String,
+    pub(super) version: String,
     pub(super) rules_version: u32,
     pub(super) schema_version: u32,
     pub(super) predict: fn(&I) -> I,
@@ -52,8 +53,12 @@ impl<I: Input> Game for Rules<I> {
             inputs.expect("a Bevy game steps only within a `timeline` call").fill(step);
         });
         step.hit_stop(asked.hit_stop);
-        asked.slow_motion.into_iter().for_each(|(speed, span)| step.slow_motion(speed, span));
-        asked.effects.into_iter().for_each(|effect| step.emit(effect));
+        if let Some((speed, span)) = asked.slow_motion {
+            step.slow_motion(speed, span);
+        }
+        for effect in asked.effects {
+            step.emit(effect);
+        }
         if asked.quit {
             step.quit();
         }
@@ -65,6 +70,10 @@ impl<I: Input> Game for Rules<I> {
 
     fn name(&self) -> &str {
         &self.about.name
+    }
+
+    fn version(&self) -> &str {
+        &self.about.version
     }
 
     fn rules_version(&self) -> u32 {

@@ -106,7 +106,6 @@ impl Stage {
             }
             let began = world.increment_change_tick();
             world.run_schedule(FixedMain);
-            #[cfg(any(feature = "check", feature = "explorer"))]
             crate::executor::resume_panic(world);
             let mut one_offs = self.one_offs.collect(world, began, true);
             number_newborns(world, Birth::Play);
@@ -116,7 +115,6 @@ impl Stage {
             }
             let ended = world.increment_change_tick();
             if run_transitions(world) {
-                #[cfg(any(feature = "check", feature = "explorer"))]
                 crate::executor::resume_panic(world);
                 one_offs.extend(self.one_offs.collect(world, ended, false));
                 number_newborns(world, Birth::Transition);

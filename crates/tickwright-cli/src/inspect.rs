@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeSeed;
 use serde_json::ser::{CompactFormatter, Formatter, Serializer};
-use tickwright::file::{FileKind, GameFile};
+use tickwright::file::{FileKind, GameFile, Report, ReportCause};
 use tickwright::{Rate, Stored};
 
 use crate::excerpt::{Excerpt, Reader, WIDE_INTEGER};
@@ -39,6 +39,7 @@ struct Contents<'a> {
     duration_ms: f64,
     checksum: Option<String>,
     fault: Option<String>,
+    report: Option<&'a Report>,
     world: &'a Stored,
 }
 
@@ -58,7 +59,12 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
         steps: file.end(),
         duration_ms: ms(file.time_at(file.end())),
         checksum: file.checksum().map(|checksum| checksum.to_string()),
-        fault: file.fault().map(ToString::to_string),
+        // That a report ends in a panic is no fault of the file.
+        fault: file
+            .fault()
+            .filter(|_| file.report().is_none() || file.checksum().is_some())
+            .map(ToString::to_string),
+        report: file.report(),
         world: file.world(),
     };
     if options.json {
@@ -67,7 +73,9 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
     } else {
         describe(out, &contents, &file)?;
     }
-    contents.fault.iter().for_each(|fault| terminal::warn(fault));
+    if let Some(fault) = &contents.fault {
+        terminal::warn(fault);
+    }
     Ok(if contents.fault.is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -88,6 +96,27 @@ fn describe(out: &mut impl Write, contents: &Contents<'_>, file: &GameFile) -> R
         line("Steps", &format!("{} ({})", grouped(contents.steps), time(contents.duration_ms)))?;
     }
     line("Checksum", contents.checksum.as_deref().unwrap_or("none: the last step panicked"))?;
+    if let Some(report) = contents.report {
+        let step = grouped(file.step_at(file.end()));
+        let cause = match report.cause {
+            ReportCause::UpdatePanic => format!("update panicked in step {step}"),
+            ReportCause::OtherPanic => format!("other code than update panicked after step {step}"),
+            ReportCause::Desync => format!("a desync in step {step}"),
+            _ => format!("the player asked for it after step {step}"),
+        };
+        line("Report", &cause)?;
+        if !report.message.is_empty() {
+            line("Message", &report.message)?;
+        }
+        line("Build", if report.version.is_empty() { "not named" } else { &report.version })?;
+        line("Platform", &report.platform)?;
+        let verdict = match report.reproduces {
+            Some(true) => "as recorded, on the player's machine",
+            Some(false) => "differently, even on the player's machine",
+            None => "not tried: the game has not been started since",
+        };
+        line("Plays", verdict)?;
+    }
     writeln!(out, "\n{}", if is_replay { "The world at the start:" } else { "The world:" })?;
     Ok(world.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?)
 }

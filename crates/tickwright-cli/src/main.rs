@@ -1,6 +1,7 @@
 //! The `tickwright` command.
 
 mod capture;
+mod dev;
 mod diff;
 mod excerpt;
 mod frames;
@@ -14,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Tools for game loops: judge frame times, try a clock on them, and look inside saves and replays.
+/// Tools for game loops: edit a running game, judge frame times, try a clock on them, and look inside saves and replays.
 #[derive(Debug, Parser)]
 #[command(name = "tickwright", version)]
 struct Arguments {
@@ -24,6 +25,11 @@ struct Arguments {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Run a game as `cargo run` does, and on each change swap the new build in at the same moment
+    Dev(dev::Options),
+    /// Cargo runs this in place of the game, for `dev`
+    #[command(hide = true)]
+    DevRunner(dev::Options),
     /// Say how smooth a capture of frame times is, or compare several
     Frames(frames::Options),
     /// Run the clock over a capture and say what a player would have seen
@@ -40,6 +46,8 @@ fn main() -> ExitCode {
     // As in `diff` and `cmp`, 1 is taken: it means that the files differ.
     let failure = if matches!(command, Command::Diff(_)) { 2 } else { 1 };
     let result = match command {
+        Command::Dev(options) => dev::run(&options),
+        Command::DevRunner(options) => dev::print_launch(&options, &mut out),
         Command::Frames(options) => frames::run(&options, &mut out),
         Command::Simulate(options) => simulate::run(&options, &mut out),
         Command::Inspect(options) => inspect::run(&options, &mut out),

@@ -25,6 +25,7 @@ mod app;
 mod debug_keys;
 #[cfg(feature = "debugger")]
 mod debugger;
+mod dev;
 mod devices;
 mod driver;
 mod error;

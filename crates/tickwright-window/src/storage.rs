@@ -110,6 +110,11 @@ impl Storage {
         names.iter().zip(&blobs).rev().try_for_each(|(name, blob)| self.write(name, blob))
     }
 
+    /// For what a game writes by itself. Builds that are still being edited would fill it with saves that none can read.
+    pub(crate) fn unless_live_editing(&self) -> Self {
+        crate::dev::link().map_or_else(|| self.clone(), |link| Self::folder(link.folder().join("storage")))
+    }
+
     pub(crate) fn is_name(name: &str) -> bool {
         let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
         is_plain && (1..=100).contains(&name.len()) && !name.starts_with('.')
@@ -119,6 +124,13 @@ impl Storage {
         let base = base.ok_or_else(|| Error::file("keep", "files", "this user has no home folder"))?;
         Ok(Self::folder(base.join(checked(game)?)))
     }
+}
+
+/// Any text as a name.
+pub(crate) fn plain_name(text: &str) -> String {
+    let plain =
+        text.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' });
+    if text.is_empty() { "game".into() } else { plain.collect() }
 }
 
 /// Keeps a name inside its folder, on every system.

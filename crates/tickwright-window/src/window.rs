@@ -114,7 +114,7 @@ impl Window {
         let play = Play::new(runner, Draw(draw));
         #[cfg(feature = "debugger")]
         let play =
-            play.debugger(crate::Storage::data(&crate::debugger::plain_name(&self.settings.host.title))?);
+            play.debugger(crate::Storage::data(&crate::storage::plain_name(&self.settings.host.title))?);
         self.run(play)
     }
 

@@ -57,6 +57,12 @@ pub trait Game: Sized {
         "game"
     }
 
+    /// Written into bug reports, so that you know which build a player had. Return `env!("CARGO_PKG_VERSION")`, or a
+    /// commit's hash.
+    fn version(&self) -> &str {
+        ""
+    }
+
     /// Raise it whenever `update` changes its results. Replays of other rules are refused; saves are not.
     fn rules_version(&self) -> u32 {
         1

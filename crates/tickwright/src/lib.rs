@@ -15,6 +15,8 @@
 mod debugger;
 #[cfg(feature = "serde")]
 mod determinism;
+#[cfg(feature = "internals")]
+mod dev_link;
 mod error;
 #[cfg(feature = "explorer")]
 mod explorer;
@@ -26,6 +28,8 @@ mod input;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+#[cfg(feature = "serde")]
+mod judge;
 pub mod math;
 pub mod pacing;
 #[cfg(feature = "serde")]
@@ -33,6 +37,10 @@ mod playback;
 #[cfg(feature = "serde")]
 mod progress;
 mod random;
+#[cfg(all(feature = "fs", not(target_family = "wasm")))]
+mod regression;
+#[cfg(feature = "internals")]
+mod report;
 mod roster;
 mod runner;
 mod sim;
@@ -62,8 +70,12 @@ pub use input::{
     MouseButton, Pad, Stick,
 };
 #[cfg(feature = "serde")]
+pub use judge::Refusal;
+#[cfg(feature = "serde")]
 pub use playback::Playback;
 pub use random::Rng;
+#[cfg(all(feature = "fs", not(target_family = "wasm")))]
+pub use regression::check_replays;
 pub use runner::Runner;
 #[cfg(feature = "serde")]
 pub use runner::{Mode, Online};

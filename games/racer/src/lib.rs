@@ -16,6 +16,8 @@ use tickwright_window::shell::{Settings, Theme};
 use view::{FONT, GOLD, SIZE, Scene};
 
 const NAME_LENGTH: usize = 14;
+/// An hour.
+const LONGEST_LAP_STEPS: u64 = 216_000;
 
 pub fn run() -> Result<(), Box<dyn Error>> {
     let (window, play) = open(Storage::data("tickwright-racer")?)?;
@@ -47,6 +49,7 @@ pub struct Racer {
     pub records: Records,
     /// The place in the table whose name is being typed.
     typing: Option<usize>,
+    /// Whether the last lap was not one unbroken run.
     is_practice: bool,
     /// False in a replay, which has no ghost and no table.
     is_live: bool,
@@ -100,21 +103,19 @@ impl Racer {
     fn restart(&mut self, shell: &mut Shell<Race>, host: &mut Host) {
         self.finish_typing(shell);
         shell.new_game(host);
-        self.is_practice = false;
         shell.notices_mut().check(self.load_ghost());
     }
 
     fn enter_lap(&mut self, shell: &mut Shell<Race>) {
         shell.notices_mut().check(self.records.merge_stored(&self.storage));
-        if self.is_practice {
-            return;
-        }
-        self.typing = self.records.enter(shell.runner().sim().world().lap_seconds);
+        let replay = shell.replay();
+        let Some(replay) = shell.notices_mut().check(replay) else { return };
+        let judged = Sim::new(Race::LATEST, World::default()).judge(&replay, LONGEST_LAP_STEPS);
+        self.is_practice = judged.is_err();
+        let Ok(car) = judged else { return };
+        self.typing = self.records.enter(car.lap_seconds);
         if self.typing == Some(0) {
-            let replay = shell.replay();
-            if let Some(replay) = shell.notices_mut().check(replay) {
-                self.records.ghost = replay;
-            }
+            self.records.ghost = replay;
         }
         shell.notices_mut().check(self.records.write(&self.storage));
     }
@@ -195,7 +196,6 @@ impl View<Race> for Racer {
         }
         let is_menu_open = shell.screen().is_some();
         self.is_live = shell.runner().shows_live_game();
-        self.is_practice |= shell.is_rewinding();
         self.is_touch = host.is_touch();
 
         let frame = shell.runner().latest_frame();

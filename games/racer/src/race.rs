@@ -137,6 +137,10 @@ impl Game for Race {
         "racer"
     }
 
+    fn version(&self) -> &str {
+        env!("CARGO_PKG_VERSION")
+    }
+
     fn rules_version(&self) -> u32 {
         self.rules
     }

@@ -68,6 +68,10 @@ impl Game for Shove {
         "shove"
     }
 
+    fn version(&self) -> &str {
+        env!("CARGO_PKG_VERSION")
+    }
+
     fn validate(&self, world: &World) -> Result<()> {
         let pucks = world
             .pieces

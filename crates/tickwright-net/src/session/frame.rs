@@ -147,6 +147,9 @@ impl<G: Storable, T: Transport> Session<G, T> {
         if let Some(Err(error)) = self.history_budget.map(|budget| game.keep_history(budget)) {
             self.problems.push(Problem::History(error));
         }
+        if let Some(reporter) = &self.reporter {
+            reporter.follow_sim(game.past().0);
+        }
         self.phase = Phase::Playing(game);
         self.record_match();
     }

@@ -93,6 +93,7 @@ pub struct Session<G: Storable, T: Transport> {
     // These wait for the match to begin.
     last_step: u64,
     history_budget: Option<usize>,
+    reporter: Option<tickwright::internals::Reporter>,
     /// The replay of the next match, which ends with it.
     next_output: Option<ReplayOutput>,
     /// A runner's replay, which every match goes into.
@@ -261,6 +262,7 @@ impl<G: Storable, T: Transport> Session<G, T> {
             wait: WAIT_FOR_HOST,
             last_step: u64::MAX,
             history_budget: None,
+            reporter: None,
             next_output: None,
             runners_output: None,
             problems: Vec::new(),

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::time::Duration;
 
 use tickwright::file::ReplayOutput;
+use tickwright::internals::Reporter;
 use tickwright::{
     Clock, Error, ErrorKind, Frame, InputSource, Mode, Online, Problem, Rate, Result, Runner, Sim, Storable,
 };
@@ -209,6 +210,13 @@ where
 
     fn keep_history(&mut self, budget: usize) -> Result<()> {
         self.keep_history(budget)
+    }
+
+    fn keep_reports(&mut self, reporter: &Reporter) {
+        if let Some((sim, _)) = self.past() {
+            reporter.follow_sim(sim);
+        }
+        self.reporter = Some(reporter.clone());
     }
 
     fn past(&mut self) -> Option<(&mut Sim<G>, u64)> {

@@ -5,14 +5,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 
 use tickwright::file::GameFile;
-use tickwright::internals::debugger::{Model, follow, has_stopped, is_in_update};
+use tickwright::internals::debugger::{Model, Turn, follow, has_stopped, is_in_update};
 use tickwright::{Checksum, Frame, Game, Key, Mode, Runner, Storable};
 use tickwright_canvas::Canvas;
 
 use super::draw;
+use super::live_edit::LiveEditing;
 use super::screen::{DebuggerScreen, Leaving};
-use super::stored_run::{StoredRun, plain_name};
+use super::stored_run::StoredRun;
 use crate::shell::{Notices, Theme};
+use crate::storage::plain_name;
 use crate::{Error, Host, Storage, platform};
 
 /// The app without its debugger.
@@ -20,6 +22,8 @@ pub(crate) trait Target<G: Game> {
     fn runner(&mut self) -> &mut Runner<G>;
     fn update(&mut self, host: &mut Host);
     fn exit(&mut self);
+    /// The game has been put where the last build was, so no title screen is due.
+    fn skip_opening(&mut self, _host: &mut Host) {}
     fn present(&mut self, frame: Frame<'_, G>, host: &mut Host);
     fn draw(&self, canvas: &mut Canvas);
     fn draw_frame(&self, frame: Frame<'_, G>, canvas: &mut Canvas);
@@ -37,6 +41,7 @@ pub(crate) struct Attached<G: Game> {
     named: Option<PathBuf>,
     /// Holds a run that could not be returned to, which the next one replaces.
     used_run: Option<StoredRun>,
+    live_editing: LiveEditing<G>,
     notices: Notices,
     // A `Play` has no serde bounds, so these carry the functions that need them.
     update: fn(&mut Self, &mut dyn Target<G>, &mut Host),
@@ -83,6 +88,7 @@ impl<G: Storable<Input: 'static>> Attached<G> {
             effect_name: None,
             named: std::env::var_os("TICKWRIGHT_REPLAY").filter(|path| !path.is_empty()).map(PathBuf::from),
             used_run: None,
+            live_editing: LiveEditing::default(),
             notices: Notices::default(),
             update: Self::run_frame,
             exit: Self::keep_and_exit,
@@ -96,22 +102,49 @@ impl<G: Storable<Input: 'static>> Attached<G> {
     }
 
     fn run_frame(&mut self, app: &mut dyn Target<G>, host: &mut Host) {
-        if self.screen.is_none() {
-            if follow(app.runner()) && self.may_open_by_itself(host) {
-                let resumed = self.resume(app.runner(), host);
-                self.notices.check(resumed);
-            } else if host.controls().pressed(Key::F2) {
-                let opened = self.open_on_show(app.runner(), host);
-                self.notices.check(opened);
+        self.notices.update(host.elapsed());
+        let model = self.screen.as_ref().map(|screen| &screen.model);
+        let opened = match self.live_editing.update(app.runner(), model, host, &mut self.notices) {
+            Turn::Wait => return,
+            Turn::Resume => {
+                app.skip_opening(host);
+                Ok(())
             }
-        }
+            Turn::Debug(model) => {
+                app.skip_opening(host);
+                let stored_run = self.stored_run(app.runner().sim().game(), host);
+                stored_run.map(|stored_run| self.open(*model, stored_run, app.runner(), host))
+            }
+            Turn::Play if self.screen.is_none() => self.open_if_due(app.runner(), host),
+            Turn::Play => Ok(()),
+        };
+        self.notices.check(opened);
         if self.screen.is_none() {
             self.update_app(app, host);
-            self.notices.update(host.elapsed());
+        }
+        // A file that the game has no use for.
+        if let Some(file) = host.opened.pop_front_if(|_| self.screen.is_none()) {
+            let opened = file.and_then(|file| self.open_replay(&file.bytes, app.runner(), host));
+            self.notices.check(opened);
         }
         if self.screen.is_some() {
             self.update_screen(app, host);
         }
+    }
+
+    fn open_if_due(&mut self, runner: &mut Runner<G>, host: &mut Host) -> Result<(), Error> {
+        if follow(runner) && self.may_open_by_itself(host) {
+            return self.resume(runner, host);
+        }
+        if let Some(path) = self.named.take_if(|_| self.live_editing.is_first_build()) {
+            return self.open_replay(&read_replay(path)?, runner, host);
+        }
+        if let Some(file) =
+            host.opened.pop_front_if(|file| file.as_ref().is_ok_and(|file| shows_bug(&file.bytes)))
+        {
+            return self.open_replay(&file?.bytes, runner, host);
+        }
+        if host.controls().pressed(Key::F2) { self.open_on_show(runner, host) } else { Ok(()) }
     }
 
     fn stored_run(&mut self, game: &G, host: &Host) -> Result<StoredRun, Error> {
@@ -211,11 +244,9 @@ impl<G: Storable<Input: 'static>> Attached<G> {
                     app.draw_frame(screen.model.frame(), canvas)
                 });
             }
-            None => {
-                app.draw(canvas);
-                self.notices.draw(Theme::default(), canvas);
-            }
+            None => app.draw(canvas),
         }
+        self.notices.draw(Theme::default(), canvas);
     }
 
     fn keep_and_exit(&mut self, app: &mut dyn Target<G>) {
@@ -229,6 +260,11 @@ impl<G: Storable<Input: 'static>> Attached<G> {
             _ => {}
         }
     }
+}
+
+/// Such a file is for the debugger, even in a game that has a viewer.
+fn shows_bug(replay: &[u8]) -> bool {
+    GameFile::from_bytes(replay).is_ok_and(|file| file.report().is_some() || file.checksum().is_none())
 }
 
 fn read_replay(path: PathBuf) -> Result<Vec<u8>, Error> {

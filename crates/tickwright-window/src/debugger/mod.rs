@@ -2,6 +2,7 @@
 
 mod attached;
 mod draw;
+mod live_edit;
 mod orders;
 mod screen;
 mod stored_run;
@@ -13,7 +14,6 @@ use tickwright::{Clock, Frame, Runner, Storable};
 use tickwright_canvas::Canvas;
 
 pub(crate) use self::attached::{Attached, Target};
-pub(crate) use self::stored_run::plain_name;
 use crate::{App, Host, Storage};
 
 /// An [`App`] that a [`Debugger`] can look into. [`Play`](crate::Play) is one.

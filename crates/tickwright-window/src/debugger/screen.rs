@@ -243,8 +243,8 @@ impl<G: Storable> DebuggerScreen<G> {
                     .max(NARROWEST);
                 self.zoom = (span < end).then_some((position.saturating_sub(span / 2), span));
             }
-            Order::LoopFrom => model.looped = Some(position..=if to > position { to } else { end }),
-            Order::LoopTo => model.looped = Some(if from < position { from } else { 0 }..=position),
+            Order::LoopFrom => model.loop_from_here(),
+            Order::LoopTo => model.loop_to_here(),
             Order::NoLoop => model.looped = None,
             Order::LastChange | Order::NextChange => model.find_change(order == Order::LastChange),
             Order::Watch => {
@@ -273,6 +273,12 @@ impl<G: Storable> DebuggerScreen<G> {
                 None => self.say("No difference from an earlier build or recording is known."),
             },
             Order::Save => self.is_saving = true,
+            #[cfg(target_arch = "wasm32")]
+            Order::Open => crate::platform::choose_file(),
+            #[cfg(not(target_arch = "wasm32"))]
+            Order::Open => self.say(
+                "Drop a replay on the window, or name it in the environment variable TICKWRIGHT_REPLAY.",
+            ),
             Order::Move(lines) => model.tree.move_by(lines),
             Order::Unfold(is_open) => model.tree.set_open(&field, is_open),
             Order::PlayOn => return Some(Leaving::PlayOn),

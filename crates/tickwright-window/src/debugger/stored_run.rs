@@ -6,6 +6,7 @@ use tickwright::file::GameFile;
 use tickwright::internals::debugger::{Bookmark, Model, Written};
 use tickwright::{Checksum, Runner, Storable, Stored};
 
+use crate::storage::plain_name;
 use crate::{Error, Storage};
 
 const MOST_RUNS: u8 = 4;
@@ -23,13 +24,6 @@ pub(super) struct StoredRun {
     is_resumed: bool,
     has_run: bool,
     bookmark: Option<Bookmark>,
-}
-
-/// Any text as a name in storage.
-pub(crate) fn plain_name(text: &str) -> String {
-    let plain =
-        text.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' });
-    if text.is_empty() { "game".into() } else { plain.collect() }
 }
 
 impl StoredRun {
@@ -104,7 +98,7 @@ impl StoredRun {
             let mut model = Model::of_replay(runner, GameFile::from_bytes(&replay)?, trail)?;
             self.origin = bookmark.origin;
             self.is_resumed = true;
-            model.return_to(bookmark);
+            model.return_to(runner.sim().game(), bookmark);
             Ok(Some(model))
         };
         read().map_err(|cause| Error::file("return to", place.display(), cause))
@@ -114,6 +108,10 @@ impl StoredRun {
     pub(super) fn keep<G: Storable>(&mut self, model: &Model<G>) -> Result<(), Error> {
         // The next build may not panic there, and will want the rest.
         if self.is_resumed && model.is_cut_short() {
+            return Ok(());
+        }
+        // There it is handed from build to build.
+        if crate::dev::link().is_some() {
             return Ok(());
         }
         let is_new = !std::mem::replace(&mut self.has_run, model.written().is_some());

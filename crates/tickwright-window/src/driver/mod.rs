@@ -1,6 +1,7 @@
 //! The event loop: it opens the window, passes events on, and asks for one frame after another.
 
 mod log;
+mod placement;
 mod running;
 
 use std::{cell::Cell, path::PathBuf, rc::Rc, sync::Arc};
@@ -49,7 +50,7 @@ impl<A: App> Driver<A> {
         let attributes = Platform::window(events, &mut settings.host, icon)
             .with_title(&settings.host.title)
             .with_fullscreen(settings.host.fullscreen.then_some(Fullscreen::Borderless(None)));
-        let window = events.create_window(attributes).map(Arc::new);
+        let window = events.create_window(placement::take_over(attributes)).map(Arc::new);
         let window = window
             .map_err(|cause| Error::new(ErrorKind::NoDisplay, format!("cannot open a window: {cause}")))?;
         let screen = Screen::new(window.clone(), events.owned_display_handle())?;
@@ -94,6 +95,9 @@ impl<A: App> ApplicationHandler for Driver<A> {
         let Some(running) = &mut self.running else { return };
         running.handle(&event, events);
         match event {
+            WindowEvent::Moved(_) | WindowEvent::Resized(_) | WindowEvent::Focused(_) => {
+                placement::note(&running.window)
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested if !running.is_hidden() => self.turn(events),
             _ => {}

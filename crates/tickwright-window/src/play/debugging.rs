@@ -1,5 +1,4 @@
-//! The debugger of a [`Play`]. Rust cannot ask whether a game has serde, so each piece of the shell that needs it
-//! attaches the debugger too.
+//! The debugger of a [`Play`].
 
 use std::fmt::Debug;
 
@@ -36,7 +35,13 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
                 "the debugger needs a game that can be saved: add `Play::debugger`, or call `Window::debug`";
             self.shell.notices.warn(advice);
         }
-        let Some(mut debugger) = self.shell.debugger.take() else { return self.update_game(host) };
+        let Some(mut debugger) = self.shell.debugger.take() else {
+            self.update_game(host);
+            if !host.is_in_debugger {
+                self.shell.refuse_files(host);
+            }
+            return;
+        };
         debugger.update(self, host);
         self.shell.debugger = Some(debugger);
     }
@@ -75,6 +80,11 @@ impl<G: Game<Input = Pad>, V: View<G>> Target<G> for Play<G, V> {
 
     fn exit(&mut self) {
         self.exit_game();
+    }
+
+    fn skip_opening(&mut self, host: &mut Host) {
+        self.shell.start_menus(host);
+        self.shell.close_menus(host);
     }
 
     fn present(&mut self, frame: Frame<'_, G>, host: &mut Host) {

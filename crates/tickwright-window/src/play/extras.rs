@@ -78,7 +78,7 @@ impl<G: Storable<Input = Pad>, V: View<G>> Play<G, V> {
         load: impl Into<Control>,
     ) -> Self {
         self.shell.extras().quick = Some((SaveSlot::new(storage, "quick.save"), [save.into(), load.into()]));
-        self.shell.attach_debugger(Some(storage));
+        self.shell.attach_tools(Some(storage));
         self
     }
 
@@ -109,7 +109,7 @@ impl<G: Storable<Input = Pad>> Shell<G> {
     }
 
     fn extras(&mut self) -> &mut Extras<G> {
-        self.attach_debugger(None);
+        self.attach_tools(None);
         self.extras.get_or_insert_with(|| Extras {
             update: Extras::update,
             draw: Extras::draw,

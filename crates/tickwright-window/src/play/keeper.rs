@@ -56,7 +56,7 @@ impl Saving {
                 autosave.begin(runner, notices);
             }
         }
-        Self { autosave, storage, unplayed_at: Some(runner.sim().steps()) }
+        Self { autosave, storage: storage.unless_live_editing(), unplayed_at: Some(runner.sim().steps()) }
     }
 }
 

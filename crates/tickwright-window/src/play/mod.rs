@@ -10,6 +10,7 @@ mod no_debugging;
 #[cfg(feature = "net")]
 mod online;
 mod rebinding;
+mod reports;
 mod screens;
 mod shell;
 mod source;
@@ -78,8 +79,8 @@ impl<G: Game, F: Fn(Frame<'_, G>, &mut Canvas) + 'static> View<G> for Draw<F> {
 /// step quits or the player closes the window. The game stands still while the window is hidden, unless it is online.
 ///
 /// A line each adds [`menus`](Self::menus), an [`autosave`](Self::autosave), a [`quick_save`](Self::quick_save), [`rewind`](Self::rewind) and
-/// a replay [`viewer`](Self::viewer). With the feature `net`, `online` adds a match. With the feature `debugger`, any of
-/// these but the menus also puts a [debugger](Self::debugger) on F2.
+/// a replay [`viewer`](Self::viewer). With the feature `net`, `online` adds a match. Any of these but the menus also keeps a bug
+/// report after a crash or on F4, and with the feature `debugger` puts a [debugger](Self::debugger) on F2.
 ///
 /// ```no_run
 /// use tickwright::{Frame, Runner, Sim};
@@ -146,7 +147,7 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     where
         G: Storable,
     {
-        self.shell.attach_debugger(Some(&storage));
+        self.shell.attach_tools(Some(&storage));
         let Shell { runner, notices, keeper, .. } = &mut self.shell;
         if let Some(former) = keeper {
             former.end(runner, notices);
@@ -165,6 +166,7 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     where
         G: Storable<Effect: fmt::Debug>,
     {
+        self.shell.attach_tools(Some(&storage));
         self.shell.ask_for_debugger(storage);
         self
     }

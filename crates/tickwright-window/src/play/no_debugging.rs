@@ -15,6 +15,7 @@ impl<G: Game> Shell<G> {
 impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     pub(super) fn update_all(&mut self, host: &mut Host) {
         self.update_game(host);
+        self.shell.refuse_files(host);
     }
 
     pub(super) fn draw_all(&self, canvas: &mut Canvas) {

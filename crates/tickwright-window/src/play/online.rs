@@ -107,7 +107,7 @@ impl<G: Storable<Input = Pad> + 'static> Shell<G> {
     where
         Session<G, T>: Online<G> + 'static,
     {
-        self.attach_debugger(None);
+        self.attach_tools(None);
         self.runner.play_online(session);
         let lobby = Lobby::new(address.to_string(), "ESC");
         self.match_screen = Some(MatchScreen { lobby, session: Box::new(SessionOn::<T>(PhantomData)) });

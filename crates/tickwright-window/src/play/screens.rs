@@ -181,6 +181,11 @@ impl<G: Game<Input = Pad>> Shell<G> {
                 crate::platform::choose_file();
             }
         }
+        if let Some(reports) = &mut self.reports
+            && menu.button("REPORT A BUG")
+        {
+            reports.is_asked_for = true;
+        }
     }
 
     fn last_rows(&mut self, screen: Screen, menu: &mut Menu, host: &mut Host) {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use tickwright::file::ReportCause;
 use tickwright::{Game, Mode, Pad, Problem, Runner, Snapshot, Storable};
 use tickwright_canvas::Canvas;
 
@@ -9,10 +10,11 @@ use super::extras::{Extras, Situation};
 use super::keeper::Keeper;
 #[cfg(feature = "net")]
 use super::online::MatchScreen;
+use super::reports::Reports;
 use super::source::{LastInputs, Source};
 use super::{Menus, Screen, View};
 use crate::shell::{Menu, Notices, Settings, Theme};
-use crate::{Error, ErrorKind, Host};
+use crate::{Error, ErrorKind, Host, Storage};
 
 /// The runner, the notices and the menus of a [`Play`](crate::Play), as its [`View`] is given them.
 pub struct Shell<G: Game> {
@@ -21,6 +23,7 @@ pub struct Shell<G: Game> {
     pub(super) keeper: Option<Box<dyn Keeper<G>>>,
     #[cfg(feature = "debugger")]
     pub(super) debugger: Option<Box<crate::debugger::Attached<G>>>,
+    pub(super) reports: Option<Reports<G>>,
     allows_rewind: bool,
     last_inputs: LastInputs,
     /// Run-ahead follows each change of it, and is otherwise left as the game has set it.
@@ -47,6 +50,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
             keeper: None,
             #[cfg(feature = "debugger")]
             debugger: None,
+            reports: None,
             allows_rewind: true,
             last_inputs: LastInputs::default(),
             had_low_latency: false,
@@ -168,6 +172,36 @@ impl<G: Game<Input = Pad>> Shell<G> {
         self.keeper.as_ref().ok_or_else(missing)?.replay().whole(&mut self.runner)
     }
 
+    /// The menu that offers the player a bug report, while it is open.
+    pub fn report_menu(&self) -> Option<&Menu> {
+        self.reports.as_ref()?.menu()
+    }
+
+    /// Rust cannot ask whether a game has serde, so each piece of the shell that needs it also attaches the tools that
+    /// do. They keep their files in the first `storage` that they are given.
+    pub(super) fn attach_tools(&mut self, storage: Option<&Storage>)
+    where
+        G: Storable,
+    {
+        self.attach_debugger(storage);
+        let reports = self.reports.get_or_insert_with(|| Reports::new(&mut self.runner));
+        if reports.storage.is_none() {
+            reports.storage = storage.cloned();
+        }
+    }
+
+    /// Says so if a file has been opened that nothing has taken.
+    pub(super) fn refuse_files(&mut self, host: &mut Host) {
+        if host.take_file().is_some_and(|file| self.notices.check(file).is_some()) {
+            self.notices.say("THIS GAME OPENS NO FILES");
+        }
+    }
+
+    /// Whether any menu has the player's input.
+    fn is_covered(&self) -> bool {
+        self.screen().is_some() || self.report_menu().is_some()
+    }
+
     pub(super) fn is_game_under_way(&self) -> bool {
         self.runner.sim().steps() != self.start.steps()
     }
@@ -180,9 +214,18 @@ impl<G: Game<Input = Pad>> Shell<G> {
 
     pub(super) fn update(&mut self, view: &mut impl View<G>, host: &mut Host) {
         self.start_menus(host);
+        if let Some(reports) = &mut self.reports {
+            let spare_storage = self.menus.as_ref().map(|menus| menus.settings.storage());
+            reports.update(&mut self.runner, spare_storage, host, &mut self.notices);
+        }
         view.before_frame(self, host);
+        if let Some(reports) = &mut self.reports {
+            reports.read_key(host);
+        }
         // A hidden window's last update is the one that opens the pause menu.
-        self.update_menus(view, host);
+        if self.report_menu().is_none() {
+            self.update_menus(view, host);
+        }
         if std::mem::replace(&mut self.had_low_latency, host.low_latency()) != host.low_latency() {
             self.runner.set_run_ahead(host.low_latency());
         }
@@ -205,7 +248,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
 
     fn run_frame(&mut self, view: &mut impl View<G>, host: &mut Host) {
         let situation = Situation {
-            is_menu_open: self.screen().is_some(),
+            is_menu_open: self.is_covered(),
             allows_rewind: self.allows_rewind,
             replay: self.keeper.as_ref().map(|keeper| keeper.replay()),
         };
@@ -215,7 +258,7 @@ impl<G: Game<Input = Pad>> Shell<G> {
             return;
         }
         // The viewer may have just closed over a menu.
-        if self.screen().is_none() {
+        if !self.is_covered() {
             let elapsed = host.elapsed();
             self.runner.frame(
                 elapsed,
@@ -235,6 +278,11 @@ impl<G: Game<Input = Pad>> Shell<G> {
 
     fn report_problems(&mut self) {
         while let Some(problem) = self.runner.poll() {
+            if let (Problem::Match(error), Some(reports)) = (&problem, &mut self.reports)
+                && error.kind() == tickwright::ErrorKind::Diverged
+            {
+                reports.make(ReportCause::Desync, &error.to_string(), &mut self.runner, &mut self.notices);
+            }
             // The lobby's banner says why a match has ended.
             if !(self.shows_banner() && matches!(problem, Problem::Match(_))) {
                 self.notices.warn(problem);
@@ -251,7 +299,9 @@ impl<G: Game<Input = Pad>> Shell<G> {
         if let Some(screen) = &self.match_screen {
             screen.draw(&self.runner, self.theme, canvas);
         }
-        if let Some(menus) = self.menus.as_ref().filter(|_| self.runner.mode() != Mode::Replay) {
+        if let Some(menu) = self.report_menu() {
+            menu.draw(self.theme, canvas);
+        } else if let Some(menus) = self.menus.as_ref().filter(|_| self.runner.mode() != Mode::Replay) {
             menus.draw(self.theme, canvas);
         }
         self.notices.draw(self.theme, canvas);

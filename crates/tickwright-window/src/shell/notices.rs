@@ -105,8 +105,18 @@ impl Notices {
         });
     }
 
+    /// Shows a text beside the others, and does not print it.
+    #[cfg(feature = "debugger")]
+    pub(crate) fn show(&mut self, text: &str, is_error: bool) {
+        self.add(Notice { text: Phrase::verbatim(text), is_error, left: TIME_FOR_ERROR });
+    }
+
+    pub(crate) fn remove(&mut self, text: &str) {
+        self.0.retain(|notice| notice.text.english() != text);
+    }
+
     fn add(&mut self, new: Notice) {
-        self.0.retain(|notice| notice.text.english() != new.text.english());
+        self.remove(new.text.english());
         if self.0.len() == MOST_AT_ONCE {
             self.0.pop_front();
         }

@@ -15,6 +15,8 @@ const AUTOSAVE_PERIOD: Duration = Duration::from_secs(20);
 /// How many names a slot has for its save, and for the saves from before a migration.
 const PLACES: usize = 9;
 const BACKUPS: usize = 3;
+/// The last bug reports, the newest first. Like replays, they give way to a save.
+pub(crate) const REPORT_NAMES: [&str; 3] = ["report.replay", "report-2.replay", "report-3.replay"];
 
 /// A quick save, an autosave or one of a game's slots.
 ///
@@ -181,7 +183,8 @@ impl SaveSlot {
     fn write_in_place_of_replays(&self, place: &str, write: impl Fn() -> Result<(), Error>) -> Option<()> {
         let own = replay_name(place);
         let mut removed = Vec::new();
-        for name in [LastReplay::NAME, &own].into_iter().chain(LastReplay::CRASH_NAMES.into_iter().rev()) {
+        let of_bugs = LastReplay::CRASH_NAMES.into_iter().rev().chain(REPORT_NAMES.into_iter().rev());
+        for name in [LastReplay::NAME, &own].into_iter().chain(of_bugs) {
             let Ok(Some(replay)) = self.storage.read(name) else { continue };
             if self.storage.remove(name).is_ok() {
                 removed.push((name, replay));

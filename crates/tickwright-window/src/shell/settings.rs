@@ -41,6 +41,10 @@ impl Settings {
         Self { storage: storage.clone(), values: BTreeMap::new() }
     }
 
+    pub(crate) fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
     /// Reads them. A damaged file is moved to `settings.cbor.damaged`, and the error says so.
     pub fn load(&mut self) -> Result<(), Error> {
         let Some(bytes) = self.storage.read(NAME)? else { return Ok(()) };

@@ -1,32 +1,21 @@
 //! How a run comes to the debugger, from a live game, a replay or a match, and how it goes back.
 
 use std::any::Any;
-use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+use super::Model;
 use super::run_saver::RunSaver;
-use super::{Field, Model};
-use crate::file::GameFile;
+use crate::file::{self, GameFile, Report, ReportCause};
 use crate::playback::{Cursor, follow_cut};
 use crate::timeline::Journal;
-use crate::timeline::lineage::Link;
+use crate::timeline::lineage::{Lineage, Link};
 use crate::timeline::run::{MOST_STEPS, Run};
 use crate::trial::message_of;
 use crate::{Error, ErrorKind, Game, Mode, Online, Result, Runner, Storable};
 
 /// For the past of a match whose runner keeps no history of its own.
 const MATCH_HISTORY_BYTES: usize = 16 << 20;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Bookmark {
-    pub origin: u64,
-    position: u64,
-    field: Vec<(u64, String)>,
-    looped: Option<(u64, u64)>,
-}
 
 /// Keeps the live game's run from now on, and returns whether it did not before. In a match, it keeps that one's past.
 #[inline]
@@ -56,7 +45,7 @@ pub fn is_in_update<G: Game>(runner: &Runner<G>) -> bool {
     runner.sim.journal.as_ref().is_some_and(|journal| journal.in_step && journal.run.is_some())
 }
 
-fn run_of<G: Storable>(runner: &mut Runner<G>) -> &mut Option<Run<G>> {
+pub(super) fn run_of<G: Storable>(runner: &mut Runner<G>) -> &mut Option<Run<G>> {
     &mut runner.sim.journal.get_or_insert_with(|| Journal::new().into()).run
 }
 
@@ -140,22 +129,16 @@ impl<G: Storable> Model<G> {
 
     fn of_file(game: &G, file: GameFile, trail: Option<Vec<u8>>) -> Result<Self> {
         check_length(&file)?;
-        let (run, news) = (read(game, &file)?, file.fault().map(Error::to_string));
+        let mut run = read(game, &file)?;
+        let news = file.report().map(introduce).or(file.fault().map(Error::to_string));
+        // Where a panic cannot be caught, as in a browser, it must not be played.
+        if cfg!(panic = "abort") && file.checksum().is_none() {
+            let message = file.report().map_or("it did when it was recorded", |report| &report.message);
+            run.fault = Some((run.len() - 1, message.into()));
+        }
         let mut saver = RunSaver::new(&run);
         saver.compare_with((file.schema_version() == game.schema_version()).then_some(file), trail);
         Ok(Self { news, ..Self::new(run, u64::MAX, saver) })
-    }
-
-    /// The position, the selected field and the loop, with a mark of the caller's own.
-    pub fn bookmark(&self, origin: u64) -> Bookmark {
-        let looped = self.looped.clone().map(RangeInclusive::into_inner);
-        Bookmark { origin, position: self.goal, field: self.tree.selected().0.clone(), looped }
-    }
-
-    pub fn return_to(&mut self, bookmark: Bookmark) {
-        self.go_to(bookmark.position);
-        self.tree.reveal(Field(bookmark.field));
-        self.looped = bookmark.looped.map(|(first, last)| first..=last);
     }
 
     /// Leaves the game as it was.
@@ -179,8 +162,11 @@ impl<G: Storable> Model<G> {
             }
         }
         runner.restore(&self.head.trial.state);
-        self.run.lineage.forget();
         let at = self.goal;
+        // Unless a cut lies here, the run's own steps lead to this world, and its replay need not store it.
+        let (cut_at, cut) = self.run.cut_before(at);
+        let is_derived = cut_at < at && cut.timestep == runner.sim.timestep();
+        self.run.lineage = if is_derived { Lineage::at(runner.sim.steps()) } else { Lineage::default() };
         self.give_back(runner, at);
     }
 
@@ -191,22 +177,55 @@ impl<G: Storable> Model<G> {
     }
 }
 
+fn introduce(report: &Report) -> String {
+    let what = match report.cause {
+        ReportCause::UpdatePanic => "a panic",
+        ReportCause::OtherPanic => "a panic outside update",
+        ReportCause::Desync => "a desync",
+        ReportCause::Player => "a bug",
+    };
+    let doubt = if report.reproduces == Some(false) { ", which did not play the same there" } else { "" };
+    let mut text = format!("A report of {what} on {}{doubt}.", report.platform);
+    // That of an update is shown as the run's fault.
+    if report.cause != ReportCause::UpdatePanic {
+        text += " ";
+        text += &report.message;
+    }
+    text
+}
+
+/// Follows a cut that starts from the world at an `earlier` position. `None` if a step on the way there panics.
+pub(super) fn derive_cut<G: Storable>(
+    game: &G,
+    file: &GameFile,
+    run: &mut Run<G>,
+    cut: file::Cut,
+    earlier: u32,
+) -> Result<Option<()>> {
+    let mut head = run.start();
+    if run.reach(game, &mut head, u64::from(earlier) - 1).and_then(|()| run.step(game, &mut head)).is_none() {
+        return Ok(None);
+    }
+    follow_cut(file, game, cut, &mut head.trial.state)?;
+    let link = Link { back_to: (earlier < cut.at).then_some(cut.steps), change: cut.change };
+    run.cut(cut.at.into(), head.trial.state, file.tape.snapshot_of(cut).timestep, Some(link));
+    Ok(Some(()))
+}
+
 fn read<G: Storable>(game: &G, file: &GameFile) -> Result<Run<G>> {
     let (tape, mut inputs) = (&file.tape, Vec::new());
     let mut run = Run::new(file.load(game, tape.start())?, tape.start().timestep);
     for position in 0..=tape.len() {
         if let Some(cut) = tape.cut_at(position) {
-            let mut head = run.start();
-            if let Some(earlier) = cut.back_to {
-                let reached = run.reach(game, &mut head, u64::from(earlier) - 1);
-                let Some(()) = reached.and_then(|()| run.step(game, &mut head)) else { break };
+            match cut.back_to {
+                Some(earlier) if derive_cut(game, file, &mut run, cut, earlier)?.is_none() => break,
+                Some(_) => {}
+                None => {
+                    let mut state = run.start().trial.state;
+                    follow_cut(file, game, cut, &mut state)?;
+                    run.cut(position.into(), state, tape.snapshot_of(cut).timestep, None);
+                }
             }
-            follow_cut(file, game, cut, &mut head.trial.state)?;
-            let link = cut.back_to.map(|earlier| Link {
-                back_to: (earlier < position).then_some(cut.steps),
-                change: cut.change,
-            });
-            run.cut(position.into(), head.trial.state, tape.snapshot_of(cut).timestep, link);
         }
         if run.is_full() {
             return Err(too_large());

@@ -5,22 +5,28 @@
 
 #![allow(missing_docs, reason = "it is no API")]
 
+mod bookmark;
+mod catch_up;
 mod ends;
+mod handover;
+mod live_edit;
 mod run_saver;
 mod track;
-mod trail;
 mod tree;
 
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-pub use self::ends::{Bookmark, follow, has_stopped, is_in_update};
+pub use self::bookmark::Bookmark;
+pub use self::ends::{follow, has_stopped, is_in_update};
+pub use self::live_edit::{LiveEdit, Turn};
 use self::run_saver::RunSaver;
 pub use self::run_saver::{Difference, Written};
 pub use self::track::Point;
 use self::track::Track;
 pub use self::tree::{Row, Tree};
+use crate::file::write_save;
 use crate::state::edit::with_field;
 pub use crate::state::field::Field;
 use crate::timeline::run::{Cut, Head, Run};
@@ -51,10 +57,17 @@ pub struct Model<G: Game> {
     saver: RunSaver<G>,
     /// Whether spare time goes into the replay that is [`written`](Self::written).
     pub writes_replay: bool,
-    /// In order of position, each with the cut that it replaced.
-    edits: Vec<(u64, Option<Cut<G>>)>,
+    /// In order of position.
+    edits: Vec<Edit<G>>,
     /// What a person should be told next.
     pub news: Option<String>,
+}
+
+struct Edit<G: Game> {
+    at: u64,
+    /// The cut that it replaced, and the same as a save.
+    former: Option<Cut<G>>,
+    former_save: Option<Vec<u8>>,
 }
 
 impl<G: Storable> Model<G> {
@@ -101,7 +114,8 @@ impl<G: Storable> Model<G> {
         self.go_to(self.goal);
     }
 
-    fn seek(&mut self, game: &G, has_time: &dyn Fn() -> bool) {
+    /// Works only towards the moment that is to be shown.
+    pub fn seek(&mut self, game: &G, has_time: &dyn Fn() -> bool) {
         if self.has_arrived {
             return;
         }
@@ -186,7 +200,8 @@ impl<G: Storable> Model<G> {
             (None, true) => format!("{field} has not changed before this."),
             (None, false) => format!("{field} does not change after this."),
         });
-        (self.seeks_change, self.last_change_found) = (None, found.map(|at| (field.id(), at)));
+        self.seeks_change = None;
+        self.last_change_found = found.map(|at| (field.id(), at));
         self.go_to(found.unwrap_or(self.goal));
     }
 
@@ -201,11 +216,12 @@ impl<G: Storable> Model<G> {
         let mut state = head.trial.state;
         state.world = with_field(&state.world, self.tree.selected().id(), text)?;
         game.validate(&state.world).map_err(|error| error.after("`validate` refuses it"))?;
-        while self.edits.last().is_some_and(|(later, _)| *later > at) {
+        while self.edits.last().is_some_and(|later| later.at > at) {
             self.undo();
         }
         let former = self.run.cut(at, state, self.run.cut_before(at).1.timestep, None);
-        self.edits.push((at, former));
+        let former_save = former.as_ref().and_then(|cut| write_save(game, &cut.state, cut.timestep).ok());
+        self.edits.push(Edit { at, former, former_save });
         self.start_over();
         self.go_to(at);
         Ok(())
@@ -213,7 +229,7 @@ impl<G: Storable> Model<G> {
 
     /// Takes back the last edit, if there is one.
     pub fn undo(&mut self) -> bool {
-        let Some((at, former)) = self.edits.pop() else { return false };
+        let Some(Edit { at, former, .. }) = self.edits.pop() else { return false };
         self.run.replace_cut(at, former);
         self.start_over();
         true
@@ -221,9 +237,15 @@ impl<G: Storable> Model<G> {
 
     /// Forgets all that was worked out from the run.
     fn start_over(&mut self) {
-        (self.head, self.has_arrived, self.track) = (self.run.start(), false, None);
+        self.head = self.run.start();
+        self.has_arrived = false;
+        self.track = None;
         self.saver = RunSaver::new(&self.run);
-        self.saver.first_edit = self.edits.first().map_or(u64::MAX, |(at, _)| *at);
+        self.saver.first_edit = self.first_edit();
+    }
+
+    fn first_edit(&self) -> u64 {
+        self.edits.first().map_or(u64::MAX, |edit| edit.at)
     }
 
     /// Starts to stop play whenever the selected field changes, here and in the live game. If it did, it ends that.
@@ -249,13 +271,26 @@ impl<G: Game> Model<G> {
     pub fn go_to(&mut self, position: u64) {
         let goal = position.min(self.run.end());
         if goal != self.goal {
-            (self.goal, self.has_arrived, self.seeks_change) = (goal, false, None);
+            self.goal = goal;
+            self.has_arrived = false;
+            self.seeks_change = None;
         }
     }
 
     /// Goes to the selected field's last change or next one, once that is known.
     pub fn find_change(&mut self, is_backwards: bool) {
-        (self.seeks_change, self.owed) = (Some(is_backwards), None);
+        self.seeks_change = Some(is_backwards);
+        self.owed = None;
+    }
+
+    pub fn loop_from_here(&mut self) {
+        let last = self.looped.as_ref().map(|looped| *looped.end()).filter(|last| *last > self.goal);
+        self.looped = Some(self.goal..=last.unwrap_or(self.end()));
+    }
+
+    pub fn loop_to_here(&mut self) {
+        let first = self.looped.as_ref().map(|looped| *looped.start()).filter(|first| *first < self.goal);
+        self.looped = Some(first.unwrap_or(0)..=self.goal);
     }
 
     pub fn set_playing(&mut self, is_playing: bool) {

@@ -1,9 +1,9 @@
 //! The job that writes a run as a replay and a trail, and on the way compares it with the build that stored it.
 
-use super::trail::{Trail, TrailReader};
 use crate::file::{GameFile, MemoryFile, ReplayWriter, StoredSnapshot};
 use crate::state::field::Field;
 use crate::timeline::run::{Cut, Head, Run};
+use crate::timeline::trail::{Trail, TrailReader};
 use crate::{Game, Result, Storable};
 
 #[derive(Clone, Debug)]
@@ -31,6 +31,19 @@ pub struct Difference {
     pub position: u64,
     pub field: Option<Field>,
     pub account: String,
+}
+
+impl Difference {
+    /// From the last build, in these fields.
+    pub(super) fn in_fields(position: u64, step: u64, fields: Vec<Field>) -> Self {
+        let names = fields.iter().map(Field::to_string).collect::<Vec<_>>().join(", ");
+        let account = format!("Step {step} is the first that differs from the last build, in {names}.");
+        Self { position, field: fields.into_iter().next(), account }
+    }
+
+    pub(super) fn none_up_to(step: u64) -> String {
+        format!("Up to step {step}, nothing differs from the last build.")
+    }
 }
 
 pub(super) struct RunSaver<G: Game> {
@@ -72,7 +85,8 @@ impl<G: Storable> RunSaver<G> {
 
     pub(super) fn compare_with(&mut self, replay: Option<GameFile>, trail: Option<Vec<u8>>) {
         self.is_comparing = trail.is_some();
-        (self.old_replay, self.old_trail) = (replay, trail.map(TrailReader::new));
+        self.old_replay = replay;
+        self.old_trail = trail.map(TrailReader::new);
     }
 
     /// Runs a step, if one is left.
@@ -117,10 +131,7 @@ impl<G: Storable> RunSaver<G> {
         writer.close_interval(&state.world)?;
         match cut.link.filter(|_| self.head.at < self.first_edit) {
             Some(link) => {
-                if let Some(step) = link.back_to {
-                    writer.go_back_to(step)?;
-                }
-                writer.change(link.change, cut.timestep, &cut.state.roster)?;
+                link.write(&mut writer, cut.timestep, &cut.state.roster)?;
                 state.clone_from(&cut.state);
             }
             // Whoever plays the replay goes on from the copy, so this does too.
@@ -147,10 +158,7 @@ impl<G: Storable> RunSaver<G> {
         if fields.is_empty() {
             self.same_until = state.steps;
         } else {
-            let names = fields.iter().map(Field::to_string).collect::<Vec<_>>().join(", ");
-            let account =
-                format!("Step {} is the first that differs from the last build, in {names}.", state.steps);
-            self.differ(fields.into_iter().next(), account);
+            self.differ(Difference::in_fields(self.head.at, state.steps, fields));
         }
         Ok(())
     }
@@ -167,20 +175,21 @@ impl<G: Storable> RunSaver<G> {
             self.same_until = state.steps;
         } else {
             let (first, last) = ((self.same_until + 1).min(state.steps), state.steps);
-            self.differ(None, format!("The world differs from the recording in steps {first} to {last}."));
+            let account = format!("The world differs from the recording in steps {first} to {last}.");
+            self.differ(Difference { position: self.head.at, field: None, account });
         }
         Ok(())
     }
 
-    fn differ(&mut self, field: Option<Field>, account: String) {
+    pub(super) fn differ(&mut self, difference: Difference) {
         self.compare_with(None, None);
-        self.news = Some(account.clone());
-        self.difference = Some(Difference { position: self.head.at, field, account });
+        self.news = Some(difference.account.clone());
+        self.difference = Some(difference);
     }
 
     fn finish(&mut self) -> Written {
         if self.is_comparing {
-            self.news = Some(format!("Up to step {}, nothing differs from the last build.", self.same_until));
+            self.news = Some(Difference::none_up_to(self.same_until));
         }
         let (replay, mut trail) = (self.file.bytes(), std::mem::take(&mut self.trail.bytes));
         trail.extend(seal_of(&replay, &trail));

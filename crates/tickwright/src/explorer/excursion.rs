@@ -68,7 +68,7 @@ pub(super) fn wander<G: Game>(
             }
         }
         let most = 1 << rng.below(longest);
-        let mut hold = Hold { inputs, steps: (1 + rng.below(most)).min(steps) };
+        let mut hold = Hold { inputs, steps: (1 + rng.below(most)).min(steps), length: subject.length };
         let stop = subject.play(trial, &mut hold);
         steps -= hold.steps;
         see(hold, stop.is_none().then_some(&trial.state));

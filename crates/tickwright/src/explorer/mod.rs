@@ -12,7 +12,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use self::excursion::{Outcome, Sight, Trip};
 use self::subject::{Fault, Hold, Subject};
-use crate::file::MemoryFile;
+use crate::file::{GameFile, MemoryFile};
+use crate::playback::Cursor;
 use crate::progress::{Worker, watch};
 use crate::state::fields::brief;
 use crate::{Action, Error, Game, Pad, Result, Rng, Sim, Stick, Storable};
@@ -122,10 +123,40 @@ impl<G: Storable> Explorer<G> {
     /// Every 10 seconds it tells on standard error how far it is, or else the step in which update is stuck.
     pub fn run(self) -> Result<Option<Finding>> {
         let name = format!("the explorer, with seed {}", self.seed);
-        watch(&name, self.budget, self.threads.min(search::TRIPS), |workers| self.run_on(workers))
+        watch(&name, self.budget, self.threads.min(search::TRIPS), |workers| self.run_on(None, workers))
     }
 
-    fn run_on(mut self, workers: &[Worker]) -> Result<Option<Finding>> {
+    /// Cuts the inputs of a bug report, or of any replay, down to a few that show the same fault. It starts from the
+    /// file's world after its last cut, and not from its own.
+    ///
+    /// The fault is a panic, a world that `validate` refuses, or a broken [invariant](Self::invariant). It is an error
+    /// if the file shows none.
+    pub fn shrink(mut self, replay: &GameFile) -> Result<Finding> {
+        replay.expect_replay_of(self.sim.game())?;
+        let mut cursor = Cursor::new(replay.clone());
+        let mut first = Ok(0);
+        self.sim.jump(|stepper| first = cursor.go_to_last_cut(stepper));
+        let tape = &cursor.file.tape;
+        let mut holds: Vec<Hold<G>> = Vec::new();
+        for position in first?..tape.len() {
+            let mut hold = Hold { inputs: Vec::new(), steps: 1, length: tape.length_at(position) };
+            tape.read_inputs(position, &mut hold.inputs)?;
+            match holds.last_mut().filter(|last| last.inputs == hold.inputs && last.length == hold.length) {
+                Some(last) => last.steps += 1,
+                None => holds.push(hold),
+            }
+        }
+        let finding =
+            watch("the shrinker", self.allowance(), 1, |workers| self.run_on(Some(holds), workers))?;
+        finding.ok_or_else(|| Error::invalid("the replay shows no panic, and breaks no invariant"))
+    }
+
+    fn allowance(&self) -> u64 {
+        self.shrink_budget.unwrap_or(self.budget.max(1_000_000).saturating_mul(4))
+    }
+
+    /// It searches, unless it is `given` the inputs.
+    fn run_on(mut self, given: Option<Vec<Hold<G>>>, workers: &[Worker]) -> Result<Option<Finding>> {
         // First, since a game may go on from the world that its replay holds.
         let replay = MemoryFile::new();
         self.sim.record(replay.clone())?;
@@ -139,16 +170,26 @@ impl<G: Storable> Explorer<G> {
         };
         let mut rng = Rng::new(self.seed);
         let play = |trips: &[_], sight: &Sight<'_, G>| (self.play)(&subject, trips, sight, workers);
-        let Some((holds, fault, searched)) = search::search(&subject, self.budget, &mut rng, play)? else {
-            return Ok(None);
+        let found = match given {
+            Some(mut holds) => shrink::play(&subject, &mut holds).map(|fault| {
+                let origin = format!("The replay had {} changes of input.", subject.changes(&holds).count());
+                (holds, fault, origin)
+            }),
+            None => search::search(&subject, self.budget, &mut rng, play)?.map(|(holds, fault, searched)| {
+                (holds, fault, format!("Found after {searched} steps of search."))
+            }),
         };
-        let allowance = self.shrink_budget.unwrap_or(self.budget.max(1_000_000).saturating_mul(4));
-        let (holds, fault) = shrink::shrink(&subject, holds, fault, allowance, &mut rng)?;
+        let Some((holds, fault, origin)) = found else { return Ok(None) };
+        let (holds, fault) = shrink::shrink(&subject, holds, fault, self.allowance(), &mut rng)?;
         let step = self.sim.steps() + holds.iter().map(|hold| u64::from(hold.steps)).sum::<u64>();
-        let account = account(&subject, &holds, &fault, step, searched);
+        let account = account(&subject, &holds, &fault, step, &origin);
 
-        let steps = holds.iter().flat_map(|hold| (0..hold.steps).map(|_| &hold.inputs));
-        let played = catch_unwind(AssertUnwindSafe(|| steps.for_each(|inputs| _ = self.sim.step(inputs))));
+        let played = catch_unwind(AssertUnwindSafe(|| {
+            for hold in holds.iter().flat_map(|hold| std::iter::repeat_n(hold, hold.steps as usize)) {
+                self.sim.stepper.set_inputs(&hold.inputs);
+                self.sim.run(hold.length);
+            }
+        }));
         // A recording that a panic ends has done its job.
         self.sim.stop_recording().or_else(|error| played.err().map(drop).ok_or(error))?;
         Ok(Some(Finding { account, step, replay: replay.bytes() }))
@@ -179,13 +220,24 @@ impl<G: Storable<Input = Pad>> Explorer<G> {
             let stick = Some(pad.stick(Stick::Left)).filter(|stick| *stick != [0.0; 2]);
             let names =
                 named.iter().filter(|action| pad.held(**action)).map(|action| action.name().to_owned());
-            let parts: Vec<_> = names.chain(stick.map(|stick| format!("stick {stick:.1?}"))).collect();
+            let mut parts: Vec<_> = names.chain(stick.map(|stick| format!("stick {stick:.1?}"))).collect();
+            // Only a replay brings these.
+            let others = [
+                ("right stick", pad.stick(Stick::Right)),
+                ("pointer", pad.pointer()),
+                ("motion", pad.motion()),
+            ];
+            for (name, value) in others.into_iter().filter(|(_, value)| *value != [0.0; 2]) {
+                parts.push(format!("{name} {value:.1?}"));
+            }
             if parts.is_empty() { "nothing".into() } else { parts.join(" + ") }
         });
         explorer.inputs.simplify = Box::new(move |rng, pad| {
             let stick = if rng.chance(0.3) { pad.stick(Stick::Left) } else { [0.0; 2] };
+            let pointer = if pad.pointer() != [0.0; 2] && rng.chance(0.5) { pad.pointer() } else { [0.0; 2] };
+            let simpler = Pad::default().with_stick(Stick::Left, stick).with_pointer(pointer);
             let held = kept.iter().filter(|action| pad.held(**action) && rng.chance(0.7));
-            held.fold(Pad::default().with_stick(Stick::Left, stick), |pad, action| pad.with(*action))
+            held.fold(simpler, |pad, action| pad.with(*action))
         });
         explorer
     }
@@ -196,11 +248,11 @@ fn account<G: Storable>(
     holds: &[Hold<G>],
     fault: &Fault,
     last: u64,
-    searched: u64,
+    origin: &str,
 ) -> String {
     let changes: Vec<_> = subject.changes(holds).collect();
     let count = changes.len();
-    let mut text = format!("At step {last}, {fault}.\nFound after {searched} steps of search. ");
+    let mut text = format!("At step {last}, {fault}.\n{origin} ");
     text +=
         if count == 0 { "It takes no input." } else { "These inputs, each held until the next, show it:" };
     for (step, player, input) in changes.into_iter().take(LISTED) {

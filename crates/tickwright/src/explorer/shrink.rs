@@ -30,14 +30,18 @@ pub(super) fn shrink<G: Game>(
     while spent < allowance && failures < PATIENCE {
         failures += 1;
         let mut holds = best.clone();
-        (0..1 + rng.below(2)).for_each(|_| vary(subject, &mut holds, rng));
+        for _ in 0..1 + rng.below(2) {
+            vary(subject, &mut holds, rng);
+        }
         holds.retain(|hold| hold.steps > 0);
         holds.dedup_by(|next, hold| {
-            let is_same = next.inputs == hold.inputs;
+            let is_same = next.inputs == hold.inputs && next.length == hold.length;
             hold.steps += if is_same { next.steps } else { 0 };
             is_same
         });
-        holds.last_mut().into_iter().for_each(|last| last.steps += GRACE);
+        if let Some(last) = holds.last_mut() {
+            last.steps += GRACE;
+        }
         // It is played only as far as a fault would be a gain, since each panic is printed.
         let (changes, _, length) = cost(subject, &holds);
         let mut left = match changes.cmp(&least.0) {
@@ -72,7 +76,7 @@ fn cost<G: Game>(subject: &Subject<'_, G>, holds: &[Hold<G>]) -> (usize, u64, us
 }
 
 /// Cuts off whatever follows a fault.
-fn play<G: Game>(subject: &Subject<'_, G>, holds: &mut Vec<Hold<G>>) -> Option<Fault> {
+pub(super) fn play<G: Game>(subject: &Subject<'_, G>, holds: &mut Vec<Hold<G>>) -> Option<Fault> {
     let mut trial = Trial::new(subject.start.clone());
     let (last, stop) =
         holds.iter_mut().enumerate().find_map(|(at, hold)| Some((at, subject.play(&mut trial, hold)?)))?;

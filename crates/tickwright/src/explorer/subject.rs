@@ -31,11 +31,13 @@ pub(super) struct Subject<'a, G: Game> {
 pub(super) struct Hold<G: Game> {
     pub(super) inputs: Vec<G::Input>,
     pub(super) steps: u32,
+    /// Of each of them.
+    pub(super) length: StepLength,
 }
 
 impl<G: Game> Clone for Hold<G> {
     fn clone(&self) -> Self {
-        Self { inputs: self.inputs.clone(), steps: self.steps }
+        Self { inputs: self.inputs.clone(), steps: self.steps, length: self.length }
     }
 }
 
@@ -80,15 +82,14 @@ impl<G: Game> Subject<'_, G> {
 
     /// Plays a hold. If the game stops, the hold is cut down to the steps that ran.
     pub(super) fn play(&self, trial: &mut Trial<G>, hold: &mut Hold<G>) -> Option<Stop> {
-        let (steps, stop) =
-            (1..=hold.steps).find_map(|steps| Some((steps, self.step(trial, &hold.inputs)?)))?;
+        let (steps, stop) = (1..=hold.steps).find_map(|steps| Some((steps, self.step(trial, hold)?)))?;
         hold.steps = steps;
         Some(stop)
     }
 
-    fn step(&self, trial: &mut Trial<G>, inputs: &[G::Input]) -> Option<Stop> {
+    fn step(&self, trial: &mut Trial<G>, hold: &Hold<G>) -> Option<Stop> {
         self.worker.begin_step(trial.state.steps.saturating_add(1));
-        let outcome = trial.run(self.game, inputs, self.length);
+        let outcome = trial.run(self.game, &hold.inputs, hold.length);
         self.worker.end_step();
         let requests = match outcome {
             Ok(requests) => requests,

@@ -26,6 +26,12 @@ pub(super) const CHANGE: u8 = b'C';
 /// An interval whose last step panicked, so that it has no checksum.
 pub(super) const PANICKED: u8 = b'P';
 pub(super) const END: u8 = b'E';
+/// What a bug report says.
+pub(super) const REPORT: u8 = b'r';
+/// A snapshot on the way, in a report that has not been checked.
+pub(super) const LATER_WORLD: u8 = b'w';
+/// A reader keeps this many of the optional chunks.
+const MOST_EXTRAS: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct ChunkWriter {
@@ -54,6 +60,8 @@ impl ChunkWriter {
 pub(super) struct ChunkReader<'a> {
     rest: Bytes<'a>,
     crc: Hasher,
+    /// The optional chunks that it has passed, each with its kind.
+    pub(super) extras: Vec<(u8, &'a [u8])>,
 }
 
 /// Where a reader stood, for a file that grows.
@@ -86,7 +94,7 @@ impl<'a> ChunkReader<'a> {
         }
         let mut crc = Hasher::new();
         crc.update(&signature);
-        Ok(Self { rest, crc })
+        Ok(Self { rest, crc, extras: Vec::new() })
     }
 
     /// The next chunk's kind and payload. Kinds in lower case are optional extras, and are passed over.
@@ -102,7 +110,16 @@ impl<'a> ChunkReader<'a> {
             if !kind.is_ascii_lowercase() {
                 return Ok((kind, payload));
             }
+            if self.extras.len() < MOST_EXTRAS {
+                self.extras.push((kind, payload));
+            }
         }
+    }
+
+    /// The payload of the next chunk, which must be of this kind.
+    pub(super) fn expect(&mut self, wanted: u8) -> Result<&'a [u8]> {
+        let (kind, payload) = self.next()?;
+        if kind == wanted { Ok(payload) } else { Err(damaged()) }
     }
 
     pub(super) fn is_at_end(&self) -> bool {
@@ -114,7 +131,8 @@ impl<'a> ChunkReader<'a> {
     }
 
     pub(super) fn resume(file: &'a [u8], place: &Place) -> Result<Self> {
-        Ok(Self { rest: Bytes(file.get(place.offset..).ok_or_else(cut_short)?), crc: place.crc.clone() })
+        let rest = Bytes(file.get(place.offset..).ok_or_else(cut_short)?);
+        Ok(Self { rest, crc: place.crc.clone(), extras: Vec::new() })
     }
 }
 

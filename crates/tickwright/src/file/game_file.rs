@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::column::LENGTHS;
 use super::header::{FileKind, Header};
 use super::tape::Tape;
-use super::{StoredSnapshot, reader};
+use super::{Report, StoredSnapshot, reader};
 use crate::state::decode;
 use crate::{Checksum, Error, ErrorKind, Result, Snapshot, Storable, Stored, Timestep};
 
@@ -37,12 +37,16 @@ pub struct GameFile {
     pub(super) header: Header,
     pub(crate) tape: Tape,
     pub(super) fault: Option<Error>,
+    pub(super) report: Option<Report>,
+    /// Of a report that has not been checked: worlds on the way, from which it might start as well.
+    #[cfg_attr(not(feature = "internals"), expect(dead_code))]
+    pub(crate) later_worlds: Vec<StoredSnapshot>,
 }
 
 impl GameFile {
     /// Reads a file. A replay that is cut or damaged after its start still opens, with a [`fault`](Self::fault).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        reader::read(bytes).map(|(header, tape, fault)| Self { header, tape, fault })
+        reader::read(bytes)
     }
 
     /// Whether it is a save or a replay.
@@ -110,6 +114,11 @@ impl GameFile {
         self.fault.as_ref()
     }
 
+    /// What happened, if it is a bug report.
+    pub fn report(&self) -> Option<&Report> {
+        self.report.as_ref()
+    }
+
     /// The moment that a save holds, as `game` would load it. It fails where [`Sim::load`](crate::Sim::load) does,
     /// so it tells whether a save can be used, and what is in it, without leaving the running game.
     pub fn saved_snapshot<G: Storable>(&self, game: &G) -> Result<Snapshot<G>> {
@@ -120,12 +129,11 @@ impl GameFile {
     /// Fails unless it is a replay whose every world and input the game can read.
     pub(crate) fn expect_replay_of<G: Storable>(&self, game: &G) -> Result<()> {
         self.expect_any_replay_of(game)?;
-        let (theirs, ours) = (self.header.rules, game.rules_version());
-        if theirs != ours {
-            let advice = "play it with the version that recorded it";
-            let message = format!("the replay has rules version {theirs} and this game has {ours}: {advice}");
-            return Err(Error::new(ErrorKind::WrongVersion, message));
-        }
+        self.header.expect_rules(game)?;
+        self.expect_readable(game)
+    }
+
+    pub(crate) fn expect_readable<G: Storable>(&self, game: &G) -> Result<()> {
         self.tape.stored_worlds().try_for_each(|snapshot| self.load(game, snapshot).map(drop))?;
         let mut inputs = self.tape.columns[LENGTHS + 1..].iter().flat_map(|column| column.values());
         inputs

@@ -30,7 +30,7 @@ impl fmt::Display for FileKind {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Header {
+pub(crate) struct Header {
     pub(super) kind: FileKind,
     pub(super) game: String,
     pub(super) rules: u32,
@@ -41,7 +41,7 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub(super) fn of(kind: FileKind, game: &impl Game) -> Self {
+    pub(crate) fn of(kind: FileKind, game: &impl Game) -> Self {
         Self {
             kind,
             game: game.name().into(),
@@ -74,6 +74,16 @@ impl Header {
                 ErrorKind::WrongFormat,
                 format!("the file is a {}, not a {kind}", self.kind),
             ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn expect_rules(&self, game: &impl Game) -> Result<()> {
+        let (theirs, ours) = (self.rules, game.rules_version());
+        if theirs != ours {
+            let advice = "play it with the version that recorded it";
+            let message = format!("the replay has rules version {theirs} and this game has {ours}: {advice}");
+            return Err(Error::new(ErrorKind::WrongVersion, message));
         }
         Ok(())
     }

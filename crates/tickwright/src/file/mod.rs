@@ -17,10 +17,14 @@ mod output;
 mod reader;
 mod recording;
 mod replay_writer;
+mod report;
+#[cfg(feature = "internals")]
+mod report_writer;
 mod runs;
 mod save;
 mod snapshot_chunk;
 mod stored_snapshot;
+mod stream;
 mod tape;
 mod wire;
 
@@ -34,13 +38,17 @@ pub use join::join_replays;
 pub use memory::MemoryFile;
 pub use output::ReplayOutput;
 pub use recording::Recording;
+pub use report::{Report, ReportCause};
 pub use save::UncheckedSave;
 
 pub(crate) use old_joins::TableChoice;
 pub(crate) use replay_writer::ReplayWriter;
 pub(crate) use save::{write_save, write_stored_save};
 pub(crate) use stored_snapshot::StoredSnapshot;
+pub(crate) use stream::{Interval, Part, ReplayStream};
 pub(crate) use tape::{Change, Cut};
+#[cfg(feature = "internals")]
+pub(crate) use {header::Header, report_writer::ReportWriter};
 
 /// The largest file that is read or written, in bytes.
 const MAX_FILE_BYTES: usize = 128 << 20;

@@ -9,18 +9,14 @@ use super::old_joins::{Reading, Run, Stretch, TableChoice};
 use super::runs::RunReader;
 use super::tape::Tape;
 use super::wire::Bytes;
-use super::{MAX_INTERVAL_STEPS, MAX_STEPS, StoredSnapshot, snapshot_chunk};
+use super::{GameFile, MAX_INTERVAL_STEPS, MAX_STEPS, Report, StoredSnapshot, snapshot_chunk};
 use crate::state::{decode, is_well_formed};
 use crate::{Checksum, Error, ErrorKind, Result, Stored};
 
-/// With the fault that ended a replay early, if one did.
-pub(super) fn read(bytes: &[u8]) -> Result<(Header, Tape, Option<Error>)> {
+pub(super) fn read(bytes: &[u8]) -> Result<GameFile> {
     let mut chunks = ChunkReader::new(bytes)?;
-    let mut expect = |wanted| {
-        chunks.next().and_then(|(kind, payload)| (kind == wanted).then_some(payload).ok_or_else(damaged))
-    };
-    let header = Header::read(expect(chunk::HEADER)?).ok_or_else(damaged)?;
-    let start = snapshot_chunk::read(expect(chunk::SNAPSHOT)?).ok_or_else(damaged)?;
+    let header = Header::read(chunks.expect(chunk::HEADER)?).ok_or_else(damaged)?;
+    let start = snapshot_chunk::read(chunks.expect(chunk::SNAPSHOT)?).ok_or_else(damaged)?;
 
     let mut body = Body::new(start);
     let fault = match (body.read(&mut chunks, header.kind), header.kind) {
@@ -32,7 +28,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Header, Tape, Option<Error>)> {
             Some(Error::new(fault.kind(), message).at_step(step))
         }
     };
-    Ok((header, body.finish(), fault))
+    let extras =
+        |wanted| chunks.extras.iter().filter(move |(kind, _)| *kind == wanted).map(|(_, payload)| *payload);
+    let report = extras(chunk::REPORT).find_map(Report::read);
+    let later_worlds = extras(chunk::LATER_WORLD).filter_map(snapshot_chunk::read).collect();
+    Ok(GameFile { header, tape: body.finish(), fault, report, later_worlds })
 }
 
 struct Body {

@@ -73,9 +73,13 @@ impl ReplayWriter {
 
     /// One that writes nothing until it is given a snapshot.
     pub(crate) fn paused(game: &impl Game, output: ReplayOutput) -> Result<Self> {
+        Self::with_header(&Header::of(FileKind::Replay, game), output)
+    }
+
+    pub(super) fn with_header(header: &Header, output: ReplayOutput) -> Result<Self> {
         Ok(Self {
             output,
-            header: Header::of(FileKind::Replay, game).encode()?,
+            header: header.encode()?,
             is_paused: true,
             timestep: Timestep::default(),
             players: 0,
@@ -146,6 +150,34 @@ impl ReplayWriter {
         length: StepLength,
         inputs: &[I],
     ) -> Result<()> {
+        for (cell, input) in self.cells[LENGTHS + 1..].iter_mut().zip(inputs) {
+            cell.set(input).map_err(|error| error.after("an input cannot be stored"))?;
+        }
+        self.push_cells(length, inputs.len())
+    }
+
+    #[cfg(feature = "internals")]
+    pub(super) fn push_encoded<'a>(
+        &mut self,
+        length: StepLength,
+        inputs: impl ExactSizeIterator<Item = &'a [u8]>,
+    ) -> Result<()> {
+        let players = inputs.len().min(self.players);
+        for (cell, input) in self.cells[LENGTHS + 1..].iter_mut().zip(inputs) {
+            snapshot_chunk::check_input_size(input)?;
+            input.clone_into(&mut cell.bytes);
+            cell.trace = None;
+        }
+        self.push_cells(length, players)
+    }
+
+    #[cfg(feature = "internals")]
+    pub(super) fn write_extra(&mut self, kind: u8, payload: &[u8]) -> Result<()> {
+        self.output.write(kind, payload)
+    }
+
+    #[inline]
+    fn push_cells(&mut self, length: StepLength, players: usize) -> Result<()> {
         if self.total_steps == MAX_STEPS {
             return Err(Error::new(
                 ErrorKind::TooLarge,
@@ -158,10 +190,7 @@ impl ReplayWriter {
         if self.timestep.capped {
             encode_number(length.parts, &mut self.cells[LENGTHS].bytes);
         }
-        for (cell, input) in self.cells[LENGTHS + 1..].iter_mut().zip(inputs) {
-            cell.set(input).map_err(|error| error.after("an input cannot be stored"))?;
-        }
-        for column in columns_in_use(self.timestep, inputs.len()) {
+        for column in columns_in_use(self.timestep, players) {
             self.columns[column].push(&self.cells[column].bytes);
         }
         self.total_steps += 1;
@@ -185,7 +214,11 @@ impl ReplayWriter {
         if !self.has_open_interval() {
             return Ok(());
         }
-        self.write_interval(chunk::INTERVAL, &Checksum::of(world)?.0.to_le_bytes())
+        self.close_interval_on(Checksum::of(world)?)
+    }
+
+    pub(super) fn close_interval_on(&mut self, checksum: Checksum) -> Result<()> {
+        self.write_interval(chunk::INTERVAL, &checksum.0.to_le_bytes())
     }
 
     /// Writes the open interval, whose last step panicked. Nothing may follow it.

@@ -66,22 +66,22 @@ impl RunWriter {
 
 /// Remembers recent values by the handles that the caller gave them.
 #[derive(Debug, Default)]
-pub(super) struct RunReader(Recent<u32>);
+pub(super) struct RunReader<T = u32>(Recent<T>);
 
-impl RunReader {
+impl<T: Clone> RunReader<T> {
     /// The next run's length, its value, and its slot unless the value is new. `keep` stores a new value and returns its handle, or refuses it.
     pub(super) fn read(
         &mut self,
         bytes: &mut Bytes<'_>,
-        keep: impl FnOnce(&[u8]) -> Option<u32>,
-    ) -> Option<(u32, u32, Option<u8>)> {
+        keep: impl FnOnce(&[u8]) -> Option<T>,
+    ) -> Option<(u32, T, Option<u8>)> {
         let token: u32 = bytes.varint()?;
         let (steps, slot) = (token / 16 + 1, token as usize % 16);
         if slot != NEW_VALUE {
-            return Some((steps, *self.0.filled().get(slot)?, Some(slot as u8)));
+            return Some((steps, self.0.filled().get(slot)?.clone(), Some(slot as u8)));
         }
         let value = keep(bytes.sized(MAX_INPUT_BYTES)?)?;
-        *self.0.next_slot() = value;
+        self.0.next_slot().clone_from(&value);
         Some((steps, value, None))
     }
 }

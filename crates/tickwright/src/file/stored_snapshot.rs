@@ -36,6 +36,19 @@ impl StoredSnapshot {
         Ok((Self { timestep, steps, checksum, inputs, world, roster: copy.roster.clone() }, copy))
     }
 
+    /// Stores a snapshot without reading it back, which takes a fraction of the time.
+    #[cfg(feature = "internals")]
+    pub(crate) fn unchecked<G: Storable>(snapshot: &Snapshot<G>, timestep: Timestep) -> Result<Self> {
+        Ok(Self {
+            timestep,
+            steps: snapshot.steps,
+            checksum: Checksum::of(&snapshot.world)?,
+            inputs: snapshot.inputs.iter().map(Stored::unchecked).collect::<Result<_>>()?,
+            world: Stored::unchecked(&snapshot.world)?,
+            roster: snapshot.roster.clone(),
+        })
+    }
+
     /// Like [`of`](Self::of), for a game that goes on from the copy, beside others who compare checksums with it.
     pub(crate) fn shared<G: Storable>(
         game: &G,
@@ -52,7 +65,7 @@ impl StoredSnapshot {
     }
 
     /// With `refuses_loss`, it fails if the game's type would drop a part of the world.
-    pub(super) fn read<G: Storable>(&self, refuses_loss: bool) -> Result<Snapshot<G>> {
+    pub(crate) fn read<G: Storable>(&self, refuses_loss: bool) -> Result<Snapshot<G>> {
         let misfit = |what: &str, error: Error| {
             let advice = "If its type has changed, raise `schema_version`";
             Error::new(error.kind(), format!("the stored {what} does not fit this game: {error}. {advice}"))

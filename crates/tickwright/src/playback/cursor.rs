@@ -17,16 +17,19 @@ pub(crate) struct Cursor<G: Game> {
     pub(super) keyframes: Keyframes<G>,
     /// The earliest so far, with its position.
     pub(super) divergence: Option<(u32, Error)>,
+    /// Whether only the file's inputs count, as when its rules are no longer the game's.
+    pub(crate) ignores_checksums: bool,
 }
 
 impl<G: Storable> Cursor<G> {
     /// It stands nowhere until it is [started](Self::start).
     pub(crate) fn new(file: GameFile) -> Self {
-        Self { file, position: 0, played: 0, keyframes: Keyframes::new(DEFAULT_BUDGET), divergence: None }
+        let keyframes = Keyframes::new(DEFAULT_BUDGET);
+        Self { file, position: 0, played: 0, keyframes, divergence: None, ignores_checksums: false }
     }
 
     /// Forgets what has been played, and goes to the start.
-    pub(super) fn start(&mut self, game: &mut Stepper<G>) -> Result<()> {
+    pub(crate) fn start(&mut self, game: &mut Stepper<G>) -> Result<()> {
         self.forget(0);
         self.enter(game, self.file.tape.cut_before(0));
         self.check_world(game, 0)
@@ -42,7 +45,7 @@ impl<G: Storable> Cursor<G> {
 
     /// Whether the world's type is still the one whose checksums the file holds.
     pub(super) fn compares_checksums(&self, game: &G) -> bool {
-        self.file.schema_version() == game.schema_version()
+        self.file.schema_version() == game.schema_version() && !self.ignores_checksums
     }
 
     /// Goes to a position. On the way it plays all that has not been played, so that no difference before it is
@@ -61,6 +64,26 @@ impl<G: Storable> Cursor<G> {
             self.cross_cut(game);
             self.step(game, target);
         }
+    }
+
+    /// Plays all of the file from its start, and fails at the first difference.
+    #[cfg(all(feature = "fs", not(target_family = "wasm")))]
+    pub(crate) fn play_all(&mut self, game: &mut Stepper<G>) -> Result<()> {
+        self.find_old_joins(game);
+        self.start(game)?;
+        self.check_up_to(game, self.file.tape.len());
+        self.divergence.take().map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    /// Goes to just after the last cut that has a step after it, and returns that position.
+    #[cfg(feature = "explorer")]
+    pub(crate) fn go_to_last_cut(&mut self, game: &mut Stepper<G>) -> Result<u32> {
+        self.find_old_joins(game);
+        self.start(game)?;
+        let at = self.file.tape.cut_before(self.file.tape.len()).at;
+        self.go_to(game, at);
+        self.cross_cut(game);
+        Ok(at)
     }
 
     /// Goes to a position by the fewest steps.

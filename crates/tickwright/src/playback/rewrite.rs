@@ -7,9 +7,10 @@ use crate::{Result, Storable};
 
 impl<G: Storable> Cursor<G> {
     /// Returns the new file, and stands at its end. On an error it keeps the former file.
-    pub(super) fn rewrite(&mut self, game: &mut Stepper<G>) -> Result<Vec<u8>> {
+    pub(crate) fn rewrite(&mut self, game: &mut Stepper<G>) -> Result<Vec<u8>> {
         let bytes = self.record_again(game)?;
         let former = std::mem::replace(&mut self.file, GameFile::from_bytes(&bytes)?);
+        self.ignores_checksums = false;
         self.start(game)?;
         self.check_up_to(game, self.file.tape.len());
         let Some((_, error)) = self.divergence.take() else { return Ok(bytes) };

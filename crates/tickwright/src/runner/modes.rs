@@ -93,6 +93,10 @@ impl<G: Storable> Runner<G> {
         if let Some(Err(error)) = self.sim.pause_recording().map(|output| session.record_into(output)) {
             self.modes.report(Problem::Recording(error));
         }
+        #[cfg(feature = "internals")]
+        if let Some(feed) = self.sim.journal.as_ref().and_then(|journal| journal.feed.as_ref()) {
+            session.keep_reports(&feed.reporter);
+        }
         let session = Box::new(session);
         let online = Match { session, is_on_show: false, has_jumped: false, keeps_history: false };
         self.switch(Some(Other::Online(online)));

@@ -48,6 +48,11 @@ pub trait Online<G: Game>: Send + Sync {
     /// Keeps its past in at most `budget` bytes, for clips and the debugger.
     fn keep_history(&mut self, budget: usize) -> Result<()>;
 
+    /// Has each match's simulation followed by this from its first step.
+    #[cfg(feature = "internals")]
+    #[doc(hidden)]
+    fn keep_reports(&mut self, _reporter: &crate::timeline::reporter::Reporter) {}
+
     /// Once the match has begun: the simulation that holds that past, and the last step that no rollback can change.
     /// The runner only reads its history. Running a step on it would break the match.
     fn past(&mut self) -> Option<(&mut Sim<G>, u64)>;

@@ -43,10 +43,19 @@ impl<G: Storable> Runner<G> {
 
     fn quits_when_idle(&mut self, mut probe: Snapshot<G>) -> bool {
         probe.inputs.fill(G::Input::default());
-        self.sim.stepper.lend(&mut probe, |stepper| {
+        // A match's recent play is not to be replaced by the waiting game's.
+        let is_live = self.mode() == Mode::Live;
+        if is_live {
+            self.sim.note_trial(Some(&probe.inputs));
+        }
+        let quits = self.sim.stepper.lend(&mut probe, |stepper| {
             stepper.set_inputs([]);
             stepper.run(stepper.timestep.longest).quit()
-        })
+        });
+        if is_live {
+            self.sim.note_trial(None);
+        }
+        quits
     }
 
     /// Records a replay from this moment on, in place of the one that an earlier call began: see

@@ -39,6 +39,10 @@ impl<G: Game> Sim<G> {
     }
 
     fn run_early(&mut self, inputs: &[G::Input]) {
+        // Where a panic cannot be caught, it ends the game here.
+        if cfg!(panic = "abort") {
+            self.note_trial(Some(inputs));
+        }
         let Stepper { game, state, timestep, .. } = &self.stepper;
         let early = match &mut self.early {
             Some(early) => {
@@ -60,6 +64,9 @@ impl<G: Game> Sim<G> {
         let step = || stepper::run(game, state, own, &G::Input::default(), effects, timestep.longest);
         early.requests = catch_unwind(AssertUnwindSafe(step)).ok();
         inputs.clone_into(&mut early.inputs);
+        if cfg!(panic = "abort") {
+            self.note_trial(None);
+        }
     }
 
     /// Takes the early step for the one on the stepper's inputs, if it is that step.

@@ -188,6 +188,16 @@ impl<G: Game> Sim<G> {
         requests
     }
 
+    /// Call it around a step on a copy, with its inputs and then with `None`, so that a report of its panic has that step.
+    pub(crate) fn note_trial(&mut self, _inputs: Option<&[G::Input]>) {
+        #[cfg(feature = "internals")]
+        if let Some(journal) = &mut self.journal
+            && let Some(feed) = &mut journal.feed
+        {
+            (journal.note_trial)(feed, &self.stepper, _inputs);
+        }
+    }
+
     #[cfg(feature = "serde")]
     #[inline]
     pub(crate) fn note(&mut self, note: Note) {

@@ -71,13 +71,14 @@ impl<G: Storable> Sim<G> {
     pub fn roll_back(&mut self, snapshot: &Snapshot<G>) {
         let (first, last) = self.history().into_inner();
         // At the history's start, the game may have other players than the snapshot has.
-        if snapshot.steps <= first || snapshot.steps > last || self.kept_history().is_none() {
-            return self.restore(snapshot);
-        }
+        let is_in_history = snapshot.steps > first && snapshot.steps <= last && self.kept_history().is_some();
         self.note(Note::Flush);
         self.stepper.state.clone_from(snapshot);
         self.stepper.revision += 1;
         self.stepper.effects.clear();
+        if !is_in_history {
+            return self.note(Note::RolledBack);
+        }
         if let Some(history) = self.journal.as_mut().and_then(|journal| journal.history.as_mut()) {
             history.note_rollback();
         }

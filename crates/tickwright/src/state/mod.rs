@@ -12,6 +12,8 @@ mod fault;
 pub(crate) mod field;
 #[cfg(any(feature = "debugger", feature = "explorer"))]
 pub(crate) mod fields;
+#[cfg(feature = "debugger")]
+mod fill;
 mod fingerprint;
 mod gauge;
 mod hashed;

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use super::lineage::Lineage;
 use super::recorders::Recorders;
+#[cfg(feature = "internals")]
+use super::reporter::{Break, Feed};
 use super::{History, Recorder, RecordingId};
 use crate::file::{Change, ReplayOutput, StoredSnapshot};
 use crate::state::trace;
@@ -26,11 +28,16 @@ pub(crate) enum Note {
     Copied,
     /// It has gone to another step in its history.
     Sought,
+    /// It has gone back to a step that led here, but that its history does not hold.
+    RolledBack,
     /// It is being dropped.
     End,
 }
 
 type AreIdentical<I> = fn(&[I], &[I]) -> bool;
+
+#[cfg(feature = "internals")]
+type NoteTrial<G> = fn(&mut Feed<G>, &Stepper<G>, Option<&[<G as Game>::Input]>);
 
 pub(crate) struct Journal<G: Game> {
     /// A step has no serde bounds, so the journal carries the function that needs them.
@@ -41,6 +48,11 @@ pub(crate) struct Journal<G: Game> {
     pub(crate) recorders: Recorders,
     #[cfg(feature = "debugger")]
     pub(crate) run: Option<super::run::Run<G>>,
+    #[cfg(feature = "internals")]
+    pub(crate) feed: Option<Feed<G>>,
+    /// Tells the feed of a step on a copy: of its inputs before it, and of `None` after it.
+    #[cfg(feature = "internals")]
+    pub(crate) note_trial: NoteTrial<G>,
     /// Still set when the next thing happens only if update panicked.
     pub(crate) in_step: bool,
 }
@@ -61,6 +73,13 @@ impl<G: Storable> Journal<G> {
             recorders: Recorders::default(),
             #[cfg(feature = "debugger")]
             run: None,
+            #[cfg(feature = "internals")]
+            feed: None,
+            #[cfg(feature = "internals")]
+            note_trial: |feed, game, inputs| match inputs {
+                Some(inputs) => feed.before_step(game, inputs, game.timestep.longest),
+                None => feed.end_on(game, false),
+            },
             in_step: false,
         }
     }
@@ -135,7 +154,7 @@ impl<G: Storable> Journal<G> {
                     recorder.flush(&stepper.state);
                 }
             }
-            Note::Jumped => {
+            Note::Jumped | Note::RolledBack => {
                 self.each_lineage(Lineage::forget);
                 self.restart_history(stepper);
             }
@@ -154,6 +173,17 @@ impl<G: Storable> Journal<G> {
                 for recorder in self.recorders.iter_mut() {
                     recorder.end(&stepper.state);
                 }
+            }
+        }
+        #[cfg(feature = "internals")]
+        if let Some(feed) = &mut self.feed {
+            match note {
+                Note::BeforeStep(length) => feed.before_step(stepper, &stepper.inputs, length),
+                Note::AfterStep => feed.after_step(stepper),
+                Note::Sought | Note::RolledBack => feed.note(Break::Sought),
+                Note::Changed | Note::Copied => feed.note(Break::Cut),
+                Note::Jumped => feed.note(Break::Jumped),
+                Note::AfterFrame(_) | Note::Flush | Note::End => {}
             }
         }
     }

@@ -1,6 +1,8 @@
 //! How the live world follows from the worlds that a replay of the game already has, so that it need not be stored.
 
-use crate::file::Change;
+use crate::file::{Change, ReplayWriter};
+use crate::roster::Roster;
+use crate::{Result, Timestep};
 
 /// The way from where a replay stands to the live world.
 #[derive(Clone, Copy, PartialEq)]
@@ -12,6 +14,14 @@ pub(crate) struct Link {
 
 impl Link {
     pub(crate) const NONE: Self = Self { back_to: None, change: Change::None };
+
+    /// Writes the way to a world that has this time step and roster.
+    pub(crate) fn write(self, writer: &mut ReplayWriter, timestep: Timestep, roster: &Roster) -> Result<()> {
+        if let Some(step) = self.back_to {
+            writer.go_back_to(step)?;
+        }
+        writer.change(self.change, timestep, roster)
+    }
 }
 
 /// The default is that of a replay which lacks the live world.

@@ -6,10 +6,16 @@ mod inputs;
 mod journal;
 mod keyframes;
 pub(crate) mod lineage;
+#[cfg(feature = "internals")]
+mod recent;
 mod recorder;
 mod recorders;
+#[cfg(feature = "internals")]
+pub(crate) mod reporter;
 #[cfg(feature = "debugger")]
 pub(crate) mod run;
+#[cfg(feature = "debugger")]
+pub(crate) mod trail;
 
 pub use clip::Clip;
 pub use recorders::RecordingId;

@@ -93,10 +93,7 @@ impl Recorder {
     fn push<G: Storable>(&mut self, game: &Stepper<G>, length: StepLength) -> Result<()> {
         let (Some(writer), now) = (&mut self.writer, &game.state) else { return Ok(()) };
         if let Some(link) = self.lineage.link_to(now.steps).filter(|link| *link != Link::NONE) {
-            if let Some(step) = link.back_to {
-                writer.go_back_to(step)?;
-            }
-            writer.change(link.change, game.timestep, &now.roster)?;
+            link.write(writer, game.timestep, &now.roster)?;
         }
         self.lineage.step_from(now.steps);
         writer.push(length, &game.inputs)

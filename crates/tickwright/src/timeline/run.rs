@@ -8,6 +8,7 @@ use std::mem::discriminant;
 use super::Keyframes;
 use super::inputs::Inputs;
 use super::lineage::{Lineage, Link};
+use super::trail::Trail;
 use crate::state::field::Field;
 use crate::stepper::Stepper;
 use crate::time::StepLength;
@@ -47,6 +48,8 @@ pub(crate) struct Run<G: Game> {
     pub(crate) watched: Option<(Field, u64)>,
     /// Where that first changed.
     pub(crate) alarm: Option<u64>,
+    /// Under live editing: of the world that leaves each position, as far as that is known.
+    pub(crate) trail: Option<Trail>,
 }
 
 /// A copy of the game somewhere along a run.
@@ -109,6 +112,13 @@ impl<G: Game> Run<G> {
         self.cut_bytes -= self.cuts.split_off(&(position + 1)).values().map(|cut| cut.size).sum::<usize>();
         self.effects.truncate(position as usize + 1);
         self.fault = None;
+        self.truncate_trail(position);
+    }
+
+    fn truncate_trail(&mut self, position: u64) {
+        if let Some(trail) = &mut self.trail {
+            trail.truncate(position);
+        }
     }
 
     /// Sets or removes a cut, and returns the one that was there.
@@ -119,6 +129,7 @@ impl<G: Game> Run<G> {
         self.cuts.extend(cut.map(|cut| (position, cut)));
         self.keyframes.forget_after(position.saturating_sub(1));
         self.fault.take_if(|(at, _)| *at >= position);
+        self.truncate_trail(position);
         former
     }
 }
@@ -136,6 +147,7 @@ impl<G: Storable> Run<G> {
             lineage: Lineage::default(),
             watched: None,
             alarm: None,
+            trail: None,
         };
         run.cut(0, start, timestep, None);
         run
@@ -148,8 +160,12 @@ impl<G: Storable> Run<G> {
         timestep: Timestep,
         link: Option<Link>,
     ) -> Option<Cut<G>> {
-        let size = self.keyframes.size_of(&state).unwrap_or(0);
-        self.replace_cut(position, Some(Cut { state, timestep, link, size }))
+        let cut = self.new_cut(state, timestep, link);
+        self.replace_cut(position, Some(cut))
+    }
+
+    pub(crate) fn new_cut(&mut self, state: Snapshot<G>, timestep: Timestep, link: Option<Link>) -> Cut<G> {
+        Cut { size: self.keyframes.size_of(&state).unwrap_or(0), state, timestep, link }
     }
 
     pub(crate) fn push(&mut self, length: StepLength, inputs: &[G::Input]) {
@@ -182,6 +198,12 @@ impl<G: Storable> Run<G> {
             self.lineage = Lineage::at(live.state.steps);
         }
         self.lineage.step_from(live.state.steps);
+        let position = self.len();
+        if let Some(trail) = self.trail.as_mut().filter(|trail| trail.worlds == position && !trail.is_full())
+        {
+            // A world that cannot be hashed only ends the trail.
+            trail.push(&live.state.world).ok();
+        }
         self.push(length, &live.inputs);
     }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 const LAYERS: &[&[&str]] = &[
     &["error"],
     &["math", "progress", "random", "time", "state"],
-    &["input", "pacing"],
+    &["input", "pacing", "dev_link"],
     &["roster"],
     &["game", "step"],
     &["snapshot", "source", "frame"],
@@ -18,7 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["sim"],
     &["playback"],
     &["runner"],
-    &["determinism", "explorer", "debugger"],
+    &["determinism", "explorer", "debugger", "judge", "regression", "report"],
     &["internals"],
 ];
 

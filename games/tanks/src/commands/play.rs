@@ -11,12 +11,12 @@ use crate::app::{Arcade, Options};
 use crate::rules::Edition;
 
 pub(super) fn execute(setup: &Setup, window: &WindowOptions) -> Result<()> {
-    let seed = setup.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+    let seed = setup.start.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     let storage = data_folder();
     window.keep_apart(setup.output(), None, &storage)?;
-    let mut options = Options::new(setup.game.unwrap_or(Edition::Reboot), seed, storage.clone());
-    options.players = setup.players.map_or(1, usize::from);
-    options.timestep = setup.step.map(StepKind::timestep);
+    let mut options = Options::new(setup.start.game.unwrap_or(Edition::Reboot), seed, storage.clone());
+    options.players = setup.start.players.map_or(1, usize::from);
+    options.timestep = setup.start.step.map(StepKind::timestep);
     options.settings = window.settings()?;
     let record = setup.record_file()?;
     let failure = record.as_ref().map(|file| file.failure.clone()).unwrap_or_default();

@@ -47,7 +47,7 @@ impl Run {
             Some(path) => read_frame_times(path).with_context(|| path.display().to_string())?,
             None => vec![FRAME_AT_60_FPS],
         };
-        let mut runner = Runner::new(self.setup.sim()?);
+        let mut runner = Runner::new(self.setup.start.sim()?);
         if let Some(file) = self.setup.record_file()? {
             runner.record(file)?;
         }

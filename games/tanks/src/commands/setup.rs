@@ -13,6 +13,15 @@ use crate::rules::{Edition, MAX_PLAYERS, Tanks, World};
 
 #[derive(Debug, Args)]
 pub(super) struct Setup {
+    #[command(flatten)]
+    pub(super) start: Start,
+    /// Record a replay to this file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Args)]
+pub(super) struct Start {
     /// Which game to play [default: reboot]
     #[arg(long, ignore_case = true, value_parser = edition_parser())]
     pub(super) game: Option<Edition>,
@@ -25,12 +34,9 @@ pub(super) struct Setup {
     /// How many play, from 1 to 4 [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
     pub(super) players: Option<u8>,
-    /// Record a replay to this file
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(super) enum StepKind {
     /// Exactly 1/60 s
     Fixed,
@@ -52,7 +58,7 @@ pub(super) fn edition_parser() -> impl TypedValueParser<Value = Edition> {
         .try_map(|name| Edition::named(&name).ok_or("no such game"))
 }
 
-impl Setup {
+impl Start {
     /// The chosen game at its title screen, not yet recording.
     pub(super) fn sim(&self) -> Result<Sim<Tanks>> {
         let game = Tanks::new(self.game.unwrap_or(Edition::Reboot));
@@ -61,7 +67,9 @@ impl Setup {
         let world = World::new(self.seed.unwrap_or(0), players);
         Ok(Sim::new(game, world).with_timestep(timestep).with_players(players)?)
     }
+}
 
+impl Setup {
     pub(super) fn output(&self) -> Option<Named> {
         named("--record", &self.record)
     }

@@ -100,6 +100,10 @@ impl Game for Tanks {
         self.edition.name()
     }
 
+    fn version(&self) -> &str {
+        env!("CARGO_PKG_VERSION")
+    }
+
     /// Editing a stage changes the rules too.
     fn rules_version(&self) -> u32 {
         1

@@ -44,8 +44,9 @@ test("a large blob of the first release opens, and is then stored packed", { ski
   const text = (await everything(page))[key];
   assert.ok(text.length < golden.length * 0.55, `${text.length} characters`);
   writeFileSync(scratchFile("unpacked.replay"), await player.stored(page, key));
-  const verdict = desktop("tanks", "verify", scratchFile("unpacked.replay"));
-  assert.ok(verdict.ok && verdict.steps > desktop("tanks", "verify", GOLDEN).steps);
+  assert.equal(desktop("tanks", "verify", scratchFile("unpacked.replay")).ok, true);
+  const [joined, first] = [scratchFile("unpacked.replay"), GOLDEN].map((file) => desktop("tickwright", "inspect", file));
+  assert.ok(joined.steps > first.steps);
 });
 
 test("exported saves go on in another browser, and a wrong file changes nothing", { skip }, async (t) => {

@@ -33,6 +33,8 @@ const REFUSED: &str = "refused.save";
 /// - If a panic unwinds, it keeps the replay and not the world, which is half updated. For that replay to end with
 ///   the step that panicked, the runner must be dropped first: declare it first in your struct.
 ///
+/// Under `tickwright dev` it keeps to a temporary folder, so the real save is neither loaded nor replaced.
+///
 /// [`Play::autosave`](crate::Play::autosave) adds one. In an app of your own, [`resume`](Self::resume) or
 /// [`begin`](Self::begin) a game, call [`update`](Self::update) after each of its frames, and [`save`](Self::save)
 /// on exit.
@@ -68,6 +70,7 @@ impl Autosave {
 
     /// One of several in the same storage. The names of its saves begin with `prefix`.
     pub fn named(storage: &Storage, prefix: &str) -> Self {
+        let storage = &storage.unless_live_editing();
         Self {
             storage: storage.clone(),
             prefix: prefix.into(),

@@ -50,6 +50,11 @@ impl Bindings {
         Self::default()
     }
 
+    #[cfg(feature = "internals")]
+    pub(crate) fn has(&self, control: Control) -> bool {
+        self.all.iter().any(|bound| bound.control == control)
+    }
+
     /// Binds a control for the first player, or a gamepad button for every player.
     #[must_use]
     pub fn bind(self, action: impl Action, control: impl Into<Control>) -> Self {

@@ -25,9 +25,11 @@ fn weight(id: Id) -> u32 {
 }
 
 #[derive(Default)]
-pub(super) struct Trail {
+pub(crate) struct Trail {
     /// For each change: the group's index, its id if that index is new, and its sums.
-    pub(super) bytes: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
+    /// How many worlds the bytes are of.
+    pub(crate) worlds: u64,
     indexes: HashMap<u64, usize, FixedState>,
     /// Each with its id, its sums, and those last written.
     groups: Vec<(u64, Sums, Option<Sums>)>,
@@ -37,20 +39,24 @@ impl Visitor for Trail {
     #[inline]
     fn value(&mut self, token: Token<'_>, id: Id) {
         let index = *self.indexes.entry(id.group).or_insert(self.groups.len());
-        self.groups.extend((index == self.groups.len()).then_some((id.group, [0; 2], None)));
+        if index == self.groups.len() {
+            self.groups.push((id.group, [0; 2], None));
+        }
         let (hash, [plain, weighted]) = (token.hash_at(id) as u32, &mut self.groups[index].1);
-        (*plain, *weighted) =
-            (plain.wrapping_add(hash), weighted.wrapping_add(hash.wrapping_mul(weight(id))));
+        *plain = plain.wrapping_add(hash);
+        *weighted = weighted.wrapping_add(hash.wrapping_mul(weight(id)));
     }
 }
 
 impl Trail {
-    pub(super) fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.bytes.len() > MOST_BYTES || self.groups.len() > END.into()
     }
 
-    pub(super) fn push<T: Serialize>(&mut self, world: &T) -> Result<()> {
-        self.groups.iter_mut().for_each(|(_, sums, _)| *sums = [0; 2]);
+    pub(crate) fn push<T: Serialize>(&mut self, world: &T) -> Result<()> {
+        for (_, sums, _) in &mut self.groups {
+            *sums = [0; 2];
+        }
         visit(world, self)?;
         if self.is_full() {
             return Ok(());
@@ -64,12 +70,31 @@ impl Trail {
             }
         }
         self.bytes.extend(END.to_le_bytes());
+        self.worlds += 1;
         Ok(())
+    }
+
+    /// Keeps only so many worlds.
+    pub(crate) fn truncate(&mut self, worlds: u64) {
+        if worlds >= self.worlds {
+            return;
+        }
+        let mut reader = TrailReader::new(std::mem::take(&mut self.bytes));
+        for _ in 0..worlds {
+            reader.advance();
+        }
+        reader.bytes.truncate(reader.read);
+        *self = Self {
+            bytes: reader.bytes,
+            worlds,
+            indexes: reader.groups.iter().enumerate().map(|(index, (id, _))| (*id, index)).collect(),
+            groups: reader.groups.into_iter().map(|(id, sums)| (id, sums, Some(sums))).collect(),
+        };
     }
 
     /// The first few fields in which the world that was pushed last differs from the old one. A group that only one
     /// of them has is a field that was added or removed, or lies in one that differs.
-    pub(super) fn differences<T: Serialize>(&self, old: &TrailReader, world: &T) -> Vec<Field> {
+    pub(crate) fn differences<T: Serialize>(&self, old: &TrailReader, world: &T) -> Vec<Field> {
         let gaps = old.groups.iter().filter_map(|(id, theirs)| {
             let ours = self.groups[*self.indexes.get(id)?].1;
             let is_in_both = ours != [0; 2] && *theirs != [0; 2];
@@ -83,23 +108,23 @@ impl Trail {
     }
 }
 
-pub(super) struct TrailReader {
+pub(crate) struct TrailReader {
     bytes: Vec<u8>,
     read: usize,
     groups: Vec<(u64, Sums)>,
 }
 
 impl TrailReader {
-    pub(super) fn new(bytes: Vec<u8>) -> Self {
+    pub(crate) fn new(bytes: Vec<u8>) -> Self {
         Self { bytes, read: 0, groups: Vec::new() }
     }
 
-    pub(super) fn has_more(&self) -> bool {
+    pub(crate) fn has_more(&self) -> bool {
         self.read < self.bytes.len()
     }
 
     /// Reads a step, if one is left.
-    pub(super) fn advance(&mut self) -> Option<()> {
+    pub(crate) fn advance(&mut self) -> Option<()> {
         while let Some(index) = Some(u16::from_le_bytes(self.take()?)).filter(|index| *index != END) {
             if usize::from(index) == self.groups.len() {
                 let id = u64::from_le_bytes(self.take()?);
