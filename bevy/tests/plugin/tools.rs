@@ -107,3 +107,85 @@ fn the_debugger_finds_when_a_field_has_changed_and_plays_on_from_there() {
     assert_eq!(gold(&mut played), [1]);
     played.assert_verifies(&file, app(space_timeline()));
 }
+
+/// Its purse bursts at the third coin.
+fn bursting(timeline: TimelinePlugin<bool>) -> App {
+    let mut app = app(timeline);
+    app.add_systems(FixedPostUpdate, |hero: Single<&Hero>| assert!(hero.gold < 3, "the purse bursts"));
+    app
+}
+
+fn earn(app: &mut App, coins: u32) {
+    for _ in 0..coins {
+        app.steps(30);
+        app.tap(KeyCode::Space);
+        app.steps(2);
+    }
+}
+
+#[test]
+fn a_panic_becomes_a_report_a_shrunk_replay_and_a_test_that_passes_once_it_is_fixed() {
+    let folder = tempfile::tempdir().unwrap();
+    let reporting = || bursting(space_timeline().with_reports(folder.path(), "0.3.0"));
+    std::panic::catch_unwind(|| earn(&mut reporting(), 3)).unwrap_err();
+
+    let mut next = reporting();
+    let told = loop {
+        if let Some(told) = next.messages::<bevy_tickwright::BugReport>().pop() {
+            break told;
+        }
+        next.frame(Duration::ZERO);
+    };
+    assert_eq!((&*told.report.version, told.report.reproduces), ("0.3.0", Some(true)));
+    earn(&mut next, 1);
+    assert_eq!(gold(&mut next), [1]);
+
+    let file = GameFile::open(&told.path).unwrap();
+    let mut author = bursting(space_timeline().with_debugger());
+    author.add_message::<FileDragAndDrop>();
+    author.world_mut().write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: told.path });
+    let shown = debug(&mut author, &[KeyCode::End]);
+    assert!(shown.contains("Step 94 of 94") && shown.contains("Step 95 panics: the purse bursts"), "{shown}");
+    debug(&mut author, &[KeyCode::Escape]);
+
+    let finding = author.with(|it| it.explorer(|dice, _, _| dice.chance(0.5)).shrink_budget(3000).shrink(&file));
+    assert!(finding.step() < 10, "{finding}");
+    let failure = author.with(|timeline| Ok(timeline.check_replays(folder.path()))).unwrap_err();
+    assert!(failure.to_string().contains("step 95 panics: the purse bursts"), "{failure}");
+    app(space_timeline()).with(|timeline| timeline.check_replays(folder.path()));
+}
+
+#[test]
+fn the_key_keeps_a_report_that_verifies() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut played = app(space_timeline().with_reports(folder.path(), ""));
+    earn(&mut played, 2);
+    played.tap(KeyCode::F4);
+    played.steps(1);
+    let mut author = app(space_timeline());
+    author.with(|timeline| timeline.watch(GameFile::open(folder.path().join("report.replay"))?)?.verify());
+    assert_eq!(gold(&mut author), [2]);
+}
+
+#[test]
+fn a_server_judges_an_honest_run_an_edited_one_and_one_that_panics() {
+    let run = |coins, gift| {
+        let mut player = app(space_timeline());
+        let file = player.record();
+        earn(&mut player, coins);
+        if gift > 0 {
+            player.world_mut().query::<&mut Hero>().single_mut(player.world_mut()).unwrap().gold += gift;
+        }
+        player.steps(1);
+        player.with(|timeline| timeline.runner().stop_recording());
+        file.bytes()
+    };
+    let mut server = bursting(space_timeline());
+    let mut judge = |replay: &[u8]| {
+        let judged = server.with(|timeline| Ok(timeline.judge(replay, 1000)));
+        judged.map(|moment| moment.components::<Hero>().map(|(_, hero)| hero.gold).sum::<u32>()).map_err(|it| it.to_string())
+    };
+    assert_eq!(judge(&run(3, 0)), Err("the game panics in step 95: the purse bursts".into()));
+    assert_eq!(judge(&run(1, 1)), Err("the game was loaded or changed after step 32".into()));
+    assert_eq!(judge(&run(2, 0)), Ok(2));
+}

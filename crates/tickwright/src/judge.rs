@@ -99,6 +99,7 @@ impl<G: Storable> Judge<'_, G> {
             return Err(Refusal::OtherStart(difference));
         }
         let mut compared_at = self.step();
+        let mut changed_at = None;
         loop {
             let step = self.step();
             let changes_nothing = match stream.next()? {
@@ -110,7 +111,9 @@ impl<G: Storable> Judge<'_, G> {
                 }
                 Part::Load => false,
                 Part::Change(timestep, roster) => {
-                    timestep == self.timestep && roster == self.trial.state.roster
+                    changed_at.replace(step) != Some(step)
+                        && timestep == self.timestep
+                        && roster == self.trial.state.roster
                 }
                 // Without a step between them, any number of worlds could be sent to be compared.
                 Part::Join(snapshot) => {

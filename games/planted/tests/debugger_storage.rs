@@ -135,3 +135,35 @@ fn the_kept_run_ends_on_the_live_world_after_rewinds() {
     kept.verify().unwrap();
     assert_eq!(Checksum::of(kept.sim().world()).unwrap(), live);
 }
+
+#[test]
+fn after_a_reload_edits_can_be_undone_and_the_watch_still_stops_play() {
+    let folder = tempdir().unwrap();
+    let mut tab = Tab::open(folder.path());
+    tab.debug_after(4);
+    tab.press(Key::Down);
+    tab.press(Key::W);
+    for (place, digit) in [(Key::Home, '5'), (Key::End, '9')] {
+        tab.press(place);
+        tab.press(Key::E);
+        tab.0.handle(Event::Text(digit));
+        tab.press(Key::Enter);
+    }
+    tab.0.close();
+
+    for (undos, sum) in [(0, 9), (1, 15), (2, 10)] {
+        let copy = tempdir().unwrap();
+        for entry in std::fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
+            std::fs::copy(entry.path(), copy.path().join(entry.file_name())).unwrap();
+        }
+        let mut tab = Tab::open(copy.path());
+        for _ in 0..undos {
+            tab.press(Key::U);
+        }
+        tab.press(Key::F2);
+        assert_eq!(tab.0.app().app().runner().sim().world().sum, sum, "{undos} undos");
+        tab.0.update(STEP);
+        tab.settle();
+        assert_eq!(tab.0.app().message(), "Stopped: sum has changed in step 5.");
+    }
+}
