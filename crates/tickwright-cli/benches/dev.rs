@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 const SWAPS: u32 = 7;
 
@@ -48,11 +48,11 @@ fn main() -> Result<()> {
     };
     // The debugger holds the game on its first step.
     xdotool(
-        "search --sync --onlyvisible --name ^Hopper$ windowfocus --sync sleep 1 key F2 sleep 0.2 key Home",
+        "sleep 1 search --sync --onlyvisible --name ^Hopper$ windowfocus --sync sleep 1 key F2 sleep 0.2 key Home",
     )?;
     let restart = median_swap()?;
     xdotool(
-        "search --sync --onlyvisible --name ^Hopper$ windowfocus --sync sleep 1 key F2 sleep 0.2 key Return keydown space",
+        "sleep 1 search --sync --onlyvisible --name ^Hopper$ windowfocus --sync sleep 1 key F2 sleep 0.2 key Return keydown space",
     )?;
     let start = Instant::now();
     while start.elapsed() < Duration::from_secs(60) {
@@ -64,13 +64,14 @@ fn main() -> Result<()> {
     println!("from the end of the build to the picture, the median of {SWAPS}:");
     println!("  on the first step  {restart:.2} s\n  after a minute     {swap:.2} s");
 
-    xdotool("search --onlyvisible --name ^Hopper$ windowkill")?;
+    xdotool("sleep 1 search --onlyvisible --name ^Hopper$ windowkill")?;
     dev.kill()?;
     dev.wait()?;
     Ok(())
 }
 
 fn xdotool(words: &str) -> Result<()> {
-    Command::new("xdotool").args(words.split(' ')).status().context("cannot run xdotool")?;
+    let status = Command::new("xdotool").args(words.split(' ')).status().context("cannot run xdotool")?;
+    ensure!(status.success(), "xdotool {words} has failed");
     Ok(())
 }

@@ -183,3 +183,15 @@ fn a_lap_after_a_rewind_a_restart_and_a_look_at_the_replay_counts_and_is_a_ghost
     assert_eq!((ghost.file().step_at(0), ghost.sim().world().lap_seconds), (0, lap));
     assert_eq!((ghost.file().end(), window.app().view().records.times.len()), (ghost.sim().steps(), 1));
 }
+
+#[test]
+fn a_lap_that_was_moved_along_the_track_does_not_count() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open(folder.path());
+    drive(&mut window, 0.8, 400);
+    let mut cheat = car(&window).clone();
+    cheat.lap_seconds = 0.0;
+    window.app_mut().parts_mut().0.runner_mut().set_world(cheat);
+    drive(&mut window, 0.8, 3000);
+    assert!(car(&window).has_finished() && window.app().view().records.times.is_empty());
+}

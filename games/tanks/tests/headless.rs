@@ -120,6 +120,25 @@ fn a_recorded_run_verifies_to_the_same_step_and_checksum() {
 }
 
 #[test]
+fn a_strict_verify_gives_a_run_its_score_and_refuses_another_start() {
+    let folder = Folder::new();
+    let run = folder.json("run --game zero-day --seed 7 --steps 2000 --record run.replay");
+    let judged = folder.json("verify --strict --seed 7 run.replay");
+    assert_eq!([&judged["score"], &judged["checksum"]], [&run["score"], &run["checksum"]]);
+    for (options, refusal) in [
+        ("--strict", "has another start: rng"),
+        ("--strict --seed 7 --players 2", "the players differ"),
+        ("--strict --seed 7 --step capped", "another time step"),
+        ("--strict --seed 7 --most-steps 1999", "more steps than are allowed"),
+        ("--strict --seed 7 --game reboot", "is of the game"),
+        ("--seed 7", "need --strict"),
+    ] {
+        let error = folder.error(&format!("verify {options} run.replay"));
+        assert!(error.contains(refusal), "{error}");
+    }
+}
+
+#[test]
 fn ten_minutes_take_at_most_a_byte_a_step() {
     let folder = Folder::new();
     for game in ["reboot", "zero-day"] {
