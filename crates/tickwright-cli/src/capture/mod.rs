@@ -2,6 +2,7 @@
 
 mod capframex;
 mod column;
+mod display;
 mod header;
 mod mangohud;
 mod rows;
@@ -19,6 +20,7 @@ use tickwright::ErrorKind;
 use tickwright_cli::FrameList;
 
 use crate::terminal;
+use display::Shown;
 use header::Header;
 pub(crate) use streams::StreamName;
 
@@ -26,6 +28,8 @@ pub(crate) use streams::StreamName;
 const HEAD_BYTES: u64 = 64 * 1024;
 /// How far down a line may stand that names the tool.
 const TITLE_LINES: usize = 20;
+/// In milliseconds this is 5,000 fps, and in seconds 5 fps.
+const SECONDS_BELOW: f64 = 0.2;
 const KNOWN_FORMATS: &str = "a capture from tickwright, PresentMon, \
     OCAT, FrameView, CapFrameX, MangoHud, Unreal or FRAPS (a CSV with a column MsBetweenPresents, FrameTime, \
     elapsed_ms or Time (ms))";
@@ -84,16 +88,8 @@ pub(crate) struct Capture {
     pub(crate) warnings: Vec<String>,
 }
 
-/// When frames reached the screen.
-#[derive(Debug)]
-pub(crate) struct Shown {
-    /// For each frame, the time since the last picture, or 0 if it was never shown.
-    pub(crate) ms: Vec<f64>,
-}
-
 impl Capture {
     fn new(format: Format, ms: Vec<f64>) -> Self {
-        let (others, warnings) = (Vec::new(), Vec::new());
         Self {
             format,
             process: None,
@@ -102,8 +98,8 @@ impl Capture {
             generated: None,
             sampled_every_ms: None,
             dropped_ms: None,
-            others,
-            warnings,
+            others: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -139,10 +135,29 @@ impl Capture {
             (_, Some(header)) => table::read(whole, header, process)?,
             (_, None) => read_list(whole, &head)?,
         };
+        capture.check_unit(&head)?;
         if let (Some(wanted), None) = (process, &capture.process) {
             capture.warnings.push(format!("it names no process, so --process {wanted} has no effect"));
         }
         Ok(capture)
+    }
+
+    /// A tool's format fixes the unit. Anything else may be in seconds, unless it says that it is not.
+    fn check_unit(&self, head: &[u8]) -> Result<()> {
+        if self.ms.iter().all(|&ms| ms == 0.0) {
+            bail!("every frame time is 0; was the timer too coarse, or were seconds rounded?");
+        }
+        let head = String::from_utf8_lossy(head).to_lowercase();
+        let names_unit = head.split(|c: char| !c.is_alphabetic()).any(|word| word == "ms" || word == "frametimems");
+        let count = |times: std::ops::Range<f64>| self.ms.iter().filter(|&ms| times.contains(ms)).count();
+        let seems_seconds = count(f64::MIN_POSITIVE..SECONDS_BELOW) > count(SECONDS_BELOW..f64::INFINITY);
+        if matches!(self.format, Format::Plain | Format::Csv) && seems_seconds && !names_unit {
+            bail!(
+                "most frame times are below {SECONDS_BELOW}, so they seem to be in seconds; multiply them by \
+                 1000, or if they are milliseconds, head them \"frame time (ms)\""
+            );
+        }
+        Ok(())
     }
 }
 

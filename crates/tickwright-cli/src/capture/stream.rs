@@ -1,6 +1,6 @@
 //! The frames that one program presented.
 
-use super::Shown;
+use super::display::{DisplayCells, DisplayTimes};
 
 /// A frame may outlast the file's own clock by this factor, and then by this much. The clock may be rounded.
 const CLOCK_FACTOR: f64 = 2.0;
@@ -10,8 +10,7 @@ const CLOCK_SLACK_MS: f64 = 100.0;
 pub(super) struct Frame {
     pub(super) line: u64,
     pub(super) ms: f64,
-    /// If the file has display times; 0 for a frame that was never shown.
-    pub(super) shown_ms: Option<f64>,
+    pub(super) display: Option<DisplayCells>,
     pub(super) is_generated: bool,
     /// The file's running clock, in ms.
     pub(super) clock: Option<f64>,
@@ -20,7 +19,7 @@ pub(super) struct Frame {
 #[derive(Default)]
 pub(super) struct Stream {
     pub(super) ms: Vec<f64>,
-    pub(super) shown_ms: Vec<f64>,
+    pub(super) display: DisplayTimes,
     pub(super) generated: usize,
     clock: Option<f64>,
     long_frames: Vec<LongFrame>,
@@ -38,24 +37,20 @@ impl Stream {
     pub(super) fn push(&mut self, frame: Frame) {
         let index = self.ms.len();
         if let Some(now) = frame.clock {
-            self.long_frames
-                .last_mut()
-                .filter(|long| long.index + 1 == index)
-                .into_iter()
-                .for_each(|long| long.to = now);
+            if let Some(long) = self.long_frames.last_mut().filter(|long| long.index + 1 == index) {
+                long.to = now;
+            }
             // A clock that starts at 0 says nothing of the first frame.
             let from = self.clock.or((index == 0 && now > 0.0).then_some(0.0));
-            let is_long = |from: &f64| frame.ms > CLOCK_SLACK_MS && now >= *from;
-            self.long_frames.extend(from.filter(is_long).map(|from| LongFrame {
-                index,
-                line: frame.line,
-                from,
-                to: now,
-            }));
+            if let Some(from) = from.filter(|&from| frame.ms > CLOCK_SLACK_MS && now >= from) {
+                self.long_frames.push(LongFrame { index, line: frame.line, from, to: now });
+            }
         }
         self.clock = frame.clock;
         self.ms.push(frame.ms);
-        self.shown_ms.extend(frame.shown_ms);
+        if let Some(cells) = frame.display {
+            self.display.push(frame.ms, frame.clock, cells);
+        }
         self.generated += usize::from(frame.is_generated);
     }
 
@@ -66,28 +61,11 @@ impl Stream {
             let is_too_long = self.ms[long.index] > CLOCK_FACTOR * (long.to - long.from) + CLOCK_SLACK_MS;
             is_too_long && long.to > long.from && (long.index == 0 || !is_sampled)
         });
-        for times in [&mut self.ms, &mut self.shown_ms] {
-            let (mut removed, mut indices) = (self.long_frames.iter().map(|long| long.index).peekable(), 0..);
+        for times in [&mut self.ms, &mut self.display.ms] {
+            let mut removed = self.long_frames.iter().map(|long| long.index).peekable();
+            let mut indices = 0..;
             times.retain(|_| indices.next().and_then(|index| removed.next_if_eq(&index)).is_none());
         }
         self.long_frames.iter().map(|long| long.line).collect()
-    }
-}
-
-impl Shown {
-    /// `None` unless there is a time for each of the `frames`, and one of them was shown.
-    pub(super) fn new(ms: Vec<f64>, frames: usize) -> Option<Self> {
-        (ms.len() == frames && ms.iter().any(|&ms| ms > 0.0)).then_some(Self { ms })
-    }
-
-    /// For times that say how long each picture stayed. Each belongs with the frames up to the next picture.
-    pub(super) fn shift_to_next_picture(&mut self) {
-        let mut end = self.ms.len();
-        for index in (0..end).rev() {
-            if self.ms[index] > 0.0 {
-                self.ms.swap(index, end - 1);
-                end = index;
-            }
-        }
     }
 }

@@ -6,12 +6,13 @@ use anyhow::{Context, Result, bail};
 use csv::ByteRecord;
 
 use super::column::{Column, cell};
+use super::display::{DisplayCells, Shown};
 use super::header::Header;
 use super::mangohud::MangoHud;
 use super::rows::Rows;
 use super::stream::Frame;
 use super::streams::Streams;
-use super::{Capture, Format, Shown, check_frame_count, check_frame_time, cut_warning};
+use super::{Capture, Format, check_frame_count, check_frame_time, cut_warning};
 use crate::terminal::counted;
 
 /// How the rows begin that people add below a table in a spreadsheet.
@@ -66,6 +67,7 @@ struct Table {
     /// A running clock beside the frame times, and the milliseconds in its unit.
     clock: Option<(Column, f64)>,
     shown: Option<Column>,
+    until_shown: Option<Column>,
     frame_type: Option<usize>,
     mangohud: Option<MangoHud>,
     dropped: Option<(Column, f64)>,
@@ -90,6 +92,7 @@ impl Table {
                 _ => header.column("timeinseconds").zip(Some(1e3)),
             },
             shown: header.column("msbetweendisplaychange").or(header.column("displayedtime")),
+            until_shown: header.column("msuntildisplayed"),
             frame_type: header.place("frametype"),
             mangohud: is(Format::MangoHud).then(|| MangoHud::new(&header)),
             dropped: header
@@ -170,25 +173,19 @@ impl Table {
         let frame = Frame {
             line,
             ms: check_frame_time(ms)?,
-            shown_ms: self.shown_ms(row, line),
+            display: self.display_cells(row),
             is_generated: self.frame_type.is_some_and(|place| !is_among(cell(row, place), &OWN_FRAMES)),
             clock: self.clock.as_mut().and_then(|(column, unit)| Some(column.read(row).ok()? * *unit)),
         };
         self.streams.push(row, frame)
     }
 
-    /// A bad display time costs only the display times.
-    fn shown_ms(&mut self, row: &ByteRecord, line: u64) -> Option<f64> {
-        let column = self.shown.as_mut()?;
-        if is_among(cell(row, column.place), &NEVER_SHOWN) {
-            return Some(0.0);
-        }
-        let read = column.read(row).and_then(check_frame_time);
-        if let Err(error) = &read {
-            self.warnings.push(format!("line {line}: {error}, so what was on screen is not judged"));
-            self.shown = None;
-        }
-        read.ok()
+    fn display_cells(&mut self, row: &ByteRecord) -> Option<DisplayCells> {
+        let read = |column: &mut Column| match is_among(cell(row, column.place), &NEVER_SHOWN) {
+            true => 0.0,
+            false => column.read(row).unwrap_or(f64::NAN),
+        };
+        Some(DisplayCells { between_ms: read(self.shown.as_mut()?), until_ms: self.until_shown.as_mut().map(read) })
     }
 
     fn finish(mut self, process: Option<&str>) -> Result<Capture> {
@@ -212,19 +209,19 @@ impl Table {
         let mangohud = self.mangohud.map(|mangohud| mangohud.finish(&mut stream.ms, &mut self.warnings));
         let sampled_every_ms = mangohud.transpose()?.flatten();
         let mut contradicted = Tally::default();
-        stream
-            .remove_contradicted(sampled_every_ms.is_some())
-            .into_iter()
-            .for_each(|line| contradicted.add(line));
+        for line in stream.remove_contradicted(sampled_every_ms.is_some()) {
+            contradicted.add(line);
+        }
         self.warnings
             .extend(contradicted.warning("with a frame time far longer than the file's own clock allows"));
         if stream.ms.is_empty() {
             bail!("there are no frames: every frame time is far longer than the file's own clock allows");
         }
 
-        let mut shown = Shown::new(stream.shown_ms, stream.ms.len()).filter(|_| self.shown.is_some());
-        if self.header.place("msbetweendisplaychange").is_none() {
-            shown.iter_mut().for_each(Shown::shift_to_next_picture);
+        self.warnings.extend(stream.display.warning());
+        let mut shown = Shown::new(stream.display.ms, stream.ms.len());
+        if let (Some(shown), None) = (&mut shown, self.header.place("msbetweendisplaychange")) {
+            shown.shift_to_next_picture();
         }
         Ok(Capture {
             process: Some(name.process).filter(|name| !name.is_empty()).or(self.header.process),

@@ -25,12 +25,17 @@ pub(super) struct Analysis {
 
 impl Analysis {
     pub(super) fn new(path: &Path, mut capture: Capture, budget: Rate) -> Result<Self> {
-        let presented = Series::new(&std::mem::take(&mut capture.ms), capture.sampled_every_ms, budget);
+        let ms = std::mem::take(&mut capture.ms);
+        let presented = Series::new(&ms, 0.0, capture.sampled_every_ms, budget).context("there are no frames")?;
         let displayed = capture.shown.take().and_then(|mut shown| {
+            // The frames before the first picture took time too.
+            let first = shown.ms.iter().position(|&ms| ms > 0.0)?;
+            let start_ms = (ms[..=first].iter().sum::<f64>() - shown.ms[first]).max(0.0);
+            drop(ms);
             shown.ms.retain(|&ms| ms > 0.0);
-            Series::new(&shown.ms, None, budget)
+            Series::new(&shown.ms, start_ms, None, budget)
         });
-        let (file, presented) = (path.display().to_string(), presented.context("there are no frames")?);
+        let file = path.display().to_string();
         Ok(Self { name: file.clone(), file, capture, budget, presented, displayed })
     }
 
@@ -148,12 +153,15 @@ fn stalls(series: &Series) -> Option<String> {
         ),
     };
     let named: Vec<_> = longest.iter().map(describe).collect();
+    let spread = series.spread?;
+    let stretch = format!("from {} to {}", time(spread.first_ms), time(spread.last_ms));
     let which = match series.stall_count {
-        0 => return None,
-        count if count > named.len() => {
-            format!(", one every {}; the longest", time(series.span_ms / count as f64))
+        count if count == named.len() => ":".to_owned(),
+        count if spread.is_regular() => {
+            let gap_ms = (spread.last_ms - spread.first_ms) / (count - 1) as f64;
+            format!(" {stretch}, one every {}; the longest", time(gap_ms))
         }
-        _ => ":".to_owned(),
+        _ => format!(" {stretch}; the longest"),
     };
     Some(format!("{}{which} {}.", counted(series.stall_count, "hitch"), named.join(", ")))
 }

@@ -44,7 +44,8 @@ fn table(title: &str, columns: &[Column]) -> Table {
     };
     let (budget, budget_ms) = (short(columns[0].1.budget.as_hz()), columns[0].1.budget_ms());
 
-    let (has_headings, mut rows) = (columns.len() > 1, Vec::new());
+    let has_headings = columns.len() > 1;
+    let mut rows = Vec::new();
     if has_headings {
         rows.push(by_column(title, &|(heading, ..)| (*heading).to_owned()));
         rows.push(row("Verdict", &|s| s.verdict().to_string()));
@@ -61,7 +62,7 @@ fn table(title: &str, columns: &[Column]) -> Table {
         row("Longest frame", &|s| ms(s.max_ms())),
         row("Unevenness (over 0.25 is uneven)", &|s| format!("{:.3}", s.unevenness())),
         row("Frames in hitches", &|s| grouped(s.hitches() as u64)),
-        row(&format!("Over budget ({budget} fps, {})", ms(budget_ms)), &|s| {
+        row(&format!("Clearly over budget ({budget} fps, {})", ms(budget_ms)), &|s| {
             share(s.over_budget(), s.frames())
         }),
         row(&format!("Over 1.5 budgets ({})", ms(1.5 * budget_ms)), &|s| share(s.late(), s.frames())),

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod charts;
+mod comparison;
 mod figures;
 mod json;
 mod report;

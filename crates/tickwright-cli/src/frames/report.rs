@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use super::analysis::Analysis;
 use super::charts::Scales;
+use super::comparison;
 use super::figures::{self, Table};
 use crate::terminal::printable;
 
@@ -27,7 +28,21 @@ pub(super) fn page(analyses: &[Analysis]) -> Result<String, fmt::Error> {
         names.join(", ")
     )?;
     let scales = Scales::fitting(analyses);
-    for analysis in analyses {
+    let comparison = comparison::compare(analyses);
+    if let Some(comparison) = &comparison {
+        writeln!(page, "<p><b>{}</b></p>", escaped(&comparison.sentence))?;
+    }
+    for (place, analysis) in analyses.iter().enumerate() {
+        let verdict = analysis.seen().summary.verdict();
+        // Side by side, colours read as a ranking, and a verdict is none: three short hitches beat constant judder.
+        let badges = match &comparison {
+            None => format!(r#"<span class="verdict {verdict}">{verdict}</span>"#),
+            Some(comparison) if comparison.smoothest == Some(place) => {
+                format!(r#"<span class="verdict">{verdict}</span> <span class="verdict steady">smoothest</span>"#)
+            }
+            Some(_) => format!(r#"<span class="verdict">{verdict}</span>"#),
+        };
+        writeln!(page, "<section><h2>{} {badges}</h2>", escaped(&analysis.name))?;
         section(&mut page, analysis, &scales)?;
     }
     writeln!(page, r#"<section><h2>Figures</h2><div class="wide">"#)?;
@@ -37,8 +52,6 @@ pub(super) fn page(analyses: &[Analysis]) -> Result<String, fmt::Error> {
 }
 
 fn section(page: &mut String, analysis: &Analysis, scales: &Scales) -> fmt::Result {
-    let (name, verdict) = (escaped(&analysis.name), analysis.seen().summary.verdict());
-    writeln!(page, r#"<section><h2>{name} <span class="verdict {verdict}">{verdict}</span></h2>"#)?;
     writeln!(page, r#"<p class="note">{}</p>"#, escaped(&analysis.description()))?;
     for finding in analysis.findings() {
         writeln!(page, "<p>{}</p>", escaped(&finding))?;

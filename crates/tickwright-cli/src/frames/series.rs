@@ -23,6 +23,7 @@ pub(super) struct Series {
     /// The same with those in a row joined, and how many there are then.
     pub(super) stalls: Vec<Stall>,
     pub(super) stall_count: usize,
+    pub(super) spread: Option<Spread>,
     pub(super) timeline: Vec<Slice>,
     /// Frames by bin. Bin `n` begins at 2^(n / [`BINS_PER_DOUBLING`]) ms.
     pub(super) distribution: BTreeMap<i32, usize>,
@@ -43,6 +44,21 @@ pub(super) struct Stall {
     pub(super) ms: f64,
 }
 
+/// When the first and the last stall began, and the gaps from one to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Spread {
+    pub(super) first_ms: f64,
+    pub(super) last_ms: f64,
+    shortest_gap_ms: f64,
+    longest_gap_ms: f64,
+}
+
+impl Spread {
+    pub(super) fn is_regular(&self) -> bool {
+        self.longest_gap_ms <= 2.0 * self.shortest_gap_ms
+    }
+}
+
 /// An equal share of the time.
 #[derive(Clone, Copy)]
 pub(super) struct Slice {
@@ -53,35 +69,40 @@ pub(super) struct Slice {
 }
 
 impl Series {
-    /// A sample stands for the time until the next, whatever its frame took.
-    pub(super) fn new(ms: &[f64], sampled_every_ms: Option<f64>, budget: Rate) -> Option<Self> {
+    /// The first frame begins at `start_ms`. A sample stands for the time until the next, whatever its frame took.
+    pub(super) fn new(ms: &[f64], start_ms: f64, sampled_every_ms: Option<f64>, budget: Rate) -> Option<Self> {
         let summary = Summary::of(ms, budget)?;
         let mut series = Self {
-            span_ms: sampled_every_ms.map_or(summary.total_ms(), |every| every * ms.len() as f64),
+            span_ms: start_ms + sampled_every_ms.map_or(summary.total_ms(), |every| every * ms.len() as f64),
             summary,
             hitches: Vec::new(),
             stalls: Vec::new(),
             stall_count: 0,
+            spread: None,
             timeline: vec![Slice { shortest: f64::INFINITY, longest: 0.0, hitch: None }; SLICES],
             distribution: BTreeMap::new(),
         };
-        let (mut hitches, mut at_ms, mut stall) = (hitches(ms).peekable(), 0.0, None);
+        let mut hitches = hitches(ms).peekable();
+        let mut at_ms = start_ms;
+        let mut stall = None;
         for (index, &frame) in ms.iter().enumerate() {
             let lasts = sampled_every_ms.unwrap_or(frame);
             series.add_frame(frame, at_ms, lasts);
             if hitches.next_if_eq(&index).is_some() {
                 series.add_hitch(Hitch { frame: index + 1, at_ms, ms: frame }, lasts);
                 let growing = stall.get_or_insert(Stall { frames: 0, at_ms, ms: 0.0 });
-                (growing.frames, growing.ms) = (growing.frames + 1, growing.ms + frame);
+                growing.frames += 1;
+                growing.ms += frame;
             }
             if let Some(stall) = stall.take_if(|_| hitches.peek() != Some(&(index + 1))) {
-                series.stall_count += 1;
-                keep_longest(&mut series.stalls, STALLS_KEPT, stall, |stall| stall.ms);
+                series.add_stall(stall);
             }
             at_ms += lasts;
         }
-        // Only a capture of no length leaves slices empty.
-        series.timeline.iter_mut().for_each(|slice| slice.shortest = slice.shortest.min(slice.longest));
+        // Those before the start are empty.
+        for slice in &mut series.timeline {
+            slice.shortest = slice.shortest.min(slice.longest);
+        }
         Some(series)
     }
 
@@ -100,8 +121,24 @@ impl Series {
         let first = (self.place(at_ms) as usize).min(SLICES - 1);
         let end = (self.place(at_ms + lasts).ceil() as usize).clamp(first + 1, SLICES);
         for slice in &mut self.timeline[first..end] {
-            (slice.shortest, slice.longest) = (slice.shortest.min(ms), slice.longest.max(ms));
+            slice.shortest = slice.shortest.min(ms);
+            slice.longest = slice.longest.max(ms);
         }
+    }
+
+    fn add_stall(&mut self, stall: Stall) {
+        self.stall_count += 1;
+        keep_longest(&mut self.stalls, STALLS_KEPT, stall, |stall| stall.ms);
+        let at_ms = stall.at_ms;
+        self.spread = Some(match self.spread {
+            None => Spread { first_ms: at_ms, last_ms: at_ms, shortest_gap_ms: f64::INFINITY, longest_gap_ms: 0.0 },
+            Some(spread) => Spread {
+                first_ms: spread.first_ms,
+                last_ms: at_ms,
+                shortest_gap_ms: spread.shortest_gap_ms.min(at_ms - spread.last_ms),
+                longest_gap_ms: spread.longest_gap_ms.max(at_ms - spread.last_ms),
+            },
+        });
     }
 
     fn add_hitch(&mut self, hitch: Hitch, lasts: f64) {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::analysis::Analysis;
-use super::figures;
+use super::{comparison, figures};
 use super::series::{SLICES, Series};
 use crate::terminal::{self, printable, time};
 
@@ -22,6 +22,9 @@ pub(super) fn write(out: &mut impl Write, analyses: &[Analysis]) -> io::Result<(
         writeln!(out)?;
         graph(out, analysis.seen(), top)?;
         writeln!(out)?;
+    }
+    if let Some(comparison) = comparison::compare(analyses) {
+        writeln!(out, "{}\n", printable(&comparison.sentence))?;
     }
     for (index, table) in figures::tables(analyses).iter().enumerate() {
         write!(out, "{}", if index > 0 { "\n" } else { "" })?;

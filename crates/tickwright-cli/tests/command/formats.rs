@@ -67,7 +67,7 @@ fn our_log() -> String {
     String::from_utf8(log.finish().unwrap()).unwrap()
 }
 
-fn tables() -> [(&'static str, String); 12] {
+fn tables() -> [(&'static str, String); 13] {
     [
         ("presentmon", PRESENTMON.into()),
         ("presentmon", PRESENTMON.replace("MsBetweenPresents", "FrameTime")),
@@ -79,6 +79,7 @@ fn tables() -> [(&'static str, String); 12] {
         ("fraps", FRAPS.into()),
         ("unreal", UNREAL.into()),
         ("csv", "Level,FrameTime\na,15.5\na,44.5,1\nb,15,1\nLevel,FrameTime,Bosses\n".into()),
+        ("csv", "fps,frame_time_ms\n64.5,15.5\n22.5,44.5\n66.7,15\n".into()),
         ("tickwright", our_log()),
         ("csv", "Level,Frame time (ms)\na,15.5\na,44.5\nb,15\n".into()),
     ]
@@ -191,7 +192,7 @@ fn what_is_skipped_is_warned_of() {
         (
             "presentmon",
             "MsBetweenPresents,DisplayedTime\n15.5,9\n44.5,x\n15,9\n".into(),
-            "line 3: \"x\" in the column DisplayedTime is not a number, so what was on screen is not judged"
+            "corrected 1 display time that the file's other columns contradict"
                 .into(),
         ),
         ("capframex-json", runs.into(), "its 2 runs are joined end to end".into()),
@@ -257,4 +258,35 @@ fn capframex_json_gives_display_times_too() {
     let json = CAPFRAMEX_JSON.replace("]}}", r#"], "MsBetweenDisplayChange": [20, null, 20]}}"#);
     let json = run_on(json, "frames in --json").json();
     assert_eq!((&json["displayed"]["average_fps"], &json["never_shown"]), (&json!(50.0), &json!(1)));
+}
+
+/// Presents 10 ms apart, which reach the screen 15 and 5 ms apart. `row` may change the last two cells.
+fn display_log(clock: fn(usize) -> String, row: fn(usize, [&'static str; 2]) -> [&'static str; 2]) -> String {
+    let rows = (0..40).map(|frame| {
+        let [between, until] = row(frame, [["5", "10"], ["15", "15"]][frame % 2]);
+        format!("{},10,{between},{until}\n", clock(frame))
+    });
+    format!("TimeInSeconds,MsBetweenPresents,MsBetweenDisplayChange,MsUntilDisplayed\n{}", rows.collect::<String>())
+}
+
+#[test]
+fn the_logs_clock_corrects_its_display_times() {
+    let exact: fn(usize) -> String = |frame| format!("{:.3}", frame as f64 / 100.0);
+    let rounded: fn(usize) -> String = |frame| format!("{:.1}", frame as f64 / 100.0);
+    let shown = |log: String| {
+        let json = run_on(log, "frames in --json").json();
+        let displayed = &json["displayed"];
+        let figures = ["average_fps", "unevenness"].map(|key| (displayed[key].as_f64().unwrap() * 100.0).round());
+        (figures, json["warnings"].as_array().unwrap().len())
+    };
+    let right = [10_000.0, 100.0];
+    assert_eq!(shown(display_log(exact, |_, cells| cells)), (right, 0));
+    assert_eq!(shown(display_log(rounded, |_, cells| cells)), (right, 0));
+    assert_eq!(shown(display_log(exact, |_, [between, _]| [between, "NA"])), (right, 0));
+    for absurd in ["1844674407370952.25", "4000", "-3", "0", "#VALUE!"] {
+        let log = display_log(exact, |frame, cells| if frame == 21 { ["CELL", "15"] } else { cells });
+        assert_eq!(shown(log.replace("CELL", absurd)), (right, 1), "{absurd}");
+    }
+    let dropping = display_log(exact, |frame, _| if frame % 2 == 0 { ["20", "10"] } else { ["10", "NA"] });
+    assert_eq!(shown(dropping), ([5000.0, 0.0], 1));
 }

@@ -38,7 +38,7 @@ fn the_graph_shows_a_hitch_where_it_happened() {
 #[test]
 fn the_budget_sets_what_is_over_it() {
     let run = run_on(steady(), "frames in --budget 144");
-    assert!(run.has_line("Over budget (144 fps, 6.94 ms) 500 (100.0%)"));
+    assert!(run.has_line("Clearly over budget (144 fps, 6.94 ms) 500 (100.0%)"));
     assert!(run.has_line("That is short of the budget of 144 fps."));
     assert_eq!(run_on(steady(), "frames in --budget 0").status, 2);
 }
@@ -68,7 +68,7 @@ fn names_from_a_file_stay_text() {
 
 #[test]
 fn the_report_draws_even_frames_of_no_length_and_fetches_nothing() {
-    for frames in [hitching(), "0\n".into(), "0\n1e9\n".into()] {
+    for frames in [hitching(), "0\n1e9\n".into()] {
         let folder = Folder::with(&[("in", frames)]);
         assert_eq!(folder.run("frames in --json --report out.html").json()["format"], "plain");
         let page = folder.read("out.html");
@@ -110,7 +110,8 @@ fn a_stall_and_a_refresh_missed_every_second_are_hitches_with_their_times() {
     let run = run_on(format!("{}{}{}", sixty(120), "100\n".repeat(12), sixty(480)), "frames in");
     assert!(run.has_line("1 hitch: 12 frames of 100 ms for 1.20 s at 2.00 s."), "{}", run.out);
     let run = run_on(format!("{}33.333\n{}", sixty(30), sixty(28)).repeat(30), "frames in");
-    let line = "30 hitches, one every 1.00 s; the longest 33 ms at 0.50 s, 33 ms at 1.50 s, 33 ms at 2.50 s.";
+    let line = "30 hitches from 0.50 s to 29.5 s, one every 1.00 s; the longest 33 ms at 0.50 s, 33 ms at 1.50 s, \
+        33 ms at 2.50 s.";
     assert!(run.out.contains("Hitches: ") && run.has_line(line), "{}", run.out);
 
     let run = run_on("33.333\n".repeat(600), "frames in");
@@ -148,4 +149,58 @@ fn the_report_marks_every_hitch_and_what_is_off_the_scale_and_compares_verdicts(
     assert!(
         page.contains("▲<title>900.0 ms") && page.contains("Verdict</th><td>steady</td><td>hitches</td>")
     );
+}
+
+#[test]
+fn hitches_that_come_together_are_not_spread_over_the_capture() {
+    let burst = format!("50\n{}", "10\n".repeat(11)).repeat(10);
+    let calm = "10\n".repeat(900);
+    let run = run_on(format!("{calm}{burst}{calm}"), "frames in");
+    assert!(run.out.contains("10 hitches from 9.00 s to 10.4 s, one every 0.16 s;"), "{}", run.out);
+    let run = run_on(format!("{calm}{burst}{calm}{burst}{calm}"), "frames in");
+    assert!(run.out.contains("20 hitches from 9.00 s to 21.0 s; the longest"), "{}", run.out);
+}
+
+#[test]
+fn frames_before_the_first_picture_count_towards_a_hitchs_time() {
+    let (unshown, shown) = ("10,NA\n".repeat(300), "10,10\n".repeat(100));
+    let run = run_on(format!("MsBetweenPresents,MsBetweenDisplayChange\n{unshown}{shown}90,90\n{shown}"), "frames in");
+    assert!(run.has_line("1 hitch: 90 ms at 4.00 s."), "{}", run.out);
+}
+
+#[test]
+fn a_comparison_says_which_is_smoother_and_colours_nothing_else() {
+    let brief = format!("{}16\n{}", "8\n".repeat(400), "8\n".repeat(399));
+    let folder = Folder::with(&[("judder", "8\n24\n".repeat(200)), ("brief", brief), ("slow", "33\n".repeat(200))]);
+    let sentence = "brief is smoother as presented. The slowest 1% of frames take 8.9 ms against 24.0 ms, \
+        and neighbouring frames differ by 0% against 100%.";
+    assert!(folder.run("frames judder brief --report out.html").has_line(sentence));
+    let page = folder.read("out.html");
+    assert!(page.contains(sentence) && page.contains(r#"<h2>judder <span class="verdict">uneven</span></h2>"#));
+    assert!(page.contains(r#"hitches</span> <span class="verdict steady">smoothest"#));
+
+    assert!(folder.run("frames judder slow").out.contains("Neither is clearly smoother"));
+    assert!(folder.run("frames slow slow").out.contains("Neither is clearly smoother"));
+    assert!(folder.run("frames slow brief judder").out.contains("brief is the smoothest"));
+}
+
+#[test]
+fn timer_noise_is_not_over_the_budget() {
+    let run = run_on("16.3\n17.0\n16.7\n".repeat(100), "frames in");
+    assert!(run.has_line("Clearly over budget (60 fps, 16.67 ms) 0 (0.0%)"), "{}", run.out);
+}
+
+#[test]
+fn seconds_and_zeros_get_no_verdict() {
+    for (text, message) in [
+        ("0.0167\n".repeat(50), "seem to be in seconds"),
+        (format!("Level,FrameTime\n{}", "a,0.0167\n".repeat(50)), "seem to be in seconds"),
+        ("0\n".repeat(50), "every frame time is 0"),
+        ("MsBetweenPresents\n0\n0\n".into(), "every frame time is 0"),
+    ] {
+        let run = run_on(text, "frames in");
+        assert!(run.status == 1 && run.err.contains(message), "{run:?}");
+    }
+    let run = run_on(format!("frame time (ms)\n{}", "0.1\n".repeat(50)), "frames in");
+    assert!(run.has_line("Steady at 10000.0 fps, with no hitches."));
 }

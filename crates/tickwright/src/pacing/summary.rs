@@ -9,8 +9,11 @@ use crate::Rate;
 const UNEVEN_ABOVE: f64 = 0.25;
 /// Within this share of the budget is a display that calls itself 60 Hz, or a missed refresh now and then.
 const SLOW_BELOW: f64 = 0.98;
-/// Captures round to a microsecond, and 16.667 ms is not over a budget of 1/60 s.
+/// Captures round to a microsecond.
 const ROUNDING_MS: f64 = 0.001;
+/// Under vsync, timer noise puts about half of all frames over the budget, by up to the greater of these.
+const NOISE_MS: f64 = 1.0;
+const NOISE_SHARE: f64 = 0.1;
 
 /// The figures that describe a run of frames. All are finite: a rate over no time at all is 0.
 ///
@@ -92,6 +95,7 @@ impl Summary {
 
         ms.sort_unstable_by(f64::total_cmp);
         let budget_ms = 1000.0 / target.as_hz();
+        let noise_ms = (NOISE_SHARE * budget_ms).max(NOISE_MS).min(0.5 * budget_ms);
         let longer_than = |limit: f64| frames - ms.partition_point(|&frame| frame <= limit + ROUNDING_MS);
         Some(Self {
             frames,
@@ -108,7 +112,7 @@ impl Summary {
             hitches,
             verdict,
             is_slow: SLOW_BELOW * total_ms > budget_ms * frames as f64,
-            over_budget: longer_than(budget_ms),
+            over_budget: longer_than(budget_ms + noise_ms),
             late: longer_than(1.5 * budget_ms),
             dropped,
         })
@@ -201,7 +205,8 @@ impl Summary {
         self.hitches
     }
 
-    /// Frames longer than the budget. Under vsync, timer noise alone puts about half of them here.
+    /// Frames that are longer than the budget by more than timer noise: by over a tenth of it, and over 1 ms.
+    /// Those that are [`late`](Self::late) always count.
     pub fn over_budget(&self) -> usize {
         self.over_budget
     }
@@ -219,10 +224,14 @@ impl Summary {
 
 /// The mean difference between neighbouring frames over their mean length.
 fn unevenness(ms: impl Iterator<Item = f64>) -> f64 {
-    let (mut frames, mut total, mut change, mut last) = (0.0, 0.0, 0.0, None::<f64>);
+    let mut frames = 0.0;
+    let mut total = 0.0;
+    let mut change = 0.0;
+    let mut last = None::<f64>;
     for frame in ms {
         change += last.replace(frame).map_or(0.0, |last| (frame - last).abs());
-        (frames, total) = (frames + 1.0, total + frame);
+        frames += 1.0;
+        total += frame;
     }
     ratio(ratio(change, frames - 1.0), total / frames)
 }
@@ -279,8 +288,8 @@ mod tests {
     }
 
     #[test]
-    fn a_rounded_budget_is_not_over_it() {
-        assert_eq!(summary(&[16.667, 16.666, 16.7]).over_budget(), 1);
+    fn timer_noise_is_not_over_the_budget() {
+        assert_eq!(summary(&[16.667, 16.0, 17.0, 15.4, 18.0, 18.5]).over_budget(), 1);
     }
 
     #[test]

@@ -97,3 +97,14 @@ test("exported saves go on in another browser, and a wrong file changes nothing"
   await press(second, "Escape");
   assert.deepEqual((await pausedWorld(second, "zero-day")).players[0].position, left.players[0].position);
 });
+
+test("a page's own button exports the game as it is now", { skip }, async (t) => {
+  const page = await open(t, "game=zero-day");
+  await begin(page);
+  await page.keyboard.press("ArrowLeft");
+  await play(page, 0.3);
+  const button = '<button data-tickwright="export" style="position: fixed; top: 0; z-index: 9">Export</button>';
+  await page.evaluate((button) => document.body.insertAdjacentHTML("beforeend", button), button);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("[data-tickwright=export]")]);
+  assert.ok("tanks/zero-day-auto.save" in JSON.parse(readFileSync(await download.path(), "utf8")).blobs);
+});

@@ -14,7 +14,10 @@ const folderOf = (key) => key.slice(0, key.lastIndexOf("/") + 1);
 const isOurs = (key) => folders.has(folderOf(key));
 
 export function attachStorage() {
-  addEventListener("click", ({ target }) => target.closest?.("[data-tickwright=export]") && exportSaves());
+  addEventListener("click", ({ target }) => {
+    // The click has taken the focus from the game, which therefore saves in its next frame.
+    if (target.closest?.("[data-tickwright=export]")) requestAnimationFrame(() => requestAnimationFrame(exportSaves));
+  });
 }
 
 export function load(key) {
