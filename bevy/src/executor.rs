@@ -25,10 +25,8 @@ pub(crate) fn install(world: &mut World) {
     world.init_resource::<Supervision>();
     let fixed = world.resource::<FixedMainScheduleOrder>().labels.clone();
     for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
-        let (is_step, is_fixed) = (
-            [FixedMain.intern(), StateTransition.intern()].contains(&schedule.label()),
-            fixed.contains(&schedule.label()),
-        );
+        let is_step = [FixedMain.intern(), StateTransition.intern()].contains(&schedule.label());
+        let is_fixed = fixed.contains(&schedule.label());
         schedule.set_executor(Supervised { inner: SingleThreadedExecutor::new(), is_step, is_fixed });
     }
 }

@@ -51,7 +51,8 @@ impl FrameTime {
         let stopwatch = game_loop.stopwatch.or(is_real.then_some(system_time));
         clock.set_smoothing(game_loop.smoothing.unwrap_or(is_real));
         clock.set_stopwatch(stopwatch);
-        let (asked, mode) = (std::mem::take(&mut game_loop.asked), game_loop.mode);
+        let asked = std::mem::take(&mut game_loop.asked);
+        let mode = game_loop.mode;
         let is_single_step_due = std::mem::take(&mut game_loop.is_single_step_due);
         asked.pace(clock);
 

@@ -99,7 +99,9 @@ fn run_frame(world: &mut World) {
                 world.resource_mut::<GameLoop>().has_quit = asked.quit;
             }
         });
-        effects.iter().for_each(|effect| effect.write(world));
+        for effect in effects.iter() {
+            effect.write(world);
+        }
         blend::show(world, clock.alpha(), &default());
         input::end_steps(world);
         frame.end(world, clock, clock.alpha());

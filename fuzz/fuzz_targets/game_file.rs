@@ -79,7 +79,9 @@ enum Leaf {
 
 /// Makes each chunk's CRC right, as far as the chunks can be followed.
 fn repair_crcs(file: &mut [u8]) -> Option<()> {
-    let (mut crc, mut start, mut at) = (crc32fast::Hasher::new(), 0, 10);
+    let mut crc = crc32fast::Hasher::new();
+    let mut start = 0;
+    let mut at = 10;
     loop {
         let digits = file.get(at + 1..)?.iter().take(3).position(|byte| byte & 0x80 == 0)? + 1;
         let length =
@@ -87,7 +89,8 @@ fn repair_crcs(file: &mut [u8]) -> Option<()> {
         let end = at + 1 + digits + length;
         crc.update(file.get(start..end)?);
         file.get_mut(end..end + 4)?.copy_from_slice(&crc.clone().finalize().to_le_bytes());
-        (start, at) = (end + 4, end + 4);
+        start = end + 4;
+        at = end + 4;
     }
 }
 

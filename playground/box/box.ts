@@ -21,6 +21,12 @@ const TABS: Tab[] = ["Program", "Raw output", "Toolkit"];
 /** While a control is dragged, a run gets this long to finish before a newer one takes its place. */
 const GRACE_MS = 250;
 const LONGEST_TEXT = 20_000;
+const KEY_EVENTS = ["keydown", "keypress", "keyup"];
+
+/** The page sees only the element and not the field inside it, so it would take typing for its shortcuts. */
+function keepTyping(event: KeyboardEvent): void {
+  if (!event.ctrlKey && !event.metaKey && !["Escape", "Tab"].includes(event.key)) event.stopPropagation();
+}
 
 export class Box {
   readonly #root: ShadowRoot;
@@ -57,6 +63,7 @@ export class Box {
     this.#editor = programEditor(root, this.#draft.news() ?? original, () => this.#edited());
     root.append(this.#layOut());
     root.addEventListener("keydown", (event) => this.#shortcut(event as KeyboardEvent), { capture: true });
+    for (const type of KEY_EVENTS) root.addEventListener(type, (event) => keepTyping(event as KeyboardEvent));
     this.#open("Program");
     this.#edited();
     this.#present("idle", { output: this.#output }, false);

@@ -65,6 +65,16 @@ export class Output {
     this.raw.push(line);
   }
 
+  /** The largest share of any limit that has been used. */
+  get fullness(): number {
+    const shapes = this.#kept.length + this.#drawing.length;
+    return Math.max(
+      this.raw.length / LIMITS.lines,
+      this.#characters / LIMITS.characters,
+      shapes / LIMITS.shapesPerFrame,
+    );
+  }
+
   /** Whatever is drawn after the last `@show` counts as one more frame. */
   get frames(): number {
     const unshown = this.#drawing.length > 0 || this.#kept.length > (this.#shown.at(-1)?.kept ?? 0);
@@ -109,8 +119,11 @@ export class Output {
   }
 }
 
+/** A limit that was passed. The fault lies with a loop, not with the line that happened to print last. */
+export class Flood extends Problem {}
+
 function flood(what: string): Problem {
-  return new Problem(`Stopped: the program ${what}. Is there a loop that never ends?`);
+  return new Flood(`Stopped: the program ${what}. Is there a loop that never ends?`);
 }
 
 function readNumber(command: Command, name: string, token = "missing"): number {

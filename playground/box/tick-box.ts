@@ -29,15 +29,16 @@ class TickBox extends HTMLElement {
 
 /** Takes off the blank lines and the indentation that come from sitting inside HTML. */
 function dedent(text: string): string {
-  const lines = text
-    .replace(/^\s*\n/, "")
-    .trimEnd()
-    .split("\n");
+  const [first = "", ...rest] = text.trimEnd().split("\n");
+  // A first line that stands beside its tag has none of the page's indentation. A <pre> also drops a first line end.
+  const isBesideTag = /^\S/.test(first) && rest.every((line) => /^(\s|$)/.test(line));
+  const lines = isBesideTag ? rest : [first, ...rest];
   const indent = lines.reduce(
     (least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least),
     Infinity,
   );
-  return lines.map((line) => line.slice(indent)).join("\n");
+  const dedented = lines.map((line) => line.slice(indent));
+  return (isBesideTag ? [first, ...dedented] : dedented).join("\n").replace(/^\s*\n/, "");
 }
 
 function define(): void {

@@ -3,7 +3,7 @@
 
 import { LIMITS } from "./limits";
 
-/** Loops that end before this much of the time is up are not suspected. */
+/** Loops that end before this much of the time, or of a limit, is used up are not suspected. */
 const GRACE = 0.8;
 /** Reading the time is slow, so a line that has been passed often reads it only now and then. */
 const OFTEN = 1024;
@@ -12,15 +12,24 @@ const NOW_AND_THEN = 128;
 export class Watch {
   /** The line of the latest `throw`, since a value that is no `Error` has no stack. */
   thrownAt?: number;
+  /** The line to blame if the run is stopped now. */
+  suspectLine?: number;
   readonly #passes: Uint32Array;
   readonly #suspect: (line: number) => void;
   readonly #lateAt = performance.now() + LIMITS.seconds * GRACE * 1000;
   #loops = 0;
   #oldest?: number;
+  #isNearLimit = false;
 
   constructor(lines: number, suspect: (line: number) => void) {
     this.#passes = new Uint32Array(lines + 1);
     this.#suspect = suspect;
+  }
+
+  /** Takes note of how full the output is. It empties again when a frame is shown. */
+  setFullness(share: number): void {
+    if (this.#isNearLimit && share < GRACE) this.#oldest = this.suspectLine = undefined;
+    this.#isNearLimit = share >= GRACE;
   }
 
   /** Numbers each loop as it begins. */
@@ -35,8 +44,10 @@ export class Watch {
   pass(line: number, loop = Infinity): void {
     const passes = (this.#passes[line] = (this.#passes[line] ?? 0) + 1);
     if (passes > OFTEN && passes % NOW_AND_THEN !== 0) return;
-    if ((this.#oldest !== undefined && loop >= this.#oldest) || performance.now() < this.#lateAt) return;
+    if (this.#oldest !== undefined && loop >= this.#oldest) return;
+    if (!this.#isNearLimit && performance.now() < this.#lateAt) return;
     this.#oldest = loop;
+    this.suspectLine = line;
     this.#suspect(line);
   }
 }

@@ -3,7 +3,7 @@
 
 import * as toolkit from "../toolkit/toolkit";
 import { printTo } from "../toolkit/printer";
-import { Output } from "./output";
+import { Flood, Output } from "./output";
 import { Problem } from "./problem";
 import { Watch } from "./watch";
 
@@ -38,13 +38,15 @@ async function run(port: MessagePort, lines: number): Promise<void> {
   };
   const watch = new Watch(lines, (suspect) => port.postMessage({ printed: [], suspect } satisfies Report));
   const fail = (error: unknown): void => {
-    const line = error instanceof Error ? blame(error, lines) : watch.thrownAt;
+    const thrownAt = error instanceof Error ? blame(error, lines) : watch.thrownAt;
+    const line = error instanceof Flood ? (watch.suspectLine ?? thrownAt) : thrownAt;
     report({ problem: { message: explain(error), line } });
   };
 
   printTo((line) => {
     try {
       output.read(line);
+      watch.setFullness(output.fullness);
     } catch (problem) {
       // Reported before the program can catch it and carry on.
       fail(problem);

@@ -20,7 +20,7 @@ await bundleBox(path.join(site, "box"), wasm);
 await writePages(site);
 
 const { index } = await pagefind.createIndex();
-const added = await index.addDirectory({ path: site, glob: "{learn,manual}/*.html" });
+const added = await index.addDirectory({ path: site, glob: "{learn,manual,manual/reference}/*.html" });
 const written = await index.writeFiles({ outputPath: path.join(site, "manual/search") });
 await pagefind.close();
 const errors = [...added.errors, ...written.errors];

@@ -5,26 +5,31 @@ import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path/posix";
 import { Marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
+import { Api } from "./api.mjs";
 import { escape, highlighted } from "./markdown.mjs";
 import { locate, read } from "./sources.mjs";
 
 const SHOWN_AS_TEXT = /\.(rs|toml|md|html|js|mjs|ts|txt|sh)$/;
+const CONTENTS = { file: "docs/README.md", label: "Manual", page: "manual/index.html" };
 
-/** The README's table of docs is the manual's contents. */
-function chapters() {
-  const [, table] = read("../README.md").split("\n## Docs\n");
-  return [...table.matchAll(/\[([^\]]+)\]\((docs\/[^)]+|ARCHITECTURE|CHANGELOG)\.md\)/g)].map(([, label, name]) => ({
-    file: `${name}.md`,
-    label: label.includes("`")
-      ? `The ${label.replaceAll("`", "")} command`
-      : label[0].toUpperCase() + label.slice(1),
-    page: `manual/${path.basename(name).toLowerCase()}.html`,
+/** The manual's first page lists the others, under a heading for each part. */
+function parts() {
+  const [, ...sections] = read(`../${CONTENTS.file}`).split("\n## ");
+  return sections.map((section) => ({
+    title: section.split("\n")[0],
+    chapters: [...section.matchAll(/^\| \[([^\]]+)\]\(([^)]+)\.md\)/gm)].map(([, label, name]) => ({
+      file: path.join("docs", `${name}.md`),
+      label,
+      page: `manual/${name.replace("../", "reference/").toLowerCase()}.html`,
+    })),
   }));
 }
 
 /** `writePage(file, title, summary, main)` puts the site's frame around a page. */
 export function writeManual(site, writePage) {
-  const all = chapters();
+  const [guide, reference] = parts();
+  const all = [CONTENTS, ...guide.chapters, ...reference.chapters];
+  const api = new Api(site);
   const places = new Map([["README.md", "index.html"], ...all.map(({ file, page }) => [file, page])]);
 
   /** Where a file of the repository is on the site. It is put there when it is first asked for. */
@@ -51,23 +56,34 @@ export function writeManual(site, writePage) {
   function write(page, title, html, isSearched = false) {
     const link = (other) =>
       `<a href="${between(page, other.page)}"${other.page === page ? ' aria-current="page"' : ""}>${other.label}</a>`;
+    const list = ({ title, chapters }) => `<b>${title}</b><div>${chapters.map(link).join("")}</div>`;
     const pagefind = between(page, "manual/search/pagefind-ui");
     const main = `<div class="manual">
 <link rel="stylesheet" href="${pagefind}.css"><script src="${pagefind}.js"></script>
 <search id="search"></search><script>new PagefindUI({ element: "#search", showImages: false, showSubResults: true })</script>
-<article${isSearched ? " data-pagefind-body" : ""}>${html}</article>
-<nav aria-label="Manual">${all.map(link).join("")}</nav></div>`;
+<details id="pages" open><summary>All pages</summary><nav aria-label="Manual">${list(guide)}${list(reference)}</nav></details>
+<script>{ const wide = matchMedia("(min-width: 900px)"); (wide.onchange = () => (pages.open = wide.matches))() }</script>
+<article${isSearched ? " data-pagefind-body" : ""}>${html}</article></div>`;
     writePage(page, `${title} · tickwright`, `tickwright's manual: ${title}`, main);
   }
 
-  for (const { file, label, page } of all) {
+  for (const chapter of all) {
+    const { file, label, page } = chapter;
     const walkTokens = (token) => {
+      // A link cannot hold another, and a heading's text makes its anchor.
+      if (["link", "heading"].includes(token.type)) token.tokens.forEach((inner) => (inner.isPlain = true));
       if (!["link", "image"].includes(token.type) || /^(#|\w+:)/.test(token.href)) return;
       const [target, anchor] = token.href.split(/(?=#)/);
       const place = placeOf(path.join(path.dirname(file), target).replace(/\/$/, ""));
       token.href = between(page, place) + (anchor ?? "");
     };
-    const renderer = { code: ({ lang, text }) => code(text, lang === "rust") };
+    const codespan = ({ text, isPlain }) => {
+      const place = !isPlain && api.placeOf(text, file.endsWith("bevy.md"));
+      if (!place) return false;
+      if (guide.chapters.includes(chapter)) api.noteGuide(place, chapter);
+      return `<a href="${between(page, place)}"><code>${text}</code></a>`;
+    };
+    const renderer = { code: ({ lang, text }) => code(text, lang === "rust"), codespan };
     const html = new Marked(gfmHeadingId(), { walkTokens, renderer }).parse(read(`../${file}`));
     write(
       page,
@@ -76,6 +92,7 @@ export function writeManual(site, writePage) {
       true,
     );
   }
+  api.writeBackLinks();
 }
 
 function between(page, place) {

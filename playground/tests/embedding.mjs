@@ -151,3 +151,37 @@ browserTest("the example page works, and the box is at most 250 kB gzipped", asy
   const { length } = gzipSync(readFileSync(path.join(SITE, "box/tick-box.js")));
   assert.ok(length <= 250_000, `${length} bytes`);
 });
+
+browserTest(
+  "a box shrinks in a flex or grid parent",
+  async ({ page, teacher, publish }) => {
+    const wide = boxTag(`console.log("${"long ".repeat(60)}");`);
+    const parents = ["flex", "grid"].map((display) => `<div style="display: ${display}">${wide}</div>`);
+    await page.goto(teacher.url + publish(SCRIPT_TAG + parents.join("")));
+    const widths = () => page.locator("tick-box").evaluateAll((boxes) => boxes.map((box) => box.offsetWidth));
+    await eventually(widths, [344, 344]);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+  },
+  PHONE,
+);
+
+browserTest("a page's one-key shortcuts do not take what is typed in a box", async ({ page, openBox }) => {
+  const box = await openBox("");
+  await page.evaluate(() => addEventListener("keydown", (event) => event.preventDefault()));
+  await box.editor.focus();
+  await page.keyboard.type("s/n");
+  assert.equal(await box.source(), "s/n");
+});
+
+browserTest(
+  "a program that starts on its tag's line keeps all its sliders",
+  async ({ page, teacher, publish }) => {
+    const [a, b] = ["const a = 1; // @slider 0..9 A", "const b = 2; // @slider 0..9 B"];
+    for (const text of [`${a}\n      ${b}\n    `, ` ${a}\n${b}`, `\n      ${a}\n      ${b}`]) {
+      await page.goto(
+        teacher.url + publish(`${SCRIPT_TAG}\n  <tick-box>\n    <pre>${text}</pre>\n  </tick-box>`),
+      );
+      assert.equal(await new Box(page).source(), `${a}\n${b}`);
+    }
+  },
+);

@@ -34,6 +34,14 @@ browserTest("the line named is the loop that never ends, not one around it or in
   }
 });
 
+browserTest("an endless loop that draws is named, and not its drawing call", async ({ openBox }) => {
+  const box = await openBox("");
+  const start = 'import { circle, show } from "toolkit";\nconst dot = () => circle(1, 1, 1);\n';
+  for (const body of ["dot();", "for (let n = 0; n < 50; n++) dot();\nshow();"]) {
+    assert.match(await box.complaintAbout(`${start}while (true) {\n${body}\n}`), /^Line 3: Stopped/);
+  }
+});
+
 browserTest("loops and functions of every form mean what they say", async ({ openBox }) => {
   const box = await openBox(`let s = ""
 a: b: for (const x of "12") for (const y in [0, 0]) { if (y > 0) continue a; s += x }for(;;)break

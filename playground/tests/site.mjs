@@ -55,7 +55,8 @@ test("every link on the site leads somewhere, in the API docs too", { skip }, ()
 browserTest(
   "every doc is a page of the manual, and fits a phone",
   async ({ page, site }) => {
-    for (const doc of readdirSync(locate("../docs")).filter((file) => file.endsWith(".md"))) {
+    const docs = readdirSync(locate("../docs"), { recursive: true });
+    for (const doc of docs.filter((file) => file.endsWith(".md") && file !== "README.md")) {
       await page.goto(`${site.url}manual/${doc.replace(/md$/, "html")}`);
       assert.equal(await page.locator("nav [aria-current]").count(), 1, doc);
       assert.equal(
@@ -68,9 +69,30 @@ browserTest(
   PHONE,
 );
 
+browserTest(
+  "on a phone, the manual's pages are listed at the top",
+  async ({ page, site }) => {
+    await page.goto(`${site.url}manual/`);
+    const summary = page.getByText("All pages");
+    assert.ok((await summary.boundingBox()).y < PHONE.viewport.height / 2);
+    await summary.click();
+    await page.getByRole("navigation", { name: "Manual" }).getByText("Online play").click();
+    await page.waitForURL(`${site.url}manual/netplay.html`);
+  },
+  PHONE,
+);
+
+test("a name in the guide links to its API docs, and those link back", { skip }, () => {
+  assert.ok(
+    readPage("manual/saves.html").links.includes("../api/tickwright/trait.Game.html#method.validate"),
+  );
+  assert.ok(readPage("api/tickwright/trait.Game.html").links.includes("../../manual/saves.html"));
+  assert.ok(readPage("manual/bevy.html").links.includes("../api/bevy_tickwright/struct.Inputs.html"));
+});
+
 browserTest("the search leads to pages of the manual and to lessons", async ({ page, site }) => {
   for (const [words, title, address] of [
-    ["coturn", "Rooms: play by link", "manual/rooms.html"],
+    ["coturn", "Rooms: play by link", "manual/reference/rooms.html"],
     ["spiral of death", "The spiral of death", "learn/the-spiral-of-death.html"],
   ]) {
     await page.goto(`${site.url}manual/start.html`);

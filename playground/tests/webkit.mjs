@@ -89,10 +89,19 @@ webkitTest("Shove starts and draws", async (page, open) => {
 /** Runs a box, and returns what it printed and its complaint. */
 async function run(page, id) {
   await page.evaluate(() => customElements.whenDefined("tick-box").then(() => true));
-  await page.evaluate((id) => document.getElementById(id).shadowRoot.querySelector(".actions .run").click(), id);
-  await eventually(() => page.evaluate((id) => document.getElementById(id).matches("[state=done], [state=failed]"), id), true);
+  await page.evaluate(
+    (id) => document.getElementById(id).shadowRoot.querySelector(".actions .run").click(),
+    id,
+  );
+  await eventually(
+    () => page.evaluate((id) => document.getElementById(id).matches("[state=done], [state=failed]"), id),
+    true,
+  );
   return page.evaluate(
-    (id) => [".printed", ".message"].map((part) => document.getElementById(id).shadowRoot.querySelector(part).textContent),
+    (id) =>
+      [".printed", ".message"].map(
+        (part) => document.getElementById(id).shadowRoot.querySelector(part).textContent,
+      ),
     id,
   );
 }
@@ -101,7 +110,9 @@ webkitTest("a box runs, follows its slider, and keeps the edit through a reload"
   const gravity = () => document.getElementById("fall").shadowRoot.querySelector("[name=gravity]").value;
   await open("box/");
   assert.deepEqual(await run(page, "fall"), ["landed after 120 frames", ""]);
-  await page.evaluate(() => document.getElementById("fall").shadowRoot.querySelector("[name=gravity]").focus());
+  await page.evaluate(() =>
+    document.getElementById("fall").shadowRoot.querySelector("[name=gravity]").focus(),
+  );
   await page.press("End");
   await eventually(() => page.evaluate(gravity), "400");
   await page.reload();

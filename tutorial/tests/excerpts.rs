@@ -1,4 +1,4 @@
-//! The code in the tutorial, the README and the first pages is code that compiles.
+//! The code in the guide and the README is code that compiles.
 
 use std::{fs, path::Path};
 
@@ -58,16 +58,42 @@ fn the_readme_and_the_start_page_show_the_whole_of_the_smallest_game() {
 }
 
 #[test]
-fn the_physics_page_quotes_shove() {
-    let page = read("docs/physics.md");
-    let code =
-        ["src/physics.rs", "src/rules.rs", "tests/play.rs"].map(|name| read(&format!("games/shove/{name}")));
-    assert_quotes(&page, "rust", &code.concat());
-    assert_quotes(&page, "toml", &read("games/shove/Cargo.toml"));
+fn the_physics_page_quotes_shoves_dependency() {
+    assert_quotes(&read("docs/physics.md"), "toml", &read("games/shove/Cargo.toml"));
+}
+
+/// The text of each file in a folder whose name ends so.
+fn files_in(folder: &str, ending: &str) -> Vec<(String, String)> {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder)).unwrap();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names
+        .filter(|name| name.ends_with(ending))
+        .map(|name| (read(&format!("{folder}/{name}")), name))
+        .collect()
 }
 
 #[test]
-fn the_bevy_page_shows_what_the_platformer_adds() {
-    let example = lines(&read("bevy/examples/platformer/timeline.rs"));
-    assert!(example.ends_with(&blocks(&read("docs/bevy.md"), "rust")[1]));
+fn every_rust_example_in_the_guide_is_from_a_file_that_is_compiled() {
+    let folders = [
+        "tutorial/src",
+        "tutorial/guide/src",
+        "tutorial/party/src",
+        "crates/tickwright-window/examples",
+        "games/planted/tests",
+        "games/shove/src",
+        "games/shove/tests",
+        "bevy/examples",
+        "bevy/examples/breakout",
+        "bevy/examples/platformer",
+    ];
+    let sources = folders.iter().flat_map(|folder| files_in(folder, ".rs"));
+    let code = lines(&sources.map(|(source, _)| source).collect::<String>());
+    let mut examples = 0;
+    for (page, name) in files_in("docs", ".md") {
+        for example in blocks(&page, "rust") {
+            assert!(code.contains(&example), "{name} has an example that is in no source:{example}");
+            examples += 1;
+        }
+    }
+    assert!(examples > 60, "{examples}");
 }

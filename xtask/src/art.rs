@@ -103,7 +103,8 @@ impl Sheet {
 
     fn paint(&self, name: &str, ramps: &[&str], rows: &[(usize, &str)]) -> Result<Sprite> {
         let (_, first) = rows.first().context("it has no rows of pixels")?;
-        let (frames, width) = (first.split(' ').count(), first.find(' ').unwrap_or(first.len()));
+        let frames = first.split(' ').count();
+        let width = first.find(' ').unwrap_or(first.len());
         let mut pictures = vec![Vec::new(); frames * ramps.len().max(1)];
         for (variant, pictures) in pictures.chunks_mut(frames).enumerate() {
             let shades = match ramps.get(variant) {

@@ -60,7 +60,8 @@ fn pixel(x: usize, y: usize) -> [u8; 4] {
 
 /// A bass, an arpeggio and drums. Every note dies away within its eighth, so the loop has no seam.
 fn music(sample: usize) -> [f32; 2] {
-    let (eighth, seconds) = (sample / EIGHTH, (sample % EIGHTH) as f32 / SAMPLE_RATE as f32);
+    let eighth = sample / EIGHTH;
+    let seconds = (sample % EIGHTH) as f32 / SAMPLE_RATE as f32;
     let (root, third) = CHORDS[eighth / 8];
     let fading = (1.0 - (sample % EIGHTH) as f32 / EIGHTH as f32) * (seconds * 400.0).min(1.0);
     let note = |semitones: i32, harmonics: u8| {
@@ -75,7 +76,7 @@ fn music(sample: usize) -> [f32; 2] {
         2 => 0.1 * noise * fading.powi(4),
         _ => 0.03 * noise * fading.powi(16),
     };
-    let side = if eighth % 2 == 0 { 0.4 } else { -0.4 };
+    let side = if eighth.is_multiple_of(2) { 0.4 } else { -0.4 };
     [1.0 + side, 1.0 - side].map(|share| bass + drum + lead * share)
 }
 

@@ -17,9 +17,10 @@ const LIBRARIES: [&str; 4] = ["tickwright", "tickwright-canvas", "tickwright-net
 
 /// Builds every part.
 pub(crate) fn build(site: &Path) -> Result<()> {
+    // The manual links to what it finds in these.
+    api_docs(site)?;
     playground::build(site)?;
     games::build(site)?;
-    api_docs(site)?;
     eprintln!("The site is in {}", site.display());
     Ok(())
 }

@@ -121,7 +121,9 @@ fn bounce(
     let touches = |other, size: Vec2| offset(other).abs().cmplt((size + BALL) / 2.0).all();
 
     let hit: Vec<_> = bricks.iter().filter(|(_, brick)| touches(brick, BRICK)).collect();
-    hit.iter().for_each(|&(brick, _)| commands.entity(brick).despawn());
+    for &(brick, _) in hit.iter() {
+        commands.entity(brick).despawn();
+    }
     if !hit.is_empty() {
         score.0 += hit.len() as u32;
         ball.velocity.y = -ball.velocity.y;

@@ -95,7 +95,9 @@ fn show_title(
     (game_loop, score): (Res<GameLoop>, Res<game::Score>),
     (mut failures, mut trouble): (MessageReader<Failed>, Local<String>),
 ) {
-    failures.read().for_each(|Failed(error)| *trouble = format!(": {error}"));
+    for Failed(error) in failures.read() {
+        *trouble = format!(": {error}");
+    }
     let title = format!("Breakout, {:?}, score {}{}", game_loop.mode(), score.0, *trouble);
     window.reborrow().map_unchanged(|window| &mut window.title).set_if_neq(title);
 }

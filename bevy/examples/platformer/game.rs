@@ -85,7 +85,8 @@ impl FromWorld for Art {
     fn from_world(world: &mut World) -> Self {
         let mut disc = Image::default();
         let mut size = disc.texture_descriptor.size;
-        (size.width, size.height) = (32, 32);
+        size.width = 32;
+        size.height = 32;
         disc.resize(size);
         for (x, y) in (0..32).flat_map(|x| (0..32).map(move |y| (x, y))) {
             let from_middle = Vec2::new(x as f32, y as f32).distance(Vec2::splat(15.5));
@@ -143,7 +144,8 @@ fn block(body: RigidBody, [x, y, width, height]: [f32; 4], color: Color) -> impl
 }
 
 fn spawn_level(mut commands: Commands, art: Res<Art>) {
-    let (stone, wood) = (Color::srgb(0.3, 0.42, 0.36), Color::srgb(0.72, 0.5, 0.28));
+    let stone = Color::srgb(0.3, 0.42, 0.36);
+    let wood = Color::srgb(0.72, 0.5, 0.28);
     for place in GROUND {
         commands.spawn(block(RigidBody::Static, place, stone));
     }
@@ -158,7 +160,8 @@ fn spawn_level(mut commands: Commands, art: Res<Art>) {
         DespawnOnExit(Screen::Playing),
     ));
     for [x, y] in COINS {
-        let (sensor, sprite) = ((Collider::circle(9.0), Sensor), art.disc(Color::srgb(1.0, 0.82, 0.2), 9.0));
+        let sensor = (Collider::circle(9.0), Sensor);
+        let sprite = art.disc(Color::srgb(1.0, 0.82, 0.2), 9.0);
         let place = Transform::from_xyz(x, y, 0.0);
         commands.spawn((Coin, sensor, CollisionEventsEnabled, sprite, place, DespawnOnExit(Screen::Playing)));
     }

@@ -40,7 +40,8 @@ pub(super) fn judge(world: &mut World, findings: &mut Findings) {
         let mut lost = unsaved(world, if is_observed { first } else { last });
         lost.extend((!is_observed && !unsaved_children(world, entity).is_empty()).then(|| "children".into()));
         if !lost.is_empty() {
-            let (lost, step) = (lost.join(", "), world.resource::<GameLoop>().step());
+            let lost = lost.join(", ");
+            let step = world.resource::<GameLoop>().step();
             findings.note(Weight::Doubt, format!("born with {lost}"), || {
                 format!(
                     "step {step} spawns a saved entity with {lost}, which a load or a guest would not get. Save what is \
@@ -54,8 +55,8 @@ pub(super) fn judge(world: &mut World, findings: &mut Findings) {
 fn is_observed(world: &mut World, archetype: ArchetypeId) -> bool {
     world.query::<&Observer>().iter(world).filter(|observer| is_games(&observer.system_name())).any(
         |observer| {
-            let (events, components) =
-                (observer.descriptor().event_keys(), observer.descriptor().components());
+            let events = observer.descriptor().event_keys();
+            let components = observer.descriptor().components();
             events.iter().any(|event| [ADD, INSERT].contains(event))
                 && components.iter().any(|&id| world.archetypes()[archetype].contains(id))
         },
@@ -63,7 +64,8 @@ fn is_observed(world: &mut World, archetype: ArchetypeId) -> bool {
 }
 
 fn unsaved(world: &World, archetype: ArchetypeId) -> Vec<String> {
-    let (all, registry) = (world.archetypes()[archetype].components(), world.resource::<Registry>());
+    let all = world.archetypes()[archetype].components();
+    let registry = world.resource::<Registry>();
     let required = all.iter().filter_map(|&id| world.components().get_info(id));
     let required: HashSet<_> = required.flat_map(|info| info.required_components().iter_ids()).collect();
     let is_lost = |id: &&ComponentId| {

@@ -129,16 +129,17 @@ fn suspects(world: &World, archetype: &Archetype) -> Arc<[ComponentId]> {
 }
 
 fn describe(world: &World, entity: Entity, holder: Holder, id: ComponentId, deed: &str) -> (String, String) {
-    let (step, name, full_name) =
-        (world.resource::<GameLoop>().step(), short_name(world, id), full_name(world, id));
+    let step = world.resource::<GameLoop>().step();
+    let name = short_name(world, id);
+    let full_name = full_name(world, id);
     if Some(id) == world.component_id::<DelayedCommandQueue>() {
         let advice =
             "They run outside the steps, and no save holds them. Count down a `Timer` in a saved component";
         return (name, format!("step {step} queues `delayed` commands. {advice}"));
     }
     if is_avian(&full_name) && !world.resource::<Registry>().saved.contains(&id) {
-        let (feature, plugin) =
-            (crate_of(&full_name), crate_of(&full_name).replace("avian", "SaveAvian") + "Plugin");
+        let feature = crate_of(&full_name);
+        let plugin = crate_of(&full_name).replace("avian", "SaveAvian") + "Plugin";
         return (
             plugin.clone(),
             format!("avian's state is not saved. Turn on the feature `{feature}`, and add `{plugin}`"),

@@ -9,7 +9,8 @@ use crate::names::{crate_of, full_name, is_avian, is_games, is_message_queue, sh
 use crate::state::Registry;
 
 pub(super) fn judge(world: &World, findings: &mut Findings) {
-    let (schedules, registry) = (world.resource::<Schedules>(), world.resource::<Registry>());
+    let schedules = world.resource::<Schedules>();
+    let registry = world.resource::<Registry>();
     let is_own = |name: &str| is_games(name) && !registry.is_crate_left_out(name);
     for schedule in
         world.resource::<FixedMainScheduleOrder>().labels.iter().filter_map(|&label| schedules.get(label))

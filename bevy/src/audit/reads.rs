@@ -28,10 +28,15 @@ impl Reads {
         if self.learnt_at.replace(built_at) == Some(built_at) {
             return false;
         }
-        let (all, registry) = (world.resource::<StepAccess>(), world.resource::<Registry>());
-        all.read_by_conditions().for_each(|id| self.judge_read(world, "a run condition", id, findings));
+        let all = world.resource::<StepAccess>();
+        let registry = world.resource::<Registry>();
+        for id in all.read_by_conditions() {
+            self.judge_read(world, "a run condition", id, findings);
+        }
 
-        all.0.values().flat_map(|it| &it.condition_names).for_each(|name| judge_condition(name, findings));
+        for name in all.0.values().flat_map(|it| &it.condition_names) {
+            judge_condition(name, findings);
+        }
 
         let labels = world.resource::<FixedMainScheduleOrder>().labels.iter();
         let schedules =
@@ -73,7 +78,8 @@ impl Reads {
             let Some((_, reader)) = systems.find(|(own, _)| *own == key) else { continue };
             let has_run = reader.get_last_run().is_newer_than(began, world.read_change_tick());
             if has_run && is_changed(world, id, reader.get_last_run()) {
-                let (reader, messages) = (reader.name().shortname().to_string(), short_name(world, id));
+                let reader = reader.name().shortname().to_string();
+                let messages = short_name(world, id);
                 findings.note(Weight::Doubt, format!("late {messages}"), || {
                     format!(
                         "a step writes {messages} after {reader} has read them, so they wait for the next step, and a \
@@ -85,7 +91,8 @@ impl Reads {
     }
 
     fn judge_read(&mut self, world: &World, reader: &str, id: ComponentId, findings: &mut Findings) {
-        let (registry, name) = (world.resource::<Registry>(), full_name(world, id));
+        let registry = world.resource::<Registry>();
+        let name = full_name(world, id);
         if registry.saved.contains(&id) || registry.is_left_out(world, id) || is_avian(&name) {
             return;
         }

@@ -80,9 +80,9 @@ fn drop_near_pairs(mut graph: ResMut<ContactGraph>) {
     for pair in &near {
         _ = remove(&mut graph, pair);
     }
-    graph
-        .iter_active_mut()
-        .for_each(|pair| pair.flags.remove(ContactPairFlags::STARTED_GENERATING_CONSTRAINTS));
+    for pair in graph.iter_active_mut() {
+        pair.flags.remove(ContactPairFlags::STARTED_GENERATING_CONSTRAINTS);
+    }
 }
 
 /// Puts the lower key first.
@@ -97,7 +97,9 @@ fn turn_new_pairs(mut graph: ResMut<ContactGraph>, saved: Query<&Saved>) {
             ..ContactEdge::new(pair.collider2, pair.collider1)
         };
         graph.add_edge_with(edge, |turned| {
-            (turned.body1, turned.body2, turned.flags) = (pair.body2, pair.body1, pair.flags);
+            turned.body1 = pair.body2;
+            turned.body2 = pair.body1;
+            turned.flags = pair.flags;
         });
     }
 }
@@ -107,7 +109,9 @@ fn order_constraints(mut graphs: Graphs, saved: Query<&Saved>) {
     let mut order: Vec<_> = solid.map(|pair| (keys(&saved, pair), pair.contact_id)).collect();
     order.sort_unstable();
     graphs.constraints.clear();
-    graphs.contacts.edges.all_edge_weights_mut().for_each(|edge| edge.constraint_handles.clear());
+    for edge in graphs.contacts.edges.all_edge_weights_mut() {
+        edge.constraint_handles.clear();
+    }
     for (_, id) in order {
         let Some((edge, pair)) = graphs.contacts.get_mut_by_id(id) else { continue };
         for _ in &pair.manifolds {

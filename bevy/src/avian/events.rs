@@ -29,10 +29,9 @@ macro_rules! collision {
 
             fn map(&mut self, mapper: &mut impl EntityMapper) {
                 let entities = [&mut self.collider1, &mut self.collider2].into_iter();
-                entities
-                    .chain(&mut self.body1)
-                    .chain(&mut self.body2)
-                    .for_each(|it| *it = mapper.get_mapped(*it));
+                for entity in entities.chain(&mut self.body1).chain(&mut self.body2) {
+                    *entity = mapper.get_mapped(*entity);
+                }
             }
         }
     };
@@ -53,7 +52,9 @@ struct Waiting<C: Collision> {
 
 impl<C: Collision> MapEntities for Waiting<C> {
     fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
-        self.announced.iter_mut().chain(&mut self.late).for_each(|message| message.map(mapper));
+        for message in self.announced.iter_mut().chain(&mut self.late) {
+            message.map(mapper);
+        }
     }
 }
 

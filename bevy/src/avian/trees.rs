@@ -81,7 +81,8 @@ fn build(
     }
     moved.clear();
     for kind in ColliderTreeType::ALL {
-        let (tree, built) = (trees.tree_for_type_mut(kind), &mut built.0[kind as usize]);
+        let tree = trees.tree_for_type_mut(kind);
+        let built = &mut built.0[kind as usize];
         let leaves = std::mem::take(&mut leaves[kind as usize]);
         if built.as_ref().is_none_or(|(former, shape)| *former != leaves || *shape != shape_of(tree)) {
             (tree.bvh, tree.proxies) = default();

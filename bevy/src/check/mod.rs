@@ -116,7 +116,9 @@ fn play_frames<I: Input>(
     mut bot: impl FnMut(&mut World) -> Vec<KeyCode>,
 ) -> tickwright::Result<()> {
     const MOST_IDLE_FRAMES: u32 = 10_000;
-    let (mut dice, mut idle_frames, mut held) = (Rng::new(0), 0, Vec::new());
+    let mut dice = Rng::new(0);
+    let mut idle_frames = 0;
+    let mut held = Vec::new();
     loop {
         let game_loop = app.world().resource::<GameLoop>();
         let step = game_loop.step();
@@ -145,7 +147,8 @@ fn hold_keys(world: &mut World, held: &mut Vec<KeyCode>, keys: Vec<KeyCode>) {
     let released = held.iter().filter(|key| !keys.contains(key)).map(|key| (key, ButtonState::Released));
     let pressed = keys.iter().filter(|key| !held.contains(key)).map(|key| (key, ButtonState::Pressed));
     for (&key_code, state) in released.chain(pressed) {
-        let (logical_key, window) = (Key::Unidentified(NativeKey::Unidentified), Entity::PLACEHOLDER);
+        let logical_key = Key::Unidentified(NativeKey::Unidentified);
+        let window = Entity::PLACEHOLDER;
         world.write_message(KeyboardInput {
             key_code,
             logical_key,

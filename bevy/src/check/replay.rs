@@ -35,10 +35,13 @@ pub(super) fn play_again<I: Input>(
     stretch: &Stretch<I>,
 ) -> tickwright::Result<Option<String>> {
     let sim = begun.fork();
-    let (rules, start, played) = (sim.game().clone(), sim.steps(), &stretch.steps);
+    let rules = sim.game().clone();
+    let start = sim.steps();
+    let played = &stretch.steps;
     // A load or a rollback may leave the entities in another order, and under other `Entity`s. This makes sure of both.
     rules.stage().mirror.respawning = Respawning::AllInChangingOrder(Rng::new(0));
-    let (mut taken, mut first_apart) = (0_usize, None);
+    let mut taken = 0_usize;
+    let mut first_apart = None;
     let outcome = tickwright::check_determinism(sim, played.len() as u64, |player, moment| {
         if player == 0 {
             if let Some((_, framed)) = played.get(taken.wrapping_sub(1)).filter(|_| first_apart.is_none())

@@ -27,7 +27,9 @@ pub(super) struct Bar {
 
 impl Sheet {
     pub(crate) fn of<G: Game>(model: &Model<G>, news: Option<String>) -> Self {
-        let (position, end, selected) = (model.position(), model.end(), model.tree.selected());
+        let position = model.position();
+        let end = model.end();
+        let selected = model.tree.selected();
         let doing = match (model.is_ready(), model.is_playing()) {
             (false, _) => "seeking",
             (true, true) => "playing",
@@ -54,8 +56,8 @@ impl Sheet {
 
 fn bars(points: &[Point], positions: usize) -> Vec<Bar> {
     let numbers = || points.iter().map(|point| point.number).filter(|number| number.is_finite());
-    let (least, most) =
-        (numbers().fold(f64::INFINITY, f64::min), numbers().fold(f64::NEG_INFINITY, f64::max));
+    let least = numbers().fold(f64::INFINITY, f64::min);
+    let most = numbers().fold(f64::NEG_INFINITY, f64::max);
     let bar = |index: usize| {
         let first = index * positions / BARS;
         let own = points.get(first..((index + 1) * positions / BARS).max(first + 1).min(points.len()))?;

@@ -83,7 +83,9 @@ impl<T: Button> Buttons<T> {
             untold.retain(|other| !down || **other != button);
             self.set(&button, down);
         }
-        untold.into_iter().chain(frame.get_pressed()).for_each(|button| self.set(button, true));
+        for button in untold.into_iter().chain(frame.get_pressed()) {
+            self.set(button, true);
+        }
         for tracked in self.tracked.iter_mut().filter(|it| it.is_down && !frame.pressed(it.button.clone())) {
             tracked.is_down = false;
             self.latch.set_button(tracked.slot, false, None);
@@ -91,9 +93,9 @@ impl<T: Button> Buttons<T> {
     }
 
     pub(super) fn note_consumed(&mut self, frame: &ButtonInput<T>) {
-        self.fresh
-            .iter_mut()
-            .for_each(|(button, is_consumed)| *is_consumed = !frame.just_pressed(button.clone()));
+        for (button, is_consumed) in &mut self.fresh {
+            *is_consumed = !frame.just_pressed(button.clone());
+        }
     }
 
     /// Takes back a button's latest press, if no step has seen it.
@@ -134,7 +136,8 @@ impl<T: Button> Buttons<T> {
     /// Where steps tell a press from the levels, a cancelled one `is_hidden` until its release. Otherwise it is held, as
     /// it is after Bevy's `clear_just_pressed`.
     pub(super) fn take(&mut self, clock: &Clock, is_hidden: bool) {
-        let (pad, view) = (self.latch.take(clock), &mut self.views[super::View::Latched as usize]);
+        let pad = self.latch.take(clock);
+        let view = &mut self.views[super::View::Latched as usize];
         view.clear();
         for tracked in
             self.tracked.iter_mut().filter(|tracked| tracked.is_seen_down != pad.held(tracked.slot))
@@ -145,7 +148,8 @@ impl<T: Button> Buttons<T> {
                 continue;
             }
             // One that did not wait was pressed in a pause.
-            let (is_cancelled, is_from_pause) = (tracked.cancelled > 0, tracked.waiting == 0);
+            let is_cancelled = tracked.cancelled > 0;
+            let is_from_pause = tracked.waiting == 0;
             tracked.waiting = tracked.waiting.saturating_sub(1);
             tracked.cancelled = tracked.cancelled.saturating_sub(1);
             if !(is_cancelled && (is_hidden || !tracked.is_down)) {

@@ -79,7 +79,9 @@ impl Latches {
         self.key_codes.take(clock, self.has_timeline);
         self.keys.take(clock, self.has_timeline);
         self.mouse.take(clock, self.has_timeline);
-        self.gamepads.values_mut().for_each(|(buttons, _)| buttons.take(clock, self.has_timeline));
+        for (buttons, _) in self.gamepads.values_mut() {
+            buttons.take(clock, self.has_timeline);
+        }
         self.fingers.take(world);
         self.motion.take(clock);
         self.scroll.take(clock);

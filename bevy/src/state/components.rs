@@ -85,7 +85,9 @@ impl<K: Codec> Keeper for Holders<K> {
     fn capture(&mut self, world: &World) -> Arc<dyn Column> {
         let holders = self.0.iter(world);
         let mut rows = Vec::with_capacity(holders.size_hint().0);
-        holders.for_each(|(_, saved, value)| rows.push((saved.key, K::store(&value, &mut to_keys(world)))));
+        for (_, saved, value) in holders {
+            rows.push((saved.key, K::store(&value, &mut to_keys(world))));
+        }
         Arc::new(Rows::<K>(rows))
     }
 
@@ -93,7 +95,8 @@ impl<K: Codec> Keeper for Holders<K> {
         let Rows::<K>(rows) = column.as_own();
         let ids = world.resource::<Ids>();
         let load = |(key, stored): &(u64, K::Stored)| {
-            let (entity, value) = (ids.entity(*key)?, K::load(stored, &mut to_entities(ids)));
+            let entity = ids.entity(*key)?;
+            let value = K::load(stored, &mut to_entities(ids));
             Some((entity, if is_loaded { with_skipped_fields::<K>(world, entity, value) } else { value }))
         };
         let values: Vec<_> = rows.iter().filter_map(load).collect();
@@ -130,6 +133,8 @@ impl<K: Codec> Keeper for Holders<K> {
             each(target);
             target
         });
-        self.0.iter(world).for_each(|(_, _, value)| _ = K::store(&value, &mut mapper));
+        for (_, _, value) in self.0.iter(world) {
+            _ = K::store(&value, &mut mapper);
+        }
     }
 }

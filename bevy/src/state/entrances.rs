@@ -93,8 +93,8 @@ type Root =
 fn end(world: &mut World) {
     let Transition { entered: states, last_id_before, exited_at } =
         std::mem::take(&mut *world.resource_mut());
-    let (is_restoring, now) =
-        (world.get_resource::<GameLoop>().is_some_and(|it| it.is_restoring), world.change_tick());
+    let is_restoring = world.get_resource::<GameLoop>().is_some_and(|it| it.is_restoring);
+    let now = world.change_tick();
     let mut roots = world.query_filtered::<EntityRef, Root>();
     let spawned = roots.iter(world).filter(|root| root.spawn_tick().is_newer_than(exited_at, now));
     let spawned: Vec<_> = spawned.map(|root| root.id()).collect();

@@ -43,7 +43,8 @@ impl Serialize for Moment {
             let columns = self.0.columns().filter(|(kind, _)| kind.section == section);
             columns.map(|(kind, column)| (&kind.name, column)).collect()
         };
-        let (mut entities, mut disabled) = (self.0.entities.clone(), self.0.disabled.clone());
+        let mut entities = self.0.entities.clone();
+        let mut disabled = self.0.disabled.clone();
         entities.sort_by_key(|saved| saved.key);
         disabled.sort();
         // A derived `Serialize` would mark a skipped field, and so change the checksums of files without `origins`.
@@ -103,14 +104,16 @@ fn context<E: Error>() -> Result<Context, E> {
 
 impl<'de> Deserialize<'de> for Moment {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (schema, file) = (context()?.schema, Layout::deserialize(deserializer)?);
+        let schema = context()?.schema;
+        let file = Layout::deserialize(deserializer)?;
         let mut columns: Vec<_> = schema.kinds.iter().map(|_| None).collect();
         for (index, column) in
             [file.components.0, file.resources.0, file.relationships.0].into_iter().flatten()
         {
             columns[index] = Some(column);
         }
-        let (keys, keeps_spawn_order) = (file.entities.into_iter(), file.origins.is_none());
+        let keys = file.entities.into_iter();
+        let keeps_spawn_order = file.origins.is_none();
         let entities = match file.origins {
             None => keys.map(Saved::of_unknown_birth).collect(),
             Some(Origins(origins)) if origins.len() == keys.len() && origins.iter().all(|it| it.1 != 0) => {

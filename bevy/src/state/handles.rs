@@ -15,7 +15,8 @@ pub(super) fn with_skipped_fields<K: Codec>(world: &World, entity: Entity, mut l
     let Some(own) = world.get::<K::Live>(entity).filter(|_| std::mem::needs_drop::<K::Live>()) else {
         return loaded;
     };
-    let (kept, stored) = (K::store(own, &mut ()), K::store(&loaded, &mut ()));
+    let kept = K::store(own, &mut ());
+    let stored = K::store(&loaded, &mut ());
     let sum = hash(&stored);
     if hash(&kept) == sum && !tickwright::internals::may_have_free_list(&stored) {
         return K::load(&kept, &mut ());

@@ -72,7 +72,8 @@ impl Mirror {
             has_default.then(|| keeper.capture(world))
         });
         let defaults = defaults.collect();
-        let (entities, disabled) = (world.query_filtered(), world.query_filtered());
+        let entities = world.query_filtered();
+        let disabled = world.query_filtered();
         Ok(Self {
             schema,
             keepers,
@@ -89,7 +90,9 @@ impl Mirror {
         Registry::run_hooks(world, Phase::BeforeCapture);
         let all = self.entities.iter(world);
         let mut entities = Vec::with_capacity(all.size_hint().0);
-        all.for_each(|(_, saved)| entities.push(*saved));
+        for (_, saved) in all {
+            entities.push(*saved);
+        }
         let ids = world.resource::<Ids>();
         Moment(Arc::new(Contents {
             time: world.resource::<Time<Fixed>>().elapsed(),

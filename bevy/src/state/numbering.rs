@@ -53,7 +53,9 @@ pub(crate) fn key_of(saved: Option<&Saved>) -> u64 {
 }
 
 fn describe(world: &World, entity: Entity, saved: Saved, birth: Birth) -> Newborn {
-    let (own, mut references, mut sum) = (world.entity(entity), Vec::new(), 0_u64);
+    let own = world.entity(entity);
+    let mut references = Vec::new();
+    let mut sum = 0_u64;
     for kind in &world.resource::<Registry>().kinds {
         let hash = (kind.describe)(own, &mut |target| references.push((kind.name_hash, target)));
         sum = sum.wrapping_add(hash.map_or(0, |hash| mix(kind.name_hash, hash)));

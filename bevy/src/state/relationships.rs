@@ -81,7 +81,8 @@ impl<R: Relationship> Keeper for Targets<R> {
     }
 
     fn restore(&mut self, world: &mut World, column: &dyn Column, _: bool) -> bool {
-        let (wanted, found) = (&column.as_own::<Links<R>>().0, self.links(world));
+        let wanted = &column.as_own::<Links<R>>().0;
+        let found = self.links(world);
         let entity = |world: &World, id: &u64| world.resource::<Ids>().entity(*id);
         // A link may have more fields than its target.
         let mut taken = BTreeMap::new();

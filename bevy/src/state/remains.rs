@@ -199,7 +199,8 @@ impl Looks {
         }
         let mut children = Vec::new();
         for (former, mut looks) in self.children {
-            let (child, mut scratch) = (world.spawn_empty().id(), BundleScratch::default());
+            let child = world.spawn_empty().id();
+            let mut scratch = BundleScratch::default();
             let mut bundle = scratch.writer();
             looks.push(&mut bundle);
             #[expect(unsafe_code, reason = "Bevy has no safe way to build a bundle at run time")]
@@ -241,8 +242,8 @@ impl Revived {
 /// Once all are back, puts the revived entities under their unsaved parents.
 pub(super) fn rejoin_parents(world: &mut World) {
     let remains = world.resource_mut::<Remains>().into_inner();
-    let (orphans, successors) =
-        (std::mem::take(&mut remains.orphans), std::mem::take(&mut remains.successors));
+    let orphans = std::mem::take(&mut remains.orphans);
+    let successors = std::mem::take(&mut remains.successors);
     for (child, former) in orphans {
         let parent = successors.get(&former).copied().unwrap_or(former);
         if world.get_entity([child, parent]).is_ok() {
@@ -268,11 +269,13 @@ pub(crate) fn unsaved_children(world: &World, entity: Entity) -> Vec<Entity> {
 
 fn unsaved_components(world: &mut DeferredWorld, entity: Entity) -> Arc<[ComponentId]> {
     let own = world.entity(entity);
-    let (archetype, is_saved) = (own.archetype(), own.contains::<Saved>());
+    let archetype = own.archetype();
+    let is_saved = own.contains::<Saved>();
     if let Some(known) = world.resource::<Remains>().unsaved.get(&archetype.id()) {
         return known.clone();
     }
-    let (id, found) = (archetype.id(), worth_keeping(world, archetype, is_saved));
+    let id = archetype.id();
+    let found = worth_keeping(world, archetype, is_saved);
     world.resource_mut::<Remains>().unsaved.insert(id, found.clone());
     found
 }
@@ -296,13 +299,15 @@ fn is_bookkeeping(world: &World, id: ComponentId) -> bool {
 
 #[expect(unsafe_code, reason = "Bevy has no safe way to read a component of any type")]
 fn copy(world: &World, entity: Entity, id: ComponentId) -> Option<(ComponentId, Layout, Value)> {
-    let (info, from) = (world.components().get_info(id)?, world.get_by_id(entity, id)?);
+    let info = world.components().get_info(id)?;
+    let from = world.get_by_id(entity, id)?;
     if info.drop().is_none() {
         // SAFETY: the component has so many bytes, and they may be uninitialized.
         let bits = unsafe { std::slice::from_raw_parts(from.as_ptr().cast(), info.layout().size()) };
         return Some((id, info.layout(), Value::Bits(bits.into())));
     }
-    let (types, type_id) = (world.get_resource::<AppTypeRegistry>()?.read(), info.type_id()?);
+    let types = world.get_resource::<AppTypeRegistry>()?.read();
+    let type_id = info.type_id()?;
     // SAFETY: the cast is that of the component's type.
     let value = unsafe { types.get_type_data::<ReflectFromPtr>(type_id)?.as_reflect(from) };
     let clone = value.reflect_clone().ok().filter(|clone| std::any::Any::type_id(&**clone) == type_id)?;

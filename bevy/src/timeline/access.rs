@@ -83,7 +83,9 @@ fn take_or_begin<I: Input>(world: &mut World) -> tickwright::Result<Kept<I>> {
         );
         return Err(Error::new(ErrorKind::Invalid, why));
     };
-    let (about, players, timestep) = (about.clone(), *players, Timestep::fixed(fixed::rate(world)));
+    let about = about.clone();
+    let players = *players;
+    let timestep = Timestep::fixed(fixed::rate(world));
     blend::hide(world);
     let mut timeline = Timeline::new(Rules::new(Stage::new(world)?, about, timestep), players)?;
     let folder = world.remove_resource::<Plan<I>>().and_then(|plan| plan.reports);

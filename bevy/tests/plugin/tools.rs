@@ -143,12 +143,15 @@ fn a_panic_becomes_a_report_a_shrunk_replay_and_a_test_that_passes_once_it_is_fi
     let file = GameFile::open(&told.path).unwrap();
     let mut author = bursting(space_timeline().with_debugger());
     author.add_message::<FileDragAndDrop>();
-    author.world_mut().write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: told.path });
+    author
+        .world_mut()
+        .write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: told.path });
     let shown = debug(&mut author, &[KeyCode::End]);
     assert!(shown.contains("Step 94 of 94") && shown.contains("Step 95 panics: the purse bursts"), "{shown}");
     debug(&mut author, &[KeyCode::Escape]);
 
-    let finding = author.with(|it| it.explorer(|dice, _, _| dice.chance(0.5)).shrink_budget(3000).shrink(&file));
+    let finding =
+        author.with(|it| it.explorer(|dice, _, _| dice.chance(0.5)).shrink_budget(3000).shrink(&file));
     assert!(finding.step() < 10, "{finding}");
     let failure = author.with(|timeline| Ok(timeline.check_replays(folder.path()))).unwrap_err();
     assert!(failure.to_string().contains("step 95 panics: the purse bursts"), "{failure}");
@@ -183,7 +186,9 @@ fn a_server_judges_an_honest_run_an_edited_one_and_one_that_panics() {
     let mut server = bursting(space_timeline());
     let mut judge = |replay: &[u8]| {
         let judged = server.with(|timeline| Ok(timeline.judge(replay, 1000)));
-        judged.map(|moment| moment.components::<Hero>().map(|(_, hero)| hero.gold).sum::<u32>()).map_err(|it| it.to_string())
+        judged
+            .map(|moment| moment.components::<Hero>().map(|(_, hero)| hero.gold).sum::<u32>())
+            .map_err(|it| it.to_string())
     };
     assert_eq!(judge(&run(3, 0)), Err("the game panics in step 95: the purse bursts".into()));
     assert_eq!(judge(&run(1, 1)), Err("the game was loaded or changed after step 32".into()));

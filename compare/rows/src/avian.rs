@@ -22,7 +22,9 @@ pub fn row() -> Result<Vec<Line>> {
         let mut apps = [true, false].map(|is_saved| stacks(count, is_awake, is_saved));
         let rounds = in_turns(21, |side| {
             let frames = || {
-                (0..REPEATS).for_each(|_| apps[side].update());
+                for _ in 0..REPEATS {
+                    apps[side].update();
+                }
                 Ok(())
             };
             Ok(cpu_seconds(frames)? * 1e6 / f64::from(REPEATS))
@@ -50,6 +52,8 @@ fn stacks(count: u32, is_awake: bool, is_saved: bool) -> App {
         }
     }
     // The stacks settle.
-    (0..200).for_each(|_| app.update());
+    for _ in 0..200 {
+        app.update();
+    }
     app
 }

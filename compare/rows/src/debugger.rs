@@ -177,7 +177,9 @@ fn last_change(storage: Storage) -> Result<Line> {
         if key.is_none() && window.app().step().is_some() {
             break;
         }
-        key.into_iter().for_each(|key| window.tap(key));
+        if let Some(key) = key {
+            window.tap(key);
+        }
         seconds += frames(&mut window, 1, true)?.max(FRAME.as_secs_f64());
     }
     ensure!(window.app().message().contains("changed"), "it says: {}", window.app().message());

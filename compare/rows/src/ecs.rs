@@ -42,7 +42,8 @@ pub fn row() -> Result<Vec<Line>> {
         for (work, name) in works {
             let mut apps = [App::new(), App::new()];
             let [our_app, their_app] = &mut apps;
-            let (mut ours, mut theirs) = (ours(our_app, count, work)?, theirs(their_app, count, work));
+            let mut ours = ours(our_app, count, work)?;
+            let mut theirs = theirs(their_app, count, work);
             let rounds = in_turns(21, |side| {
                 let once: &mut dyn FnMut() -> Result<()> = if side == 0 { &mut ours } else { &mut theirs };
                 Ok(cpu_seconds(|| (0..REPEATS).try_for_each(|_| once()))? * 1e6 / f64::from(REPEATS))

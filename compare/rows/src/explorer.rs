@@ -52,7 +52,8 @@ pub fn row() -> Result<Vec<Line>> {
         })
     };
     let mut play = || {
-        let (mut sim, mut input) = (Sim::new(Mapped, world.clone()), [0; 2]);
+        let mut sim = Sim::new(Mapped, world.clone());
+        let mut input = [0; 2];
         for _ in 0..STEPS {
             input = if rng.chance(0.1) { any_input(&mut rng) } else { input };
             sim.step(&[input]);

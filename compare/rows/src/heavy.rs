@@ -81,7 +81,8 @@ fn compare<G: Storable<Input = Pad, World: Send + Sync> + Clone + 'static>(
         };
         matches.push(Match { peers: [peer(0)?, peer(1)?], link });
     }
-    let (mut goal, mut costs) = (start()?.steps() + WARM_UP, [0.0; 3]);
+    let mut goal = start()?.steps() + WARM_UP;
+    let mut costs = [0.0; 3];
     for turn in 0..=FRAMES / 10 {
         for (played, total) in matches.iter_mut().zip(&mut costs) {
             let spent = cost(&mut || {
@@ -101,7 +102,8 @@ fn compare<G: Storable<Input = Pad, World: Send + Sync> + Clone + 'static>(
 
 /// Each number from 1 up leans the stick a little further round.
 fn pad(player: usize, number: u32) -> Pad {
-    let (angle, lean) = (0.3 * number as f32 + player as f32, if number == 0 { 0.0 } else { 0.3 });
+    let angle = 0.3 * number as f32 + player as f32;
+    let lean = if number == 0 { 0.0 } else { 0.3 };
     Pad::default().with_stick(Stick::Left, [lean * angle.cos(), lean * angle.sin()])
 }
 

@@ -46,7 +46,8 @@ impl<F: FnMut(Duration) -> (u32, f64)> Loop for F {}
 
 /// Judder, which is how far the picture moved less how long it stayed, and frames that ran no step or several.
 fn score<L: Loop>(start: fn() -> L, hz: f64) -> [f64; 2] {
-    let (mut squares, mut irregular) = (0.0, 0.0);
+    let mut squares = 0.0;
+    let mut irregular = 0.0;
     for run in 0..RUNS {
         let mut frame = start();
         let (_, mut alpha) = frame(Duration::from_secs_f64(STEP * f64::from(run) / f64::from(RUNS)));
@@ -112,7 +113,8 @@ fn bevy_app<const HAS_PLUGIN: bool>() -> impl Loop {
 
 /// A frame within 0.2 ms of a common rate counts as that rate, and the last four are averaged.
 fn snapping() -> impl Loop {
-    let (mut accumulate, mut recent) = (textbook(), [STEP; 4]);
+    let mut accumulate = textbook();
+    let mut recent = [STEP; 4];
     move |elapsed: Duration| {
         let seconds = elapsed.as_secs_f64();
         let mut periods = [144.0, 120.0, 60.0, 30.0, 20.0, 15.0].into_iter().map(f64::recip);

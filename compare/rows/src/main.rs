@@ -67,7 +67,8 @@ fn main() -> Result<ExitCode> {
         let row = ROWS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         row.with_context(|| format!("there is no row {name:?}: choose among {}", known.join(", ")))
     };
-    let (mut table, mut status) = (Table::default(), ExitCode::SUCCESS);
+    let mut table = Table::default();
+    let mut status = ExitCode::SUCCESS;
     for (name, row) in names.iter().map(find).collect::<Result<Vec<_>>>()? {
         eprintln!("measuring {name}");
         match row() {

@@ -18,7 +18,8 @@ use crate::table::{Line, Target};
 const TAPS: usize = 10_000;
 
 pub fn row() -> Result<Vec<Line>> {
-    let (mut lines, mut by_messages) = (Vec::new(), [0.0; 2]);
+    let mut lines = Vec::new();
+    let mut by_messages = [0.0; 2];
     for fps in [30, 60, 144, 240] {
         let frame = Rate::hz(fps)?.time_of(1);
         let [ours] = faults(frame, ours(frame)?);
@@ -39,8 +40,10 @@ pub fn row() -> Result<Vec<Line>> {
 fn faults<const N: usize>(frame: Duration, mut run_frame: impl FnMut(&[bool]) -> [u32; N]) -> [f64; N] {
     let mut rng = Rng::new(1);
     let mut millis = |least, most| Duration::from_secs_f32(rng.between(least, most) / 1000.0);
-    let (mut now, mut press) = (Duration::ZERO, Duration::from_secs(1));
-    let (mut seen, mut faults) = ([0; N], [0.0; N]);
+    let mut now = Duration::ZERO;
+    let mut press = Duration::from_secs(1);
+    let mut seen = [0; N];
+    let mut faults = [0.0; N];
     for _ in 0..TAPS {
         let mut edges = vec![(press, true), (press + millis(5.0, 40.0), false)];
         let before = seen;
@@ -50,7 +53,9 @@ fn faults<const N: usize>(frame: Duration, mut run_frame: impl FnMut(&[bool]) ->
             let due: Vec<bool> = edges.extract_if(.., |(at, _)| *at <= now).map(|(_, down)| down).collect();
             seen = run_frame(&due);
         }
-        (0..N).for_each(|reader| faults[reader] += f64::from(seen[reader] - before[reader] != 1));
+        for reader in 0..N {
+            faults[reader] += f64::from(seen[reader] - before[reader] != 1);
+        }
     }
     faults
 }
@@ -74,7 +79,9 @@ fn ours(frame: Duration) -> Result<impl FnMut(&[bool]) -> [u32; 1]> {
     let mut controls = Controls::new(Bindings::new().bind(Button::Fire, Key::Space));
     Ok(move |changes: &[bool]| {
         controls.end_frame();
-        changes.iter().for_each(|&down| controls.handle(Event::Key(Key::Space, down)));
+        for &down in changes.iter() {
+            controls.handle(Event::Key(Key::Space, down));
+        }
         [*runner.frame(frame, &mut controls).current()]
     })
 }

@@ -83,7 +83,9 @@ fn sim(bytes: usize) -> Sim<Drift> {
 
 /// The input changes ten times a second.
 fn play(sim: &mut Sim<impl Game<Input = u32>>, steps: u64) {
-    (0..steps).for_each(|_| _ = sim.step(&[sim.steps() as u32 / 6]));
+    for _ in 0..steps {
+        _ = sim.step(&[sim.steps() as u32 / 6]);
+    }
 }
 
 pub fn row() -> Result<Vec<Line>> {
@@ -106,7 +108,8 @@ fn rewind_after(minutes: u64) -> Result<[Line; 3]> {
     let own_worlds = WORLDS.load(Relaxed);
     MOST_WORLDS.store(own_worlds, Relaxed);
     runner.keep_history(BUDGET)?;
-    let (steps, frame) = (minutes * STEPS_A_MINUTE, Rate::HZ_60.time_of(1));
+    let steps = minutes * STEPS_A_MINUTE;
+    let frame = Rate::HZ_60.time_of(1);
     while runner.sim().steps() < steps {
         let input = runner.sim().steps() as u32 / 6;
         runner.frame_until(steps, frame * 6, &mut |_, _: &World| input);
@@ -119,8 +122,8 @@ fn rewind_after(minutes: u64) -> Result<[Line; 3]> {
         runner.rewind(frame)?;
         updates.push(UPDATES.swap(0, Relaxed) as f64);
     }
-    let (mean, most) =
-        (updates.iter().sum::<f64>() / updates.len() as f64, updates.iter().copied().fold(0.0, f64::max));
+    let mean = updates.iter().sum::<f64>() / updates.len() as f64;
+    let most = updates.iter().copied().fold(0.0, f64::max);
     let mebibytes = [(MOST_WORLDS.load(Relaxed) - own_worlds) * WORLD_BYTES, BUDGET]
         .map(|bytes| bytes as f64 / f64::from(1 << 20));
     let work = |what| format!("Rewinding {minutes} min of a 101 kB world, {what}");
@@ -145,7 +148,8 @@ impl<W: Clone> Game for Still<W> {
 /// Both sides keep as many worlds, so that neither clones into memory that is still in the cache.
 fn keyframe_and_clone<W: Clone + Serialize + DeserializeOwned>(world: W) -> Result<[f64; 2]> {
     const KEYFRAMES: usize = 100;
-    let (mut sim, mut clones) = (Sim::new(Still(PhantomData), world), VecDeque::new());
+    let mut sim = Sim::new(Still(PhantomData), world);
+    let mut clones = VecDeque::new();
     sim.keep_history(BUDGET)?;
     play(&mut sim, STEPS_A_MINUTE);
     clones.resize(BUDGET / 1_000_000, sim.world().clone());

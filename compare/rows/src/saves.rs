@@ -20,7 +20,8 @@ pub fn row() -> Result<Vec<Line>> {
     let mut lines = Vec::new();
     for bodies in party::BODIES {
         let sim = party::start(bodies)?;
-        let (world, mut theirs) = (sim.world(), Vec::new());
+        let world = sim.world();
+        let mut theirs = Vec::new();
         let ours = encode(world)?;
         ciborium::into_writer(world, &mut theirs)?;
         let encoding = in_turns(41, |side| match side {
@@ -65,7 +66,8 @@ fn autosave(bodies: u16) -> Result<[f64; 3]> {
     let play = Play::new(Runner::new(party::start(bodies)?), Blank).autosave(Storage::folder(folder.path()));
     let mut window = Window::new("Shove", [320.0, 180.0]).headless(play);
     let written = || fs::metadata(folder.path().join("auto.save")).and_then(|file| file.modified()).ok();
-    let (mut saves, mut last_frame) = (Vec::new(), 0.0);
+    let mut saves = Vec::new();
+    let mut last_frame = 0.0;
     while saves.len() < 7 {
         ensure!(window.app().runner().steps() < 20_000, "the game does not save");
         let before = written();

@@ -66,15 +66,20 @@ fn run_with_history(steps: u32) -> Result<f64> {
     let mut runner = Runner::new(SWARM.start(FEW));
     runner.keep_history(8 << 20)?;
     cpu_seconds(|| {
-        (0..steps).for_each(|_| _ = black_box(runner.frame(FRAME, &mut steer)));
+        for _ in 0..steps {
+            _ = black_box(runner.frame(FRAME, &mut steer));
+        }
         Ok(())
     })
 }
 
 fn record(steps: u32) -> Result<Vec<u8>> {
-    let (mut sim, file) = (SWARM.start(FEW), MemoryFile::new());
+    let mut sim = SWARM.start(FEW);
+    let file = MemoryFile::new();
     sim.record(file.clone())?;
-    (0..steps).for_each(|_| _ = sim.step(&[steer(0, sim.world())]));
+    for _ in 0..steps {
+        _ = sim.step(&[steer(0, sim.world())]);
+    }
     sim.stop_recording()?;
     Ok(file.bytes())
 }

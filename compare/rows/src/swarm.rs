@@ -67,7 +67,9 @@ impl Game for Swarm {
         }
         world.fill_to(entities);
         let drift = f32::from(*step.input(0)) * step.dt();
-        world.bees.iter_mut().for_each(|bee| bee.position[0] += drift);
+        for bee in &mut world.bees {
+            bee.position[0] += drift;
+        }
         world.steps += 1;
     }
 }

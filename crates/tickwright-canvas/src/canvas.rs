@@ -79,7 +79,8 @@ impl Canvas {
     pub fn clear(&mut self, background: Color) {
         let [red, green, blue, _] = background.to_rgba();
         self.background = Color::rgb(red, green, blue);
-        (self.turn, self.offset) = (Turn::NONE, [0.0; 2]);
+        self.turn = Turn::NONE;
+        self.offset = [0.0; 2];
         self.clip = [0.0, 0.0, self.size[0], self.size[1]];
         self.shapes.clear();
         self.runs.clear();
@@ -106,8 +107,9 @@ impl Canvas {
         let is_turned = self.turn != Turn::NONE;
         let Some(mut shape) = sprite.shape(if is_turned { [0.0; 2] } else { self.offset }) else { return };
         if is_turned && let Shape::Sprite { corner, across, down, .. } = &mut shape {
-            (*corner, *across, *down) =
-                (self.place(*corner), self.turn.apply(*across), self.turn.apply(*down));
+            *corner = self.place(*corner);
+            *across = self.turn.apply(*across);
+            *down = self.turn.apply(*down);
         }
         self.push(shape, Some(sprite.atlas));
     }
@@ -209,11 +211,14 @@ impl Canvas {
         draw(&mut inner);
 
         let outer = (self.turn, self.offset);
-        (self.turn, self.offset) = (Turn([scale, 0.0]), corner);
+        self.turn = Turn([scale, 0.0]);
+        self.offset = corner;
         self.rect([0.0; 2], inner.size, inner.background);
         for Batch { atlas, clip: [left, top, right, bottom], shapes } in inner.batches() {
             self.clip([left, top], [right - left, bottom - top], |canvas| {
-                shapes.iter().for_each(|shape| canvas.push(shape.moved(corner, scale), atlas));
+                for shape in shapes.iter() {
+                    canvas.push(shape.moved(corner, scale), atlas);
+                }
             });
         }
         (self.turn, self.offset) = outer;

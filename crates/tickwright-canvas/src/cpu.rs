@@ -45,7 +45,9 @@ impl Painter {
                 let (columns, rows) = self.span([x, y, x + width, y + height].map(|n| n * self.scale))?;
                 let color = color.premultiplied();
                 for y in rows {
-                    self.row(y, &columns).iter_mut().for_each(|pixel| blend(pixel, color));
+                    for pixel in self.row(y, &columns).iter_mut() {
+                        blend(pixel, color);
+                    }
                 }
                 Some(())
             }
@@ -83,13 +85,16 @@ impl Painter {
         let area = across[0] * down[1] - across[1] * down[0];
         let to_u = [down[1] * width / area, -down[0] * width / area];
         let to_v = [-across[1] * height / area, across[0] * height / area];
-        let (texels, stride, tint) = (atlas.pixels(), atlas.size()[0], tint.to_rgba());
+        let texels = atlas.pixels();
+        let stride = atlas.size()[0];
+        let tint = tint.to_rgba();
         for y in rows {
             let dy = y as f32 + 0.5 - corner[1];
             let mut dx = columns.start as f32 - 0.5 - corner[0];
             for pixel in self.row(y, &columns) {
                 dx += 1.0;
-                let (u, v) = (dx * to_u[0] + dy * to_u[1], dx * to_v[0] + dy * to_v[1]);
+                let u = dx * to_u[0] + dy * to_u[1];
+                let v = dx * to_v[0] + dy * to_v[1];
                 if is_upright || (u >= 0.0 && u < width && v >= 0.0 && v < height) {
                     let x = source[0] + (u as u32).min(source[2] - 1);
                     let y = source[1] + (v as u32).min(source[3] - 1);

@@ -94,7 +94,8 @@ impl Font {
     fn sheet<'a>(&self, sheets: &'a mut Sheets, character: char, height: u32) -> (&'a Sheet, usize) {
         // Among the thousands of a script such as Chinese, neighbours are seldom used together.
         let count = if character < '\u{2000}' && height <= 96 { 128 } else { 8 };
-        let (first, index) = (u32::from(character) / count * count, u32::from(character) % count);
+        let first = u32::from(character) / count * count;
+        let index = u32::from(character) % count;
         let kept_bytes = || sheets.values().map(|sheet| sheet.atlas.image().rgba().len()).sum::<usize>();
         if !sheets.contains_key(&(height, first)) && kept_bytes() > MOST_KEPT_BYTES {
             sheets.clear();
@@ -123,7 +124,8 @@ fn pen_positions<'a>(
 
 impl Sheet {
     fn new(font: &FontArc, glyphs: impl Iterator<Item = GlyphId>, height: f32) -> Self {
-        let (mut pixels, mut next) = (vec![[255, 255, 255, 0]; SHEET_WIDTH as usize], [0, 0]);
+        let mut pixels = vec![[255, 255, 255, 0]; SHEET_WIDTH as usize];
+        let mut next = [0, 0];
         let mut draw = |glyph: GlyphId| {
             let outline = font.outline_glyph(glyph.with_scale(height))?;
             let bounds = outline.px_bounds();

@@ -136,6 +136,7 @@ fn index_of(character: char) -> u32 {
 }
 
 fn rows_of(index: u32, first_row: u32, rows: u32) -> Sprite<'static> {
-    let (column, line) = (index % GLYPHS_PER_ROW, index / GLYPHS_PER_ROW);
+    let column = index % GLYPHS_PER_ROW;
+    let line = index / GLYPHS_PER_ROW;
     FONT.sprite([column * ADVANCE, line * LINE_HEIGHT + first_row, GLYPH_WIDTH, rows])
 }

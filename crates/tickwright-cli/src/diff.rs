@@ -24,7 +24,9 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<ExitCode> {
     let files = [GameFile::open(&options.a)?, GameFile::open(&options.b)?];
     let faults: Vec<_> = files.iter().filter_map(GameFile::fault).collect();
-    faults.iter().for_each(|fault| terminal::warn(&fault.to_string()));
+    for fault in faults.iter() {
+        terminal::warn(&fault.to_string());
+    }
 
     let most = options.max_fields.get();
     let differences = files[0].differences(&files[1], most)?;

@@ -94,7 +94,8 @@ impl<'de> Visitor<'de> for Reader<'_> {
 
     /// It keeps the first names in the alphabet.
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Excerpt, A::Error> {
-        let (mut first, mut count) = (BTreeMap::new(), 0);
+        let mut first = BTreeMap::new();
+        let mut count = 0;
         while let Some(name) = map.next_key::<String>()? {
             count += 1;
             let is_full = first.len() >= self.most_items();

@@ -43,7 +43,8 @@ impl FrameList {
     pub fn read(text: impl BufRead) -> Result<Self> {
         let mut reader = Reader { number: 1, ..Reader::default() };
         let mut line = Vec::new();
-        let (mut previous, mut zeros) = (0, 0);
+        let mut previous = 0;
+        let mut zeros = 0;
         for byte in text.bytes() {
             let byte = byte.map_err(|cause| reader.error(Fault::Io(cause)))?;
             match byte {

@@ -118,7 +118,9 @@ fn plain_accumulator(
     frames: impl Iterator<Item = Duration>,
     options: &Options,
 ) -> impl Iterator<Item = Outcome> {
-    let (rate, mut total, mut done) = (options.rate, Duration::ZERO, 0);
+    let rate = options.rate;
+    let mut total = Duration::ZERO;
+    let mut done = 0;
     frames.map(move |elapsed| {
         total += elapsed;
         let due = total.as_nanos() as f64 * f64::from(rate.steps()) * options.speed
@@ -147,8 +149,11 @@ struct Seen {
 impl Seen {
     fn of(outcomes: impl Iterator<Item = Outcome>, capture: &Capture, options: &Options) -> Self {
         let step_ms = 1000.0 / options.rate.as_hz();
-        let (mut seen, mut changes) = (Self::default(), Vec::new());
-        let (mut wall, mut last_drawn, mut last_advance) = (Duration::ZERO, 0.0, None::<f64>);
+        let mut seen = Self::default();
+        let mut changes = Vec::new();
+        let mut wall = Duration::ZERO;
+        let mut last_drawn = 0.0;
+        let mut last_advance = None::<f64>;
         for (index, frame) in outcomes.enumerate() {
             seen.steps += frame.steps;
             seen.frames_with[frame.steps.min(3) as usize] += 1;
@@ -181,8 +186,10 @@ impl Seen {
 
 fn describe(out: &mut impl Write, options: &Options, capture: &Capture, seen: &[Seen; 2]) -> Result<()> {
     let process = capture.process.as_ref().map_or(String::new(), |process| format!("{process}, "));
-    let (frames, span) = (counted(capture.ms.len(), "frame"), time(capture.ms.iter().sum()));
-    let (file, rate) = (options.file.display(), short(options.rate.as_hz()));
+    let frames = counted(capture.ms.len(), "frame");
+    let span = time(capture.ms.iter().sum());
+    let file = options.file.display();
+    let rate = short(options.rate.as_hz());
     writeln!(
         out,
         "{}\n",

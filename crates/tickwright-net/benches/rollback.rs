@@ -101,8 +101,8 @@ fn bare_engine(player: usize, end: LinkEnd) -> Peer {
         .with_protocol_config(protocol);
     let builder =
         builder.add_local_player(player).unwrap().add_remote_player(1 - player, 1 - player).unwrap();
-    let (mut engine, mut world) =
-        (builder.start_p2p_session(Socket(end, Vec::new())).unwrap(), World::default());
+    let mut engine = builder.start_p2p_session(Socket(end, Vec::new())).unwrap();
+    let mut world = World::default();
     Box::new(move |input| {
         *now.lock().unwrap() += FRAME;
         if engine.current_state() != SessionState::Running {

@@ -1,4 +1,4 @@
-//! The limits that `docs/rooms.md` states.
+//! The limits that `docs/reference/rooms.md` states.
 
 use std::time::{Duration, Instant};
 
@@ -42,7 +42,8 @@ impl Allowance {
     pub(crate) fn spend(&mut self, amount: usize, now: Instant) -> bool {
         let used = self.used(now) + amount as f64;
         if used <= self.burst {
-            (self.used, self.used_at) = (used, Some(now));
+            self.used = used;
+            self.used_at = Some(now);
         }
         used <= self.burst
     }

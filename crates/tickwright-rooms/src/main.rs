@@ -1,5 +1,5 @@
 //! The room server. It passes on the few messages with which a host and its guests find a path to each other, and
-//! sees nothing of their match. `docs/rooms.md` specifies them.
+//! sees nothing of their match. `docs/reference/rooms.md` specifies them.
 
 mod gate;
 mod ice;

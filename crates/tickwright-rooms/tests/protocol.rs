@@ -143,7 +143,7 @@ fn one_who_sends_too_much_or_nonsense_is_sent_away_and_other_rooms_go_on() {
     }
 }
 
-/// With `--release -- --nocapture` it prints the figures of `docs/rooms.md`.
+/// With `--release -- --nocapture` it prints the figures of `docs/reference/rooms.md`.
 #[test]
 fn a_thousand_rooms_make_their_handshakes_and_the_2049th_is_refused() {
     if !rlimit::increase_nofile_limit(4096).is_ok_and(|files| files >= 4096) {

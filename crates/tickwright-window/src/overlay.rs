@@ -111,9 +111,13 @@ impl Overlay {
 }
 
 fn figures(canvas: &mut Canvas, summary: &Summary) {
-    let (fps, low) = (summary.average_fps(), summary.low_1_percent_fps());
-    let (median, p99, max) = (summary.median_ms(), summary.p99_ms(), summary.max_ms());
-    let (hitches, dropped) = (summary.hitches(), summary.dropped().as_millis());
+    let fps = summary.average_fps();
+    let low = summary.low_1_percent_fps();
+    let median = summary.median_ms();
+    let p99 = summary.p99_ms();
+    let max = summary.max_ms();
+    let hitches = summary.hitches();
+    let dropped = summary.dropped().as_millis();
     canvas.text(format_args!("{fps:.1} fps 1% low {low:.0}"), Text::at([0.0; 2]));
     canvas.text(
         format_args!(
@@ -121,7 +125,8 @@ fn figures(canvas: &mut Canvas, summary: &Summary) {
         ),
         Text::at([0.0, LINE]).color(DIM),
     );
-    let (verdict, slow) = (summary.verdict(), if summary.is_slow() { ", slow" } else { "" });
+    let verdict = summary.verdict();
+    let slow = if summary.is_slow() { ", slow" } else { "" };
     let color = if verdict == Verdict::Steady && !summary.is_slow() { PHASES[1].1 } else { ALARM };
     canvas.text(format_args!("{verdict}{slow}"), Text::at([FRAMES_SHOWN as f32, 0.0]).right().color(color));
 }

@@ -212,6 +212,15 @@ fn options_outlast_the_launch_and_two_windows_keep_each_others() {
 }
 
 #[test]
+fn the_first_format_of_settings_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("settings.cbor"), include_bytes!("fixtures/v1-settings.cbor")).unwrap();
+    let player = Player::open(folder.path());
+    let host = player.0.host();
+    assert_eq!((host.volume(), host.is_fullscreen(), host.low_latency()), (0.8, true, true));
+}
+
+#[test]
 fn damaged_settings_are_kept_and_the_player_is_told() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("settings.cbor"), "volume = 3").unwrap();

@@ -71,7 +71,7 @@ fn letters_of_each_screen(theme: Theme) -> Vec<Vec<[f32; 2]>> {
     };
     look_after(&mut window, &[]);
     look_after(&mut window, &[Down, Enter]);
-    look_after(&mut window, &[Up, Up, Enter]);
+    look_after(&mut window, &[Up, Up, Up, Enter]);
     look_after(&mut window, &[Escape, Escape, Up, Enter, F5, Escape]);
     window.handle(Event::Key(R, true));
     look_after(&mut window, &[Escape]);

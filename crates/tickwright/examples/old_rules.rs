@@ -31,7 +31,8 @@ fn watch(replay: GameFile) -> Result<Playback<Climb>> {
 }
 
 fn record_two_jumps(rules: u32) -> Result<GameFile> {
-    let (mut sim, file) = (Sim::new(Climb { rules }, 0), MemoryFile::new());
+    let mut sim = Sim::new(Climb { rules }, 0);
+    let file = MemoryFile::new();
     sim.record(file.clone())?;
     for jumps in [true, false, true] {
         sim.step(&[jumps]);

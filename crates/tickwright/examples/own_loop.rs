@@ -9,7 +9,9 @@ use tickwright::{Blend, Clock, Rate, Timestep};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut clock = Clock::new(Timestep::fixed(Rate::hz(10)?));
-    let (mut height, mut previous_height, mut speed) = (60.0_f32, 60.0, 0.0);
+    let mut height = 60.0_f32;
+    let mut previous_height = 60.0;
+    let mut speed = 0.0;
 
     let start = Instant::now();
     while clock.game_time() < Duration::from_secs(4) {
@@ -19,7 +21,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             speed -= 150.0 * step.dt();
             height += speed * step.dt();
             if height < 0.0 {
-                (height, speed) = (0.0, -0.9 * speed);
+                height = 0.0;
+                speed *= -0.9;
             }
         }
 

@@ -1,4 +1,4 @@
-//! The explorer on the planted bugs. With `--nocapture`, this prints the table in `docs/debugger.md`.
+//! The explorer on the planted bugs. With `--nocapture`, this prints the table in `docs/reference/debugger.md`.
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -54,7 +54,9 @@ pub struct World {
 
 impl Default for World {
     fn default() -> Self {
-        let (position, velocity, light_timer) = (TRACK[0], Vec2::ZERO, Timer::repeating(0.6));
+        let position = TRACK[0];
+        let velocity = Vec2::ZERO;
+        let light_timer = Timer::repeating(0.6);
         Self {
             position,
             velocity,
@@ -148,7 +150,8 @@ impl Game for Race {
 
 fn drive(car: &mut World, pad: Pad, dt: f32) {
     let forwards = car.forwards();
-    let (mut speed, mut slide) = (car.velocity.dot(forwards), car.velocity.dot(forwards.perp()));
+    let mut speed = car.velocity.dot(forwards);
+    let mut slide = car.velocity.dot(forwards.perp());
     let steering = match pad.held(Act::FollowPointer) {
         true => 3.0 * forwards.perp().dot((Vec2::from(pad.pointer()) - car.position).normalize_or_zero()),
         false => pad.amount(Act::Right) - pad.amount(Act::Left),

@@ -125,7 +125,8 @@ impl Arguments {
     }
 
     fn serve(&self, transport: impl Transport) -> Outcome {
-        let (options, rounds) = (app::options()?.with_drop_in(self.wait_for)?, self.rounds);
+        let options = app::options()?.with_drop_in(self.wait_for)?;
+        let rounds = self.rounds;
         let mut server = Server::new(options, transport, move || app::new_match(new_seed(), rounds))?;
         if let Some(folder) = &self.replays {
             server = server.with_replays(folder)?;

@@ -142,7 +142,9 @@ impl Mix {
         const ATTACK_SAMPLES: f32 = 40.0;
         let [first, length] = [start, seconds].map(|seconds| (seconds * SAMPLE_RATE as f32) as usize);
         self.0.resize(self.0.len().max(first + length), 0.0);
-        let (mut rng, mut phase, mut noise) = (Rng::new(1), 0.0_f32, 1.0);
+        let mut rng = Rng::new(1);
+        let mut phase = 0.0_f32;
+        let mut noise = 1.0;
         for (index, sample) in self.0[first..][..length].iter_mut().enumerate() {
             let progress = index as f32 / length as f32;
             phase += from * (to / from).powf(progress) / SAMPLE_RATE as f32;

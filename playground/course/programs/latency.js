@@ -24,19 +24,22 @@ function latency(press, lead) {
   return frames.find(acts).shown - press;
 }
 
+const presses = []; // for each loop, one that waits as long as the average
 for (const [name, lead] of Object.entries(loops)) {
   let sum = 0; // over a second of evenly spread presses
   for (let n = 0; n < 10000; n++) sum += latency(100.05 + n / 10, lead);
   print(`${name}: ${(sum / 10000).toFixed(1)} ms on average`);
+  const times = frames.filter((f) => f.steps).map((f) => f.shown - sum / 10000);
+  presses.push(times.find((press) => press > 116));
 }
 
-// The picture follows one press, slowed down.
-const PRESS = 125, x = (ms) => 10 + (ms - 105) * 4;
+// The picture follows those presses, slowed down.
+const x = (ms) => 10 + (ms - 105) * 4;
 text(10, 228, "Ticks: refreshes. Blocks: work, faint with no step", "gray");
 Object.entries(loops).forEach(([name, lead], n) => {
   const y = 16 + n * 70;
   text(10, y, name, "bold");
-  text(x(PRESS) - 5, y + 19, "press", "red right");
+  text(x(presses[n]) - 5, y + 19, "press", "red right");
   for (const { shown, steps } of frames) {
     const start = shown - Math.min(lead, refresh);
     if (shown < 105 || shown > 200) continue;
@@ -51,10 +54,10 @@ Object.entries(loops).forEach(([name, lead], n) => {
 keep();
 for (let ms = 0; ms <= 70; ms += 0.4) {
   Object.values(loops).forEach((lead, n) => {
-    const y = 35 + n * 70, whole = latency(PRESS, lead);
-    rect(x(PRESS), y - 5, Math.min(ms, whole) * 4, 10, "red");
+    const y = 35 + n * 70, whole = latency(presses[n], lead);
+    rect(x(presses[n]), y - 5, Math.min(ms, whole) * 4, 10, "red");
     if (ms < whole) return;
-    text(x(PRESS + whole) + 5, y, `${whole.toFixed(0)} ms`, "red bold");
+    text(390, y - 19, `${whole.toFixed(1)} ms`, "red bold right");
   });
   show();
 }

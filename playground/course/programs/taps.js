@@ -13,7 +13,7 @@ const end = Math.max(2000, 17000 / rate), zoom = 380 / end;
 let down = false, wasDown = false, polled = 0, latched = 0;
 
 fps(50);
-text(10, 22, "The finger: each block is one tap", "bold");
+text(10, 22, "The finger: each dot marks one tap", "bold");
 text(10, 100, "Polling: is the key down right now?", "red bold");
 text(10, 172, "The latch: did it go down since last time?", "blue bold");
 
@@ -21,7 +21,8 @@ for (let ms = 1; ms <= end; ms++) {
   if (taps.includes(ms)) {
     down = true;
     latch.down();
-    rect(10 + ms * zoom, 38, tapMs * zoom, 30);
+    rect(10 + ms * zoom, 38, tapMs * zoom, 42);
+    circle(10 + (ms + tapMs / 2) * zoom, 80, 3);
   }
   if (taps.includes(ms - tapMs)) {
     down = false;
@@ -32,7 +33,7 @@ for (let ms = 1; ms <= end; ms++) {
   for (const step of clock.steps()) {
     const x = 10 + step.number * step.dt * 1000 * zoom;
     for (const [y, h] of [[34, 38], [112, 30], [184, 30]]) {
-      line(x, y, x, y + h, "gray");
+      line(x, y, x, y + h, rate > 20 ? "gray faint" : "gray");
     }
     if (down && !wasDown) {
       polled += 1;

@@ -52,7 +52,9 @@ impl Game for Coins {
         let push = if step.pressed(0, Button::Dash) { 900.0 } else { 60.0 };
         world.player.velocity = [0, 1].map(|axis| 0.8 * world.player.velocity[axis] + push * steering[axis]);
         world.player.glide(step.dt());
-        world.coins.iter_mut().for_each(|coin| coin.glide(step.dt()));
+        for coin in &mut world.coins {
+            coin.glide(step.dt());
+        }
 
         if let Some(caught) = world.coins.iter().position(|coin| world.player.catches(coin)) {
             world.coins.remove(caught);
@@ -73,7 +75,9 @@ impl World {
     pub fn new(seed: u64) -> Self {
         let player = Body { id: 0, position: FIELD.map(|side| side / 2.0), velocity: [0.0; 2] };
         let mut world = Self { player, coins: Vec::new(), score: 0, last_id: 0, rng: Rng::new(seed) };
-        (0..12).for_each(|_| world.toss_coin());
+        for _ in 0..12 {
+            world.toss_coin();
+        }
         world
     }
 
@@ -93,7 +97,8 @@ impl Body {
         for ((position, velocity), side) in self.position.iter_mut().zip(&mut self.velocity).zip(FIELD) {
             *position += *velocity * dt;
             if !(0.0..=side).contains(position) {
-                (*position, *velocity) = (position.clamp(0.0, side), -*velocity);
+                *position = position.clamp(0.0, side);
+                *velocity = -*velocity;
             }
         }
     }

@@ -100,7 +100,11 @@ impl Frames for Run {
             let cell = |column: &Option<Joined<serde_json::Value>>| column.as_ref()?.ms.get(index).copied();
             if let Some(between_ms) = cell(&data.ms_between_display_change) {
                 let clock_ms = cell(&data.time_in_seconds).map(|seconds| seconds * 1e3);
-                display.push(frame_ms, clock_ms, DisplayCells { between_ms, until_ms: cell(&data.ms_until_displayed) });
+                display.push(
+                    frame_ms,
+                    clock_ms,
+                    DisplayCells { between_ms, until_ms: cell(&data.ms_until_displayed) },
+                );
             }
         }
         ms.extend(data.ms_between_presents.ms);

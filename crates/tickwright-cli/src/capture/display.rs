@@ -61,7 +61,11 @@ impl DisplayTimes {
     fn checked(&self, cell_ms: f64, picture: Picture) -> f64 {
         let cell_ms = check_frame_time(cell_ms).ok();
         match (cell_ms, self.by_clock(picture)) {
-            (Some(cell_ms), Some((ms, rounding_ms))) if (cell_ms - ms).abs() <= TOLERANCE_MS + rounding_ms => cell_ms,
+            (Some(cell_ms), Some((ms, rounding_ms)))
+                if (cell_ms - ms).abs() <= TOLERANCE_MS + rounding_ms =>
+            {
+                cell_ms
+            }
             (_, Some((ms, _))) => ms,
             (Some(cell_ms), None) => cell_ms,
             (None, None) => self.presented_since_ms,

@@ -66,7 +66,9 @@ impl Header {
                 (family, time)
             }
             Some(time) if has("events") => (Format::Unreal, time),
-            Some(time) if titles[time].eq_ignore_ascii_case("frametime") && (has("fps") || has("elapsed")) => {
+            Some(time)
+                if titles[time].eq_ignore_ascii_case("frametime") && (has("fps") || has("elapsed")) =>
+            {
                 (Format::MangoHud, time)
             }
             // That is a plain list with a heading.

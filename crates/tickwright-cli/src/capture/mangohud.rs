@@ -60,7 +60,9 @@ impl MangoHud {
     /// Puts the frames in milliseconds, and returns the time between rows if they are samples.
     pub(super) fn finish(mut self, ms: &mut [f64], warnings: &mut Vec<String>) -> Result<Option<f64>> {
         if self.microsecond_rows > self.millisecond_rows {
-            ms.iter_mut().for_each(|frame| *frame /= 1000.0);
+            for frame in ms.iter_mut() {
+                *frame /= 1000.0;
+            }
             self.frame_times /= 1000.0;
         } else if self.millisecond_rows == 0 && ms.iter().sum::<f64>() > 1000.0 * ms.len() as f64 {
             bail!("frametime may be in microseconds, and only the column fps can tell; keep that column");

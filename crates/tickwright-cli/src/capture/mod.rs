@@ -148,7 +148,8 @@ impl Capture {
             bail!("every frame time is 0; was the timer too coarse, or were seconds rounded?");
         }
         let head = String::from_utf8_lossy(head).to_lowercase();
-        let names_unit = head.split(|c: char| !c.is_alphabetic()).any(|word| word == "ms" || word == "frametimems");
+        let names_unit =
+            head.split(|c: char| !c.is_alphabetic()).any(|word| word == "ms" || word == "frametimems");
         let count = |times: std::ops::Range<f64>| self.ms.iter().filter(|&ms| times.contains(ms)).count();
         let seems_seconds = count(f64::MIN_POSITIVE..SECONDS_BELOW) > count(SECONDS_BELOW..f64::INFINITY);
         if matches!(self.format, Format::Plain | Format::Csv) && seems_seconds && !names_unit {

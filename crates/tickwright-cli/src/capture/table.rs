@@ -121,7 +121,9 @@ impl Table {
     }
 
     fn take(&mut self, row: &ByteRecord, line: u64) -> Result<()> {
-        let (first, time, width) = (cell(row, 0), cell(row, self.header.time.place), filled_width(row));
+        let first = cell(row, 0);
+        let time = cell(row, self.header.time.place);
+        let width = filled_width(row);
         let is_note = first.starts_with(b"//") || (width == 1 && first.starts_with(b"# "));
         // Captures joined end to end repeat their notes and header, and Unreal ends with `[key],value` pairs.
         let is_unreal = self.header.format == Format::Unreal;
@@ -185,7 +187,10 @@ impl Table {
             true => 0.0,
             false => column.read(row).unwrap_or(f64::NAN),
         };
-        Some(DisplayCells { between_ms: read(self.shown.as_mut()?), until_ms: self.until_shown.as_mut().map(read) })
+        Some(DisplayCells {
+            between_ms: read(self.shown.as_mut()?),
+            until_ms: self.until_shown.as_mut().map(read),
+        })
     }
 
     fn finish(mut self, process: Option<&str>) -> Result<Capture> {

@@ -26,7 +26,8 @@ pub(super) struct Analysis {
 impl Analysis {
     pub(super) fn new(path: &Path, mut capture: Capture, budget: Rate) -> Result<Self> {
         let ms = std::mem::take(&mut capture.ms);
-        let presented = Series::new(&ms, 0.0, capture.sampled_every_ms, budget).context("there are no frames")?;
+        let presented =
+            Series::new(&ms, 0.0, capture.sampled_every_ms, budget).context("there are no frames")?;
         let displayed = capture.shown.take().and_then(|mut shown| {
             // The frames before the first picture took time too.
             let first = shown.ms.iter().position(|&ms| ms > 0.0)?;
@@ -56,14 +57,15 @@ impl Analysis {
     pub(super) fn description(&self) -> String {
         let process = self.capture.process.as_ref().map_or(String::new(), |process| format!("{process}, "));
         let noun = if self.capture.sampled_every_ms.is_some() { "sample" } else { "frame" };
-        let (format, frames) =
-            (self.capture.format.names().1, counted(self.presented.summary.frames(), noun));
+        let format = self.capture.format.names().1;
+        let frames = counted(self.presented.summary.frames(), noun);
         format!("{process}{format}, {frames} in {}", time(self.presented.span_ms))
     }
 
     /// The verdict in sentences.
     pub(super) fn findings(&self) -> Vec<String> {
-        let (seen, presented) = (&self.seen().summary, &self.presented.summary);
+        let seen = &self.seen().summary;
+        let presented = &self.presented.summary;
         let place = if self.displayed.is_some() { " on screen" } else { "" };
         let fps = format!("{:.1} fps", seen.average_fps());
         let mut findings = vec![match seen.verdict() {
@@ -88,8 +90,8 @@ impl Analysis {
             [(self.never_shown(), "never shown"), (self.capture.generated, "generated, not the game's own")]
         {
             if let Some(frames @ 1..) = frames {
-                let (all, verb) =
-                    (counted(presented.frames(), "frame"), if frames == 1 { "was" } else { "were" });
+                let all = counted(presented.frames(), "frame");
+                let verb = if frames == 1 { "was" } else { "were" };
                 findings.push(format!("{} of {all} {verb} {what}.", grouped(frames as u64)));
             }
         }

@@ -36,7 +36,8 @@ impl Scales {
     }
 
     pub(super) fn timeline(&self, svg: &mut String, analysis: &Analysis) -> fmt::Result {
-        let (series, span_ms) = (analysis.seen(), analysis.seen().span_ms.max(1.0));
+        let series = analysis.seen();
+        let span_ms = analysis.seen().span_ms.max(1.0);
         let y = |ms: f64| TIMELINE_BOTTOM - (TIMELINE_BOTTOM - TOP) * (ms / self.top_ms).min(1.0);
         open(svg, TIMELINE_BOTTOM, "Frame times from the start of the capture to its end")?;
         for ms in multiples(round_step(self.top_ms / 5.0), self.top_ms) {
@@ -70,7 +71,8 @@ impl Scales {
         }
         if let Some(hitch) = series.hitches.first() {
             let x = (100.0 * (hitch.at_ms + hitch.ms / 2.0) / span_ms).clamp(3.0, 96.0);
-            let (y, ms) = (y(hitch.ms) - if hitch.ms > self.top_ms { 15.0 } else { 8.0 }, hitch.ms);
+            let y = y(hitch.ms) - if hitch.ms > self.top_ms { 15.0 } else { 8.0 };
+            let ms = hitch.ms;
             writeln!(
                 svg,
                 r#"<text class="hitch" x="{x:.2}%" y="{y:.1}" text-anchor="middle">{ms:.0} ms</text>"#

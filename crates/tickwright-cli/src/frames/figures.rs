@@ -42,7 +42,8 @@ fn table(title: &str, columns: &[Column]) -> Table {
     let share = |frames: usize, of: usize| {
         format!("{} ({:.1}%)", grouped(frames as u64), 100.0 * frames as f64 / of as f64)
     };
-    let (budget, budget_ms) = (short(columns[0].1.budget.as_hz()), columns[0].1.budget_ms());
+    let budget = short(columns[0].1.budget.as_hz());
+    let budget_ms = columns[0].1.budget_ms();
 
     let has_headings = columns.len() > 1;
     let mut rows = Vec::new();

@@ -38,7 +38,9 @@ pub(super) fn page(analyses: &[Analysis]) -> Result<String, fmt::Error> {
         let badges = match &comparison {
             None => format!(r#"<span class="verdict {verdict}">{verdict}</span>"#),
             Some(comparison) if comparison.smoothest == Some(place) => {
-                format!(r#"<span class="verdict">{verdict}</span> <span class="verdict steady">smoothest</span>"#)
+                format!(
+                    r#"<span class="verdict">{verdict}</span> <span class="verdict steady">smoothest</span>"#
+                )
             }
             Some(_) => format!(r#"<span class="verdict">{verdict}</span>"#),
         };

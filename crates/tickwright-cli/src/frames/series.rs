@@ -70,7 +70,12 @@ pub(super) struct Slice {
 
 impl Series {
     /// The first frame begins at `start_ms`. A sample stands for the time until the next, whatever its frame took.
-    pub(super) fn new(ms: &[f64], start_ms: f64, sampled_every_ms: Option<f64>, budget: Rate) -> Option<Self> {
+    pub(super) fn new(
+        ms: &[f64],
+        start_ms: f64,
+        sampled_every_ms: Option<f64>,
+        budget: Rate,
+    ) -> Option<Self> {
         let summary = Summary::of(ms, budget)?;
         let mut series = Self {
             span_ms: start_ms + sampled_every_ms.map_or(summary.total_ms(), |every| every * ms.len() as f64),
@@ -131,7 +136,12 @@ impl Series {
         keep_longest(&mut self.stalls, STALLS_KEPT, stall, |stall| stall.ms);
         let at_ms = stall.at_ms;
         self.spread = Some(match self.spread {
-            None => Spread { first_ms: at_ms, last_ms: at_ms, shortest_gap_ms: f64::INFINITY, longest_gap_ms: 0.0 },
+            None => Spread {
+                first_ms: at_ms,
+                last_ms: at_ms,
+                shortest_gap_ms: f64::INFINITY,
+                longest_gap_ms: 0.0,
+            },
             Some(spread) => Spread {
                 first_ms: spread.first_ms,
                 last_ms: at_ms,

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::analysis::Analysis;
-use super::{comparison, figures};
 use super::series::{SLICES, Series};
+use super::{comparison, figures};
 use crate::terminal::{self, printable, time};
 
 const GRAPH_COLUMNS: usize = 60;

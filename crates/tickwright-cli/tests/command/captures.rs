@@ -134,7 +134,9 @@ fn smoothing_quarters_the_judder_of_a_real_120_hz_display() {
 
 #[test]
 fn faulty_display_columns_are_judged_by_the_clock() {
-    for (name, fps) in [("made-up/display_underflow.csv", 100.0), ("made-up/display_of_dropped_frames.csv", 75.0)] {
+    for (name, fps) in
+        [("made-up/display_underflow.csv", 100.0), ("made-up/display_of_dropped_frames.csv", 75.0)]
+    {
         for json in both_forms(name).into_iter().flatten() {
             assert!((json["displayed"]["average_fps"].as_f64().unwrap() - fps).abs() < 1.0, "{json}");
             assert_eq!(json["displayed"]["verdict"], "uneven");

@@ -192,8 +192,7 @@ fn what_is_skipped_is_warned_of() {
         (
             "presentmon",
             "MsBetweenPresents,DisplayedTime\n15.5,9\n44.5,x\n15,9\n".into(),
-            "corrected 1 display time that the file's other columns contradict"
-                .into(),
+            "corrected 1 display time that the file's other columns contradict".into(),
         ),
         ("capframex-json", runs.into(), "its 2 runs are joined end to end".into()),
     ] {
@@ -266,7 +265,10 @@ fn display_log(clock: fn(usize) -> String, row: fn(usize, [&'static str; 2]) -> 
         let [between, until] = row(frame, [["5", "10"], ["15", "15"]][frame % 2]);
         format!("{},10,{between},{until}\n", clock(frame))
     });
-    format!("TimeInSeconds,MsBetweenPresents,MsBetweenDisplayChange,MsUntilDisplayed\n{}", rows.collect::<String>())
+    format!(
+        "TimeInSeconds,MsBetweenPresents,MsBetweenDisplayChange,MsUntilDisplayed\n{}",
+        rows.collect::<String>()
+    )
 }
 
 #[test]
@@ -276,7 +278,8 @@ fn the_logs_clock_corrects_its_display_times() {
     let shown = |log: String| {
         let json = run_on(log, "frames in --json").json();
         let displayed = &json["displayed"];
-        let figures = ["average_fps", "unevenness"].map(|key| (displayed[key].as_f64().unwrap() * 100.0).round());
+        let figures =
+            ["average_fps", "unevenness"].map(|key| (displayed[key].as_f64().unwrap() * 100.0).round());
         (figures, json["warnings"].as_array().unwrap().len())
     };
     let right = [10_000.0, 100.0];

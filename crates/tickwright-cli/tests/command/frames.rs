@@ -164,19 +164,25 @@ fn hitches_that_come_together_are_not_spread_over_the_capture() {
 #[test]
 fn frames_before_the_first_picture_count_towards_a_hitchs_time() {
     let (unshown, shown) = ("10,NA\n".repeat(300), "10,10\n".repeat(100));
-    let run = run_on(format!("MsBetweenPresents,MsBetweenDisplayChange\n{unshown}{shown}90,90\n{shown}"), "frames in");
+    let run = run_on(
+        format!("MsBetweenPresents,MsBetweenDisplayChange\n{unshown}{shown}90,90\n{shown}"),
+        "frames in",
+    );
     assert!(run.has_line("1 hitch: 90 ms at 4.00 s."), "{}", run.out);
 }
 
 #[test]
 fn a_comparison_says_which_is_smoother_and_colours_nothing_else() {
-    let brief = format!("{}16\n{}", "8\n".repeat(400), "8\n".repeat(399));
-    let folder = Folder::with(&[("judder", "8\n24\n".repeat(200)), ("brief", brief), ("slow", "33\n".repeat(200))]);
-    let sentence = "brief is smoother as presented. The slowest 1% of frames take 8.9 ms against 24.0 ms, \
+    let brief = format!("{}24\n{}", "8\n".repeat(400), "8\n".repeat(399));
+    let folder =
+        Folder::with(&[("judder", "8\n24\n".repeat(200)), ("brief", brief), ("slow", "33\n".repeat(200))]);
+    let sentence = "brief is smoother as presented. The slowest 1% of frames take 9.8 ms against 24.0 ms, \
         and neighbouring frames differ by 0% against 100%.";
     assert!(folder.run("frames judder brief --report out.html").has_line(sentence));
     let page = folder.read("out.html");
-    assert!(page.contains(sentence) && page.contains(r#"<h2>judder <span class="verdict">uneven</span></h2>"#));
+    assert!(
+        page.contains(sentence) && page.contains(r#"<h2>judder <span class="verdict">uneven</span></h2>"#)
+    );
     assert!(page.contains(r#"hitches</span> <span class="verdict steady">smoothest"#));
 
     assert!(folder.run("frames judder slow").out.contains("Neither is clearly smoother"));

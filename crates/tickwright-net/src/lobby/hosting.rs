@@ -200,7 +200,8 @@ impl<G: Storable> Hosting<G> {
         packet: &Packet<'_>,
         call: &Call<'_>,
     ) -> Result<(), Dropped> {
-        let (now, is_starting) = (connections.now, self.is_starting(connections));
+        let now = connections.now;
+        let is_starting = self.is_starting(connections);
         let guest = match identify(connections, packet, call, self.options)? {
             Caller::Known(guest) => Some(guest),
             Caller::Removed => return Err(connections.refuse(from, call.call, Refusal::Removed)),
@@ -280,7 +281,8 @@ impl<G: Storable> Hosting<G> {
     }
 
     fn answer<T: Transport>(&self, connections: &mut Connections<T>, guest: usize, call: &Call<'_>) {
-        let (visit, missing) = (connections.peers[guest].visit, self.missing(connections) as u8);
+        let visit = connections.peers[guest].visit;
+        let missing = self.missing(connections) as u8;
         let unheard = self.chat.messages.iter().filter(|message| message.number() >= visit.next_message);
         let first_message = unheard.clone().next().map_or(self.chat.next_number, |message| message.number());
         let stage = HostStage::Gathering { missing, member: visit.member, said: visit.said, first_message };

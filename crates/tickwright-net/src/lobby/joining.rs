@@ -384,7 +384,8 @@ impl<G: Storable> Joining<G> {
     }
 
     fn call<T: Transport>(&mut self, connections: &mut Connections<T>) {
-        let (attempt, call) = (&mut self.attempt, connections.peers[HOST].call);
+        let attempt = &mut self.attempt;
+        let call = connections.peers[HOST].call;
         let Some((first_echo, echo)) = attempt.echoes else {
             return connections.send(HOST, &Body::Hello { call, padding: &HELLO_PADDING });
         };

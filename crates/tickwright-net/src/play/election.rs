@@ -123,7 +123,8 @@ impl<A: Clone + PartialEq> Election<A> {
         from: &A,
         packet: &Packet<'_>,
     ) -> Result<Option<Outcome<A>>, Dropped> {
-        let (now, own_call) = (connections.now, connections.peers[HOST].call);
+        let now = connections.now;
+        let own_call = connections.peers[HOST].call;
         let is_chosen = match &self.leader {
             Some(leader) => leader.address == *from,
             None => self.called.iter().any(|called| called.address == *from),

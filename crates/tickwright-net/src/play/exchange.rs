@@ -24,7 +24,8 @@ impl<G: Storable> Match<G> {
         from: &T::Address,
         packet: &Packet<'_>,
     ) -> Result<(), Dropped> {
-        let (is_on, is_host) = (!self.is_closed && self.inquiry.is_none(), connections.is_host);
+        let is_on = !self.is_closed && self.inquiry.is_none();
+        let is_host = connections.is_host;
         let sender = match (packet.sender, packet.body) {
             (_, Body::Hello { call, .. }) if is_host => {
                 answer_hello(connections, from, call, Some(&self.game).filter(|_| is_on));
@@ -77,7 +78,8 @@ impl<G: Storable> Match<G> {
         play: &Play<'_>,
         is_on: bool,
     ) -> Result<(), Dropped> {
-        let (peer, current) = (&mut connections.peers[sender], self.present());
+        let peer = &mut connections.peers[sender];
+        let current = self.present();
         let is_newest = peer.link.is_newest(play);
         if play.call != peer.call as u8 || !peer.link.receive(play, connections.now, current) {
             return Err(Dropped::Stale);
@@ -182,7 +184,9 @@ impl<G: Storable> Match<G> {
         let agreed =
             if connections.is_dedicated { self.news.agreed.min(peer.agreed) } else { self.news.agreed };
         let report = Report::Host(News { arrival, agreed, ..self.news });
-        let (mut spans, mut packets, mut bytes) = (SpanWriter::new(), 1, 0);
+        let mut spans = SpanWriter::new();
+        let mut packets = 1;
+        let mut bytes = 0;
         // If all do not fit, each log comes first in its turn.
         let first = self.present() as usize;
         for log in (first..first + self.log.count()).map(|log| log % self.log.count()) {
@@ -212,7 +216,8 @@ impl<G: Storable> Match<G> {
         spans: &SpanWriter,
     ) {
         let peer = &mut connections.peers[to];
-        let (call, timing) = (peer.call as u8, peer.link.timing(connections.now, self.present()));
+        let call = peer.call as u8;
+        let timing = peer.link.timing(connections.now, self.present());
         connections.send(to, &Body::Play(Play { call, timing, report, spans: spans.bytes() }));
     }
 

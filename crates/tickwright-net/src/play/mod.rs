@@ -417,7 +417,8 @@ impl<G: Storable> Match<G> {
     }
 
     fn take_input(&mut self, source: &mut (impl InputSource<G> + ?Sized), clock: &Clock) -> Result<()> {
-        let (sim, leads_to) = (self.rollback.sim(), self.rollback.current + self.delay() + 1);
+        let sim = self.rollback.sim();
+        let leads_to = self.rollback.current + self.delay() + 1;
         self.log.skip_to(sim.game(), leads_to - u32::from(leads_to <= self.rollback.end));
         self.log.give(sim.game(), leads_to, |local, player| {
             source.input(Seat::online(player, local), sim.world(), clock)

@@ -83,7 +83,8 @@ impl<G: Storable> Match<G> {
         }
         let mut overloaded = 0;
         for guest in connections.peers.iter_mut().filter(|peer| peer.player().is_some()) {
-            let (lag, usual) = (self.lag_of(guest), USUAL_LAG + self.steps_in(guest.link.mean_ping));
+            let lag = self.lag_of(guest);
+            let usual = USUAL_LAG + self.steps_in(guest.link.mean_ping);
             if guest.silence(connections.now) >= WAITING_AFTER {
                 guest.allowed_lag = u32::MAX;
                 continue;
@@ -101,7 +102,9 @@ impl<G: Storable> Match<G> {
         connections: &mut Connections<T>,
         clock: &mut Clock,
     ) -> Result<()> {
-        let (known, current, link) = (self.log.known(), self.rollback.current, &connections.peers[HOST].link);
+        let known = self.log.known();
+        let current = self.rollback.current;
+        let link = &connections.peers[HOST].link;
         if connections.seats.first().is_none() {
             return self.trail_behind(known, clock);
         }

@@ -21,7 +21,9 @@ pub(super) struct Picture<G: Game> {
 
 impl<G: Game> Picture<G> {
     pub(super) fn new(world: &G::World) -> Self {
-        let (presenter, effects, hit_stops) = (Presenter::new(world), Shown::new(), Shown::new());
+        let presenter = Presenter::new(world);
+        let effects = Shown::new();
+        let hit_stops = Shown::new();
         Self { presenter, effects, hit_stops, holding: None, glide: Duration::ZERO, wrong: None }
     }
 

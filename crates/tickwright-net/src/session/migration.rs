@@ -131,7 +131,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
         self.problems.extend(game.poll());
         self.former_host = None;
         self.clock.cancel_hit_stop();
-        let (mut games, rate) = (std::mem::take(&mut self.spare_games), game.rate);
+        let mut games = std::mem::take(&mut self.spare_games);
+        let rate = game.rate;
         games.push(Rules::Used(Box::new(game.into_sim())));
         self.call(games, rate, host);
     }

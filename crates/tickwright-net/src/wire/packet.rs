@@ -1,4 +1,4 @@
-//! The packet format, which `docs/netplay-protocol.md` specifies. Reading borrows from the packet and never allocates.
+//! The packet format, which `docs/reference/netplay-protocol.md` specifies. Reading borrows from the packet and never allocates.
 //!
 //! A *position* is a number of steps since the match began.
 

@@ -70,7 +70,8 @@ impl SpanWriter {
         (from, through): (u32, u32),
         entries: impl Iterator<Item = (u32, Item<'a>)>,
     ) -> bool {
-        let (mut last, mut through) = (from, through.min(from.saturating_add(MOST_STEPS)));
+        let mut last = from;
+        let mut through = through.min(from.saturating_add(MOST_STEPS));
         if through <= from {
             return true;
         }

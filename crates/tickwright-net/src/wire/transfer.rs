@@ -136,7 +136,8 @@ impl Download {
         let now = connections.now;
         self.give_up_late_requests(now);
         let in_flight = self.requests.iter().map(|request| request.unanswered.len()).sum();
-        let (allowed, mut chunks) = (self.congestion.allowance(in_flight, now), Vec::new());
+        let allowed = self.congestion.allowance(in_flight, now);
+        let mut chunks = Vec::new();
         while chunks.len() < allowed
             && let Some(index) = self.wanted.pop_front()
         {

@@ -37,7 +37,8 @@ fn plain(text: &str) -> String {
 }
 
 fn tree<G: Storable>(screen: &DebuggerScreen<G>, theme: Theme, canvas: &mut Canvas) {
-    let (tree, height) = (&screen.model.tree, TREE.size[1] / Tree::HEIGHT as f32);
+    let tree = &screen.model.tree;
+    let height = TREE.size[1] / Tree::HEIGHT as f32;
     for (index, row) in tree.rows().iter().enumerate() {
         let [x, y] = [TREE.corner[0] + INDENT * row.depth as f32, TREE.corner[1] + height * index as f32];
         let is_selected = row.field.id() == tree.selected().id();

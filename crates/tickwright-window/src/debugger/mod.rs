@@ -33,7 +33,7 @@ pub trait Debuggable: App {
 
 /// An app with a time-travel debugger on F2. It also opens when update panics on a desktop, and on the replay that
 /// the environment variable `TICKWRIGHT_REPLAY` names. A [`Play`](crate::Play) has its own, and needs no
-/// wrapping. See `docs/debugger.md`.
+/// wrapping. See `docs/reference/debugger.md`.
 ///
 /// ```no_run
 /// # use tickwright::{Frame, Game, Pad, Runner, Sim, Step};

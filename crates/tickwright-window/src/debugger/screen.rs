@@ -152,7 +152,8 @@ impl<G: Storable> DebuggerScreen<G> {
             self.typed = None;
             self.say(HINT);
         } else if let Some(text) = self.typed.take_if(|_| is_entered) {
-            let (edited, field) = (self.model.edit(game, &text), self.model.tree.selected().clone());
+            let edited = self.model.edit(game, &text);
+            let field = self.model.tree.selected().clone();
             let step = self.model.step_at(self.model.position());
             self.stored_run.forget_run();
             match edited {
@@ -288,7 +289,8 @@ impl<G: Storable> DebuggerScreen<G> {
     }
 
     fn keep_position_in_view(&mut self) {
-        let (position, is_in_view) = (self.model.position(), self.in_view().contains(&self.model.position()));
+        let position = self.model.position();
+        let is_in_view = self.in_view().contains(&self.model.position());
         if let Some((first, span)) = self.zoom.as_mut().filter(|_| !is_in_view) {
             *first = position.saturating_sub(*span / 2);
         }

@@ -83,8 +83,8 @@ impl StoredRun {
         let mut numbers = self.latest().into_iter().chain(1..=MOST_RUNS);
         self.number = numbers.find(|number| self.is_taken(*number)).unwrap_or(1);
         let Some(bookmark) = self.storage.read(&self.name("bookmark"))? else { return Ok(None) };
-        let (replay, trail) =
-            (self.storage.read(&self.name("replay"))?, self.storage.read(&self.name("trail"))?);
+        let replay = self.storage.read(&self.name("replay"))?;
+        let trail = self.storage.read(&self.name("trail"))?;
         let replay = replay.unwrap_or_default();
         let place = self.storage.path(&self.name("replay"));
         // A run that is not returned to is replaced by the next, as it would be in its own window.

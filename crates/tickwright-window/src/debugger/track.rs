@@ -126,11 +126,13 @@ pub(super) fn draw<G: Storable<Input: 'static>>(
     canvas.text(model.step_at(*scale.0.start()), faint(left + 2.0, top + 1.0));
     canvas.text(model.step_at(model.end().min(*scale.0.end())), faint(left + width - 2.0, top + 1.0).right());
 
-    let (lanes, effects_y) = (lanes(screen, &scale), top + height - LANE);
+    let lanes = lanes(screen, &scale);
+    let effects_y = top + height - LANE;
     let lanes_y = effects_y - LANE * lanes.len() as f32;
     plot(model, &scale, [top + 11.0, lanes_y - 4.0], theme, canvas);
     for (index, (name, cells)) in lanes.iter().enumerate() {
-        let (mut x, y) = (left, lanes_y + LANE * index as f32);
+        let mut x = left;
+        let y = lanes_y + LANE * index as f32;
         canvas.text(format_args!("{name:.15}"), faint(left - 4.0, y).right());
         for run in cells.chunk_by(PartialEq::eq) {
             canvas.rect(

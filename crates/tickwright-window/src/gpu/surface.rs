@@ -70,7 +70,8 @@ impl Screen {
         let [width, height] = size.map(|side| ((side as f32 * self.shrink(size)) as u32).max(1));
         let waits = vsync || !self.can_skip_vsync;
         let mode = if waits { wgpu::PresentMode::Fifo } else { wgpu::PresentMode::AutoNoVsync };
-        let (config, wanted) = (&mut self.config, (width, height, mode, queue));
+        let config = &mut self.config;
+        let wanted = (width, height, mode, queue);
         if (config.width, config.height, config.present_mode, config.desired_maximum_frame_latency) != wanted
         {
             config.width = width;

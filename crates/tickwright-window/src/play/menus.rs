@@ -175,7 +175,8 @@ impl Menus {
         if let Some((_, menu)) = self.open.last() {
             menu.draw(theme, canvas);
         } else if self.shows_pause_button {
-            let (button, scale) = (pause_button(canvas.size()), scale(canvas.size()));
+            let button = pause_button(canvas.size());
+            let scale = scale(canvas.size());
             canvas.camera(Camera::at([0.0; 2]).zoom(scale), |canvas| {
                 let ink = theme.button(button.corner, button.size, false, canvas);
                 Theme::symbols("||", button.middle(), 1.0, ink, canvas);

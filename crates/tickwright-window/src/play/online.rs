@@ -156,7 +156,8 @@ impl<G: Game<Input = Pad>> Shell<G> {
     }
 
     pub(super) fn update_lobby(&mut self, view: &mut impl View<G>, host: &mut Host) {
-        let (presses_leave, is_covered) = (self.presses_leave(host), self.has_open_screen());
+        let presses_leave = self.presses_leave(host);
+        let is_covered = self.has_open_screen();
         let Some(MatchScreen { lobby, session }) = &mut self.match_screen else { return };
         lobby.leave_key = if host.is_touch() { "A TAP" } else { "ESC" }.into();
         lobby.is_covered = is_covered;

@@ -158,7 +158,8 @@ fn add_row<A: Action>(player: usize, players: usize, action: A, menu: &mut Menu,
     if players > 1 {
         label = Phrase::with("P{0} {1}", [Phrase::verbatim(player + 1), label]);
     }
-    let (controls, bindings) = (host.controls(), host.controls().bindings());
+    let controls = host.controls();
+    let bindings = host.controls().bindings();
     let control_name = |control| Phrase::new(controls.label(control).replace("Gamepad", ""));
     if let Some((_, other, shared)) = bindings.conflicts(player, action).next() {
         let clash = Phrase::with("{0} IS ALSO {1}", [control_name(shared), name(other)]);

@@ -62,7 +62,8 @@ impl<G: Game<Input = Pad>> Shell<G> {
             return;
         }
         // The rows may open and close screens, so the menu is taken out meanwhile.
-        let (screen, mut menu) = (*screen, std::mem::take(menu));
+        let screen = *screen;
+        let mut menu = std::mem::take(menu);
         let has_usual_rows = menus.has_usual_rows(screen);
         let heading = match screen {
             Screen::Title => menus.title.as_deref().unwrap_or_default(),

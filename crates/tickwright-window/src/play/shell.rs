@@ -111,11 +111,6 @@ impl<G: Game<Input = Pad>> Shell<G> {
         self.menus.as_ref().is_some_and(|menus| !menus.open.is_empty())
     }
 
-    /// Whether the game is being run backwards.
-    pub fn is_rewinding(&self) -> bool {
-        self.extras.as_ref().is_some_and(|extras| extras.rewind.is_under_way())
-    }
-
     /// Allows or forbids the rewind from now on, as for a part of the game that must not be undone.
     pub fn allow_rewind(&mut self, is_allowed: bool) {
         self.allows_rewind = is_allowed;

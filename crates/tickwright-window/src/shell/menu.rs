@@ -130,11 +130,6 @@ impl Menu {
         self.phrase_button(Phrase::new(label), Phrase::new(value), false)
     }
 
-    /// The same, with the value in the colour of a warning.
-    pub fn warning_button(&mut self, label: impl Display, value: impl Display) -> bool {
-        self.phrase_button(Phrase::new(label), Phrase::new(value), true)
-    }
-
     pub(crate) fn phrase_button(&mut self, label: Phrase, value: Phrase, is_warning: bool) -> bool {
         self.add(label, value, if is_warning { Kind::Warning } else { Kind::Button }) == Some(Action::Choose)
     }
@@ -188,7 +183,7 @@ impl Menu {
     }
 
     /// Gives the keys back to the game. Call it if you put a menu away while the player may be typing in it.
-    pub fn stop_typing(&mut self, host: &mut Host) {
+    pub(crate) fn stop_typing(&mut self, host: &mut Host) {
         if self.typed.take().is_some() {
             host.controls_mut().set_typing(false);
         }
@@ -281,8 +276,11 @@ impl Menu {
             _ if is_selected => theme.accent,
             _ => Color::WHITE,
         };
-        let (left, right, y) = (area.corner[0] + PADDING, area.right() - PADDING, area.middle()[1]);
-        let (label, value) = (theme.phrase(&row.label), theme.phrase(&row.value));
+        let left = area.corner[0] + PADDING;
+        let right = area.right() - PADDING;
+        let y = area.middle()[1];
+        let label = theme.phrase(&row.label);
+        let value = theme.phrase(&row.value);
         // A long label must not hide whether a switch is on.
         let kept_for_value = match row.kind {
             Kind::Slider => SLIDER_INSET + ARROW_OFFSET,
@@ -336,7 +334,8 @@ impl Menu {
             self.selected = index;
         }
 
-        let (count, is_slider) = (self.rows.len(), self.rows[self.selected].kind == Kind::Slider);
+        let count = self.rows.len();
+        let is_slider = self.rows[self.selected].kind == Kind::Slider;
         match self.input.command(controls, host.elapsed(), is_slider)? {
             Command::Up => self.selected = self.first_stop(self.selected + count - 1, count - 1),
             Command::Down => self.selected = self.first_stop(self.selected + 1, 1),

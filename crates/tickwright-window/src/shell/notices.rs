@@ -88,14 +88,16 @@ impl Notices {
     /// Draws them from the top of the picture down.
     pub fn draw(&self, theme: Theme, canvas: &mut Canvas) {
         scaled(canvas, |canvas, [width, _]| {
-            let (room, mut top) = (width * theme.width, 11.0);
+            let room = width * theme.width;
+            let mut top = 11.0;
             for Notice { text, is_error, left } in &self.0 {
-                let (middle, opacity) = ((room / 2.0).round(), left.as_secs_f32() / FADE_SECONDS);
+                let middle = (room / 2.0).round();
+                let opacity = left.as_secs_f32() / FADE_SECONDS;
                 let style = Text::at([middle, top + 4.0]).centered().color(Color::WHITE.faded(opacity));
                 let lines = wrap(&theme.phrase(text), room - MARGINS, theme);
                 let [width, height] = theme.measure(&lines);
-                let (corner, size) =
-                    ([middle - (width / 2.0).floor() - 6.0, top], [width + 12.0, height + 8.0]);
+                let corner = [middle - (width / 2.0).floor() - 6.0, top];
+                let size = [width + 12.0, height + 8.0];
                 canvas.rect(corner, size, theme.backdrop.faded(opacity));
                 let border = if *is_error { theme.danger } else { theme.accent };
                 canvas.outline(corner, size, 1.0, border.faded(opacity));

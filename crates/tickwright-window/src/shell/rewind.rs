@@ -45,7 +45,8 @@ impl Rewind {
             return false;
         }
         host.controls_mut().set_paused(true);
-        let (rewind, elapsed) = (self.0.get_or_insert_default(), host.elapsed().min(LONGEST_FRAME));
+        let rewind = self.0.get_or_insert_default();
+        let elapsed = host.elapsed().min(LONGEST_FRAME);
         let span =
             elapsed.mul_f32((FIRST_SPEED + SPEED_GAINED_PER_SECOND * rewind.held_seconds).min(TOP_SPEED));
         notices.check(runner.rewind(span));
@@ -74,7 +75,8 @@ impl Rewind {
             }
             let word = theme.shorten(theme.word("REWIND"), width * theme.width - SIGN_MARGINS);
             let sign = [SIGN[0].max(theme.measure(&word)[0] + SIGN_MARGINS), SIGN[1]];
-            let (left, y) = (((width * theme.width - sign[0]) / 2.0).round(), SIGN_TOP + 11.0);
+            let left = ((width * theme.width - sign[0]) / 2.0).round();
+            let y = SIGN_TOP + 11.0;
             let ink = theme.button([left, SIGN_TOP], sign, true, canvas);
             Theme::symbols(if is_at_start { "|<" } else { "<<" }, [left + 15.0, y], 2.0, ink, canvas);
             let style = Text::at([left + sign[0] - 7.0, y - 8.0]).right();

@@ -107,7 +107,8 @@ impl SaveSlot {
     }
 
     pub(super) fn contents<G: Storable>(&self, game: &G) -> Contents<G> {
-        let (mut first_free, mut refusal) = (None, None);
+        let mut first_free = None;
+        let mut refusal = None;
         for (number, name) in self.places().enumerate() {
             match self.open(&name, game) {
                 Ok(Some(save)) => {

@@ -36,7 +36,8 @@ impl Sound {
     /// Decodes a mono or stereo Ogg Vorbis file of up to about three minutes. For a longer one there is [`Music`].
     pub fn from_ogg(bytes: &[u8]) -> Result<Self, Error> {
         let music = Music::from_ogg(bytes)?.0;
-        let (mut decoder, mut samples) = (music.decoder().map_err(unreadable)?, Vec::new());
+        let mut decoder = music.decoder().map_err(unreadable)?;
+        let mut samples = Vec::new();
         while let Some(packet) = next_packet(&mut decoder).map_err(unreadable)? {
             samples.extend(packet);
             if samples.len() > LONGEST_EFFECT {

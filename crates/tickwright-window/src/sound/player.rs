@@ -26,7 +26,8 @@ pub(super) struct Player {
 impl Player {
     pub(super) fn new(voice: Voice) -> Self {
         let volume = voice.wishes().volume;
-        let (stream, sample_rate) = (voice.samples.clone().stream(), voice.samples.sample_rate().into());
+        let stream = voice.samples.clone().stream();
+        let sample_rate = voice.samples.sample_rate().into();
         Self {
             voice,
             stream,

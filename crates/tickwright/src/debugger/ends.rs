@@ -98,7 +98,9 @@ impl<G: Storable> Model<G> {
         } else {
             run.catch_up(&runner.sim.stepper);
         }
-        let (alarm, end, saver) = (run.alarm.take(), run.end(), RunSaver::new(&run));
+        let alarm = run.alarm.take();
+        let end = run.end();
+        let saver = RunSaver::new(&run);
         let mut model = Self { live_at: Some(end), ..Self::new(run, alarm.unwrap_or(end), saver) };
         if let Some(field) = model.watched().cloned() {
             model.tree.reveal(field);
@@ -117,7 +119,8 @@ impl<G: Storable> Model<G> {
             return Err(Error::invalid("cannot debug a replay in an online match"));
         }
         check_length(&file)?;
-        let (mut cursor, mut scratch) = (Cursor::new(file), runner.sim.snapshot().clone());
+        let mut cursor = Cursor::new(file);
+        let mut scratch = runner.sim.snapshot().clone();
         runner.sim.stepper.lend(&mut scratch, |game| {
             // The run will meet such a panic again, and show it.
             catch_unwind(AssertUnwindSafe(|| cursor.find_old_joins(game))).ok();
@@ -213,7 +216,8 @@ pub(super) fn derive_cut<G: Storable>(
 }
 
 fn read<G: Storable>(game: &G, file: &GameFile) -> Result<Run<G>> {
-    let (tape, mut inputs) = (&file.tape, Vec::new());
+    let tape = &file.tape;
+    let mut inputs = Vec::new();
     let mut run = Run::new(file.load(game, tape.start())?, tape.start().timestep);
     for position in 0..=tape.len() {
         if let Some(cut) = tape.cut_at(position) {

@@ -119,7 +119,8 @@ impl<G: Storable> Model<G> {
         if self.has_arrived {
             return;
         }
-        let (before, is_next) = (self.goal.saturating_sub(1), self.head.at.checked_add(1) == Some(self.goal));
+        let before = self.goal.saturating_sub(1);
+        let is_next = self.head.at.checked_add(1) == Some(self.goal);
         self.run.approach(&mut self.head, before);
         while self.head.at < before
             && self.run.advance(game, &mut self.head, Some(before)).is_some()

@@ -174,7 +174,8 @@ impl<G: Storable> RunSaver<G> {
         if recorded.is_of(&state.world)? {
             self.same_until = state.steps;
         } else {
-            let (first, last) = ((self.same_until + 1).min(state.steps), state.steps);
+            let first = (self.same_until + 1).min(state.steps);
+            let last = state.steps;
             let account = format!("The world differs from the recording in steps {first} to {last}.");
             self.differ(Difference { position: self.head.at, field: None, account });
         }
@@ -191,7 +192,8 @@ impl<G: Storable> RunSaver<G> {
         if self.is_comparing {
             self.news = Some(Difference::none_up_to(self.same_until));
         }
-        let (replay, mut trail) = (self.file.bytes(), std::mem::take(&mut self.trail.bytes));
+        let replay = self.file.bytes();
+        let mut trail = std::mem::take(&mut self.trail.bytes);
         trail.extend(seal_of(&replay, &trail));
         Written { replay, trail }
     }

@@ -69,11 +69,13 @@ impl Tree {
     }
 
     pub fn scroll_to(&mut self, top: usize) {
-        (self.top, self.is_stale) = (top, true);
+        self.top = top;
+        self.is_stale = true;
     }
 
     pub fn select(&mut self, line: usize) {
-        (self.wanted, self.is_stale) = (Some(Some(line)), true);
+        self.wanted = Some(Some(line));
+        self.is_stale = true;
     }
 
     pub fn move_by(&mut self, lines: isize) {
@@ -83,7 +85,9 @@ impl Tree {
     /// Opens the way to a field, and selects it.
     pub fn reveal(&mut self, field: Field) {
         self.open.extend(field.0.iter().rev().skip(1).map(|(id, _)| *id));
-        (self.selected, self.wanted, self.is_stale) = (field, Some(None), true);
+        self.selected = field;
+        self.wanted = Some(None);
+        self.is_stale = true;
     }
 
     /// Opens or folds a field. Folding one that is folded selects the one that it lies in.
@@ -168,7 +172,9 @@ impl Visitor for Lister<'_> {
     #[inline]
     fn enter(&mut self, _: Part<'_>, id: Id) -> bool {
         let parent = self.current.map(|(line, _)| line);
-        parent.into_iter().for_each(|line| self.lines[line].has_parts = true);
+        if let Some(line) = parent {
+            self.lines[line].has_parts = true;
+        }
         if let Some((_, false)) = self.current {
             self.hidden += 1;
         } else {
@@ -258,7 +264,9 @@ impl Visitor for Writer<'_> {
         let Some(text) = self.text() else { return };
         text.push_str(if text.ends_with(char::is_alphanumeric) { " " } else { "" });
         text.push_str(&words);
-        self.brackets.last_mut().into_iter().for_each(|last| *last = bracket);
+        if let Some(last) = self.brackets.last_mut() {
+            *last = bracket;
+        }
     }
 
     fn leave(&mut self) {

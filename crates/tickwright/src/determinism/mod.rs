@@ -70,7 +70,8 @@ fn check<G: Storable>(
         worlds_before: Vec::new(),
         steps: Vec::new(),
     };
-    let (mut runner, mut dice) = (Runner::new(sim), Rng::new(0));
+    let mut runner = Runner::new(sim);
+    let mut dice = Rng::new(0);
 
     while runner.sim().steps() < end && !runner.has_quit() {
         let batches = (runner.sim().steps() - start) / BATCH;
@@ -112,7 +113,9 @@ impl<G: Storable, B: FnMut(usize, &G::World) -> G::Input> InputSource<G> for Ref
             self.steps.push((length, Vec::new()));
         }
         let input = (self.bot)(player, world);
-        self.steps.last_mut().into_iter().for_each(|(_, inputs)| inputs.push(input.clone()));
+        if let Some((_, inputs)) = self.steps.last_mut() {
+            inputs.push(input.clone());
+        }
         input
     }
 }

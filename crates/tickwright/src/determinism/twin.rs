@@ -71,10 +71,9 @@ impl Way {
     ) -> Result<()> {
         if self == Self::RolledBack {
             let confirmed = twin.state.clone();
-            batch
-                .iter()
-                .rev()
-                .for_each(|mispredicted| _ = step(twin, mispredicted.length, &mispredicted.inputs));
+            for mispredicted in batch.iter().rev() {
+                _ = step(twin, mispredicted.length, &mispredicted.inputs);
+            }
             twin.state.clone_from(&confirmed);
         }
         let loads = matches!(self, Self::Reloaded | Self::Resumed);

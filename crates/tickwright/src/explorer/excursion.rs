@@ -83,9 +83,13 @@ pub(super) fn wander<G: Game>(
 
 fn travel<G: Storable>(subject: &Subject<'_, G>, trip: &Trip<G>, sight: &Sight<'_, G>) -> Outcome<G> {
     let Sight { lenses, scenery } = *sight;
-    let (mut sightings, mut habits, mut steps, mut failure) = (Vec::new(), Habits::default(), 0, None);
+    let mut sightings = Vec::new();
+    let mut habits = Habits::default();
+    let mut steps = 0;
+    let mut failure = None;
     let first = Sample::of(&trip.from.state, scenery)?.groups();
-    let (mut before, mut seen) = (first.clone(), BTreeSet::new());
+    let mut before = first.clone();
+    let mut seen = BTreeSet::new();
     let mut trial = Trial::new(trip.from.state.clone());
     let fault = wander(subject, &mut trial, trip.seed, trip.steps, |hold, state| {
         steps += hold.steps;

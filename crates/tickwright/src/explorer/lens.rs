@@ -81,7 +81,9 @@ impl Habits {
 
     pub(super) fn add(&mut self, other: Self) {
         self.looks += other.looks;
-        other.changes.into_iter().for_each(|(group, count)| *self.changes.entry(group).or_default() += count);
+        for (group, count) in other.changes {
+            *self.changes.entry(group).or_default() += count;
+        }
     }
 }
 
@@ -110,8 +112,8 @@ impl<G: Game> Lens<G> {
         let hidden =
             hidden.filter(|(group, count)| **count > seldom || is_deaf(group) || rng.chance(blindness));
         let hidden: BTreeSet<u64> = hidden.map(|(group, _)| *group).collect();
-        let (groups, mut coarse) =
-            (Vec::from_iter(hidden.iter().copied().filter(|group| !is_deaf(group))), Vec::new());
+        let groups = Vec::from_iter(hidden.iter().copied().filter(|group| !is_deaf(group)));
+        let mut coarse = Vec::new();
         for _ in 0..[0, 1, 1, 1, 2, 2, 2, 3][rng.below(8) as usize] {
             let (Some(group), Some(sample)) = (rng.pick(&groups), rng.pick(samples)) else { break };
             // By hash, since a map's order may differ between runs. Two at once catch both halves of a position.

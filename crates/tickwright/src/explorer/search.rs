@@ -161,7 +161,8 @@ impl<G: Storable> Search<G> {
     fn retrace(&self, subject: &Subject<'_, G>, last: &Leg) -> Vec<Hold<G>> {
         let legs: Vec<_> =
             std::iter::successors(Some(last), |leg| leg.after.map(|leg| &self.legs[leg])).collect();
-        let (mut trial, mut holds) = (Trial::new(subject.start.clone()), Vec::new());
+        let mut trial = Trial::new(subject.start.clone());
+        let mut holds = Vec::new();
         for leg in legs.into_iter().rev() {
             if wander(subject, &mut trial, leg.seed, leg.steps, |hold, _| holds.push(hold)).is_some() {
                 break;

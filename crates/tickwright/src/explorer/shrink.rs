@@ -26,7 +26,9 @@ pub(super) fn shrink<G: Game>(
         let message = format!("{found}, but not when the same inputs are played again: {advice}");
         return Err(Error::new(ErrorKind::Diverged, message));
     };
-    let (mut least, mut spent, mut failures) = (cost(subject, &best), 0, 0);
+    let mut least = cost(subject, &best);
+    let mut spent = 0;
+    let mut failures = 0;
     while spent < allowance && failures < PATIENCE {
         failures += 1;
         let mut holds = best.clone();
@@ -57,7 +59,10 @@ pub(super) fn shrink<G: Game>(
         let cost = cost(subject, &holds);
         spent += cost.1;
         if let Some(shown) = shown.filter(|_| cost < least) {
-            (best, fault, least, failures) = (holds, shown, cost, 0);
+            best = holds;
+            fault = shown;
+            least = cost;
+            failures = 0;
         }
     }
     Ok((best, fault))
@@ -93,7 +98,8 @@ fn vary<G: Game>(subject: &Subject<'_, G>, holds: &mut Vec<Hold<G>>, rng: &mut R
     let most = (2 << rng.below(bits + 1)).min(holds.len() as u32);
     let count = 1 + rng.below(most) as usize;
     let first = rng.below((holds.len() - count + 1) as u32) as usize;
-    let (stretch, player) = (first..first + count, rng.below(subject.start.inputs.len() as u32) as usize);
+    let stretch = first..first + count;
+    let player = rng.below(subject.start.inputs.len() as u32) as usize;
     let steps: u32 = holds[stretch.clone()].iter().map(|hold| hold.steps).sum();
     let mut model = holds[first + rng.below(count as u32) as usize].clone();
     if rng.chance(0.3) {
@@ -103,11 +109,17 @@ fn vary<G: Game>(subject: &Subject<'_, G>, holds: &mut Vec<Hold<G>>, rng: &mut R
         0 => drop(holds.drain(stretch)),
         1 => drop(holds.splice(stretch, [Hold { steps, ..model }])),
         2 => drop(holds.splice(stretch, [Hold { steps: 1 + rng.below(steps), ..model }])),
-        3 => holds[stretch].iter_mut().for_each(|hold| hold.inputs[player].clone_from(&model.inputs[player])),
+        3 => {
+            for hold in &mut holds[stretch] {
+                hold.inputs[player].clone_from(&model.inputs[player]);
+            }
+        }
         4 => {
             let simpler = (subject.inputs.simplify)(rng, &model.inputs[player]);
             let same = holds.iter_mut().skip(first).take(count).map(|hold| &mut hold.inputs[player]);
-            same.filter(|input| **input == model.inputs[player]).for_each(|input| input.clone_from(&simpler));
+            for input in same.filter(|input| **input == model.inputs[player]) {
+                input.clone_from(&simpler);
+            }
         }
         5 => holds[first].steps = rng.below(holds[first].steps),
         _ => {

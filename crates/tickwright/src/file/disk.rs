@@ -83,6 +83,7 @@ fn sync(file: &File) -> io::Result<()> {
 
 /// On Windows, a virus scanner or an indexer opens each file that has changed, and meanwhile it may not be replaced,
 /// removed or even read. This tries again for about a second.
+#[cfg_attr(not(feature = "internals"), expect(unreachable_pub))]
 pub fn retry_while_in_use<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     let is_in_use =
         |error: &io::Error| cfg!(windows) && error.raw_os_error().is_some_and(|code| IN_USE.contains(&code));

@@ -148,7 +148,9 @@ impl GameFile {
 
     /// One of its snapshots, migrated if need be, and validated.
     pub(crate) fn load<G: Storable>(&self, game: &G, stored: &StoredSnapshot) -> Result<Snapshot<G>> {
-        let (kind, theirs, ours) = (self.kind(), self.header.schema, game.schema_version());
+        let kind = self.kind();
+        let theirs = self.header.schema;
+        let ours = game.schema_version();
         let snapshot = match theirs.cmp(&ours) {
             // A replay loses nothing by being played, and its checksums tell of a change.
             Ordering::Equal => stored.read(kind == FileKind::Save && !self.header.unread)?,

@@ -25,7 +25,8 @@ impl Join {
     /// Takes in `first`, and the start of `second`. If `first` was itself joined, its oldest recordings are left out
     /// until it takes no more than `most_bytes`. Its last recording always stays.
     pub fn new(first: &[u8], second: &[u8], most_bytes: usize) -> Result<Self> {
-        let (mut earlier, mut later) = (ChunkReader::new(first)?, ChunkReader::new(second)?);
+        let mut earlier = ChunkReader::new(first)?;
+        let mut later = ChunkReader::new(second)?;
         let header @ (kind, payload) = earlier.next()?;
         Header::read(payload).ok_or_else(damaged)?.expect_kind(FileKind::Replay)?;
         if later.next()? != header {
@@ -37,7 +38,8 @@ impl Join {
             joined.put(kind, payload);
             joined
         };
-        let (mut joined, mut kept_from) = (begin(), 0);
+        let mut joined = begin();
+        let mut kept_from = 0;
         while !earlier.is_at_end() {
             let offset = earlier.place_in(first).offset;
             match earlier.next()? {

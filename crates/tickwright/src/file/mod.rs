@@ -1,4 +1,4 @@
-//! Saves and replays. Both are one kind of container, which `docs/formats.md` specifies.
+//! Saves and replays. Both are one kind of container, which `docs/reference/formats.md` specifies.
 //!
 //! Write them with [`Sim::save`](crate::Sim::save) and [`Sim::record`](crate::Sim::record), and read either
 //! as a [`GameFile`].

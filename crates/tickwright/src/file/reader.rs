@@ -184,7 +184,8 @@ impl Body {
 
     /// Gives each stretch its likeliest reading.
     fn finish(self) -> Tape {
-        let (mut tape, mut choice) = (self.tape, TableChoice::default());
+        let mut tape = self.tape;
+        let mut choice = TableChoice::default();
         for index in 0..tape.stretch_count() {
             tape.enter_stretch(index, &mut choice);
             tape.read_stretch_as(index, &choice.readings[0]);

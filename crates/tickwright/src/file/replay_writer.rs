@@ -235,7 +235,9 @@ impl ReplayWriter {
     fn write_interval(&mut self, kind: u8, checksum: &[u8]) -> Result<()> {
         self.payload.clear();
         put_varint(&mut self.payload, self.interval_steps.into());
-        self.columns.iter_mut().for_each(|column| column.drain_into(&mut self.payload));
+        for column in &mut self.columns {
+            column.drain_into(&mut self.payload);
+        }
         self.payload.extend(checksum);
         self.interval_parts = 0;
         self.output.write_interval(kind, &self.payload, std::mem::take(&mut self.interval_steps))

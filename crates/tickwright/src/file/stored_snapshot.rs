@@ -30,7 +30,8 @@ impl StoredSnapshot {
         let inputs = snapshot.inputs.iter().map(Stored::with_copy).collect::<Result<_>>();
         let (inputs, input_copies) = inputs.map_err(|error| error.after("an input cannot be stored"))?;
 
-        let (steps, checksum) = (snapshot.steps, Checksum::of(&snapshot.world)?);
+        let steps = snapshot.steps;
+        let checksum = Checksum::of(&snapshot.world)?;
         let copy =
             Snapshot { world: world_copy, steps, inputs: input_copies, roster: snapshot.roster.clone() };
         Ok((Self { timestep, steps, checksum, inputs, world, roster: copy.roster.clone() }, copy))

@@ -256,7 +256,8 @@ impl Tape {
 
     /// Works out each interval's time, once the steps' lengths are known.
     pub(crate) fn measure_time(&mut self) {
-        let (mut start, mut time) = (0, Duration::ZERO);
+        let mut start = 0;
+        let mut time = Duration::ZERO;
         for index in 0..self.intervals.len() {
             let end = self.intervals[index].end;
             let cut = self.cut_before(end);
@@ -275,7 +276,9 @@ impl Tape {
 
     /// Forgets the steps past `length`, among which there must be no cut or whole interval.
     pub(super) fn truncate(&mut self, length: u32) {
-        self.columns.iter_mut().for_each(|column| column.truncate(length));
+        for column in &mut self.columns {
+            column.truncate(length);
+        }
         self.length = length;
     }
 }

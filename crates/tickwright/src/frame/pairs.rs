@@ -31,7 +31,9 @@ impl<'a, T> Pair<'a, T> {
         errors: impl Iterator<Item = (&'a T, &'a T, f32)>,
     ) -> Self {
         let mut pair = Self { previous, current, next, alpha, errors: Default::default() };
-        errors.zip(&mut pair.errors).for_each(|(error, place)| *place = Some(error));
+        for (error, place) in errors.zip(&mut pair.errors) {
+            *place = Some(error);
+        }
         pair
     }
 

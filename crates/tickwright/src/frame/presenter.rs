@@ -71,7 +71,8 @@ impl<G: Game> Presenter<G> {
         span: Duration,
         ago: Duration,
     ) {
-        let (is_full, left) = (self.glides.len() == MAX_GLIDES, span.saturating_sub(ago));
+        let is_full = self.glides.len() == MAX_GLIDES;
+        let left = span.saturating_sub(ago);
         match self
             .glides
             .iter_mut()
@@ -92,7 +93,9 @@ impl<G: Game> Presenter<G> {
 
     /// Lets time pass for the [corrections](Self::correct).
     pub fn glide(&mut self, elapsed: Duration) {
-        self.glides.iter_mut().for_each(|glide| glide.left = glide.left.saturating_sub(elapsed));
+        for glide in &mut self.glides {
+            glide.left = glide.left.saturating_sub(elapsed);
+        }
     }
 
     /// Cuts to another moment, with nothing to blend from.

@@ -253,7 +253,8 @@ impl Latch {
             if changed & edge.button == 0 {
                 self.edges.remove(index);
             } else {
-                (changed, edge.age) = (changed ^ edge.button, Age::Waiting);
+                changed ^= edge.button;
+                edge.age = Age::Waiting;
             }
         }
         let stale_motion = std::mem::take(&mut self.stale_motion);
@@ -289,8 +290,11 @@ impl Latch {
     /// Lets through each button's oldest edge if its time has come, and returns the position of any click. With no clock,
     /// the time of all has come.
     fn admit_edges(&mut self, clock: Option<&Clock>) -> Option<[i32; 2]> {
-        let (mut visited, mut position, mut index) = (0, None, 0);
-        let (before, mut is_behind_a_tap) = (self.seen, false);
+        let mut visited = 0;
+        let mut position = None;
+        let mut index = 0;
+        let before = self.seen;
+        let mut is_behind_a_tap = false;
         while let Some(&edge) = self.edges.get(index) {
             let elsewhere =
                 position.is_some() && edge.click_position.is_some() && edge.click_position != position;
@@ -334,12 +338,17 @@ impl Latch {
 
     /// The most steps that it can take to let every edge through.
     fn steps_needed(&self) -> u32 {
-        let (mut steps, mut changed, mut has_click) = (1, 0, false);
+        let mut steps = 1;
+        let mut changed = 0;
+        let mut has_click = false;
         for edge in &self.edges {
             if changed & edge.button != 0 || (has_click && edge.click_position.is_some()) {
-                (steps, changed, has_click) = (steps + 1, 0, false);
+                steps += 1;
+                changed = 0;
+                has_click = false;
             }
-            (changed, has_click) = (changed | edge.button, has_click || edge.click_position.is_some());
+            changed |= edge.button;
+            has_click = has_click || edge.click_position.is_some();
         }
         steps
     }

@@ -50,7 +50,8 @@ pub(super) fn kinds(ms: &[f64]) -> impl Iterator<Item = Kind> {
     let misses_needed = ((total_ms / MISS_GAP_MS).ceil() as usize).clamp(2, MISSES);
     // The end stands in for what came before the start, in case that is slow.
     let mut usual = mean(ms).min(mean(&ms[ms.len().saturating_sub(USUAL_FRAMES)..]));
-    let (mut stall, mut misses_end) = (0..0, 0);
+    let mut stall = 0..0;
+    let mut misses_end = 0;
     (0..ms.len()).map(move |at| {
         if at >= stall.end && ms[at] > RUN_FACTORS.0 * usual {
             let run = at..at + ms[at..].iter().take_while(|&&frame| frame > RUN_FACTORS.1 * usual).count();
@@ -96,8 +97,10 @@ fn is_spike(ms: &[f64], at: usize) -> bool {
 
 /// Whether a run of slow frames is a stall, rather than too slight to see or the rate of another scene.
 fn is_stall(ms: &[f64], run: Range<usize>, usual: f64, total_ms: f64) -> bool {
-    let (frames, run_ms) = (run.len() as f64, ms[run.clone()].iter().sum::<f64>());
-    let (crawls, is_lesser_part) = (run_ms > CRAWL_MS * frames, run_ms < total_ms / 2.0);
+    let frames = run.len() as f64;
+    let run_ms = ms[run.clone()].iter().sum::<f64>();
+    let crawls = run_ms > CRAWL_MS * frames;
+    let is_lesser_part = run_ms < total_ms / 2.0;
     let is_scene = match run.start == 0 || run.end == ms.len() {
         true => !is_lesser_part || (!crawls && run_ms >= SCENE_MS),
         false => !is_lesser_part && !crawls && run_ms >= SCENE_MS,
@@ -111,8 +114,11 @@ fn is_miss(ms: &[f64], at: usize) -> bool {
     if ms[at] - shorter_side < LEAST_REFRESH_MS.max(shorter_side / 4.0) {
         return false;
     }
-    let (mut room, count) = ([0.0; 2 * NEIGHBOURS], neighbours(ms, at).count());
-    room.iter_mut().zip(neighbours(ms, at)).for_each(|(slot, frame)| *slot = frame);
+    let mut room = [0.0; 2 * NEIGHBOURS];
+    let count = neighbours(ms, at).count();
+    for (slot, frame) in room.iter_mut().zip(neighbours(ms, at)) {
+        *slot = frame;
+    }
     let beat = *room[..count].select_nth_unstable_by(count / 2, f64::total_cmp).1;
     let rounding = f64::from(ms[at].fract() == 0.0 && beat.fract() == 0.0);
     let tolerance = (ON_BEAT * beat).max(rounding);

@@ -87,7 +87,8 @@ impl LateStart {
             self.review(last, now.saturating_sub(last.ready));
         }
         let known = self.frames.min(REMEMBERED);
-        let (mut period, mut delay) = (self.nominal_period, Duration::ZERO);
+        let mut period = self.nominal_period;
+        let mut delay = Duration::ZERO;
         if known >= WARM_UP {
             period = period.min(ranked(self.lengths, known, known / 2));
             let work = ranked(self.works, known, known - 1 - OUTLIERS);
@@ -107,7 +108,8 @@ impl LateStart {
     fn review(&mut self, frame: Planned, length: Duration) {
         let nanos = |time: Duration| u32::try_from(time.as_nanos()).unwrap_or(u32::MAX);
         let slot = self.frames % REMEMBERED;
-        (self.lengths[slot], self.works[slot]) = (nanos(length), nanos(frame.work));
+        self.lengths[slot] = nanos(length);
+        self.works[slot] = nanos(frame.work);
         self.frames = self.frames.wrapping_add(1);
         self.calm = self.calm.saturating_add(1);
 
@@ -116,9 +118,13 @@ impl LateStart {
             if self.is_on_trial && self.calm <= TRIAL {
                 self.patience = (self.patience * 4).min(MOST_PATIENCE);
             }
-            (self.notches, self.calm, self.is_on_trial) = (self.notches + 1, 0, false);
+            self.notches += 1;
+            self.calm = 0;
+            self.is_on_trial = false;
         } else if self.calm >= self.patience && self.notches > 0 {
-            (self.notches, self.calm, self.is_on_trial) = (self.notches - 1, 0, true);
+            self.notches -= 1;
+            self.calm = 0;
+            self.is_on_trial = true;
         }
     }
 }

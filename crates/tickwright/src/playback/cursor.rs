@@ -90,7 +90,8 @@ impl<G: Storable> Cursor<G> {
     pub(super) fn go_to(&mut self, game: &mut Stepper<G>, target: u32) {
         // Past a rewind or a change, the way leads on from an earlier position. These are the cuts on it, the last
         // one first, each with the position at which the way leaves the steps that follow it.
-        let (mut cuts, mut end) = (Vec::new(), target);
+        let mut cuts = Vec::new();
+        let mut end = target;
         loop {
             let cut = self.file.tape.cut_before(end);
             let since_cut = cut.at + u32::from(cut.at > 0)..=end;

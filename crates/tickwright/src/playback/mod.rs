@@ -87,7 +87,9 @@ impl<G: Storable> Playback<G> {
         self.alpha = None;
         self.clock.advance(elapsed);
         while !self.is_finished() && self.clock.next_step().is_some() {
-            self.step().into_iter().for_each(|requests| requests.apply_to(&mut self.clock));
+            if let Some(requests) = self.step() {
+                requests.apply_to(&mut self.clock);
+            }
             self.time_next_step();
         }
         if self.is_finished() {
@@ -162,7 +164,8 @@ impl<G: Storable> Playback<G> {
         self.cursor.check_up_to(&mut self.sim.stepper, end);
         self.land();
         let outdated = (!self.compares_checksums()).then(|| {
-            let (theirs, ours) = (self.file().schema_version(), self.sim().game().schema_version());
+            let theirs = self.file().schema_version();
+            let ours = self.sim().game().schema_version();
             let why =
                 format!("it has schema version {theirs} and this game has {ours}. Rewrite it to verify it");
             Error::new(

@@ -21,7 +21,9 @@ impl<G: Storable> Cursor<G> {
 
     fn record_again(&mut self, game: &mut Stepper<G>) -> Result<Vec<u8>> {
         self.go_to(game, 0);
-        let (sink, start, end) = (MemoryFile::new(), self.file.tape.cut_before(0), self.file.tape.len());
+        let sink = MemoryFile::new();
+        let start = self.file.tape.cut_before(0);
+        let end = self.file.tape.len();
         let stored = self.stored_anew(&game.game, start)?;
         let mut writer = ReplayWriter::start(&game.game, &stored, sink.clone())?;
         writer.change(start.change, game.timestep, &game.state.roster)?;

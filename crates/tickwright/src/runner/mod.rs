@@ -18,7 +18,7 @@ use crate::{Clock, Frame, Game, InputSource, Presenter, RunAhead, Seat, Sim, Sna
 /// Runs a [`Sim`] in real time. Call [`frame`](Self::frame) once a frame, from any loop.
 ///
 /// With the feature `serde` it can also show a replay or play an online match, while its own game, the *live* one, waits.
-/// Frames, the clock and recording work alike in every mode. See `docs/runner.md`.
+/// Frames, the clock and recording work alike in every mode. See `docs/reference/runner.md`.
 ///
 /// ```
 /// use std::time::Duration;

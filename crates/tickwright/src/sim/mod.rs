@@ -56,7 +56,8 @@ impl<G: Game> Sim<G> {
     /// Starts from `world`, with one player and the game's own time step.
     pub fn new(game: G, world: G::World) -> Self {
         let timestep = game.timestep();
-        let (inputs, roster) = (vec![G::Input::default()], Roster::default());
+        let inputs = vec![G::Input::default()];
+        let roster = Roster::default();
         Self::from_snapshot(game, Snapshot { world, steps: 0, inputs, roster }, timestep)
     }
 

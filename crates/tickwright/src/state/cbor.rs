@@ -1,4 +1,4 @@
-//! A value as a row of tokens, and those as CBOR. `docs/formats.md` specifies the bytes.
+//! A value as a row of tokens, and those as CBOR. `docs/reference/formats.md` specifies the bytes.
 
 use ciborium_ll::{Decoder, Encoder, Header, simple, tag};
 
@@ -153,7 +153,9 @@ impl Writer {
     }
 
     fn nothing(&mut self, simple: u8) {
-        (0..self.somes).for_each(|_| self.head(Header::Tag(SOME)));
+        for _ in 0..self.somes {
+            self.head(Header::Tag(SOME));
+        }
         self.head(Header::Simple(simple));
     }
 }
@@ -223,7 +225,8 @@ impl<'a> Reader<'a> {
     pub(super) fn has_next(&mut self, left: &mut Option<usize>) -> bool {
         let mut ahead = *self;
         if left.is_none() && ahead.head() == Some(Header::Break) {
-            (*self, *left) = (ahead, Some(0));
+            *self = ahead;
+            *left = Some(0);
         }
         let has_next = *left != Some(0);
         *left = left.map(|left| left.saturating_sub(1));

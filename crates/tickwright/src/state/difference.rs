@@ -66,9 +66,9 @@ impl<'a> Search<'a> {
                 for (identity, value) in identified(left) {
                     self.enter(Part::Key(identity.0), Some(value), unmatched.remove(&identity));
                 }
-                unmatched
-                    .into_iter()
-                    .for_each(|((key, _), value)| self.enter(Part::Key(key), None, Some(value)));
+                for ((key, _), value) in unmatched {
+                    self.enter(Part::Key(key), None, Some(value));
+                }
             }
             Some((Value::Marked(ours @ Token::Tag(_), left), Value::Marked(theirs, right)))
                 if ours == theirs =>

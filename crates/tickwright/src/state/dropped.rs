@@ -27,9 +27,11 @@ pub(super) fn read_noting_loss<T: Serialize + DeserializeOwned>(bytes: &[u8]) ->
     if notes.ignored.is_empty() && !notes.has_buffered {
         return Ok((value, None));
     }
-    let (mut outline, mut known) = (Outline::default(), BTreeSet::new());
+    let mut outline = Outline::default();
+    let mut known = BTreeSet::new();
     walk::<T, dyn Sink>(&value, &mut outline, Room::STORED)?;
-    let (reader, length) = (Reader(&outline.0.bytes), outline.0.bytes.len());
+    let reader = Reader(&outline.0.bytes);
+    let length = outline.0.bytes.len();
     Search { reader, length, known: &mut known, counts_empty: true, is_unread: &mut |_| None }.value(0);
 
     // Under `flatten`, `tag` and `untagged`, serde reads into a buffer, and does not say what it then leaves there.
@@ -130,7 +132,8 @@ impl Search<'_, '_> {
     }
 
     fn field(&mut self, names: u64) -> Option<Vec<String>> {
-        let (mut first, mut end) = (self.reader, self.reader);
+        let mut first = self.reader;
+        let mut end = self.reader;
         end.skip(Room::STORED)?;
         let place = self.length - self.reader.0.len()..self.length - end.0.len();
         let has_data = !matches!(first.read()?, Token::None | Token::Unit);

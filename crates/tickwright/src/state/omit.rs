@@ -42,7 +42,8 @@ impl<'a> Omit<'a> {
 
 impl Sink for Omit<'_> {
     fn put(&mut self, token: Token<'_>) -> bool {
-        let (owner, was_at_key) = (std::mem::take(&mut self.owner), std::mem::take(&mut self.is_at_key));
+        let owner = std::mem::take(&mut self.owner);
+        let was_at_key = std::mem::take(&mut self.is_at_key);
         match token {
             Token::Text(name) | Token::Name(name) if was_at_key && self.omitting_at.is_none() => {
                 return self.put_key(token, name);
@@ -54,7 +55,8 @@ impl Sink for Omit<'_> {
             _ => {}
         }
         if let (Token::Map(_) | Token::Next, Some((Some(_), name))) = (token, self.open.last_mut()) {
-            (self.is_at_key, *name) = (true, None);
+            self.is_at_key = true;
+            *name = None;
         }
         match self.omitting_at {
             Some(depth) if token == Token::Next && depth == self.open.len() => self.omitting_at = None,

@@ -52,7 +52,7 @@ impl Stored {
         if is_well_formed(bytes) { Ok(Self(bytes.into())) } else { Err(Fault::malformed().into()) }
     }
 
-    /// The CBOR, as `docs/formats.md` specifies it.
+    /// The CBOR, as `docs/reference/formats.md` specifies it.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }

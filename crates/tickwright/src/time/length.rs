@@ -33,7 +33,8 @@ impl StepLength {
     #[inline]
     pub(crate) fn duration_of(self, number: u64) -> Duration {
         let per_second = u64::from(self.per_second);
-        let (whole, rest) = (self.units() / per_second, self.units() % per_second);
+        let whole = self.units() / per_second;
+        let rest = self.units() % per_second;
         // Each step leaves `rest` over, and takes a nanosecond more whenever those come to a whole one.
         let carries = number % per_second * rest % per_second < rest;
         Duration::from_nanos(whole + u64::from(carries))

@@ -64,7 +64,8 @@ impl Timer {
         match self.state {
             State::Done => 0,
             State::Once => {
-                (self.left, self.state) = (0, State::Done);
+                self.left = 0;
+                self.state = State::Done;
                 1
             }
             State::Repeat if self.length == 0 => 1,

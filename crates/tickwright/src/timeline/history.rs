@@ -175,7 +175,8 @@ impl<G: Storable> History<G> {
             && let Some(length) = self.inputs.length_of(step)
             && let Some(rest) = self.owed.checked_sub(length.duration_of(step))
         {
-            (self.owed, step) = (rest, step - 1);
+            self.owed = rest;
+            step -= 1;
         }
         if step == first {
             self.owed = Duration::ZERO;
@@ -186,7 +187,8 @@ impl<G: Storable> History<G> {
     /// After going back by `stride` steps, works a little towards the keyframes that going on will need. Else one
     /// frame in thousands would run thousands of updates.
     pub(crate) fn scout(&mut self, stepper: &mut Stepper<G>, stride: u64) {
-        let (cursor, mut allowance) = (stepper.state.steps, SCOUTING * stride.min(LONGEST_STRIDE));
+        let cursor = stepper.state.steps;
+        let mut allowance = SCOUTING * stride.min(LONGEST_STRIDE);
         self.scouts.retain(|scout| scout.steps < cursor);
         while allowance > 0
             && let Some(goal) = self.keyframes.missing_behind(cursor, self.world_size)

@@ -44,13 +44,17 @@ impl<I> Inputs<I> {
 
     pub(super) fn forget_after(&mut self, step: u64) {
         self.lengths.forget_after(step);
-        self.players.iter_mut().for_each(|runs| runs.forget_after(step));
+        for runs in &mut self.players {
+            runs.forget_after(step);
+        }
         self.traces.fill(None);
     }
 
     pub(super) fn forget_before(&mut self, step: u64) {
         self.lengths.forget_before(step);
-        self.players.iter_mut().for_each(|runs| runs.forget_before(step));
+        for runs in &mut self.players {
+            runs.forget_before(step);
+        }
     }
 }
 

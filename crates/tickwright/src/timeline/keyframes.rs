@@ -86,7 +86,9 @@ impl<G: Game> Keyframes<G> {
     }
 
     pub(crate) fn clear(&mut self) {
-        (self.kept, self.by_rank, self.size) = (BTreeMap::new(), BTreeSet::new(), 0);
+        self.kept = BTreeMap::new();
+        self.by_rank = BTreeSet::new();
+        self.size = 0;
     }
 
     pub(super) fn forget_after(&mut self, place: u64) {

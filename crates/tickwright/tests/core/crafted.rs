@@ -1,4 +1,4 @@
-//! Files written byte by byte from `docs/formats.md`, so their CRCs are right whatever they hold.
+//! Files written byte by byte from `docs/reference/formats.md`, so their CRCs are right whatever they hold.
 
 use tickwright::file::{GameFile, join_replays};
 use tickwright::{Checksum, ErrorKind, Playback, Sim};

@@ -87,6 +87,20 @@ fn a_version_2_replay_keeps_who_is_present_their_data_and_analog_amounts() {
 }
 
 #[test]
+fn a_version_3_save_keeps_sixteen_players() {
+    {
+        let mut sim = Sim::new(register(), Vec::new()).with_players(16).unwrap();
+        sim.step(&[]);
+        std::fs::write("tests/fixtures/v3.save", sim.save().unwrap()).unwrap();
+    } // ZZ
+    let file = GameFile::from_bytes(&std::fs::read("tests/fixtures/v3.save").unwrap()).unwrap();
+    let mut sim = Sim::load(register(), &file).unwrap();
+    sim.step(&[]);
+    assert_eq!((sim.steps(), sim.players()), (2, 16));
+    assert_eq!(*sim.world(), vec![(Some(Vec::new()), 0.0); 32]);
+}
+
+#[test]
 fn the_first_format_of_bindings_opens_and_is_still_what_is_written() {
     let text = include_str!("../fixtures/v1-bindings.txt");
     let bindings = Bindings::new().bind(Button::Start, Key::Enter).with_text::<Button>(text).unwrap();

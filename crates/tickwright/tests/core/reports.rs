@@ -204,3 +204,21 @@ fn the_shrinker_cuts_a_report_down_to_the_inputs_that_matter() {
         assert!(mended.shrink(&file).unwrap_err().to_string().contains("shows no panic"));
     }
 }
+
+/// These files were written by a release, and are never made anew.
+#[test]
+fn stored_reports_open_whether_or_not_they_have_been_tried() {
+    let tried = GameFile::from_bytes(include_bytes!("../fixtures/v3-report.replay")).unwrap();
+    let (untried, _) = checked(&FAULTY, include_bytes!("../fixtures/v3-untried-report.replay"), true);
+    for file in [tried, untried] {
+        let report = file.report().unwrap();
+        assert_eq!((report.cause, report.reproduces), (ReportCause::UpdatePanic, Some(true)));
+        assert_eq!((&*report.message, &*report.version), ("three sevens in <path>", "1.2.3"));
+        assert_eq!(file.step_at(file.end()), 2003);
+
+        let mut playback = Playback::new(FAULTY, file.clone()).unwrap();
+        playback.seek(file.end() - 1);
+        assert_eq!((playback.divergence().is_none(), playback.sim().world().1), (true, 2));
+        catch_unwind(AssertUnwindSafe(|| playback.seek(file.end()))).unwrap_err();
+    }
+}

@@ -116,7 +116,8 @@ impl Arcade {
     }
 
     fn follow_keys(&mut self, shell: &mut Shell, host: &mut Host) {
-        let (settings, controls) = (&self.presentation.settings, host.controls());
+        let settings = &self.presentation.settings;
+        let controls = host.controls();
         if settings.is_pressed(Purpose::QuickSave, controls) {
             self.runs.quick_save(shell);
         } else if settings.is_pressed(Purpose::QuickLoad, controls) {
@@ -169,7 +170,8 @@ impl Arcade {
         if self.records_all {
             return shell.notices_mut().say("A RECORDING HOLDS ONE GAME: USE --game");
         }
-        let (players, seed) = (runs::world(shell).player_count(), self.runs.seed());
+        let players = runs::world(shell).player_count();
+        let seed = self.runs.seed();
         *shell.runner_mut() = runs::runner_at_title(edition, players, seed, self.timestep);
         *shell.notices_mut() = Notices::default();
         self.runs = Runs::new(edition, seed, self.presentation.storage.clone());

@@ -58,7 +58,8 @@ where
         storage: Storage,
     ) -> (Window, Play<Tanks, Self>) {
         session.set_glide(GLIDE_SECONDS);
-        let (game, players) = (Tanks::new(edition), session.party().count().max(1));
+        let game = Tanks::new(edition);
+        let players = session.party().count().max(1);
         let window = settings.window("Tanks", crate::view::View::SIZE, players);
         let presentation = Presentation::new(&game, settings, storage);
         let scenery = Runner::new(Sim::new(game.clone(), game.world_at_stage(1, 0, 2)));

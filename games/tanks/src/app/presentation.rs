@@ -67,7 +67,8 @@ impl Presentation {
     /// Suits the view and the window to what the runner shows, and to so many `players` at this machine.
     pub(super) fn follow(&mut self, players: usize, shell: &mut Shell, host: &mut Host) {
         self.follow_choices(host, shell.notices_mut());
-        let (edition, mode) = (shell.runner().game().edition(), shell.runner().mode());
+        let edition = shell.runner().game().edition();
+        let mode = shell.runner().mode();
         let layout = Layout { edition, mode, players, is_touch: host.is_touch() };
         let former = self.layout.replace(layout);
         if former == Some(layout) {

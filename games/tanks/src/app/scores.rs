@@ -42,7 +42,9 @@ pub(super) fn enter(
     notices: &mut Notices,
 ) -> Result<Vec<HighScore>> {
     let mut table: Table = documents::read(storage, &file_name(edition), notices)?;
-    let (score, stage, run) = (world.score(), world.stage(), format!("{:016x}", world.run_id()));
+    let score = world.score();
+    let stage = world.stage();
+    let run = format!("{:016x}", world.run_id());
     if score > table.scores.iter().find(|line| line.run == run).map_or(0, |line| line.score) {
         table.scores.retain(|line| line.run != run);
         let places = table.scores.len().max(View::HIGH_SCORES);

@@ -33,7 +33,8 @@ impl Watch {
         settings: Settings,
         storage: Storage,
     ) -> (Window, Play<Tanks, Self>) {
-        let (window, viewer) = (settings.window("Tanks: replay", REPLAY_SIZE, 1), viewer(&settings));
+        let window = settings.window("Tanks: replay", REPLAY_SIZE, 1);
+        let viewer = viewer(&settings);
         let (game, world) = (playback.sim().game(), playback.sim().world());
         let view = Self(Presentation::new(game, settings, storage));
         let mut play = Play::new(Runner::new(Sim::new(game.clone(), world.clone())), view);

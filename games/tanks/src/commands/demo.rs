@@ -20,7 +20,8 @@ const GIF: &str = "tanks-demo.gif";
 pub(super) fn play(setup: &Setup, settings: Option<Named>, why_no_window: impl Display) -> Result<()> {
     tell(format_args!("{why_no_window}, so the bot plays a demo"));
     keep_apart([("the demo", GIF.into())].into_iter().chain(setup.output()), settings)?;
-    let (mut runner, recording) = (Runner::new(setup.start.sim()?), MemoryFile::new());
+    let mut runner = Runner::new(setup.start.sim()?);
+    let recording = MemoryFile::new();
     runner.record(recording.clone())?;
     run::play(&mut runner, STEPS, &[FRAME_AT_60_FPS]);
     runner.stop_recording()?;

@@ -39,8 +39,9 @@ impl Render {
     pub(super) fn execute(self) -> Result<()> {
         keep_apart([("--output", self.output.clone())], [("the replay", self.file.clone())])?;
         let playback = replay::open(&self.file)?;
-        let (file, from, to) =
-            (playback.file(), self.from.unwrap_or_default(), self.to.unwrap_or(Duration::MAX));
+        let file = playback.file();
+        let from = self.from.unwrap_or_default();
+        let to = self.to.unwrap_or(Duration::MAX);
         let length = file.time_at(file.end());
         ensure!(from <= to, "--from {from:?} is after --to {to:?}");
         ensure!(from <= length, "--from {from:?} is past the end: the replay lasts {length:.2?}");

@@ -55,7 +55,8 @@ impl Run {
         runner.stop_recording()?;
 
         let (steps, world) = (runner.sim().steps(), runner.sim().world());
-        let (score, checksum) = (world.best_score(), Checksum::of(world)?.to_string());
+        let score = world.best_score();
+        let checksum = Checksum::of(world)?.to_string();
         if self.json {
             print(json!({ "steps": steps, "frames": frames, "score": score, "checksum": checksum }))
         } else {

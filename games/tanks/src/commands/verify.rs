@@ -52,8 +52,10 @@ impl Verify {
             ErrorKind::CutShort | ErrorKind::Damaged => anyhow!(error),
             _ => anyhow!("{}: {error}", self.file.display()),
         });
-        let (steps, world) = (playback.sim().steps(), playback.sim().world());
-        let (score, checksum) = (world.best_score(), Checksum::of(world)?.to_string());
+        let steps = playback.sim().steps();
+        let world = playback.sim().world();
+        let score = world.best_score();
+        let checksum = Checksum::of(world)?.to_string();
         if self.json {
             let error = outcome.as_ref().err().map(ToString::to_string);
             print(
@@ -75,7 +77,8 @@ impl Verify {
             }
             Err(error) => return Err(error),
         };
-        let (score, checksum) = (world.best_score(), Checksum::of(&world)?.to_string());
+        let score = world.best_score();
+        let checksum = Checksum::of(&world)?.to_string();
         if self.json {
             return print(json!({ "ok": true, "score": score, "checksum": checksum, "error": null }));
         }

@@ -12,7 +12,8 @@ const BOSS_HITS_PER_ITEM: u8 = 10;
 const ITEM_SECONDS: f32 = 12.0;
 
 pub(super) fn terrain(game: &Tanks, world: &mut World, shot: Shot, step: &mut Step) {
-    let (mut hit_brick, mut hit_core) = (false, false);
+    let mut hit_brick = false;
+    let mut hit_core = false;
     for (_, cell) in world.terrain.under(shot.body().moved(shot.direction, 1.0)) {
         hit_core |= *cell == Cell::Core;
         if cell.is_brick() {

@@ -41,7 +41,8 @@ pub(crate) fn junction(point: Point) -> Point {
 pub(super) fn forgiving_lane(world: &World, tank: Square, direction: Direction) -> Point {
     let side = direction.clockwise();
     let offset = tank.center.ahead(side, junction(tank.center));
-    let (near, far) = (tank.moved(side, offset), tank.moved(side, offset - CELL.copysign(offset)));
+    let near = tank.moved(side, offset);
+    let far = tank.moved(side, offset - CELL.copysign(offset));
     let takes_far =
         offset.abs() > ON_LANE && !has_way(world, near, direction) && has_way(world, far, direction);
     if takes_far { far.center } else { near.center }

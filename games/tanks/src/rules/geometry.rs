@@ -112,7 +112,8 @@ impl Square {
         let reach = self.radius + other.radius - TOUCH;
         let apart = [other.center.x - self.center.x, other.center.y - self.center.y];
         // They overlap while they overlap on both axes.
-        let (mut from, mut until) = (0.0_f32, f32::INFINITY);
+        let mut from = 0.0_f32;
+        let mut until = f32::INFINITY;
         for axis in 0..2 {
             let closing = velocity[axis] - other_velocity[axis];
             if closing != 0.0 {

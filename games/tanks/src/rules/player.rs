@@ -71,7 +71,9 @@ fn pull_trigger(world: &mut World, number: usize, step: &mut Step) {
     if let Some(reload) = player.reload {
         player.fire_waiting |= step.pressed(number, Button::Fire) && reload.progress() >= 0.5;
     } else if step.held(number, Button::Fire) || player.fire_waiting {
-        let (gun, body, facing) = (player.gun(), player.body(), player.facing);
+        let gun = player.gun();
+        let body = player.body();
+        let facing = player.facing;
         player.reload = Some(Timer::once(gun.reload_seconds));
         player.fire_waiting = false;
         shots::fire(world, Shooter::Player(number), gun, body, facing, step);

@@ -82,7 +82,8 @@ impl Routes {
             if let Some(&(direction, _)) = moves.iter().find(|&&(_, (row, bit))| flood.0[row] & bit != 0) {
                 return Some(direction);
             }
-            let (last, old) = (flood, std::mem::replace(&mut earlier[round % DIGGING_COST], flood));
+            let last = flood;
+            let old = std::mem::replace(&mut earlier[round % DIGGING_COST], flood);
             for y in 1..ROWS {
                 flood.0[y] |= last.beside(y) & self.open.0[y] | old.beside(y) & self.diggable.0[y];
             }

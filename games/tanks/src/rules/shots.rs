@@ -65,7 +65,8 @@ fn fly(world: &mut World, seconds: f32) {
 }
 
 fn first_collision(world: &World, seconds_left: f32) -> Option<Collision> {
-    let (mut first, mut within) = (None, seconds_left);
+    let mut first = None;
+    let mut within = seconds_left;
     for (index, shot) in world.shots.iter().enumerate() {
         let mut consider = |target, seconds: Option<f32>| {
             if let Some(seconds) = seconds.filter(|&seconds| seconds < within) {

@@ -67,7 +67,9 @@ impl View {
     }
 
     fn draw_cells(&self, frame: &Frame, is_in_layer: fn(Cell) -> bool, canvas: &mut Canvas) {
-        let (look, sheet, world) = (&self.look, &self.look.sheet, frame.current());
+        let look = &self.look;
+        let sheet = &self.look.sheet;
+        let world = frame.current();
         let is_firewall_failing = !is_lit(frame, world.firewall);
         for ([column, row], cell) in world.terrain.cells().filter(|&(_, cell)| is_in_layer(cell)) {
             let [x, y] = [column as f32 * CELL, row as f32 * CELL];
@@ -130,7 +132,8 @@ impl View {
         let look = &self.look;
         for pair in frame.pairs(|world| &world.enemies, |enemy| enemy.id) {
             let (enemy, at) = (pair.current(), pair.blend(|enemy| enemy.position.into()));
-            let (radius, color) = (enemy.body().radius, look.malware[enemy.kind as usize]);
+            let radius = enemy.body().radius;
+            let color = look.malware[enemy.kind as usize];
             let coat = coat(frame, enemy, bursts);
             let turn = if enemy.kind == Malware::Rootkit { 0.0 } else { angle(enemy.facing) };
             let tank =

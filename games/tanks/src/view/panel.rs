@@ -74,7 +74,8 @@ impl View {
     fn draw_lives(&self, world: &World, canvas: &mut Canvas) {
         let look = &self.look;
         for (number, player) in world.players.iter().enumerate() {
-            let (top, icon) = (10.0 * number as f32, look.sprite(look.sheet.life, number, 0));
+            let top = 10.0 * number as f32;
+            let icon = look.sprite(look.sheet.life, number, 0);
             canvas.text(format_args!("P{}", number + 1), look.label([0.0, top]));
             match player.lives {
                 0 => canvas.text("OUT", look.plain([16.0, top]).color(look.danger)),

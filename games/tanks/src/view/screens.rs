@@ -62,7 +62,8 @@ impl View {
         let mut left = MIDDLE - kinds.clone().map(width).sum::<f32>() / 2.0;
         for kind in kinds {
             let x = (left + width(kind) / 2.0).floor();
-            let (strip, y) = (look.sheet.enemy(kind), if stage.boss.is_some() { 116.0 } else { 118.0 });
+            let strip = look.sheet.enemy(kind);
+            let y = if stage.boss.is_some() { 116.0 } else { 118.0 };
             canvas.sprite(look.sprite(strip, 0, beat(frame, 8.0)).centered([x, y]));
             canvas.text(kind.name(), look.label([x, y + 4.0 + strip.size()[1] / 2.0]).centered());
             left += width(kind);

@@ -27,7 +27,8 @@ impl View {
         canvas.rect([LEFT, 51.0], [RIGHT - LEFT, 1.0], look.trim);
 
         let kills = |kind: Malware| players.iter().map(move |player| u32::from(player.kills[kind as usize]));
-        let (mut row, mut total) = (0.0, 0);
+        let mut row = 0.0;
+        let mut total = 0;
         let counted = |row: f32, count: u32| {
             (count as f32 * (progress(frame) / ROW_SHARE - row).clamp(0.0, 1.0)).ceil() as u32
         };

@@ -119,12 +119,15 @@ impl App for InPage {
             download(&replay.name, &replay.bytes);
         }
         let runner = self.play.runner();
-        let (edition, world) = (runner.game().edition(), runner.latest_frame().current());
+        let edition = runner.game().edition();
+        let world = runner.latest_frame().current();
         let choice = (edition, world.player_count());
         if runner.mode() == Mode::Live && self.remembered.replace(choice) != Some(choice) {
             self.page.remember(edition.name(), world.player_count());
         }
-        let (activity, stage, score) = (self.activity(), world.stage(), world.score());
+        let activity = self.activity();
+        let stage = world.stage();
+        let score = world.score();
         let news = (edition, activity, stage, score);
         if self.told.replace(news) != Some(news) {
             self.page.show(edition.name(), &format!("{activity}. Stage {stage}, score {score}."));

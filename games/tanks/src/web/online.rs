@@ -35,11 +35,13 @@ pub(super) fn start(page: Page, server: &str, offer: Offer) -> Result<(), JsErro
     } else {
         Session::join(Edition::ALL.map(Tanks::new), Rate::HZ_60, WebRtc::join(&room), WebRtc::HOST)
     };
-    let (mut session, replay) = (session.with_party(party)?, Rc::<RefCell<MemoryFile>>::default());
+    let mut session = session.with_party(party)?;
+    let replay = Rc::<RefCell<MemoryFile>>::default();
     session.record(replay.borrow().clone())?;
     page.enter(&room.code());
     let rematches = Rematches { offer, replay: replay.clone() };
-    let (place, storage) = (room.to_string().to_uppercase(), Storage::data("tanks")?);
+    let place = room.to_string().to_uppercase();
+    let storage = Storage::data("tanks")?;
     let (window, play) = Online::open(session, rematches, edition, place, Settings::default(), storage);
     Ok(window.run(InRoom { play, page, replay, last_replay: None, told: String::new() })?)
 }

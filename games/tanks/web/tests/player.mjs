@@ -121,7 +121,7 @@ export async function begin(page, press = () => page.keyboard.press("Space")) {
   await status(page, /^Playing/);
 }
 
-/** The bytes of a blob in the page's storage, read as docs/formats.md describes it. A missing one is empty. */
+/** The bytes of a blob in the page's storage, read as docs/reference/formats.md describes it. A missing one is empty. */
 export async function stored(page, key) {
   const text = (await page.evaluate((key) => localStorage.getItem(key), key)) ?? "";
   if (!(text.charCodeAt(0) >= 256)) return Buffer.from(text, "latin1");

@@ -214,7 +214,7 @@ test("the form offers the server in rooms.txt, or says what is wrong with the fi
 });
 
 test("the manual's nginx shares rooms between two servers, and logs no code", { skip }, async (t) => {
-  const manual = readFileSync(path.join(player.TARGET, "../docs/rooms.md"), "utf8");
+  const manual = readFileSync(path.join(player.TARGET, "../docs/reference/rooms.md"), "utf8");
   const [site, shared] = [...manual.matchAll(/```nginx\n([^`]*)/g)].map((block) => block[1]);
   const [log, configuration] = ["nginx.log", "nginx.conf"].map(scratchFile);
   const withoutTls = site.replace("443 ssl", "127.0.0.1:8080").replaceAll(/ssl_certificate.*/g, "");
@@ -270,7 +270,7 @@ test("networks with no route to each other are told so, and play through the man
     ip netns exec hub sh -c 'echo 0 >/proc/sys/net/ipv4/ip_forward'
     ip route replace default via 198.51.100.1; ip -n far route add default via 203.0.113.1`);
   const inside = (network, ...words) => start(t, "ip", "netns", "exec", network, ...words);
-  const manual = readFileSync(path.join(player.TARGET, "../docs/rooms.md"), "utf8");
+  const manual = readFileSync(path.join(player.TARGET, "../docs/reference/rooms.md"), "utf8");
   writeFileSync(scratchFile("turn.conf"), manual.match(/```ini\n([^`]*)/)[1]);
   execFileSync("turnserver", ["--version"]);
   // Every relay is renewed within the match, with a nonce that is stale and a login that has expired.

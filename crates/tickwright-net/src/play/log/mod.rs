@@ -154,7 +154,8 @@ impl<G: Storable> Log<G> {
                 (landing == position).then_some(change)
             });
             // The first step has no player's input.
-            let (mut is_idle, mut changed) = (position == 1 || !present.contains(player), None);
+            let mut is_idle = position == 1 || !present.contains(player);
+            let mut changed = None;
             for change in log.at(position).chain(pending) {
                 match change {
                     Change::Input(input, _) => changed = Some(input),

@@ -160,7 +160,9 @@ impl<G: Storable> Rollback<G> {
 
     /// Runs again the steps that were guessed wrong, or whose worlds are now needed, and returns how many.
     pub(super) fn correct(&mut self, log: &Log<G>, clock: &mut Clock, is_step_coming: bool) -> Result<u32> {
-        let (known, goal, right) = (log.known(), self.current, self.last_right(log));
+        let known = log.known();
+        let goal = self.current;
+        let right = self.last_right(log);
         if std::mem::replace(&mut self.known, known) < known {
             let is_deep = right.is_some_and(|right| 3 * (goal - right) >= 2 * (goal - self.confirmed));
             self.deep_rollbacks = self.deep_rollbacks << 1 | u16::from(is_deep);
@@ -214,8 +216,10 @@ impl<G: Storable> Rollback<G> {
         if is_kept {
             self.past.keep(self.current, self.sim.snapshot());
         }
-        let (position, last) = (self.current + 1, self.past.at(self.current));
-        let (has_quit, mut requests) = (last.has_quit, Requests::default());
+        let position = self.current + 1;
+        let last = self.past.at(self.current);
+        let has_quit = last.has_quit;
+        let mut requests = Requests::default();
         let changes = if has_quit {
             0
         } else {

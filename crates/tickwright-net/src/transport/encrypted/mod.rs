@@ -1,4 +1,4 @@
-//! Encryption for a transport that has none. `docs/netplay-protocol.md` specifies its datagrams.
+//! Encryption for a transport that has none. `docs/reference/netplay-protocol.md` specifies its datagrams.
 
 mod channel;
 mod datagram;

@@ -1,4 +1,4 @@
-//! A connection to the room server, in the messages that `docs/rooms.md` specifies.
+//! A connection to the room server, in the messages that `docs/reference/rooms.md` specifies.
 
 use std::time::Duration;
 

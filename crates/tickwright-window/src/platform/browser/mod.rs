@@ -58,7 +58,9 @@ extern "C" {
 
 pub(crate) fn run(driver: impl ApplicationHandler + 'static) -> Result<(), Error> {
     // A page has no standard error, and the picture would just freeze.
-    std::panic::set_hook(Box::new(|panic| showMessage(&format!("The game has crashed. Reload the page to go on. It {panic}"))));
+    std::panic::set_hook(Box::new(|panic| {
+        showMessage(&format!("The game has crashed. Reload the page to go on. It {panic}"))
+    }));
     let events = EventLoop::new().map_err(|cause| Error::new(ErrorKind::NoDisplay, cause.to_string()))?;
     let proxy = events.create_proxy();
     onTick(Closure::<dyn Fn()>::new(move || _ = proxy.send_event(())).into_js_value());

@@ -1,6 +1,6 @@
 // The page's side of files.rs, and the export and import of all that a game has stored.
 
-/** An exported file is JSON that begins like this. docs/formats.md describes it. */
+/** An exported file is JSON that begins like this. docs/reference/formats.md describes it. */
 const SIGNATURE = '{"tickwrightSaves":';
 const VERSION = 1;
 

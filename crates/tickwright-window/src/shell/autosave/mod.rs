@@ -224,7 +224,8 @@ impl Autosave {
             return false;
         };
         let Some(save) = runner.begin_save() else { return false };
-        let (storage, known_turn) = (self.storage.clone(), (self.name(TURN), self.known_turn));
+        let storage = self.storage.clone();
+        let known_turn = (self.name(TURN), self.known_turn);
         self.began_at = None;
         self.background =
             Job { storage, place, save, replay, known_save: self.known_save, known_turn }.start();
@@ -294,7 +295,8 @@ impl Autosave {
 /// Other windows.
 impl Autosave {
     fn may_replace<G: Storable>(&self, contents: &Contents<G>) -> bool {
-        let (has_turn, is_known) = (self.stored_turn() == self.known_turn, self.is_known(contents));
+        let has_turn = self.stored_turn() == self.known_turn;
+        let is_known = self.is_known(contents);
         // A window that runs on by itself must not race the one that is being played.
         if self.is_in_use { has_turn || is_known } else { has_turn && is_known }
     }

@@ -55,7 +55,8 @@ pub(super) fn draw<G: Game>(
     canvas: &mut Canvas,
 ) {
     let file = playback.file();
-    let (time, length) = (file.time_at(playback.position()), file.time_at(file.end()));
+    let time = file.time_at(playback.position());
+    let length = file.time_at(file.end());
     let (track, right) = (width - 2.0 * MARGIN, width - MARGIN);
     let played = if length.is_zero() { 0.0 } else { track * time.div_duration_f32(length) };
     canvas.rect([0.0; 2], [width, HEIGHT], theme.backdrop);

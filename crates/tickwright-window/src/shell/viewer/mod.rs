@@ -110,7 +110,8 @@ impl Viewer {
         let (controls, scale) = (host.controls(), theme::scale(host.size()));
         let [width, height] = host.size().map(|side| side / scale);
         let on_bar = |[x, y]: [f32; 2]| [x / scale, y / scale - height + bar::HEIGHT];
-        let (pointer, click) = (on_bar(controls.pointer()), controls.click().map(on_bar));
+        let pointer = on_bar(controls.pointer());
+        let click = controls.click().map(on_bar);
         let has_moved = controls.events().iter().any(|event| matches!(event, Event::Pointer(_)));
         self.pointer = has_moved.then_some(pointer).or(self.pointer).filter(|_| !host.is_touch());
         match self.order(controls, pointer, click, elapsed) {
@@ -177,7 +178,9 @@ impl Viewer {
     fn obey<G: Game>(&mut self, order: Order, playback: &mut Playback<G>) {
         let file = playback.file();
         let position = self.goal.unwrap_or(playback.position());
-        let (time, end, speed) = (file.time_at(position), file.end(), playback.clock().speed());
+        let time = file.time_at(position);
+        let end = file.end();
+        let speed = playback.clock().speed();
         match order {
             Order::Leave | Order::Rewind => {}
             Order::PlayOrPause if self.is_moving(playback) => playback.clock_mut().set_paused(true),

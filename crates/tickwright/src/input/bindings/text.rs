@@ -44,7 +44,8 @@ impl Bindings {
         if text.len() > MOST_BYTES {
             return Err(Error::invalid("the bindings are longer than the limit of 64 KiB"));
         }
-        let (mut bindings, text) = (self.clone(), text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+        let mut bindings = self.clone();
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         for (number, line) in (1..).zip(text.split(['\r', '\n']).map(str::trim)) {
             if !line.is_empty() && !line.starts_with('#') {
                 bindings =

@@ -102,9 +102,12 @@ impl Controls {
         match control {
             Control::Touch(_) => return false,
             _ if self.is_choosing => {
-                (self.is_choosing, self.chosen_this_frame) = (false, Some(control));
+                self.is_choosing = false;
+                self.chosen_this_frame = Some(control);
                 let label = self.labels.iter().find(|&&(key, _)| control == key.into());
-                label.into_iter().for_each(|&(key, label)| self.bindings.set_label(key, label));
+                if let Some(&(key, label)) = label {
+                    self.bindings.set_label(key, label);
+                }
             }
             Control::Key(_) if self.is_typing && self.typed_this_frame.contains(&control) => {}
             Control::Key(_) if self.is_typing => self.typed_this_frame.push(control),

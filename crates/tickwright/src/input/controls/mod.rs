@@ -123,7 +123,9 @@ impl Controls {
 
     /// Sets how far, from 0 to 0.95, every stick must lean before it counts.
     pub fn set_dead_zone(&mut self, dead_zone: f32) {
-        self.latches.iter_mut().for_each(|latch| latch.set_dead_zone(dead_zone));
+        for latch in &mut self.latches {
+            latch.set_dead_zone(dead_zone);
+        }
     }
 
     /// Takes in an event, for the next step.
@@ -150,11 +152,14 @@ impl Controls {
         let was_idle = !std::mem::take(&mut self.has_game_run);
         self.was_game_idle |= was_idle;
         if was_idle || !self.events().is_empty() {
-            (self.click_this_frame, self.chosen_this_frame) = (None, None);
+            self.click_this_frame = None;
+            self.chosen_this_frame = None;
             self.pressed_this_frame.clear();
             self.typed_this_frame.clear();
             self.events_this_frame.clear();
-            self.latches.iter_mut().for_each(|latch| latch.end_frame(was_idle));
+            for latch in &mut self.latches {
+                latch.end_frame(was_idle);
+            }
         }
     }
 
@@ -163,7 +168,9 @@ impl Controls {
     pub(crate) fn begin_game_frame(&mut self, paused: bool) {
         self.has_game_run = true;
         if std::mem::take(&mut self.was_game_idle) {
-            self.latches.iter_mut().for_each(Latch::drop_stale);
+            for latch in &mut self.latches {
+                latch.drop_stale();
+            }
         }
         self.set_paused(paused);
     }
@@ -180,7 +187,9 @@ impl Controls {
 
     /// While paused, taps reach menus but no step. A [`Runner`](crate::Runner) sets this from its clock.
     pub fn set_paused(&mut self, paused: bool) {
-        self.latches.iter_mut().for_each(|latch| latch.set_paused(paused));
+        for latch in &mut self.latches {
+            latch.set_paused(paused);
+        }
     }
 
     /// Whether a control is down now, on any gamepad.

@@ -24,7 +24,8 @@ impl<'a, 'de> Items<'a, 'de> {
     }
 
     fn read<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        let (size, is_flat) = (size_of::<S::Value>(), !std::mem::needs_drop::<S::Value>());
+        let size = size_of::<S::Value>();
+        let is_flat = !std::mem::needs_drop::<S::Value>();
         self.last = (type_name::<S::Value>(), ItemType { size, is_flat });
         self.bytes += size;
         self.decoder.seeded(seed)

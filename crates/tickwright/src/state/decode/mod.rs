@@ -77,7 +77,8 @@ impl<'de> Decoder<'de> {
             self.notes.heap += size_of::<T>() + BLOCK;
         }
         let outer = self.room;
-        (self.room, self.slot) = (room(outer).ok_or_else(Fault::too_deep)?, size_of::<T>());
+        self.room = room(outer).ok_or_else(Fault::too_deep)?;
+        self.slot = size_of::<T>();
         let value = read(self);
         self.room = outer;
         value

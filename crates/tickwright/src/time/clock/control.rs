@@ -58,7 +58,8 @@ impl Clock {
     }
 
     pub(crate) fn slow_down(&mut self, speed: Speed, span: impl Span) {
-        (self.slow_speed, self.slow_left) = (speed, self.units_of(span));
+        self.slow_left = self.units_of(span);
+        self.slow_speed = speed;
         self.choose_flow();
     }
 
@@ -93,13 +94,15 @@ impl Clock {
             self.approach_fixed_step();
             self.drop_pending_beyond(0);
         }
-        (self.halted, self.single_step_due) = (true, false);
+        self.halted = true;
+        self.single_step_due = false;
         self.choose_flow();
     }
 
     /// Forgets the hit stop and slow motion of a timeline that has been left.
     pub(crate) fn cancel_requests(&mut self) {
-        (self.hold_left, self.slow_left) = (0, 0);
+        self.hold_left = 0;
+        self.slow_left = 0;
         self.choose_flow();
     }
 

@@ -140,7 +140,8 @@ impl Clock {
     /// Begins a frame, `elapsed` after the last one.
     #[inline]
     pub fn advance(&mut self, elapsed: Duration) {
-        (self.dropped_nanos, self.frame_steps) = (0, 0);
+        self.dropped_nanos = 0;
+        self.frame_steps = 0;
         self.note_real_time(elapsed);
         match self.flow {
             Flow::Steady => self.admit(),
@@ -174,7 +175,8 @@ impl Clock {
 
     #[cold]
     fn admit_unsteadily(&mut self) {
-        (self.halted, self.first_step_at) = (false, None);
+        self.halted = false;
+        self.first_step_at = None;
         self.choose_flow();
         if !self.paused {
             self.admit();
@@ -290,7 +292,8 @@ impl Clock {
         }
         let rescale =
             |time: u64, to: u64, from: u64| (u128::from(time) * u128::from(to) / u128::from(from)) as u64;
-        let (units_per_nano, step_units) = (timestep.longest.per_second.into(), timestep.longest.units());
+        let units_per_nano = timestep.longest.per_second.into();
+        let step_units = timestep.longest.units();
         let mut pending = self.reserve.pending();
         for real in [&mut pending, &mut self.slow_left, &mut self.hold_left] {
             *real = rescale(*real, units_per_nano, self.units_per_nano);
@@ -304,7 +307,9 @@ impl Clock {
         };
         self.reserve = Reserve::new(banked, pending);
         self.epoch = (self.steps(), self.game_time());
-        (self.timestep, self.units_per_nano, self.step_units) = (timestep, units_per_nano, step_units);
+        self.timestep = timestep;
+        self.units_per_nano = units_per_nano;
+        self.step_units = step_units;
         self.step = StepTime::new(self.steps(), timestep.longest);
         self.blended_units = blended_units(timestep);
         self.choose_flow();

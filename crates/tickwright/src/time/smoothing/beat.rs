@@ -152,16 +152,24 @@ impl RecentFrames {
         // x counts refreshes; y is how far the timestamp is from x periods, and d its change.
         let [mut x, mut y, mut stray] = [0.0; 3];
         let [mut sx, mut sy, mut sxx, mut sxy, mut syy, mut sdd] = [0.0; 6];
-        let (mut level_floors, mut last_floor) = (0, None);
+        let mut level_floors = 0;
+        let mut last_floor = None;
         for (stretch, ds) in stretches.iter().zip(&mut all_ds) {
             let mut ys = [0.0; STRETCH];
             for ((&elapsed, kept_y), kept_d) in stretch.iter().zip(&mut ys).zip(ds) {
                 let (refreshes, strayed) = beat.count(elapsed.into());
                 let d = f64::from(elapsed) - refreshes * period;
-                (x, y, stray) = (x + refreshes, y + d, stray + strayed);
-                (sx, sy, sxx, sxy, syy, sdd) =
-                    (sx + x, sy + y, sxx + x * x, sxy + x * y, syy + y * y, sdd + d * d);
-                (*kept_y, *kept_d) = (y, d);
+                x += refreshes;
+                y += d;
+                stray += strayed;
+                sx += x;
+                sy += y;
+                sxx += x * x;
+                sxy += x * y;
+                syy += y * y;
+                sdd += d * d;
+                *kept_y = y;
+                *kept_d = d;
             }
             // Half is left out, or one dip across a border would make two stretches agree.
             let floor =
@@ -191,7 +199,9 @@ fn has_finer_beat(differences: &[f64], usual: f64, variance: f64) -> bool {
         let [mut count, mut above, mut below] = [0.0; 3];
         for &d in differences {
             let is_above = f64::from(d > border);
-            (count, above, below) = (count + is_above, above + is_above * d, below + (1.0 - is_above) * d);
+            count += is_above;
+            above += is_above * d;
+            below += (1.0 - is_above) * d;
         }
         let all = differences.len() as f64;
         (count / all, below / (all - count), above / count)
@@ -211,11 +221,13 @@ fn has_finer_beat(differences: &[f64], usual: f64, variance: f64) -> bool {
 fn typical(stretches: &[[f32; STRETCH]]) -> f64 {
     let mean_below = |limit: f32| {
         // Sums side by side, which compile to vector arithmetic.
-        let (mut sums, mut counts) = ([0.0; 4], [0.0; 4]);
+        let mut sums = [0.0; 4];
+        let mut counts = [0.0; 4];
         for frames in stretches.as_flattened().as_chunks::<4>().0 {
             for lane in 0..4 {
                 let kept = if frames[lane] < limit { 1.0 } else { 0.0 };
-                (sums[lane], counts[lane]) = (sums[lane] + kept * frames[lane], counts[lane] + kept);
+                sums[lane] += kept * frames[lane];
+                counts[lane] += kept;
             }
         }
         sums.iter().sum::<f32>() / counts.iter().sum::<f32>()

@@ -81,7 +81,9 @@ impl Tracker {
 
     pub(super) fn set_hint(&mut self, period: Option<f64>) {
         if period != self.hint {
-            (self.hint, self.remembered, self.wary) = (period, None, false);
+            self.hint = period;
+            self.remembered = None;
+            self.wary = false;
             self.lock.take_if(|lock| period.is_some_and(|period| !same(lock.beat.period, period)));
         }
     }
@@ -211,10 +213,13 @@ impl Lock {
                 self.beat.usual = fit.beat.usual;
                 self.beat.noise = self.beat.noise.max(fit.beat.noise);
                 self.rest = if self.agreed >= PROOF { STRETCHES - 1 } else { 0 };
-                (self.failed, self.rivalled, self.held) = (0, 0, true);
+                self.failed = 0;
+                self.rivalled = 0;
+                self.held = true;
             }
             Some(fit) if is_steady(&fit) => {
-                (self.failed, self.rivalled) = (self.failed + 1, self.rivalled + 1)
+                self.failed += 1;
+                self.rivalled += 1;
             }
             // Too rough to measure the period by, yet plainly held to it.
             Some(fit) if fit.level_floors >= 2 => (self.failed, self.rivalled, self.held) = (0, 0, true),

@@ -62,7 +62,8 @@ impl Smoother {
         let paid = match self.tracker.follow(elapsed as f64) {
             Some(frame) => self.on_beat(owed as f64, &frame, grid) as i64,
             None => {
-                let (nudge, most) = (elapsed / SETTLING, (MOST_DEBT * grid.step) as i64);
+                let nudge = elapsed / SETTLING;
+                let most = (MOST_DEBT * grid.step) as i64;
                 (elapsed + self.debt.clamp(-nudge, nudge)).clamp(owed - most, owed + most)
             }
         };

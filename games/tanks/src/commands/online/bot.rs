@@ -21,8 +21,10 @@ pub(super) fn play(
     wait: Option<Duration>,
 ) -> Result<()> {
     session.set_last_step(last_step.unwrap_or(u64::MAX));
-    let (start, mut status) = (Instant::now(), session.status());
-    let (mut last_frame, mut is_announced) = (start, false);
+    let start = Instant::now();
+    let mut status = session.status();
+    let mut last_frame = start;
+    let mut is_announced = false;
     let mut host = session.hosts_player();
     while status != Status::Ended {
         thread::sleep(FRAME);
@@ -75,9 +77,11 @@ fn announce(session: &Match<impl Transport>) {
 /// Prints the confirmed world that the match ended on.
 pub(super) fn report(session: &Match<impl Transport>, json: bool) -> Result<()> {
     let last = session.confirmed().context("the match never began")?;
-    let (steps, score, checksum) =
-        (last.steps(), last.world().best_score(), Checksum::of(last.world())?.to_string());
-    let (player, rollbacks) = (session.player().map(|player| player + 1), session.stats().rollbacks);
+    let steps = last.steps();
+    let score = last.world().best_score();
+    let checksum = Checksum::of(last.world())?.to_string();
+    let player = session.player().map(|player| player + 1);
+    let rollbacks = session.stats().rollbacks;
     if json {
         print(
             json!({ "steps": steps, "score": score, "checksum": checksum, "player": player, "rollbacks": rollbacks }),

@@ -173,7 +173,8 @@ impl Online {
     }
 
     fn keep_files_apart(&self) -> Result<()> {
-        let (record, load) = (named("--record", &self.record), named("--load", &self.load));
+        let record = named("--record", &self.record);
+        let load = named("--load", &self.load);
         #[cfg(feature = "window")]
         if !self.bot {
             return self.window.keep_apart(record, load, &super::settings::data_folder());

@@ -23,7 +23,9 @@ pub(super) fn play_in_window<T: Transport + 'static>(
 where
     Match<T>: Send + Sync,
 {
-    let (choices, storage, failure) = (series.choices.window.clone(), data_folder(), Rc::default());
+    let choices = series.choices.window.clone();
+    let storage = data_folder();
+    let failure = Rc::default();
     let rematches = Rematches { series, failure: Rc::clone(&failure) };
     let (window, play) =
         Online::open(session, rematches, edition, place.to_uppercase(), choices.settings()?, storage.clone());
