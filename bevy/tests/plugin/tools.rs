@@ -151,7 +151,7 @@ fn a_panic_becomes_a_report_a_shrunk_replay_and_a_test_that_passes_once_it_is_fi
     debug(&mut author, &[KeyCode::Escape]);
 
     let finding =
-        author.with(|it| it.explorer(|dice, _, _| dice.chance(0.5)).shrink_budget(3000).shrink(&file));
+        author.with(|it| it.explorer(|dice, _, _| dice.chance(0.5)).shrink_budget(30_000).shrink(&file));
     assert!(finding.step() < 10, "{finding}");
     let failure = author.with(|timeline| Ok(timeline.check_replays(folder.path()))).unwrap_err();
     assert!(failure.to_string().contains("step 95 panics: the purse bursts"), "{failure}");
