@@ -20,7 +20,7 @@ struct Hero {
 
 fn main() -> AppExit {
     App::new()
-        .add_plugins((DefaultPlugins, TickwrightPlugin, TimelinePlugin::new("bounce", read_keys)))
+        .add_plugins((DefaultPlugins, TimelinePlugin::new("bounce", read_keys)))
         .save_entities_with::<Hero>()
         .save_component::<Transform>()
         .add_systems(Startup, spawn)

@@ -6,8 +6,8 @@ import path from "node:path/posix";
 /** A name that two crates have is taken from the first. */
 const CRATES = ["tickwright", "tickwright_canvas", "tickwright_window", "tickwright_net", "bevy_tickwright"];
 const MEMBER_KINDS = ["method", "tymethod", "variant", "associatedconstant", "associatedtype", "structfield"];
-/** On a page about Bevy these are Bevy's own, and elsewhere they could be any crate's. */
-const AMBIGUOUS = ["Error", "ErrorKind", "Result", "Input", "Mode", "Effect", "Text", "Window"];
+/** Alone, these often mean something else: a type of Bevy's, a variant, or a game's own type. */
+const AMBIGUOUS = ["Error", "ErrorKind", "Result", "Input", "Mode", "Effect", "Text", "Window", "Sprite", "Party", "Lobby", "Sound", "Bindings"];
 const BACK_LINKS = /<p class="guide-pages">.*?<\/p>/;
 
 /** With no API docs in `site`, nothing is linked. */
@@ -36,7 +36,7 @@ export class Api {
     const pages = this.#items.get(name) ?? [];
     const ordered = isAboutBevy ? pages.toReversed() : pages;
     // A short word in lower case is more likely a field or a feature than one of our functions.
-    if (!member) return AMBIGUOUS.includes(name) || /^[a-z]+$/.test(code) ? undefined : ordered[0];
+    if (!member) return AMBIGUOUS.includes(name) || /^[a-z\d]+$/.test(code) ? undefined : ordered[0];
     for (const page of ordered) {
       const kind = MEMBER_KINDS.find((kind) => this.#read(page).includes(`id="${kind}.${member}"`));
       if (kind) return `${page}#${kind}.${member}`;

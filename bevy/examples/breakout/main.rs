@@ -17,7 +17,7 @@ use bevy_tickwright::tickwright::{self, Error, ErrorKind};
 use bevy_tickwright::tickwright_net::{Options, Udp};
 use bevy_tickwright::{Failed, is_live};
 
-type Breakout = Timeline<game::Intent>;
+use game::Intent;
 
 const SAVE: &str = "breakout.save";
 
@@ -46,7 +46,7 @@ fn main() -> AppExit {
         .run()
 }
 
-fn begin(timeline: &mut Breakout) -> tickwright::Result<()> {
+fn begin(timeline: &mut Timeline<Intent>) -> tickwright::Result<()> {
     let usage = || {
         Error::new(ErrorKind::Invalid, "give nothing, `watch FILE`, `host ADDRESS` or `join ADDRESS CODE`")
     };
@@ -56,16 +56,22 @@ fn begin(timeline: &mut Breakout) -> tickwright::Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => timeline.runner().record(File::create("breakout.replay")?)?,
         ["watch", path] => _ = timeline.watch(GameFile::open(path)?)?,
-        ["host", here] => {
-            let socket = Udp::bind(address(here)?)?;
-            info!("to join, add: join {here} {}", socket.code().unwrap_or_default());
-            timeline.host(2, Options::rollback(), socket)?;
-        }
-        ["join", host, code] => {
-            _ = timeline.join(Udp::toward(address(host)?)?.with_code(code)?, address(host)?)
-        }
+        ["host", here] => host(timeline, address(here)?)?,
+        ["join", host, code] => join(timeline, address(host)?, code)?,
         _ => return Err(usage()),
     }
+    Ok(())
+}
+
+fn host(timeline: &mut Timeline<Intent>, address: SocketAddr) -> tickwright::Result<()> {
+    let socket = Udp::bind(address)?;
+    info!("to join, add: join {address} {}", socket.code().unwrap_or_default());
+    timeline.host(2, Options::rollback(), socket)?;
+    Ok(())
+}
+
+fn join(timeline: &mut Timeline<Intent>, address: SocketAddr, code: &str) -> tickwright::Result<()> {
+    timeline.join(Udp::toward(address)?.with_code(code)?, address);
     Ok(())
 }
 
@@ -79,15 +85,15 @@ fn pause(keys: Res<ButtonInput<KeyCode>>, mut time: ResMut<Time<Virtual>>, mut g
 
 fn rewind(mut commands: Commands, time: Res<Time<Real>>) {
     let span = time.delta() * 2;
-    commands.timeline(move |timeline: &mut Breakout| timeline.rewind(span));
+    commands.timeline(move |timeline: &mut Timeline<Intent>| timeline.rewind(span));
 }
 
 fn save(mut commands: Commands) {
-    commands.timeline(|timeline: &mut Breakout| timeline.runner().sim().save_to(SAVE));
+    commands.timeline(|timeline: &mut Timeline<Intent>| timeline.runner().sim().save_to(SAVE));
 }
 
 fn load(mut commands: Commands) {
-    commands.timeline(|timeline: &mut Breakout| timeline.runner().load(&GameFile::open(SAVE)?));
+    commands.timeline(|timeline: &mut Timeline<Intent>| timeline.runner().load(&GameFile::open(SAVE)?));
 }
 
 fn show_title(

@@ -27,6 +27,16 @@ fn drop_in() -> tickwright::Result<()> {
     Ok(())
 }
 
+struct Seats;
+
+impl View<Hopper> for Seats {
+    fn new_match(&mut self, _players: &[&[u8]]) -> tickwright::Result<Sim<Hopper>> {
+        Sim::new(Hopper, World::new(1)).with_players(4)
+    }
+
+    fn draw(&self, frame: Frame<Hopper>, canvas: &mut Canvas) {}
+}
+
 #[cfg(feature = "webrtc")]
 mod rooms {
     use tickwright_net::{Room, WebRtc};

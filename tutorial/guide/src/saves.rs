@@ -1,21 +1,26 @@
 use serde::{Deserialize, Serialize};
-use tickwright::Stored;
-use tickwright::file::GameFile;
 use tickwright_window::Error;
 use tickwright_window::prelude::*;
 
 use crate::rules::Hopper;
-use crate::view::Garden;
 
-fn autosave(runner: Runner<Hopper>, view: Garden, window: Window) -> Result<(), Error> {
+struct Picture;
+
+impl View<Hopper> for Picture {
+    fn draw(&self, frame: Frame<Hopper>, canvas: &mut Canvas) {
+        canvas.circle(frame.blend(|world| world.frog.position), 6.0, Color::WHITE);
+    }
+}
+
+fn autosave(runner: Runner<Hopper>, window: Window) -> Result<(), Error> {
     let storage = Storage::data("hopper")?;
-    let play = Play::new(runner, view).autosave(storage.clone()).quick_save(&storage, Key::F5, Key::F9);
-    window.run(play)
+    let play = Play::new(runner, Picture).autosave(storage.clone());
+    window.run(play.quick_save(&storage, Key::F5, Key::F9))
 }
 
 fn by_hand(runner: &mut Runner<Hopper>) -> tickwright::Result<()> {
     let bytes = runner.sim().save()?;
-    runner.load(&GameFile::from_bytes(&bytes)?)?;
+    runner.load(&tickwright::file::GameFile::from_bytes(&bytes)?)?;
     Ok(())
 }
 
@@ -54,7 +59,7 @@ impl Game for Patched {
         2
     }
 
-    fn migrate(&self, _schema_version: u32, world: &Stored) -> tickwright::Result<Hero> {
+    fn migrate(&self, _schema_version: u32, world: &tickwright::Stored) -> tickwright::Result<Hero> {
         let old: HeroV1 = world.read()?;
         Ok(Hero { lives: old.is_alive.into(), gold: old.gold })
     }
@@ -63,7 +68,7 @@ impl Game for Patched {
 #[test]
 fn the_patch_loads_the_released_save() -> tickwright::Result<()> {
     let save = Sim::new(Released, HeroV1 { is_alive: true, gold: 7 }).save()?;
-    let sim = Sim::load(Patched, &GameFile::from_bytes(&save)?)?;
+    let sim = Sim::load(Patched, &tickwright::file::GameFile::from_bytes(&save)?)?;
     assert_eq!(*sim.world(), Hero { lives: 1, gold: 7 });
     Ok(())
 }

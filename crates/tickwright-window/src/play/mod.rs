@@ -157,7 +157,7 @@ impl<G: Game<Input = Pad>, V: View<G>> Play<G, V> {
     }
 
     /// With the feature `debugger`, puts a time-travel debugger on F2, which keeps an open run in `storage`. Without
-    /// the feature it does nothing. See `docs/debugger.md`.
+    /// the feature it does nothing.
     ///
     /// A game with an autosave, quick saves, rewind, a viewer or a match has the debugger without this call, but it then
     /// shows effects by number and not by name.
