@@ -19,6 +19,8 @@ const LEAST_WORK: Duration = Duration::from_millis(6);
 const MOST_WORK: Duration = Duration::from_millis(60);
 /// Under live editing, a run that takes no longer is replayed before the first picture.
 const FIRST_WORK: Duration = Duration::from_secs(1);
+/// A longer one shows only its progress, so a few frames a second are enough.
+const LATER_WORK: Duration = Duration::from_millis(250);
 
 impl<I: Input> Timeline<I> {
     /// Runs a frame of the debugger, if that is open. Returns its effects, and whether the game has jumped.
@@ -68,7 +70,7 @@ impl<I: Input> Timeline<I> {
     /// Returns false while the game must stand still.
     fn edit_live(&mut self, skips: bool, elapsed: Duration) -> bool {
         let rules = self.rules();
-        let mut deadline = Instant::now() + (elapsed / 2).clamp(LEAST_WORK, MOST_WORK);
+        let mut deadline = Instant::now() + LATER_WORK;
         let link = rules.stage().world.resource_mut::<Debugger>().link.take();
         if let Some(link) = link {
             deadline = Instant::now() + FIRST_WORK;
