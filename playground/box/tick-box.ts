@@ -29,16 +29,13 @@ class TickBox extends HTMLElement {
 
 /** Takes off the blank lines and the indentation that come from sitting inside HTML. */
 function dedent(text: string): string {
-  const [first = "", ...rest] = text.trimEnd().split("\n");
-  // A first line that stands beside its tag has none of the page's indentation. A <pre> also drops a first line end.
-  const isBesideTag = /^\S/.test(first) && rest.every((line) => /^(\s|$)/.test(line));
-  const lines = isBesideTag ? rest : [first, ...rest];
-  const indent = lines.reduce(
+  // The first line may stand beside its tag, so its indentation says nothing of the others'.
+  const [first = "", ...rest] = text.trim().split("\n");
+  const indent = rest.reduce(
     (least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least),
     Infinity,
   );
-  const dedented = lines.map((line) => line.slice(indent));
-  return (isBesideTag ? [first, ...dedented] : dedented).join("\n").replace(/^\s*\n/, "");
+  return [first, ...rest.map((line) => line.slice(indent))].join("\n");
 }
 
 function define(): void {

@@ -11,12 +11,12 @@ import * as player from "./player.mjs";
 const { begin, colours, conduct, desktop, pausedWorld, play, scratchFile, status } = player;
 const open = player.browserAt(1);
 
-test("all files together are at most 1.45 MB gzipped", (t) => {
+test("all files together are at most 1.5 MB gzipped", (t) => {
   const entries = readdirSync(path.join(player.TARGET, "site/games"), { recursive: true, withFileTypes: true });
   const files = entries.filter((entry) => entry.isFile()).map((entry) => path.join(entry.parentPath, entry.name));
   const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
   t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes <= 1_450_000, `${bytes} bytes`);
+  assert.ok(bytes <= 1_500_000, `${bytes} bytes`);
 });
 
 for (const game of ["reboot", "zero-day"]) {

@@ -46,10 +46,12 @@ test("where there is no fullscreen, as on an iPhone, asking for it does nothing"
   await begin(page);
   await page.keyboard.press("Escape");
   await status(page, /^Menu/);
-  // The second row of the options would be FULLSCREEN, and is now BACK.
-  for (const key of ["ArrowUp", "ArrowUp", "Enter", "ArrowDown", "Enter", "Escape"]) {
+  // The second row of the options would be FULLSCREEN, and is now EXPORT SAVES.
+  const exported = page.waitForEvent("download");
+  for (const key of ["ArrowUp", "ArrowUp", "Enter", "ArrowDown", "Enter", "Escape", "Escape"]) {
     await page.keyboard.press(key);
     await play(page, 0.1);
   }
+  await exported;
   await status(page, /^Playing/);
 });

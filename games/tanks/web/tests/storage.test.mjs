@@ -33,7 +33,8 @@ test("a large blob of the first release opens, and is then stored packed", { ski
   await driveAndPause(page, "ArrowLeft");
   const key = "tanks/zero-day-auto.replay";
   const golden = readFileSync(GOLDEN, "latin1");
-  await page.goto(new URL("icon.svg", page.url()).href);
+  await page.route("**/blank", (route) => route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }));
+  await page.goto(new URL("blank", page.url()).href);
   await page.evaluate(([key, text]) => localStorage.setItem(key, text), [key, golden]);
 
   for (const direction of ["ArrowUp", "ArrowRight"]) {
@@ -56,8 +57,8 @@ test("exported saves go on in another browser, and a wrong file changes nothing"
   await begin(first);
   const left = await driveAndPause(first, "ArrowLeft");
   assert.equal(await first.evaluate(() => window.hasAsked), true);
-  // To OPTIONS, and there to the row above IMPORT SAVES and BACK.
-  await press(first, "ArrowUp", "ArrowUp", "Enter", "ArrowUp", "ArrowUp", "ArrowUp");
+  // To OPTIONS, and there to the row above IMPORT SAVES, REPORT A BUG and BACK.
+  await press(first, "ArrowUp", "ArrowUp", "Enter", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp");
   await player.photograph("options", [first]);
   const [download] = await Promise.all([first.waitForEvent("download"), press(first, "Enter")]);
   const exported = readFileSync(await download.path(), "utf8");
@@ -66,7 +67,7 @@ test("exported saves go on in another browser, and a wrong file changes nothing"
   const second = await open(t, "game=zero-day");
   await begin(second);
   await driveAndPause(second, "ArrowUp");
-  await press(second, "ArrowUp", "ArrowUp", "Enter", "ArrowUp", "ArrowUp");
+  await press(second, "ArrowUp", "ArrowUp", "Enter", "ArrowUp", "ArrowUp", "ArrowUp");
   const before = await everything(second);
   async function choose(text) {
     const [chooser] = await Promise.all([second.waitForEvent("filechooser"), press(second, "Enter")]);
