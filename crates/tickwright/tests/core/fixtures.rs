@@ -88,12 +88,7 @@ fn a_version_2_replay_keeps_who_is_present_their_data_and_analog_amounts() {
 
 #[test]
 fn a_version_3_save_keeps_sixteen_players() {
-    {
-        let mut sim = Sim::new(register(), Vec::new()).with_players(16).unwrap();
-        sim.step(&[]);
-        std::fs::write("tests/fixtures/v3.save", sim.save().unwrap()).unwrap();
-    } // ZZ
-    let file = GameFile::from_bytes(&std::fs::read("tests/fixtures/v3.save").unwrap()).unwrap();
+    let file = GameFile::from_bytes(include_bytes!("../fixtures/v3.save")).unwrap();
     let mut sim = Sim::load(register(), &file).unwrap();
     sim.step(&[]);
     assert_eq!((sim.steps(), sim.players()), (2, 16));
