@@ -10,6 +10,7 @@ use tempfile::TempDir;
 use tickwright::internals::dev::{DevLink, Order, State};
 
 use super::cargo::Launch;
+use super::sources::modified;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 const POLL_PERIOD: Duration = Duration::from_millis(2);
@@ -35,7 +36,7 @@ impl Game {
     }
 
     pub(super) fn start(&mut self, launch: &Launch) -> Result<()> {
-        self.built_at = built_at(launch);
+        self.built_at = modified(&launch.program);
         if cfg!(windows) {
             // Beside the original, where its libraries and assets are found.
             let unique = self.link.folder().file_name().unwrap_or_default().display();
@@ -52,7 +53,7 @@ impl Game {
 
     /// Whether it is alive, and is that very build.
     pub(super) fn is_running(&mut self, launch: &Launch) -> bool {
-        self.exit().is_none() && self.built_at == built_at(launch)
+        self.exit().is_none() && self.built_at == modified(&launch.program)
     }
 
     pub(super) fn is_closed(&mut self) -> bool {
@@ -121,8 +122,4 @@ impl Drop for Game {
             fs::remove_file(copy).ok();
         }
     }
-}
-
-fn built_at(launch: &Launch) -> Option<SystemTime> {
-    fs::metadata(&launch.program).and_then(|facts| facts.modified()).ok()
 }

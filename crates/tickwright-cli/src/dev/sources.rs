@@ -62,7 +62,7 @@ fn is_watched(entry: &DirEntry) -> bool {
     }
 }
 
-fn modified(file: &Path) -> Option<SystemTime> {
+pub(super) fn modified(file: &Path) -> Option<SystemTime> {
     fs::metadata(file).and_then(|facts| facts.modified()).ok()
 }
 
