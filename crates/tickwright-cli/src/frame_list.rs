@@ -14,7 +14,7 @@ const QUOTED_CHARS: usize = 40;
 /// Frame times read from a text with one on each line, in milliseconds. It is never empty.
 ///
 /// Any line ends will do. So will a byte-order mark, blank lines, `#` comments, a heading such as
-/// `frame time`, quotes, a trailing `ms` or separator, and decimal commas.
+/// `frame time`, a Markdown fence, quotes, a trailing `ms` or separator, and decimal commas.
 ///
 /// ```
 /// use tickwright_cli::FrameList;
@@ -103,7 +103,8 @@ impl Reader {
         let line = if is_spreadsheet_error(line) { line } else { line.split('#').next().unwrap_or_default() };
         let cell = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '"' | ';'));
         let cell = cell.trim_end_matches([',', '"']);
-        if cell.is_empty() || (self.ms.is_empty() && is_heading(cell)) {
+        let is_fence = cell.starts_with("```");
+        if cell.is_empty() || is_fence || (self.ms.is_empty() && is_heading(cell)) {
             return Ok(());
         }
         let digits = cell.strip_suffix("ms").unwrap_or(cell).trim_end();

@@ -165,7 +165,7 @@ impl Seen {
             let offset = drawn - (ms(wall) - ms(seen.dropped)) * options.speed;
             seen.offset_ms = seen.offset_ms.max(offset.abs());
 
-            let shown = capture.shown.as_ref().map(|shown| shown.ms[index] * options.speed);
+            let shown = capture.shown.as_ref().map(|shown| shown[index] * options.speed);
             if shown != Some(0.0) {
                 let advance = drawn - std::mem::replace(&mut last_drawn, drawn);
                 let due = last_advance.replace(advance).map(|before| shown.unwrap_or(before));

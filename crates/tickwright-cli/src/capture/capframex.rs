@@ -6,7 +6,7 @@ use std::io::Read;
 use anyhow::{Result, anyhow, bail};
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 
-use super::display::{DisplayCells, DisplayTimes, Shown};
+use super::display::{DisplayCells, DisplayTimes};
 use super::streams::{StreamName, not_found};
 use super::{Capture, Format, check_frame_count, check_frame_time};
 
@@ -58,7 +58,7 @@ pub(super) fn read(text: impl Read, wanted: Option<&str>) -> Result<Capture> {
         bail!("there are no frames in its runs");
     }
     let warnings = runs.display.warning().into_iter().collect();
-    let shown = Shown::new(runs.display.ms, runs.ms.len());
+    let shown = runs.display.finish(runs.ms.len());
     let mut capture = Capture { shown, warnings, ..Capture::new(Format::CapFrameXJson, runs.ms) };
     capture.process = json.info.and_then(|info| info.process_name).filter(|name| !name.is_empty());
     if let Some((wanted, process)) = wanted.zip(capture.process.clone()) {

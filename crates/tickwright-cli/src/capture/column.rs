@@ -5,11 +5,19 @@ use csv::ByteRecord;
 
 /// How much of a bad cell an error quotes.
 const QUOTED_CHARS: usize = 40;
+const MILLISECONDS: [&str; 4] = ["ms", "msec", "millis", "milliseconds"];
+const OTHER_UNITS: [&str; 8] = ["s", "sec", "seconds", "us", "µs", "μs", "microseconds", "ns"];
 
 /// A cell without padding or the quotes inside it. A missing one is empty.
 pub(super) fn cell(row: &ByteRecord, place: usize) -> &[u8] {
     let cell = row.get(place).unwrap_or_default().trim_ascii();
     cell.strip_prefix(b"\"").and_then(|inner| inner.strip_suffix(b"\"")).unwrap_or(cell)
+}
+
+/// What a cell in a row of units says.
+pub(super) enum Unit {
+    Milliseconds,
+    Other(String),
 }
 
 /// A column of numbers, which must keep to one decimal mark.
@@ -23,6 +31,16 @@ pub(super) struct Column {
 impl Column {
     pub(super) fn new(place: usize, name: String) -> Self {
         Self { place, name, decimal_mark: None }
+    }
+
+    /// The unit of time that the cell names in place of a number, as `ms` or `[ms]` does.
+    pub(super) fn unit(&self, row: &ByteRecord) -> Option<Unit> {
+        let text = String::from_utf8_lossy(cell(row, self.place)).to_lowercase();
+        match text.trim_matches(['(', ')', '[', ']']) {
+            unit if MILLISECONDS.contains(&unit) => Some(Unit::Milliseconds),
+            unit if OTHER_UNITS.contains(&unit) => Some(Unit::Other(unit.into())),
+            _ => None,
+        }
     }
 
     pub(super) fn read(&mut self, row: &ByteRecord) -> Result<f64> {

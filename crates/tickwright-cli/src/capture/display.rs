@@ -85,19 +85,10 @@ impl DisplayTimes {
         let times = counted(self.corrected, "display time");
         (self.corrected > 0).then(|| format!("corrected {times} that the file's other columns contradict"))
     }
-}
 
-/// When frames reached the screen.
-#[derive(Debug)]
-pub(crate) struct Shown {
-    /// For each frame, the time since the last picture, or 0 if it was never shown.
-    pub(crate) ms: Vec<f64>,
-}
-
-impl Shown {
-    /// `None` unless there is a time for each of the `frames`, and one of them was shown.
-    pub(super) fn new(ms: Vec<f64>, frames: usize) -> Option<Self> {
-        (ms.len() == frames && ms.iter().any(|&ms| ms > 0.0)).then_some(Self { ms })
+    /// The times, if there is one for each of the `frames` and one of those was shown.
+    pub(super) fn finish(self, frames: usize) -> Option<Vec<f64>> {
+        (self.ms.len() == frames && self.ms.iter().any(|&ms| ms > 0.0)).then_some(self.ms)
     }
 
     /// For times that say how long each picture stayed. Each belongs with the frames up to the next picture.

@@ -38,7 +38,10 @@ impl Header {
         let first = below.iter().find(|line| line.contains(char::is_alphanumeric));
         let row =
             first.and_then(|line| csv_reader(line.as_bytes(), self.separator).byte_records().next()?.ok());
-        row.is_some_and(|row| cell(&row, self.time.place) == b"NA" || self.time.clone().read(&row).is_ok())
+        row.is_some_and(|row| {
+            let is_untimed = cell(&row, self.time.place) == b"NA";
+            is_untimed || self.time.unit(&row).is_some() || self.time.clone().read(&row).is_ok()
+        })
     }
 
     fn parse(above: &[&str], line: &str, separator: u8) -> Option<Self> {

@@ -20,7 +20,6 @@ use tickwright::ErrorKind;
 use tickwright_cli::FrameList;
 
 use crate::terminal;
-use display::Shown;
 use header::Header;
 pub(crate) use streams::StreamName;
 
@@ -76,7 +75,8 @@ pub(crate) struct Capture {
     pub(crate) process: Option<String>,
     /// Never empty, and each from 0 to [`FrameList::MAX_MS`].
     pub(crate) ms: Vec<f64>,
-    pub(crate) shown: Option<Shown>,
+    /// For each frame, the time since the last picture, or 0 if it was never shown.
+    pub(crate) shown: Option<Vec<f64>>,
     /// The frames that the driver made up between the game's own, if the file tells them apart.
     pub(crate) generated: Option<usize>,
     /// The time between rows, if they are samples rather than every frame.
@@ -147,12 +147,15 @@ impl Capture {
         if self.ms.iter().all(|&ms| ms == 0.0) {
             bail!("every frame time is 0; was the timer too coarse, or were seconds rounded?");
         }
+        if !matches!(self.format, Format::Plain | Format::Csv) {
+            return Ok(());
+        }
         let head = String::from_utf8_lossy(head).to_lowercase();
         let names_unit =
             head.split(|c: char| !c.is_alphabetic()).any(|word| word == "ms" || word == "frametimems");
         let count = |times: std::ops::Range<f64>| self.ms.iter().filter(|&ms| times.contains(ms)).count();
         let seems_seconds = count(f64::MIN_POSITIVE..SECONDS_BELOW) > count(SECONDS_BELOW..f64::INFINITY);
-        if matches!(self.format, Format::Plain | Format::Csv) && seems_seconds && !names_unit {
+        if seems_seconds && !names_unit {
             bail!(
                 "most frame times are below {SECONDS_BELOW}, so they seem to be in seconds; multiply them by \
                  1000, or if they are milliseconds, head them \"frame time (ms)\""

@@ -5,8 +5,8 @@ use std::io::BufRead;
 use anyhow::{Context, Result, bail};
 use csv::ByteRecord;
 
-use super::column::{Column, cell};
-use super::display::{DisplayCells, Shown};
+use super::column::{Column, Unit, cell};
+use super::display::DisplayCells;
 use super::header::Header;
 use super::mangohud::MangoHud;
 use super::rows::Rows;
@@ -117,23 +117,27 @@ impl Table {
         let broken_number =
             ends_in_time && (time.last().is_some_and(|end| b".,".contains(end)) || went_back());
         let clock_cut = self.mangohud.as_ref().is_some_and(|mangohud| mangohud.goes_back(row));
-        width > 0 && (short || broken_number || clock_cut || row.as_slice().ends_with(b"\0"))
+        width > 0 && !is_note(row) && (short || broken_number || clock_cut || row.as_slice().ends_with(b"\0"))
     }
 
     fn take(&mut self, row: &ByteRecord, line: u64) -> Result<()> {
         let first = cell(row, 0);
         let time = cell(row, self.header.time.place);
         let width = filled_width(row);
-        let is_note = first.starts_with(b"//") || (width == 1 && first.starts_with(b"# "));
         // Captures joined end to end repeat their notes and header, and Unreal ends with `[key],value` pairs.
         let is_unreal = self.header.format == Format::Unreal;
         let is_key = |cell: &[u8]| is_unreal && cell.starts_with(b"[") && cell.ends_with(b"]");
-        if width == 0 || is_note || (is_key(first) && (width <= 2 || is_key(cell(row, 2)))) {
+        if width == 0 || is_note(row) || (is_key(first) && (width <= 2 || is_key(cell(row, 2)))) {
             return Ok(());
         }
         if time.eq_ignore_ascii_case(self.header.time.name.as_bytes()) {
             self.widest_header = self.widest_header.max(width);
             return Ok(());
+        }
+        if self.narrowest.is_none()
+            && let Some(unit) = self.header.time.unit(row)
+        {
+            return self.check_unit(unit);
         }
         if is_among(first, &SUMMARY_ROWS) {
             self.summaries.add(line);
@@ -182,6 +186,16 @@ impl Table {
         self.streams.push(row, frame)
     }
 
+    fn check_unit(&self, unit: Unit) -> Result<()> {
+        match unit {
+            // The other columns of a MangoHud log tell its unit.
+            Unit::Other(unit) if self.mangohud.is_none() => {
+                bail!("the column {} is in {unit}; convert it to milliseconds", self.header.time.name)
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn display_cells(&mut self, row: &ByteRecord) -> Option<DisplayCells> {
         let read = |column: &mut Column| match is_among(cell(row, column.place), &NEVER_SHOWN) {
             true => 0.0,
@@ -224,13 +238,12 @@ impl Table {
         }
 
         self.warnings.extend(stream.display.warning());
-        let mut shown = Shown::new(stream.display.ms, stream.ms.len());
-        if let (Some(shown), None) = (&mut shown, self.header.place("msbetweendisplaychange")) {
-            shown.shift_to_next_picture();
+        if self.header.place("msbetweendisplaychange").is_none() {
+            stream.display.shift_to_next_picture();
         }
         Ok(Capture {
             process: Some(name.process).filter(|name| !name.is_empty()).or(self.header.process),
-            shown,
+            shown: stream.display.finish(stream.ms.len()),
             generated: self.frame_type.map(|_| stream.generated),
             sampled_every_ms,
             dropped_ms: self.dropped.map(|(_, total)| total),
@@ -239,6 +252,13 @@ impl Table {
             ..Capture::new(self.header.format, stream.ms)
         })
     }
+}
+
+/// A comment, or the fence around a table that was copied from Markdown.
+fn is_note(row: &ByteRecord) -> bool {
+    let first = cell(row, 0);
+    let begins_note = first.starts_with(b"# ") || first.starts_with(b"```");
+    first.starts_with(b"//") || (begins_note && filled_width(row) == 1)
 }
 
 fn is_among(cell: &[u8], words: &[&str]) -> bool {

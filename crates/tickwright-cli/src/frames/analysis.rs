@@ -30,11 +30,11 @@ impl Analysis {
             Series::new(&ms, 0.0, capture.sampled_every_ms, budget).context("there are no frames")?;
         let displayed = capture.shown.take().and_then(|mut shown| {
             // The frames before the first picture took time too.
-            let first = shown.ms.iter().position(|&ms| ms > 0.0)?;
-            let start_ms = (ms[..=first].iter().sum::<f64>() - shown.ms[first]).max(0.0);
+            let first = shown.iter().position(|&ms| ms > 0.0)?;
+            let start_ms = (ms[..=first].iter().sum::<f64>() - shown[first]).max(0.0);
             drop(ms);
-            shown.ms.retain(|&ms| ms > 0.0);
-            Series::new(&shown.ms, start_ms, None, budget)
+            shown.retain(|&ms| ms > 0.0);
+            Series::new(&shown, start_ms, None, budget)
         });
         let file = path.display().to_string();
         Ok(Self { name: file.clone(), file, capture, budget, presented, displayed })

@@ -123,6 +123,26 @@ fn every_table_reads_the_same_after_a_spreadsheet() {
 }
 
 #[test]
+fn a_file_reads_the_same_inside_a_markdown_fence() {
+    for (format, text) in tables().into_iter().chain([("plain", "15.5\n44.5\n15\n".into())]) {
+        for end in ["```", "```\n"] {
+            assert_eq!(assert_reads(format, format!("```csv\n{text}{end}")), "");
+        }
+    }
+}
+
+#[test]
+fn a_row_of_units_is_passed_over_if_it_says_milliseconds() {
+    let table = |unit| format!("Level,FrameTime,Memory\n,{unit},MB\na,15.5,1\na,44.5,1\nb,15,2\n");
+    for unit in ["ms", "[ms]", "(Milliseconds)"] {
+        assert_eq!(assert_reads("csv", table(unit)), "");
+    }
+    assert_eq!(assert_reads("fraps", FRAPS.replacen('\n', "\n#, ms\n", 1)), "");
+    let run = run_on(table("µs"), "frames in");
+    assert!(run.err.starts_with("error: in: line 2: the column FrameTime is in µs; convert"), "{run:?}");
+}
+
+#[test]
 fn the_game_is_chosen_over_a_busier_compositor_and_the_others_are_named() {
     let json = run_on(PRESENTMON, "frames in --json").json();
     assert_eq!(json["process"], "tanks.exe");
