@@ -14,7 +14,7 @@ use serde::{Serialize, Serializer};
 use super::Saved;
 use super::codec::Codec;
 use super::handles::{may_lose_a_handle, with_skipped_fields};
-use super::ids::{Ids, Mapper, NOBODY, to_entities, to_keys};
+use super::ids::{Ids, Mapper, NOBODY, to_entities, to_keys, visitor};
 use super::kind::{Column, Keeper, Kind, Read, Section, hash, overwrite};
 
 pub(super) fn kind<K: Codec>(name: &str) -> Kind {
@@ -129,10 +129,7 @@ impl<K: Codec> Keeper for Holders<K> {
     }
 
     fn references(&mut self, world: &World, each: &mut dyn FnMut(Entity)) {
-        let mut mapper = Mapper(|target| {
-            each(target);
-            target
-        });
+        let mut mapper = visitor(each);
         for (_, _, value) in self.0.iter(world) {
             _ = K::store(&value, &mut mapper);
         }

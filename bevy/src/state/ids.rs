@@ -115,6 +115,14 @@ impl<F: FnMut(Entity) -> Entity> EntityMapper for Mapper<F> {
     fn set_mapped(&mut self, _: Entity, _: Entity) {}
 }
 
+/// Tells `each` of the entities, and leaves them as they are.
+pub(super) fn visitor(each: &mut dyn FnMut(Entity)) -> impl EntityMapper {
+    Mapper(|target| {
+        each(target);
+        target
+    })
+}
+
 /// Puts keys in the place of entities.
 #[inline]
 pub(super) fn to_keys(world: &World) -> impl EntityMapper {

@@ -10,7 +10,7 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::{Component, Resource};
 use tickwright::{Error, ErrorKind, Result};
 
-use super::codec::Plain;
+use super::codec::{Codec, Plain};
 use super::kind::{Column, Kind};
 use super::migration::Migration;
 use super::resources::Value;
@@ -69,7 +69,12 @@ impl Moment {
 
     /// The value of a saved resource.
     pub fn resource<R: Resource + Storable>(&self) -> Option<&R> {
-        self.0.columns().find_map(|(_, column)| column.downcast::<Value<Plain<R>>>())?.0.as_ref()
+        self.stored::<Plain<R>>()
+    }
+
+    /// What it holds of a resource or a state.
+    pub(super) fn stored<K: Codec<Live: Resource>>(&self) -> Option<&K::Stored> {
+        self.0.columns().find_map(|(_, column)| column.downcast::<Value<K>>())?.0.as_ref()
     }
 
     /// The keys that name the same entity in both.

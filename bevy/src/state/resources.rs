@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::codec::Codec;
 use super::handles::{may_lose_a_handle, with_skipped_fields};
-use super::ids::{Mapper, NOBODY, to_entities, to_keys};
+use super::ids::{Mapper, NOBODY, to_entities, to_keys, visitor};
 use super::kind::{Column, Keeper, Kind, Read, Section, hash, overwrite};
 
 pub(super) fn kind<K: Codec<Live: Resource>>(name: &str) -> Kind {
@@ -73,10 +73,7 @@ impl<K: Codec<Live: Resource>> Keeper for Holder<K> {
     }
 
     fn references(&mut self, world: &World, each: &mut dyn FnMut(Entity)) {
-        let mut mapper = Mapper(|target| {
-            each(target);
-            target
-        });
+        let mut mapper = visitor(each);
         if let Some(value) = world.get_resource() {
             _ = K::store(value, &mut mapper);
         }

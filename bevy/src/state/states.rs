@@ -11,8 +11,6 @@ use tickwright::Stored;
 
 use super::codec::Codec;
 use super::entrances::{self, Entered, Transition};
-use super::kind::Column;
-use super::resources::Value;
 use super::{Moment, Phase, Register, Registry, Storable};
 use crate::GameLoop;
 
@@ -77,17 +75,10 @@ fn requested<S: FreelyMutableState>(next: &NextState<S>) -> Option<&S> {
     }
 }
 
-fn state_of<S: States + Storable>(moment: &Moment) -> Option<&S> {
-    moment
-        .0
-        .columns()
-        .find_map(|(_, column): (_, &dyn Column)| column.downcast::<Value<Current<S>>>())?
-        .0
-        .as_ref()
-}
-
 fn request<S: FreelyMutableState + Storable>(world: &mut World, moment: &Moment) -> bool {
-    state_of::<S>(moment).is_some_and(|wanted| !is_current(world, wanted) && set_next(world, wanted.clone()))
+    moment
+        .stored::<Current<S>>()
+        .is_some_and(|wanted| !is_current(world, wanted) && set_next(world, wanted.clone()))
 }
 
 fn request_again<S: FreelyMutableState + Storable>(world: &mut World, entered: &Entered) -> bool {
