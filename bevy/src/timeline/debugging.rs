@@ -10,7 +10,7 @@ use tickwright::file::GameFile;
 use tickwright::internals::debugger::{LiveEdit, Model, Turn, follow, is_in_update};
 
 use super::source::Source;
-use super::{Input, Timeline};
+use super::{Input, Timeline, disk};
 use crate::debugger::{Debugger, Order, Sheet};
 use crate::{Effect, Moment};
 
@@ -93,13 +93,7 @@ impl<I: Input> Timeline<I> {
     }
 
     fn open_replay(&mut self, path: &Path) -> tickwright::Result<()> {
-        let unreadable = |cause| {
-            tickwright::Error::new(
-                tickwright::ErrorKind::Io,
-                format!("cannot read {}: {cause}", path.display()),
-            )
-        };
-        let file = GameFile::from_bytes(&std::fs::read(path).map_err(unreadable)?)?;
+        let file = GameFile::from_bytes(&disk::read(path)?)?;
         self.outlive_panics();
         let model = Model::of_replay(&mut self.runner, file, None)?;
         if let Some(former) = self.model.replace(model) {

@@ -3,6 +3,7 @@
 mod access;
 #[cfg(feature = "debugger")]
 mod debugging;
+mod disk;
 mod inputs;
 mod plugin;
 mod reports;

@@ -1,21 +1,17 @@
 //! Bug reports in a folder: kept after a panic, a desync or a key, and tried before the game is told of them.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Once, PoisonError, Weak};
 use std::time::Duration;
 
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use tickwright::file::{GameFile, Report, ReportCause};
-use tickwright::internals::{ReportCheck, Reporter, describe_panic};
+use tickwright::internals::{NEW_REPORT, REPORT_NAMES, ReportCheck, Reporter, describe_panic, user_names};
 use tickwright::{Mode, Result, Runner};
 
-use super::{Input, Rules, Timeline, TimelineCommands};
+use super::{Input, Rules, Timeline, TimelineCommands, disk};
 
-/// Where a crash leaves its report, for the next launch to find.
-const NEW: &str = "new-report.replay";
-const NAMES: [&str; 3] = ["report.replay", "report-2.replay", "report-3.replay"];
 /// Of each frame, for trying a report.
 const WORK: Duration = Duration::from_millis(4);
 
@@ -70,39 +66,37 @@ impl<I: Input> Reports<I> {
     /// Call it in each frame. It returns the newest report once that has been tried.
     pub(super) fn update(&mut self, runner: &Runner<Rules<I>>) -> Result<Option<BugReport>> {
         if !std::mem::replace(&mut self.has_started, true)
-            && let crash = self.keeper.folder.join(NEW)
+            && let crash = self.keeper.folder.join(NEW_REPORT)
             && crash.exists()
         {
-            self.keep(&fs::read(&crash)?, runner)?;
-            fs::remove_file(crash)?;
+            self.keep(&disk::read(&crash)?, runner)?;
+            disk::remove(&crash)?;
         }
         // A match needs its frames.
         if !self.is_untold || (runner.mode() == Mode::Online && !runner.is_finished()) {
             return Ok(None);
         }
-        let path = self.keeper.folder.join(NAMES[0]);
+        let path = self.keeper.folder.join(REPORT_NAMES[0]);
         let deadline = Instant::now() + WORK;
         while let Some(check) = &mut self.check {
             if let Some(report) = check.work(runner.sim().game()) {
                 self.check = None;
-                write(&path, &report?)?;
+                disk::write(&path, &report?)?;
             } else if Instant::now() >= deadline {
                 return Ok(None);
             }
         }
         self.is_untold = false;
-        Ok(GameFile::from_bytes(&fs::read(&path)?)?
-            .report()
-            .cloned()
-            .map(|report| BugReport { path, report }))
+        let file = GameFile::from_bytes(&disk::read(&path)?)?;
+        Ok(file.report().cloned().map(|report| BugReport { path, report }))
     }
 
     fn keep(&mut self, report: &[u8], runner: &Runner<Rules<I>>) -> Result<()> {
-        let paths = NAMES.map(|name| self.keeper.folder.join(name));
+        let paths = REPORT_NAMES.map(|name| self.keeper.folder.join(name));
         for pair in paths.windows(2).rev().filter(|pair| pair[0].exists()) {
-            fs::rename(&pair[0], &pair[1])?;
+            disk::rename(&pair[0], &pair[1])?;
         }
-        write(&paths[0], report)?;
+        disk::write(&paths[0], report)?;
         // Bevy loses every schedule that a panic passes through.
         self.check = ReportCheck::new(runner.sim().game(), report, false).ok();
         self.is_untold = true;
@@ -115,7 +109,7 @@ impl Keeper {
     fn keep_panic(&self) {
         let message = LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let report = self.reporter.report_panic(&message, &user_names());
-        report.and_then(|report| write(&self.folder.join(NEW), &report)).ok();
+        report.and_then(|report| disk::write(&self.folder.join(NEW_REPORT), &report)).ok();
     }
 }
 
@@ -139,18 +133,6 @@ fn listen_for_panics() {
             earlier(panic);
         }));
     });
-}
-
-fn write(path: &Path, report: &[u8]) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    // The core's atomic write does not exist in a browser, where this has failed already.
-    let unfinished = path.with_extension("new");
-    fs::write(&unfinished, report)?;
-    Ok(fs::rename(unfinished, path)?)
-}
-
-fn user_names() -> Vec<String> {
-    ["USER", "USERNAME", "LOGNAME"].into_iter().filter_map(|name| std::env::var(name).ok()).collect()
 }
 
 /// With Alt, the key closes the window.

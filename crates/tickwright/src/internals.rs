@@ -3,7 +3,7 @@
 #[cfg(all(feature = "fs", not(target_family = "wasm")))]
 pub use crate::file::disk::retry_while_in_use;
 pub use crate::file::join::Join;
-pub use crate::report::{ReportCheck, Reporter, describe_panic};
+pub use crate::report::{NEW_REPORT, REPORT_NAMES, ReportCheck, Reporter, describe_panic, user_names};
 pub use crate::state::may_have_free_list;
 
 /// A newtype of this name is stored, but left out of checksums.

@@ -26,11 +26,6 @@ const COMPARED_BYTES: usize = 64;
 /// Why a file could not be read or written.
 type Cause = Box<dyn std::error::Error>;
 
-/// What the system calls its user. A page is not told.
-pub(crate) fn user_names() -> Vec<String> {
-    ["USER", "USERNAME", "LOGNAME"].into_iter().filter_map(|name| std::env::var(name).ok()).collect()
-}
-
 /// Only Windows needs a message box.
 #[cfg(not(windows))]
 pub(crate) fn showing_failure<T>(_title: &str, run: impl FnOnce() -> T) -> T {

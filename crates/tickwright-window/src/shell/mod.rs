@@ -53,8 +53,6 @@ mod theme;
 mod viewer;
 mod writing;
 
-pub(crate) use save_slot::REPORT_NAMES;
-
 pub use autosave::Autosave;
 pub use last_replay::LastReplay;
 #[cfg(feature = "net")]

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use tickwright::file::GameFile;
+use tickwright::internals::REPORT_NAMES;
 use tickwright::{Runner, Snapshot, Storable};
 
 use super::LastReplay;
@@ -15,8 +16,6 @@ const AUTOSAVE_PERIOD: Duration = Duration::from_secs(20);
 /// How many names a slot has for its save, and for the saves from before a migration.
 const PLACES: usize = 9;
 const BACKUPS: usize = 3;
-/// The last bug reports, the newest first. Like replays, they give way to a save.
-pub(crate) const REPORT_NAMES: [&str; 3] = ["report.replay", "report-2.replay", "report-3.replay"];
 
 /// A quick save, an autosave or one of a game's slots.
 ///

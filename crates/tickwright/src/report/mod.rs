@@ -5,11 +5,17 @@ mod privacy;
 
 pub use self::check::ReportCheck;
 use self::privacy::scrub;
+pub use self::privacy::user_names;
 use crate::file::ReportCause;
 use crate::timeline::Journal;
 use crate::timeline::reporter::Feed;
 pub use crate::timeline::reporter::Reporter;
 use crate::{Error, Result, Runner, Sim, Storable};
+
+/// The files of the last reports, the newest first.
+pub const REPORT_NAMES: [&str; 3] = ["report.replay", "report-2.replay", "report-3.replay"];
+/// Where a crash leaves its report, for the next launch to find.
+pub const NEW_REPORT: &str = "new-report.replay";
 
 /// Each report leaves out of its message the `names` that it is given, such as the user's.
 impl Reporter {

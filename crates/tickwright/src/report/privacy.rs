@@ -6,6 +6,11 @@ const MOST_LETTERS: usize = 2000;
 /// These end a word, and a path that is not in quotes.
 const SEPARATORS: &str = "\"'`(){}<>,;=";
 
+/// What the system calls its user. A page is not told.
+pub fn user_names() -> Vec<String> {
+    ["USER", "USERNAME", "LOGNAME"].into_iter().filter_map(|name| std::env::var(name).ok()).collect()
+}
+
 pub(super) fn scrub(message: &str, names: &[String]) -> String {
     let message: String = message.chars().take(MOST_LETTERS).collect();
     let mut clean = String::new();

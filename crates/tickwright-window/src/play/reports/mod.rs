@@ -5,17 +5,15 @@ mod panics;
 use std::time::Duration;
 
 use tickwright::file::{GameFile, ReportCause};
-use tickwright::internals::{ReportCheck, Reporter, is_bound};
+use tickwright::internals::{NEW_REPORT, REPORT_NAMES, ReportCheck, Reporter, is_bound, user_names};
 use tickwright::{Game, Key, Mode, Runner, Storable};
 
-use crate::platform::{now, user_names};
+use crate::platform::now;
 use crate::shell::phrase::Phrase;
-use crate::shell::{Menu, Notices, REPORT_NAMES};
+use crate::shell::{Menu, Notices};
 use crate::storage::plain_name;
 use crate::{Error, Host, Storage};
 
-/// Where a crash leaves its report, for the next launch to find.
-const NEW: &str = "new-report.replay";
 const KEY: Key = Key::F4;
 /// Of each frame, for trying a report: while it is on offer, and while the game is played.
 const WORK_IN_MENU: Duration = Duration::from_millis(12);
@@ -150,9 +148,9 @@ impl<G: Storable> Reports<G> {
     fn take_up_crash(&mut self, game: &G) -> Result<(), Error> {
         let Some(storage) = self.storage.clone() else { return Ok(()) };
         // The autosave says so if the storage cannot be read.
-        let Ok(Some(report)) = storage.read(NEW) else { return Ok(()) };
-        storage.remove(NEW)?;
-        self.keep(&report, game).inspect_err(|_| _ = storage.write(NEW, &report))
+        let Ok(Some(report)) = storage.read(NEW_REPORT) else { return Ok(()) };
+        storage.remove(NEW_REPORT)?;
+        self.keep(&report, game).inspect_err(|_| _ = storage.write(NEW_REPORT, &report))
     }
 
     fn report_now(&mut self, cause: ReportCause, message: &str, runner: &mut Runner<G>) -> Result<(), Error> {

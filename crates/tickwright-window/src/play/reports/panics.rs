@@ -3,11 +3,9 @@
 use std::cell::RefCell;
 use std::sync::Once;
 
-use tickwright::internals::{Reporter, describe_panic};
+use tickwright::internals::{NEW_REPORT, Reporter, describe_panic, user_names};
 
-use super::NEW;
 use crate::Storage;
-use crate::platform::user_names;
 
 thread_local! {
     static LAST_MESSAGE: RefCell<String> = const { RefCell::new(String::new()) };
@@ -40,6 +38,6 @@ pub(super) fn report_on_abort(game: Option<(Reporter, Storage)>) {
 pub(super) fn keep(reporter: &Reporter, storage: &Storage) {
     let message = LAST_MESSAGE.try_with(RefCell::take).unwrap_or_default();
     if let Ok(report) = reporter.report_panic(&message, &user_names()) {
-        storage.write(NEW, &report).ok();
+        storage.write(NEW_REPORT, &report).ok();
     }
 }
