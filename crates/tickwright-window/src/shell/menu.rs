@@ -183,7 +183,7 @@ impl Menu {
     }
 
     /// Gives the keys back to the game. Call it if you put a menu away while the player may be typing in it.
-    pub(crate) fn stop_typing(&mut self, host: &mut Host) {
+    pub fn stop_typing(&mut self, host: &mut Host) {
         if self.typed.take().is_some() {
             host.controls_mut().set_typing(false);
         }

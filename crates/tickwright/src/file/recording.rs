@@ -29,6 +29,7 @@ impl<G: Storable> Recording<G> {
     }
 
     /// Adds a step whose world is not at hand, on the way to a [panic](Self::end_in_panic).
+    #[doc(hidden)]
     pub fn push_inputs(&mut self, inputs: &[G::Input]) -> Result<()> {
         self.writer.push(self.rate.step_length(), inputs)
     }
@@ -55,6 +56,7 @@ impl<G: Storable> Recording<G> {
 
     /// Writes the steps so far, and hands the unfinished file over for another recording to go on in. `last` is the
     /// snapshot that it was last given.
+    #[doc(hidden)]
     pub fn into_output(mut self, last: &Snapshot<G>) -> Result<ReplayOutput> {
         self.flush(last)?;
         Ok(self.writer.pause())

@@ -32,6 +32,7 @@ fn assemble(header: &Header, snapshot: &StoredSnapshot) -> Result<Vec<u8>> {
 /// A save that has yet to be read back. That is most of a save's work, and it can be done on another thread.
 /// See [`Runner::begin_save`](crate::Runner::begin_save).
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct UncheckedSave {
     header: Header,
     timestep: Timestep,

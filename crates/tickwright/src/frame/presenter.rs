@@ -118,6 +118,7 @@ impl<G: Game> Presenter<G> {
     }
 
     /// The same, for a caller that keeps the previous world itself.
+    #[doc(hidden)]
     pub fn frame_between<'a>(
         &'a self,
         previous: &'a G::World,

@@ -34,6 +34,7 @@ impl<G: Storable> Runner<G> {
 
     /// The first part of [`save_to_resume`](Self::save_to_resume), for an autosave that does the rest on another thread.
     /// With `None`, call that in its place: the game is about to end, or cannot be saved.
+    #[doc(hidden)]
     pub fn begin_save(&mut self) -> Option<UncheckedSave> {
         if self.quit || self.quits_when_idle(self.sim.snapshot().clone()) {
             return None;

@@ -107,7 +107,8 @@ enum Shown {
 }
 
 /// Draws between the present world and the next. A [`Runner`](crate::Runner) has its own, after
-/// [`set_run_ahead`](crate::Runner::set_run_ahead). You need one only to drive a [`Sim`] in some other way, as netplay does.
+/// [`set_run_ahead`](crate::Runner::set_run_ahead). Netplay has another, since it drives a [`Sim`] in its own way.
+#[doc(hidden)]
 pub struct RunAhead<G: Game> {
     shown: Shown,
     /// The world that the picture was heading for, while it is corrected.

@@ -68,6 +68,7 @@ impl<G: Storable> Sim<G> {
 
     /// Like [`restore`](Self::restore), for a snapshot of a step that led to this world. The history before that step
     /// stays. Netplay's rollbacks use it.
+    #[doc(hidden)]
     pub fn roll_back(&mut self, snapshot: &Snapshot<G>) {
         let (first, last) = self.history().into_inner();
         // At the history's start, the game may have other players than the snapshot has.
@@ -87,6 +88,7 @@ impl<G: Storable> Sim<G> {
 
     /// The `span` of game time that leads up to `last_step`, or as much of it as the [`history`](Self::history) holds.
     /// The simulation stays where it is. For a runner, see [`Runner::clip`](crate::Runner::clip).
+    #[doc(hidden)]
     pub fn clip_until(&mut self, last_step: u64, span: impl Span) -> Result<Clip<G>>
     where
         G: Clone,

@@ -42,6 +42,7 @@ impl<G: Storable> Sim<G> {
 
     /// Stops recording, and hands the unfinished file over. Netplay goes on with it, since a simulation in a match also
     /// runs steps that are taken back. It fails if any write has.
+    #[doc(hidden)]
     pub fn take_recording(&mut self) -> Result<Option<ReplayOutput>> {
         self.note(Note::Flush);
         let output = self.journal.as_mut().and_then(|journal| journal.recorders.own.take_output());

@@ -76,6 +76,7 @@ function replaceOwnBlobs(blobs) {
 export function exportSaves() {
   try {
     const file = JSON.stringify({ tickwrightSaves: VERSION, blobs: ownBlobs() });
+    // This repeats `offer` in page.js, since wasm-bindgen does not support imports between its snippets.
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
     link.download = `${[...folders][0]?.split("/")[0] || "game"}.saves`;

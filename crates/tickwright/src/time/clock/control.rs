@@ -22,6 +22,7 @@ impl Clock {
 
     /// Marks it as the clock of an online match, as netplay does. It changes no step. A window that is given such a
     /// clock keeps running while it is hidden, and ignores its debug keys.
+    #[doc(hidden)]
     pub fn set_online(&mut self, is_online: bool) {
         self.is_online = is_online;
     }
