@@ -7,6 +7,11 @@ permissions:
 
 jobs:
   ci:
+    strategy:
+      fail-fast: false
+      matrix:
+        # The usual run, and beside it the parts that would make that too long.
+        parts: ["", tools features site]
     runs-on: ubuntu-latest
     # Debian has Chromium as an ordinary package. The Rust version is fixed because each one brings new lints.
     container: rust:1.95-bookworm
@@ -17,7 +22,7 @@ jobs:
         with:
           node-version: 20
       - run: rustup component add clippy rustfmt
-      - run: .ci/run
+      - run: .ci/run ${{ matrix.parts }}
 
   # The README's test command, with Rust alone. These runners have no GPU, and with `CI` set the tests that need one
   # would fail and not skip.

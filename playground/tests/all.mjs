@@ -8,5 +8,5 @@ import "./drafts.mjs";
 import "./embedding.mjs";
 import "./course.mjs";
 import "./figures.mjs";
-import "./site.mjs";
+import "./manual.mjs";
 import "./pictures.mjs";

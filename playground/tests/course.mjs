@@ -8,7 +8,7 @@ import { Box, browserTest, LIGHT, PHONE, SITE } from "./harness.mjs";
 
 const PAGES = ["index.html", "learn/index.html", ...lessons().map(({ page }) => `learn/${page}`)];
 /** The parts of the site that `cargo xtask playground` does not build. */
-const OTHER_PARTS = ["games", "api", "manual"];
+const OTHER_PARTS = ["games", "racer", "shove", "debugger", "api"];
 
 browserTest(
   "every page fits a phone, and its links lead somewhere",

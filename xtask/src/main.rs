@@ -20,8 +20,12 @@ use clap::Parser;
 enum Chore {
     /// Build the whole web site into target/site: the games, the course, the manual and the API docs
     Site,
-    /// Build only the games, into target/site/games, racer and debugger
-    Games,
+    /// Build only the games, into target/site/games, racer, shove and debugger
+    Games {
+        /// Only these
+        #[arg(value_parser = games::packages())]
+        packages: Vec<String>,
+    },
     /// Build only the box, the course, the manual and the front page, into target/site
     Playground,
     /// Build only the API docs, into target/site/api
@@ -41,8 +45,8 @@ enum Chore {
     TestWeb,
     /// Measure tickwright beside its peers, and print one table
     Compare {
-        /// Only these: clock, runner, presses, judder, latency, limiter, recording, rewind, debugger, ecs, avian, sprites,
-        /// scaling, rollback
+        /// Only these: clock, runner, presses, judder, latency, limiter, recording, rewind, heavy, saves, explorer,
+        /// debugger, ecs, avian, sprites, scaling, rollback
         rows: Vec<String>,
     },
     /// Paint the tank games' text art into their atlas
@@ -55,7 +59,7 @@ fn main() -> Result<()> {
     let site = chore::target().join("site");
     match Chore::parse() {
         Chore::Site => site::build(&site),
-        Chore::Games => games::build(&site),
+        Chore::Games { packages } => games::build(&site, &packages),
         Chore::Playground => playground::build(&site),
         Chore::Api => site::api_docs(&site),
         Chore::Serve { port, no_build } => {

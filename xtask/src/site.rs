@@ -20,7 +20,7 @@ pub(crate) fn build(site: &Path) -> Result<()> {
     // The manual links to what it finds in these.
     api_docs(site)?;
     playground::build(site)?;
-    games::build(site)?;
+    games::build(site, &[])?;
     eprintln!("The site is in {}", site.display());
     Ok(())
 }
@@ -37,11 +37,11 @@ pub(crate) fn test(site: &Path) -> Result<()> {
         "--package=tickwright-cli",
         "--package=tickwright-rooms",
     ]))?;
-    run(Command::new(NPM).args(["run", "test:games"]))?;
+    run(Command::new(NPM).args(["run", "test:chromium"]))?;
     if cfg!(target_os = "linux") {
         run(Command::new(NPM).args(["run", "test:rooms"]))?;
     }
-    run(Command::new(NPM).args(["run", "test:playground"]))
+    Ok(())
 }
 
 pub(crate) fn api_docs(site: &Path) -> Result<()> {
