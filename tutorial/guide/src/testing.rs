@@ -1,5 +1,5 @@
+use tickwright::Explorer;
 use tickwright::file::GameFile;
-use tickwright::{Explorer, check_determinism};
 use tickwright_window::prelude::*;
 
 use crate::rules::{Button, Hopper, World};
@@ -9,7 +9,7 @@ fn check() -> tickwright::Result<()> {
         Some(wasp) => Pad::default().with_pointer(wasp.position).with(Button::Fire),
         None => Pad::default().with(Button::Start),
     };
-    check_determinism(Sim::new(Hopper, World::new(1)), 10_000, bot)
+    tickwright::check_determinism(Sim::new(Hopper, World::new(1)), 10_000, bot)
 }
 
 struct Versioned;
