@@ -11,7 +11,7 @@ use std::fmt;
 use std::time::Duration;
 
 use tickwright::file::ReplayOutput;
-use tickwright::{Clock, Error, ErrorKind, Problem, Rate, Result, Sim, Snapshot, Span, Storable, Timestep};
+use tickwright::{Clock, Error, ErrorKind, Problem, Rate, Result, Sim, Span, Storable, Timestep};
 
 use self::migration::FormerHost;
 pub use self::runner::Netplay;
@@ -123,19 +123,6 @@ impl<G: Storable, T: Transport> Session<G, T> {
         session.connections.party = Party::spectator();
         session.open(hosting, false)?;
         Ok(session)
-    }
-
-    /// On a host: whether it has such a guest, in the match or on the way in.
-    #[cfg(not(target_arch = "wasm32"))]
-    pub(crate) fn has_guest(&self, counts: impl Fn(&Party) -> bool) -> bool {
-        self.connections.peers.iter().any(|guest| counts(&guest.party))
-    }
-
-    /// The confirmed moment, once a step of the match has led to it.
-    #[cfg(not(target_arch = "wasm32"))]
-    pub(crate) fn confirmed_after_start(&self) -> Option<&Snapshot<G>> {
-        let game = self.game_on()?;
-        Some(game.confirmed()).filter(|confirmed| confirmed.steps() > game.step_number(0))
     }
 
     /// Joins whichever of `games` the host plays. It ends with an [`error`](Self::error) if the host has

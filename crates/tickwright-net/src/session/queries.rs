@@ -115,4 +115,17 @@ impl<G: Storable, T: Transport> Session<G, T> {
     pub fn clock(&self) -> &Clock {
         &self.clock
     }
+
+    /// On a host: whether it has such a guest, in the match or on the way in.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn has_guest(&self, counts: impl Fn(&Party) -> bool) -> bool {
+        self.connections.peers.iter().any(|guest| counts(&guest.party))
+    }
+
+    /// The confirmed moment, once a step of the match has led to it.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn confirmed_after_start(&self) -> Option<&Snapshot<G>> {
+        let game = self.game_on()?;
+        Some(game.confirmed()).filter(|confirmed| confirmed.steps() > game.step_number(0))
+    }
 }
