@@ -261,7 +261,8 @@ impl<G: Storable, T: Transport> Session<G, T> {
     }
 
     /// Lets what a rollback moves glide to its place over a `span`, in place of jumping there. A tenth of a second
-    /// suits most games. It changes all that a [`Frame`] blends, and keeps nine more copies of the world.
+    /// suits most games. It changes all that a [`Frame`](tickwright::Frame) blends, and keeps nine more copies
+    /// of the world.
     pub fn set_glide(&mut self, span: impl Span) {
         self.glide = span.to_duration();
     }
