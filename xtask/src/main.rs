@@ -45,7 +45,7 @@ enum Chore {
     TestWeb,
     /// Measure tickwright beside its peers, and print one table
     Compare {
-        /// Only these: clock, runner, presses, judder, latency, limiter, recording, rewind, heavy, saves, explorer,
+        /// Only these: clock, runner, presses, judder, latency, limiter, recording, explorer, rewind, heavy, saves,
         /// debugger, ecs, avian, sprites, scaling, rollback
         rows: Vec<String>,
     },

@@ -39,10 +39,11 @@ const ROWS: [(&str, Row); 16] = [
     ("latency", latency::row),
     ("limiter", limiter::row),
     ("recording", recording::row),
+    // Its peak would count the memory that the allocator keeps after the rows with large worlds.
+    ("explorer", explorer::row),
     ("rewind", rewind::row),
     ("heavy", heavy::row),
     ("saves", saves::row),
-    ("explorer", explorer::row),
     ("debugger", debugger::row),
     ("ecs", ecs::row),
     ("avian", avian::row),
