@@ -37,6 +37,9 @@ impl FrameList {
     pub const MAX_FRAMES: usize = 50_000_000;
     /// The longest frame that a list may hold: over eleven days.
     pub const MAX_MS: f64 = 1e9;
+    /// The units that a list or a table is refused for. The micro sign and the Greek letter are two characters.
+    #[doc(hidden)]
+    pub const OTHER_UNITS: [&str; 8] = ["s", "sec", "seconds", "us", "µs", "μs", "microseconds", "ns"];
 
     /// Reads a list to its end, or to its first bad line, which the error names. Text that is no number at all
     /// has the kind [`WrongFormat`](ErrorKind::WrongFormat).
@@ -170,8 +173,7 @@ fn is_heading(line: &str) -> bool {
     let words = || line.split(|c: char| !c.is_alphanumeric());
     let names_it = words().any(|word| matches!(word, "ms" | "milliseconds"))
         || words().collect::<String>().contains("frametime");
-    let other_unit =
-        words().any(|word| matches!(word, "s" | "seconds" | "us" | "µs" | "microseconds" | "ns"));
+    let other_unit = words().any(|word| FrameList::OTHER_UNITS.contains(&word));
     line.starts_with(char::is_alphabetic) && !line.contains([',', ';', '\t']) && names_it && !other_unit
 }
 
@@ -252,6 +254,8 @@ mod tests {
             ("ms\n\n", Invalid, "the list is empty"),
             ("fps\n60\n", WrongFormat, "line 1: "),
             ("frame time (us)\n16667\n", WrongFormat, "line 1: "),
+            ("frame time (\u{3bc}s)\n16667\n", WrongFormat, "line 1: "),
+            ("frame time (sec)\n0.5\n", WrongFormat, "line 1: "),
             ("16\r\n\r\nslow\r\n", WrongFormat, "line 3: "),
             ("16\nslow", WrongFormat, "line 2: "),
             ("16\n#DIV/0!\n", WrongFormat, "line 2: "),

@@ -2,11 +2,11 @@
 
 use anyhow::{Result, anyhow, bail};
 use csv::ByteRecord;
+use tickwright_cli::FrameList;
 
 /// How much of a bad cell an error quotes.
 const QUOTED_CHARS: usize = 40;
 const MILLISECONDS: [&str; 4] = ["ms", "msec", "millis", "milliseconds"];
-const OTHER_UNITS: [&str; 8] = ["s", "sec", "seconds", "us", "µs", "μs", "microseconds", "ns"];
 
 /// A cell without padding or the quotes inside it. A missing one is empty.
 pub(super) fn cell(row: &ByteRecord, place: usize) -> &[u8] {
@@ -38,7 +38,7 @@ impl Column {
         let text = String::from_utf8_lossy(cell(row, self.place)).to_lowercase();
         match text.trim_matches(['(', ')', '[', ']']) {
             unit if MILLISECONDS.contains(&unit) => Some(Unit::Milliseconds),
-            unit if OTHER_UNITS.contains(&unit) => Some(Unit::Other(unit.into())),
+            unit if FrameList::OTHER_UNITS.contains(&unit) => Some(Unit::Other(unit.into())),
             _ => None,
         }
     }
